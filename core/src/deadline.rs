@@ -1,0 +1,69 @@
+//! Lets long computations stop themselves.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::number::Number;
+
+/// When to give up. Exact arithmetic on long numbers can take any amount of time, so every
+/// operation on a whole mesh takes one, and fails with [`ErrorKind::TimeLimit`] once it has passed.
+#[derive(Clone, Copy, Debug)]
+pub struct Deadline(Option<Instant>);
+
+impl Deadline {
+    /// No limit.
+    pub const NEVER: Self = Self(None);
+
+    /// A limit that counts from now.
+    pub fn after(time: Duration) -> Self {
+        Self(Instant::now().checked_add(time))
+    }
+
+    pub(crate) fn check(self) -> Result<()> {
+        self.check_ahead(Duration::ZERO)
+    }
+
+    /// For loops whose turns cost less than a look at the clock.
+    pub(crate) fn check_turn(self, turn: usize) -> Result<()> {
+        if turn.is_multiple_of(32) { self.check() } else { Ok(()) }
+    }
+
+    /// Fails early if `number` is too long to reduce and write in the time that is left. That work is
+    /// quadratic in its length, and cannot stop once it starts.
+    pub(crate) fn check_room_for(self, number: &Number) -> Result<()> {
+        const GENEROUS_NANOS_PER_WORD_PAIR: u64 = 8;
+        match number.bits() / 64 {
+            0..=2 => Ok(()),
+            words => self.check_ahead(Duration::from_nanos(
+                words.saturating_pow(2).saturating_mul(GENEROUS_NANOS_PER_WORD_PAIR),
+            )),
+        }
+    }
+
+    fn check_ahead(self, step: Duration) -> Result<()> {
+        match self.0 {
+            Some(end) if end.saturating_duration_since(Instant::now()) <= step => {
+                Err(Error::new(ErrorKind::TimeLimit, "", "the time limit was reached"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A stable sort. It uses a heap, which unlike the standard sort can stop between comparisons.
+    pub(crate) fn sort_by_key<K: Ord, T>(self, items: impl IntoIterator<Item = (K, T)>) -> Result<Vec<T>> {
+        let (mut heap, mut values) = (BinaryHeap::new(), Vec::new());
+        for (key, value) in items {
+            heap.push(Reverse((key, values.len())));
+            values.push(Some(value));
+            self.check_turn(values.len())?;
+        }
+        let mut sorted = Vec::with_capacity(values.len());
+        while let Some(Reverse((_, index))) = heap.pop() {
+            sorted.extend(values[index].take());
+            self.check_turn(sorted.len())?;
+        }
+        Ok(sorted)
+    }
+}

@@ -1,0 +1,62 @@
+//! Why an input was refused.
+
+use std::fmt::Display;
+
+/// The kinds of [`Error`] that a caller may want to tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A value that is not allowed, or a damaged file.
+    Invalid,
+    /// A mesh that must be closed has a border.
+    Open,
+    /// A mesh that must be consistently wound is not.
+    Wound,
+    /// The [`Deadline`](crate::Deadline) passed.
+    TimeLimit,
+}
+
+/// A refusal. Its text says what is wrong and how to put it right.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", .0.message)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    field: String,
+    message: String,
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, field: impl Display, message: impl Display) -> Self {
+        Self(Box::new(Details { kind, field: field.to_string(), message: message.to_string() }))
+    }
+
+    pub(crate) fn invalid(field: impl Display, message: impl Display) -> Self {
+        Self::new(ErrorKind::Invalid, field, message)
+    }
+
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The argument at fault, like `triangles[7][2]`; empty if no single one is.
+    pub fn field(&self) -> &str {
+        &self.0.field
+    }
+}
+
+/// The start of some input, short enough to quote and free of control characters.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 48;
+    let printable = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };
+    let mut characters = text.chars();
+    let mut shown: String = characters.by_ref().take(LONGEST).map(printable).collect();
+    shown.extend(characters.next().map(|_| '…'));
+    shown
+}

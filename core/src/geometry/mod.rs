@@ -1,0 +1,40 @@
+//! Rays, boxes, meshes and solids.
+
+mod bounds;
+mod box_set;
+mod cuboid;
+mod edges;
+mod groups;
+mod hierarchy;
+mod integrator;
+mod mesh;
+mod moments;
+mod polygon;
+mod probe;
+mod ray;
+mod scan;
+mod sight;
+mod solid;
+mod solid_measures;
+mod soundness;
+mod surface;
+mod tetrahedra;
+mod tetrahedron;
+mod vector;
+mod vertices;
+mod weld;
+
+pub use box_set::BoxSet;
+pub use cuboid::{BoxHit, Cuboid, Face};
+pub use mesh::Mesh;
+pub use moments::MassProperties;
+pub(crate) use polygon::split_polygon;
+pub use ray::{CastOptions, Interval, Ray};
+pub use scan::Finding;
+pub use solid::{Location, Solid};
+pub use solid_measures::SolidMeasures;
+pub use surface::{Surface, SurfaceHit};
+pub use tetrahedra::{TetrahedraMeasures, TetrahedralMesh};
+pub use tetrahedron::{Orientation, Tetrahedron};
+pub use vector::Point;
+pub use vertices::Vertices;

@@ -1,0 +1,94 @@
+//! The integrals of 1, x and x·y over tetrahedra, and the mass properties that follow from them.
+
+use std::array::from_fn;
+
+use super::vector::{Point, add, divide};
+use crate::deadline::Deadline;
+use crate::error::Result;
+use crate::number::{Number, Ring};
+
+/// The mass of a body, and how it is spread.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MassProperties {
+    /// Volume times density.
+    pub mass: Number,
+    /// `None` at zero mass.
+    pub center_of_mass: Option<Point>,
+    /// The tensor about the centre of mass, with the products of inertia negated; `None` at zero mass.
+    pub inertia: Option<[[Number; 3]; 3]>,
+}
+
+/// The axes of the six second moments.
+const PAIRS: [(usize, usize); 6] = [(0, 0), (1, 1), (2, 2), (1, 2), (0, 2), (0, 1)];
+
+/// A tetrahedron's means of x (times 4) on each axis, then of x·y (times 20) on each pair of axes.
+#[inline]
+pub(super) fn means<T: Ring>([a, b, c, d]: &[[T; 3]; 4]) -> [T; 9] {
+    let total = add(&add(a, b), &add(c, d));
+    let second = |pair: usize| {
+        let (i, j) = PAIRS[pair];
+        let product = |point: &[T; 3]| point[i].times(&point[j]);
+        product(a).plus(&product(b)).plus(&product(c)).plus(&product(d)).plus(&product(&total))
+    };
+    let [x, y, z] = total.clone();
+    [x, y, z, second(0), second(1), second(2), second(3), second(4), second(5)]
+}
+
+/// Sums over tetrahedra, each with a weight of six times its mass.
+#[derive(Clone)]
+pub(super) struct Moments<T> {
+    pub(super) weight: T,
+    /// The weighted sums of [`means`].
+    pub(super) means: [T; 9],
+}
+
+impl<T: Ring> Moments<T> {
+    pub(super) const ZERO: Self = Self { weight: T::ZERO, means: [T::ZERO; 9] };
+
+    #[inline]
+    pub(super) fn include(&mut self, weight: &T, mean: impl Fn(usize) -> T) {
+        self.weight = self.weight.plus(weight);
+        for (index, total) in self.means.iter_mut().enumerate() {
+            *total = total.plus(&weight.times(&mean(index)));
+        }
+    }
+}
+
+impl Moments<Number> {
+    /// Adds sums that were counted in other units of weight and of length.
+    pub(super) fn include_scaled(&mut self, other: &Self, weight_unit: &Number, length_unit: &Number) {
+        let first = weight_unit * length_unit;
+        let second = &first * length_unit;
+        self.weight = &self.weight + &other.weight * weight_unit;
+        for (index, total) in self.means.iter_mut().enumerate() {
+            *total = &*total + &other.means[index] * if index < 3 { &first } else { &second };
+        }
+    }
+
+    /// The properties of the body if every weight is multiplied by `density`.
+    pub(super) fn mass_properties(&self, density: &Number, deadline: Deadline) -> Result<MassProperties> {
+        let mass = &self.weight * density / Number::from(6);
+        if mass.is_zero() {
+            return Ok(MassProperties { mass, center_of_mass: None, inertia: None });
+        }
+        let first: Point = from_fn(|axis| self.means[axis].clone());
+        let center = divide(&first, &(&self.weight * Number::from(4)));
+        // Moving to the centre takes mass · x · y from each second moment.
+        let mut second = [Number::ZERO; 6];
+        for (pair, (i, j)) in PAIRS.into_iter().enumerate() {
+            deadline.check_room_for(&center[j])?;
+            let about_center = &self.means[3 + pair] - &first[i] * &center[j] * Number::from(5);
+            second[pair] = about_center * density / Number::from(120);
+        }
+        let mut inertia = from_fn(|_| [Number::ZERO; 3]);
+        for axis in 0..3 {
+            let (i, j) = PAIRS[3 + axis];
+            deadline.check_room_for(&second[i])?;
+            inertia[axis][axis] = &second[i] + &second[j];
+            inertia[i][j] = -&second[3 + axis];
+            inertia[j][i] = inertia[i][j].clone();
+        }
+        Ok(MassProperties { mass, center_of_mass: Some(center), inertia: Some(inertia) })
+    }
+}

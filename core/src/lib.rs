@@ -1,0 +1,51 @@
+//! Rays, boxes, triangle meshes and solids in exact rational arithmetic.
+//!
+//! No answer is rounded and no epsilon decides anything. Floats only skip work, under proven error bounds.
+//!
+//! | to find | use |
+//! | --- | --- |
+//! | where a ray meets a box, or many boxes | [`Cuboid::intersect`], [`BoxSet::cast`] |
+//! | each triangle that one ray meets | [`Mesh::scan`] |
+//! | one hit for each crossing, for many rays | [`Surface::cast`] |
+//! | inside, outside and wall thickness | [`Solid`] |
+//! | volume, centre of mass and inertia | [`Tetrahedron`], [`TetrahedralMesh::measure`], [`Mesh::measure`] |
+//!
+//! ```
+//! use exact_geometry_core::{CastOptions, Deadline, Mesh, MeshFormat, Number, Ray, Surface};
+//!
+//! // A square of two triangles, and a ray through the edge that they share.
+//! let file = b"v 0 0 0\nv 0.3 0 0\nv 0.3 0.3 0\nv 0 0.3 0\nf 1 2 3\nf 1 3 4\n";
+//! let mesh = Mesh::read(MeshFormat::Obj, file, Deadline::NEVER)?;
+//! let origin = ["0.1".parse()?, "0.1".parse()?, "1e30".parse()?];
+//! let ray = Ray::new(origin, [0, 0, -3].map(Number::from))?;
+//!
+//! let hits = Surface::new(&mesh, Deadline::NEVER)?.cast(&ray, CastOptions::default(), Deadline::NEVER)?;
+//! assert_eq!(hits.len(), 1);
+//! assert_eq!(hits[0].faces, [0, 1]);
+//! assert_eq!(hits[0].interval.start.to_string(), "1000000000000000000000000000000/3");
+//! # Ok::<(), exact_geometry_core::Error>(())
+//! ```
+//!
+//! The `service` feature is internal to the exact-geometry binaries, and may change in any release.
+
+#![warn(missing_docs)]
+
+mod deadline;
+mod encoding;
+mod error;
+mod geometry;
+mod mesh_file;
+mod number;
+
+#[cfg(feature = "service")]
+#[doc(hidden)]
+pub mod fields;
+#[cfg(feature = "service")]
+#[doc(hidden)]
+pub mod service;
+
+pub use deadline::Deadline;
+pub use error::{Error, ErrorKind};
+pub use geometry::*;
+pub use mesh_file::MeshFormat;
+pub use number::Number;

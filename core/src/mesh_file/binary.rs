@@ -1,0 +1,94 @@
+//! The scalars of a binary file.
+
+use super::Place;
+use crate::error::Result;
+use crate::number::Compact;
+
+#[derive(Clone, Copy)]
+pub(super) enum Scalar {
+    /// With its size in bytes.
+    Signed(usize),
+    Unsigned(usize),
+    Single,
+    Double,
+}
+
+impl Scalar {
+    pub(super) fn size(self) -> usize {
+        match self {
+            Self::Signed(size) | Self::Unsigned(size) => size,
+            Self::Single => 4,
+            Self::Double => 8,
+        }
+    }
+}
+
+pub(super) struct Binary<'a> {
+    bytes: &'a [u8],
+    at: usize,
+    is_big_endian: bool,
+}
+
+impl<'a> Binary<'a> {
+    pub(super) fn new(bytes: &'a [u8], at: usize, is_big_endian: bool) -> Self {
+        Self { bytes, at, is_big_endian }
+    }
+
+    pub(super) fn place(&self) -> Place {
+        Place::Byte(self.at)
+    }
+
+    #[inline]
+    pub(super) fn take(&mut self, length: usize) -> Result<&'a [u8]> {
+        let taken = self.bytes.get(self.at..).and_then(|rest| rest.get(..length));
+        let taken = taken.ok_or_else(|| self.place().ends_early("the data that its header counts"))?;
+        self.at += length;
+        Ok(taken)
+    }
+
+    /// The exact value, or NaN for an integer that a float cannot hold.
+    #[inline]
+    fn value(&mut self, scalar: Scalar) -> Result<f64> {
+        let bytes = self.take(scalar.size())?.iter();
+        let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+        let bits = if self.is_big_endian { bytes.fold(0, append) } else { bytes.rev().fold(0, append) };
+        let whole = |integer: i128| if integer.abs() <= 1 << 53 { integer as i64 as f64 } else { f64::NAN };
+        Ok(match scalar {
+            Scalar::Signed(size) => whole(((bits << (64 - 8 * size)) as i64 >> (64 - 8 * size)).into()),
+            Scalar::Unsigned(_) => whole(bits.into()),
+            Scalar::Single => f32::from_bits(bits as u32).into(),
+            Scalar::Double => f64::from_bits(bits),
+        })
+    }
+
+    #[inline]
+    pub(super) fn coordinate(&mut self, scalar: Scalar) -> Result<Compact> {
+        let place = self.place();
+        let refuse =
+            || place.refuse("this coordinate is NaN, infinite or out of range; export the file again");
+        Compact::binary(self.value(scalar)?).ok_or_else(refuse)
+    }
+
+    pub(super) fn point_of_singles(&mut self) -> Result<[Compact; 3]> {
+        Ok([
+            self.coordinate(Scalar::Single)?,
+            self.coordinate(Scalar::Single)?,
+            self.coordinate(Scalar::Single)?,
+        ])
+    }
+
+    /// A whole number from 0.
+    pub(super) fn count(&mut self, scalar: Scalar, wanted: &str) -> Result<i64> {
+        let (place, value) = (self.place(), self.value(scalar)?);
+        if value >= 0.0 && value.fract() == 0.0 {
+            return Ok(value as i64);
+        }
+        Err(place.refuse(format_args!("expected {wanted} but found {value:e}; export the file again")))
+    }
+
+    /// Refuses anything but padding after the data.
+    pub(super) fn finish(self) -> Result<()> {
+        let is_padding = self.bytes[self.at..].iter().all(|&byte| byte == 0 || byte.is_ascii_whitespace());
+        if is_padding { Ok(()) } else { Err(self.place().runs_on()) }
+    }
+}

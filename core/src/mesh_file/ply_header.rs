@@ -1,0 +1,136 @@
+//! The header of a PLY file: which records follow, and what each field is for.
+
+use super::binary::Scalar;
+use super::text::{Text, is};
+use crate::error::Result;
+
+pub(super) struct Header {
+    pub(super) encoding: Encoding,
+    pub(super) elements: Vec<Element>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Encoding {
+    Text,
+    Binary { is_big_endian: bool },
+}
+
+pub(super) struct Element {
+    pub(super) kind: Kind,
+    pub(super) count: i64,
+    pub(super) properties: Vec<Property>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Vertex,
+    Face,
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Property {
+    Coordinate { axis: usize, scalar: Scalar },
+    Corners { length: Scalar, item: Scalar },
+    OtherScalar(Scalar),
+    OtherList { length: Scalar, item: Scalar },
+}
+
+const WANTED: &str = "format, element, property, comment or end_header";
+
+/// Leaves `text` on the line of `end_header`.
+pub(super) fn read(text: &mut Text) -> Result<Header> {
+    text.line_for("\"ply\"")?;
+    let magic = text.word_for("\"ply\"")?;
+    if !is(magic, "ply") {
+        return Err(text.unexpected(magic, "\"ply\""));
+    }
+    let (mut encoding, mut elements) = (None, Vec::new());
+    loop {
+        text.line_for("\"end_header\"")?;
+        match (text.word_for(WANTED)?, elements.last_mut()) {
+            (word, _) if is(word, "end_header") => break,
+            (word, _) if is(word, "comment") || is(word, "obj_info") => text.skip_to_line_end(),
+            (word, _) if is(word, "format") => encoding = Some(read_encoding(text)?),
+            (word, Some(Element { kind, properties, .. })) if is(word, "property") => {
+                properties.push(read_property(text, *kind)?);
+            }
+            (word, _) if is(word, "element") => elements.push(read_element(text)?),
+            (word, _) => return Err(text.unexpected(word, WANTED)),
+        }
+    }
+    elements.iter().try_for_each(|element| element.check(text))?;
+    let missing = || text.place().refuse("the header has no format; add a line such as \"format ascii 1.0\"");
+    Ok(Header { encoding: encoding.ok_or_else(missing)?, elements })
+}
+
+fn read_encoding(text: &mut Text) -> Result<Encoding> {
+    const WANTED: &str = "ascii, binary_little_endian or binary_big_endian";
+    match text.word_for(WANTED)? {
+        word if is(word, "ascii") => Ok(Encoding::Text),
+        word if is(word, "binary_little_endian") => Ok(Encoding::Binary { is_big_endian: false }),
+        word if is(word, "binary_big_endian") => Ok(Encoding::Binary { is_big_endian: true }),
+        word => Err(text.unexpected(word, WANTED)),
+    }
+}
+
+fn read_element(text: &mut Text) -> Result<Element> {
+    let (name, count) = (text.word_for("the element's name")?, text.count("the element's count")?);
+    if is(name, "tristrips") && count > 0 {
+        return Err(text.place().refuse("the faces are triangle strips; export them as plain faces"));
+    }
+    let kinds = [("vertex", Kind::Vertex), ("face", Kind::Face)];
+    let kind = kinds.into_iter().find(|(known, _)| is(name, known)).map_or(Kind::Other, |(_, kind)| kind);
+    Ok(Element { kind, count, properties: Vec::new() })
+}
+
+fn read_property(text: &mut Text, kind: Kind) -> Result<Property> {
+    let is_list = text.clone().word().is_some_and(|word| is(word, "list"));
+    let length = if is_list { text.word().map(|_| read_scalar(text)).transpose()? } else { None };
+    let (item, name) = (read_scalar(text)?, text.word_for("the property's name")?);
+    let axis = ["x", "y", "z"].into_iter().position(|axis| is(name, axis)).filter(|_| kind == Kind::Vertex);
+    let is_corners = kind == Kind::Face && (is(name, "vertex_indices") || is(name, "vertex_index"));
+    Ok(match (length, axis) {
+        (Some(length), _) if is_corners => Property::Corners { length, item },
+        (Some(length), _) => Property::OtherList { length, item },
+        (None, Some(axis)) => Property::Coordinate { axis, scalar: item },
+        (None, None) => Property::OtherScalar(item),
+    })
+}
+
+fn read_scalar(text: &mut Text) -> Result<Scalar> {
+    const WANTED: &str = "a type such as float, double, int or uchar";
+    let word = text.word_for(WANTED)?;
+    Ok(match &word.to_ascii_lowercase()[..] {
+        b"char" | b"int8" => Scalar::Signed(1),
+        b"uchar" | b"uint8" => Scalar::Unsigned(1),
+        b"short" | b"int16" => Scalar::Signed(2),
+        b"ushort" | b"uint16" => Scalar::Unsigned(2),
+        b"int" | b"int32" => Scalar::Signed(4),
+        b"uint" | b"uint32" => Scalar::Unsigned(4),
+        b"int64" => Scalar::Signed(8),
+        b"uint64" => Scalar::Unsigned(8),
+        b"float" | b"float32" => Scalar::Single,
+        b"double" | b"float64" => Scalar::Double,
+        _ => return Err(text.unexpected(word, WANTED)),
+    })
+}
+
+impl Element {
+    fn check(&self, text: &Text) -> Result<()> {
+        let has_one =
+            |is_it: &dyn Fn(&Property) -> bool| self.properties.iter().filter(|&it| is_it(it)).count() == 1;
+        let has_axis =
+            |wanted| has_one(&|it| matches!(*it, Property::Coordinate { axis, .. } if axis == wanted));
+        match self.kind {
+            _ if self.count == 0 => Ok(()),
+            Kind::Vertex if !(0..3).all(has_axis) => {
+                Err(text.place().refuse("the header must give vertices the properties x, y and z, once each"))
+            }
+            Kind::Face if !has_one(&|it| matches!(it, Property::Corners { .. })) => {
+                Err(text.place().refuse("the header must give faces one list property called vertex_indices"))
+            }
+            _ => Ok(()),
+        }
+    }
+}

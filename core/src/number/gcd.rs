@@ -1,0 +1,37 @@
+//! Common factors. `dashu-int` finds them with Lehmer's method, many times faster than `num-bigint`.
+
+use dashu_int::UBig;
+use dashu_int::ops::Gcd;
+use num_bigint::{BigInt, BigUint};
+use num_traits::One;
+
+/// The greatest common divisor of `any` and `positive`.
+pub(super) fn of_short(any: i128, positive: i128) -> i128 {
+    let (a, b) = (any.unsigned_abs(), positive.unsigned_abs());
+    let (small, large) = (a.min(b), a.max(b));
+    // Of two decimal denominators, one divides the other.
+    let factor = match large.checked_rem(small) {
+        None => large,
+        Some(0) => small,
+        Some(rest) => rest.gcd(small),
+    };
+    factor as i128
+}
+
+/// Both numbers divided by their greatest common divisor. One of them must be nonzero.
+pub(super) fn cancel(a: &BigInt, b: &BigInt) -> (BigInt, BigInt) {
+    if a.is_one() || b.is_one() {
+        return (a.clone(), b.clone());
+    }
+    let factor = convert(a).gcd(convert(b));
+    if factor.is_one() {
+        return (a.clone(), b.clone());
+    }
+    let factor = BigInt::from(BigUint::from_bytes_le(&factor.to_le_bytes()));
+    (a / &factor, b / &factor)
+}
+
+fn convert(integer: &BigInt) -> UBig {
+    let bytes: Vec<[u8; 8]> = integer.iter_u64_digits().map(u64::to_le_bytes).collect();
+    UBig::from_le_bytes(bytes.as_flattened())
+}

@@ -1,0 +1,151 @@
+//! Reading numbers from text.
+
+use std::str::FromStr;
+
+use num_bigint::BigInt;
+
+use super::{Compact, Number};
+use crate::error::{Error, Result, excerpt};
+
+const MOST_CHARACTERS: usize = 2000;
+const LARGEST_EXPONENT: i32 = 400;
+
+impl Compact {
+    /// Reads the usual spelling, such as `-12.5e-3`, from the start of `bytes`, and returns its length.
+    /// `None` leaves the verdict to [`Self::parse`].
+    #[inline(always)]
+    pub(crate) fn scan(bytes: &[u8]) -> Option<(Self, usize)> {
+        let negative = bytes.first() == Some(&b'-');
+        let start = usize::from(negative);
+        let (mut digits, mut end) = append_digits(0, bytes, start);
+        let (mut count, mut exponent) = (end - start, 0);
+        if bytes.get(end) == Some(&b'.') {
+            let point = end;
+            (digits, end) = append_digits(digits, bytes, point + 1);
+            count += end - point - 1;
+            exponent = -((end - point - 1).min(MOST_CHARACTERS) as i16);
+        }
+        if count == 0 || count > Self::MOST_DIGITS && !is_short_after_zeros(&bytes[start..end]) {
+            return None;
+        }
+        if let Some(b'e' | b'E') = bytes.get(end) {
+            let sign = bytes.get(end + 1).filter(|sign| matches!(sign, b'+' | b'-'));
+            let first = end + 1 + usize::from(sign.is_some());
+            let size;
+            (size, end) = append_digits(0, bytes, first);
+            if !(1..=3).contains(&(end - first)) || size > LARGEST_EXPONENT.into() {
+                return None;
+            }
+            exponent += if sign == Some(&b'-') { -size as i16 } else { size as i16 };
+        }
+        Some((Self::Decimal { digits: if negative { -digits } else { digits }, exponent }, end))
+    }
+
+    /// The value of the digits at the start of `bytes`, if there are at most 18, and their number.
+    #[cfg(feature = "service")]
+    #[inline(always)]
+    pub(crate) fn scan_digits(bytes: &[u8]) -> (i64, usize) {
+        append_digits(0, bytes, 0)
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        match Self::scan(text.as_bytes()) {
+            Some((number, length)) if length == text.len() => Ok(number),
+            _ => any_spelling(text).map(Self::from),
+        }
+    }
+}
+
+/// Wraps on overflow; callers count the digits.
+#[inline(always)]
+fn append_digits(mut value: i64, bytes: &[u8], mut at: usize) -> (i64, usize) {
+    while let Some(digit @ 0..=9) = bytes.get(at).map(|byte| byte.wrapping_sub(b'0')) {
+        value = value.wrapping_mul(10).wrapping_add(digit.into());
+        at += 1;
+    }
+    (value, at)
+}
+
+fn is_short_after_zeros(decimal: &[u8]) -> bool {
+    let significant = decimal.iter().filter(|&&byte| byte != b'.').skip_while(|&&byte| byte == b'0');
+    decimal.len() <= 64 && significant.count() <= Compact::MOST_DIGITS
+}
+
+/// Reads a decimal (`"-1.5e-7"`) or two decimals around a slash (`"3/4"`), of at most 2,000 characters
+/// and with exponents within ±400.
+impl FromStr for Number {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Compact::parse(text).map(|number| number.exact())
+    }
+}
+
+pub(super) fn any_spelling(text: &str) -> Result<Number> {
+    let refuse = |problem: &str| Error::invalid("", format_args!("\"{}\" {problem}", excerpt(text)));
+    if text.chars().nth(MOST_CHARACTERS).is_some() {
+        return Err(refuse("is longer than the 2,000 characters that one number may have; round it"));
+    }
+    let plain = text.replace('−', "-");
+    let read = |part: &str| {
+        decimal(part.trim()).map_err(|fault| match fault {
+            Fault::Exponent => refuse("has an exponent outside ±400; scale the geometry to other units"),
+            Fault::Spelling => refuse(advice(&plain)),
+        })
+    };
+    let Some((above, below)) = plain.split_once('/') else { return read(&plain) };
+    let (above, below) = (read(above)?, read(below)?);
+    if below.is_zero() {
+        return Err(refuse("has a zero denominator; divide by a nonzero number"));
+    }
+    Ok(above / below)
+}
+
+enum Fault {
+    Spelling,
+    Exponent,
+}
+
+fn decimal(text: &str) -> std::result::Result<Number, Fault> {
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let ((negative, mantissa), (lowers, exponent)) = (signed(mantissa), signed(exponent));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let (whole, fraction, exponent) = (digit_run(whole)?, digit_run(fraction)?, digit_run(exponent)?);
+    let digits: BigInt = (whole + &fraction).parse().map_err(|_| Fault::Spelling)?;
+    if exponent.is_empty() {
+        return Err(Fault::Spelling);
+    }
+    let size: i32 = exponent.parse().ok().filter(|&size| size <= LARGEST_EXPONENT).ok_or(Fault::Exponent)?;
+    let exponent = if lowers { -size } else { size } - fraction.len() as i32;
+    Ok(Number::from_integer(digits) * Number::scaled(if negative { -1 } else { 1 }, 10, exponent))
+}
+
+fn signed(text: &str) -> (bool, &str) {
+    (text.starts_with('-'), text.strip_prefix(['+', '-']).unwrap_or(text))
+}
+
+/// Digits, without the single underscores that may stand between them.
+fn digit_run(text: &str) -> std::result::Result<String, Fault> {
+    let is_group = |group: &str| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit());
+    if text.is_empty() || text.split('_').all(is_group) {
+        Ok(text.replace('_', ""))
+    } else {
+        Err(Fault::Spelling)
+    }
+}
+
+fn advice(text: &str) -> &'static str {
+    let word = signed(text.trim()).1.to_ascii_lowercase();
+    let is_mixed = |(above, _): (&str, &str)| above.trim().contains(' ');
+    if text.contains(',') {
+        "has a comma; use a point for decimals and no thousands separator, like \"1.5\""
+    } else if word == "nan" {
+        "is NaN, which has no value; give a finite number"
+    } else if matches!(word.as_str(), "inf" | "infinity" | "∞") {
+        "is infinity; give a finite number, or leave out an optional limit"
+    } else if text.split_once('/').is_some_and(is_mixed) {
+        "is a mixed number; write it as one fraction, like \"3/2\""
+    } else {
+        "is not a number; write an integer, a decimal or a fraction, like \"-2\", \"1.5e-3\" or \"3/4\""
+    }
+}
