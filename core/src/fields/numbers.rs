@@ -1,0 +1,41 @@
+//! Numbers and lists of points as arguments.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+
+use crate::service::{Argument, Failure, Reader};
+use crate::{Number, Point, Vertices};
+
+impl JsonSchema for Number {
+    fn schema_name() -> Cow<'static, str> {
+        "Number".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"anyOf": [
+            {"type": "integer", "description": "Quote it above 2^53, where JavaScript hosts round."},
+            {"type": "string"},
+        ]})
+    }
+}
+
+impl Argument for Vertices {
+    const IS_CONTAINER: bool = true;
+
+    fn read(reader: &mut Reader) -> Result<Self, Failure> {
+        let mut vertices = Self::default();
+        reader.array(|reader, _| Argument::read(reader).map(|point| vertices.push(point)))?;
+        Ok(vertices)
+    }
+}
+
+impl JsonSchema for Vertices {
+    fn schema_name() -> Cow<'static, str> {
+        "Vertices".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        Vec::<Point>::json_schema(generator)
+    }
+}

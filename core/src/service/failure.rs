@@ -1,0 +1,155 @@
+//! Every way in which a request can be refused.
+
+use std::fmt::{self, Display};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use lambda_http::http::StatusCode;
+use serde_json::json;
+
+use crate::{Error, ErrorKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Code {
+    InvalidJson,
+    InvalidArgument,
+    ForbiddenOrigin,
+    NotFound,
+    MethodNotAllowed,
+    RequestTooLarge,
+    ResultTooLarge,
+    TimeLimit,
+    InternalError,
+    Busy,
+}
+
+impl Code {
+    /// Each code with its name, its status and its meaning.
+    pub(super) const TABLE: [(Self, &str, u16, &str); 10] = [
+        (Self::InvalidJson, "invalid_json", 400, "the body is not JSON"),
+        (Self::InvalidArgument, "invalid_argument", 400, "the argument at `path` is not allowed"),
+        (Self::ForbiddenOrigin, "forbidden_origin", 403, "the request's Origin or Host is not allowed"),
+        (Self::NotFound, "not_found", 404, "there is no such route or tool"),
+        (Self::MethodNotAllowed, "method_not_allowed", 405, "the route takes another method"),
+        (Self::RequestTooLarge, "request_too_large", 413, "the body is over the size limit"),
+        (Self::ResultTooLarge, "result_too_large", 422, "the result is over the size limit"),
+        (Self::TimeLimit, "time_limit", 422, "the call ran out of time"),
+        (Self::InternalError, "internal_error", 500, "a bug in the function"),
+        (Self::Busy, "busy", 503, "a local server is running all the calls that it may"),
+    ];
+
+    pub(super) fn name(self) -> &'static str {
+        Self::TABLE[self as usize].1
+    }
+
+    pub(super) fn status(self) -> StatusCode {
+        StatusCode::from_u16(Self::TABLE[self as usize].2).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+    }
+}
+
+/// A refusal. It is boxed so that the readers' results stay small.
+#[derive(Debug)]
+pub struct Failure(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    code: Code,
+    message: String,
+    path: String,
+}
+
+impl Failure {
+    #[cold]
+    pub(super) fn new(code: Code, message: impl Display) -> Self {
+        Self(Box::new(Details { code, message: message.to_string(), path: String::new() }))
+    }
+
+    pub fn invalid(message: impl Display) -> Self {
+        Self::new(Code::InvalidArgument, message)
+    }
+
+    pub(super) fn request_too_large(limit: usize) -> Self {
+        let advice = "send a smaller mesh, fewer rays or shorter numbers (the setting is MAX_REQUEST_BYTES)";
+        Self::new(
+            Code::RequestTooLarge,
+            format_args!("the request is over the limit of {limit} bytes; {advice}"),
+        )
+    }
+
+    pub(super) fn result_too_large() -> Self {
+        let message = "the result is over the size limit (the setting is MAX_RESULT_BYTES). Ask for less: set \
+            significant_digits, send fewer rays, points or faces, narrow t_min and t_max, or use the mode nearest or \
+            any of a casting tool. MCP carries a result twice, so /call has room for more";
+        Self::new(Code::ResultTooLarge, message)
+    }
+
+    pub(super) fn time_limit() -> Self {
+        let message = "the call stopped at its time limit (the setting is TIME_LIMIT_MS); split the work into \
+            smaller calls, or round long numbers";
+        Self::new(Code::TimeLimit, message)
+    }
+
+    /// Turns a panic into a refusal, so that the process goes on serving.
+    pub(super) fn catching_panics<T>(work: impl FnOnce() -> Result<T, Self>) -> Result<T, Self> {
+        catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+            Err(Self::new(
+                Code::InternalError,
+                "this call met a bug in the function; please report it with the request",
+            ))
+        })
+    }
+
+    pub(super) fn code(&self) -> Code {
+        self.0.code
+    }
+
+    /// Puts a key, or an index in brackets, before the path of a bad argument.
+    #[cold]
+    pub fn within(mut self, step: impl Display) -> Self {
+        if self.code() == Code::InvalidArgument {
+            prepend(&mut self.0.path, step);
+        }
+        self
+    }
+
+    pub(super) fn to_json(&self) -> String {
+        let mut error = json!({"code": self.code().name(), "message": self.to_string()});
+        if !self.0.path.is_empty() {
+            error["path"] = self.0.path.as_str().into();
+        }
+        json!({ "error": error }).to_string()
+    }
+}
+
+pub(super) fn prepend(path: &mut String, step: impl Display) {
+    let dot = if path.is_empty() || path.starts_with('[') { "" } else { "." };
+    *path = format!("{step}{dot}{path}");
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &*self.0 {
+            Details { path, message, .. } if path.is_empty() => f.write_str(message),
+            Details { path, message, .. } => write!(f, "{path}: {message}"),
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error.kind() {
+            ErrorKind::TimeLimit => Self::time_limit(),
+            _ => Self::invalid(&error).within(error.field()),
+        }
+    }
+}
+
+/// Says which argument an error of the library is about.
+pub trait Within<T> {
+    fn within(self, step: impl Display) -> Result<T, Failure>;
+}
+
+impl<T, E: Into<Failure>> Within<T> for Result<T, E> {
+    fn within(self, step: impl Display) -> Result<T, Failure> {
+        self.map_err(|error| error.into().within(step))
+    }
+}

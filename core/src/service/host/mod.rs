@@ -1,0 +1,95 @@
+//! The ways in which a function runs, and the command line that chooses one.
+
+mod command;
+mod lambda;
+mod server;
+mod stdio;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use super::http::App;
+use super::settings::Settings;
+use super::{Function, log};
+
+const SETTINGS_HELP: &str = "\
+Settings, from the environment:
+  MAX_REQUEST_BYTES  The largest request [default: 6291456]
+  MAX_RESULT_BYTES   The largest result, as Lambda counts it [default: 6291456]
+  TIME_LIMIT_MS      The time for one call [default: 10000]
+  ALLOWED_ORIGINS    Web origins that may call, with commas between, or *
+
+With AWS_LAMBDA_RUNTIME_API set and no arguments, it runs as a Lambda function.";
+
+#[derive(Parser)]
+#[command(version)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the page, /call and /mcp over HTTP (the default)
+    Serve {
+        /// The address and port to listen on [default: 127.0.0.1, on the function's own port]
+        #[arg(long, value_name = "ADDR")]
+        listen: Option<String>,
+    },
+    /// Run one tool, and print its result
+    Call {
+        /// The tool to run [default: the main one]
+        #[arg(long, value_name = "NAME")]
+        tool: Option<String>,
+        /// An OBJ, STL, OFF or PLY file to use as the `mesh` argument
+        #[arg(long, value_name = "MESH_FILE")]
+        mesh: Option<PathBuf>,
+        /// The arguments as JSON [default: -, which is stdin]
+        file: Option<PathBuf>,
+    },
+    /// Speak MCP over stdin and stdout
+    Stdio,
+}
+
+type Fatal = Box<dyn std::error::Error + Send + Sync>;
+
+impl Function {
+    /// All of a binary's `main`.
+    pub fn run(self) -> ExitCode {
+        log::log_panics_by_place();
+        let name = self.name;
+        self.run_host().unwrap_or_else(|error| {
+            log::write_line(&format_args!("{name}: {error}"));
+            ExitCode::FAILURE
+        })
+    }
+
+    fn run_host(self) -> Result<ExitCode, Fatal> {
+        let is_lambda =
+            std::env::var_os("AWS_LAMBDA_RUNTIME_API").is_some() && std::env::args_os().len() <= 1;
+        let command = (!is_lambda).then(|| self.read_command_line());
+        let app = Box::leak(Box::new(App { settings: Settings::read(std::env::var)?, function: self }));
+        let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build();
+        match command {
+            None => runtime()?.block_on(lambda::run(app))?,
+            Some(Command::Serve { listen }) => runtime()?.block_on(server::run(app, listen))?,
+            Some(Command::Stdio) => stdio::run(app)?,
+            Some(Command::Call { tool, mesh, file }) => {
+                return command::run(app, tool.as_deref(), mesh.as_deref(), file.as_deref());
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn read_command_line(&self) -> Command {
+        let tools: String =
+            self.tools.iter().map(|tool| format!("  {:<21}{}\n", tool.name, tool.title)).collect();
+        let help = format!("Tools, the main one first:\n{tools}\n{SETTINGS_HELP}");
+        let matches =
+            CommandLine::command().name(self.name).about(self.summary).after_help(help).get_matches();
+        let line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        line.command.unwrap_or(Command::Serve { listen: None })
+    }
+}

@@ -1,0 +1,172 @@
+//! From an HTTP request to its response, the same on Lambda and locally.
+
+use std::time::Duration;
+
+use lambda_http::http::header::{self, HeaderName};
+use lambda_http::http::{HeaderMap, HeaderValue, Method, Response, StatusCode};
+
+use super::failure::{Code, Failure};
+use super::log::Record;
+use super::origin::require_loopback_host;
+use super::route::Route;
+use super::settings::Settings;
+use super::{Function, mcp, openapi, page};
+
+const CORS_HEADERS: &str = "accept, authorization, content-type, mcp-method, mcp-name, mcp-protocol-version, \
+    mcp-session-id, x-amz-content-sha256, x-amz-date, x-amz-security-token";
+
+pub(super) struct App {
+    pub(super) function: Function,
+    pub(super) settings: Settings,
+}
+
+pub(super) struct Head {
+    pub(super) method: Method,
+    pub(super) path: String,
+    pub(super) headers: HeaderMap,
+    /// Whether it came to a server that is bound to loopback.
+    pub(super) is_local: bool,
+}
+
+/// One request on its way to a response.
+pub(super) struct Exchange<'a> {
+    app: &'a App,
+    head: Head,
+    route: Option<Route>,
+    /// The origin to name in CORS headers.
+    origin: Option<HeaderValue>,
+    record: Record,
+}
+
+/// What the head alone decides.
+pub(super) enum Step<'a> {
+    Done(Response<String>),
+    NeedsBody(Exchange<'a>),
+}
+
+impl App {
+    pub(super) fn receive(&self, head: Head) -> Step<'_> {
+        let found = Route::find(&self.function, &head.path);
+        let route = found.as_ref().ok().copied();
+        let record = Record::start(route.map(Route::name));
+        let mut exchange = Exchange { app: self, head, route, origin: None, record };
+        if let Some(Route::Call(tool)) = route {
+            exchange.record.tool = Some(tool.name);
+        }
+        match exchange
+            .admit(found)
+            .and_then(|route| Failure::catching_panics(|| Ok(exchange.without_body(route))))
+        {
+            Ok(Some(response)) => Step::Done(exchange.finish(response)),
+            Ok(None) => Step::NeedsBody(exchange),
+            Err(failure) => Step::Done(exchange.refuse(&failure)),
+        }
+    }
+}
+
+impl Exchange<'_> {
+    fn admit(&mut self, found: Result<Route, Failure>) -> Result<Route, Failure> {
+        if self.head.is_local {
+            require_loopback_host(&self.head.headers)?;
+        }
+        self.origin = self.app.settings.allowed_origins.admit(&self.head.headers)?;
+        let route = found?;
+        if !route.methods().split(", ").any(|method| self.head.method == method) {
+            let message = format_args!("this route takes only {}", route.methods());
+            return Err(Failure::new(Code::MethodNotAllowed, message));
+        }
+        Ok(route)
+    }
+
+    fn without_body(&self, route: Route) -> Option<Response<String>> {
+        let mut response = match route {
+            _ if self.head.method == Method::OPTIONS => return Some(self.preflight(route)),
+            Route::Call(_) | Route::Mcp => return None,
+            Route::OpenApi { has_last_slash } => {
+                json(StatusCode::OK, openapi::document(&self.app.function, has_last_slash))
+            }
+            Route::Page => page::response(&self.app.function),
+        };
+        if self.head.method == Method::HEAD {
+            let length = std::mem::take(response.body_mut()).len();
+            response.headers_mut().insert(header::CONTENT_LENGTH, length.into());
+        }
+        Some(response)
+    }
+
+    fn preflight(&self, route: Route) -> Response<String> {
+        let mut response = json(StatusCode::NO_CONTENT, String::new());
+        set(&mut response, header::ALLOW, route.methods());
+        if self.origin.is_some() {
+            set(&mut response, header::ACCESS_CONTROL_ALLOW_METHODS, route.methods());
+            set(&mut response, header::ACCESS_CONTROL_MAX_AGE, "7200");
+            // A page that may call at all may send any header.
+            let asked = self.head.headers.get(header::ACCESS_CONTROL_REQUEST_HEADERS).cloned();
+            let allowed = asked.unwrap_or(HeaderValue::from_static(CORS_HEADERS));
+            response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_HEADERS, allowed);
+        }
+        response
+    }
+
+    /// Runs the call. `time_left` is the host's own limit, if it has one.
+    pub(super) fn answer(mut self, body: &[u8], time_left: Option<Duration>) -> Response<String> {
+        let App { function, settings } = self.app;
+        if body.len() > settings.max_request_bytes {
+            return self.refuse(&Failure::request_too_large(settings.max_request_bytes));
+        }
+        let mut limits = settings.limits(time_left);
+        limits.room =
+            limits.room.saturating_sub(self.origin.as_ref().map_or(0, |origin| 2 * origin.len() + 40));
+        let answer = Failure::catching_panics(|| match self.route {
+            Some(Route::Call(tool)) => tool.call(body, limits).map(|result| (StatusCode::OK, result)),
+            _ => Ok(mcp::answer(function, body, Some(&self.head.headers), limits, &mut self.record)),
+        });
+        match answer {
+            Ok((status, body)) => self.finish(json(status, body)),
+            Err(failure) => self.refuse(&failure),
+        }
+    }
+
+    pub(super) fn refuse(mut self, failure: &Failure) -> Response<String> {
+        let code = failure.code();
+        self.record.error = Some(code);
+        let is_rpc = matches!(self.route, Some(Route::Mcp)) && code != Code::MethodNotAllowed;
+        let mut response =
+            json(code.status(), if is_rpc { mcp::refusal(failure) } else { failure.to_json() });
+        match (code, self.route) {
+            (Code::MethodNotAllowed, Some(route)) => set(&mut response, header::ALLOW, route.methods()),
+            (Code::Busy, _) => set(&mut response, header::RETRY_AFTER, "1"),
+            _ => {}
+        }
+        self.finish(response)
+    }
+
+    /// For a client that went away, or stalled, before its body was complete.
+    pub(super) fn abandon(self) {
+        self.record.finish(StatusCode::REQUEST_TIMEOUT.as_u16());
+    }
+
+    fn finish(self, mut response: Response<String>) -> Response<String> {
+        set(&mut response, header::X_CONTENT_TYPE_OPTIONS, "nosniff");
+        set(&mut response, header::VARY, "Origin");
+        if let Some(origin) = self.origin {
+            response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin);
+        }
+        self.record.finish(response.status().as_u16());
+        response
+    }
+}
+
+/// A response whose body is JSON, or empty.
+pub(super) fn json(status: StatusCode, body: String) -> Response<String> {
+    let mut response = Response::new(body);
+    *response.status_mut() = status;
+    if !response.body().is_empty() {
+        set(&mut response, header::CONTENT_TYPE, "application/json");
+    }
+    response
+}
+
+pub(super) fn set(response: &mut Response<String>, name: HeaderName, value: &'static str) {
+    response.headers_mut().insert(name, HeaderValue::from_static(value));
+}

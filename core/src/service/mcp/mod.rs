@@ -1,0 +1,157 @@
+//! Stateless MCP with JSON replies, for HTTP and for stdio.
+
+mod era;
+mod error;
+mod message;
+mod results;
+
+use lambda_http::http::{HeaderMap, StatusCode};
+use serde_json::json;
+
+use self::era::Era;
+use self::error::{
+    INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, PARSE_ERROR, RpcError, reply,
+};
+use self::message::{Body, LARGEST_BATCH, Message};
+use super::call::Limits;
+use super::failure::Failure;
+use super::log::Record;
+use super::reading::utf8;
+use super::{Function, size};
+use crate::encoding::without_byte_order_mark;
+use crate::error::excerpt;
+
+/// The status and the body of the reply, which is empty if there is nothing to say.
+pub(super) fn answer(
+    function: &Function,
+    body: &[u8],
+    headers: Option<&HeaderMap>,
+    limits: Limits,
+    record: &mut Record,
+) -> (StatusCode, String) {
+    let body = without_byte_order_mark(body);
+    let mut server = Server { function, headers, limits, record };
+    let answer = match utf8(&body).and_then(|text| message::read(function, text)) {
+        Ok(Body::One(message)) => Ok(server.answer(message)),
+        Ok(Body::Batch(messages)) => server.answer_batch(messages),
+        Err(failure) => Err(RpcError::new(PARSE_ERROR, failure)),
+    };
+    match answer {
+        Ok(reply) => reply.unwrap_or((StatusCode::ACCEPTED, String::new())),
+        Err(error) => (error.status, error.to_reply(None)),
+    }
+}
+
+/// The body for a request that was refused before its messages were answered.
+pub(super) fn refusal(failure: &Failure) -> String {
+    let code = if failure.code().status().is_server_error() { INTERNAL_ERROR } else { INVALID_REQUEST };
+    RpcError::new(code, failure).with_data(json!({"code": failure.code().name()})).to_reply(None)
+}
+
+struct Server<'a> {
+    function: &'a Function,
+    headers: Option<&'a HeaderMap>,
+    limits: Limits,
+    record: &'a mut Record,
+}
+
+type Reply = Option<(StatusCode, String)>;
+
+impl Server<'_> {
+    fn answer_batch(&mut self, messages: Vec<Message>) -> Result<Reply, RpcError> {
+        /// Room for a refusal, which is what a call gets once the room has run out.
+        const KEPT_FOR_EACH: usize = 2048;
+        let refuse = |message: &str| Err(RpcError::new(INVALID_REQUEST, message));
+        if !era::allows_batches(self.headers)?
+            || messages.iter().any(|message| message.meta_version.0.is_some())
+        {
+            return refuse("only revision 2025-03-26 has batches; send one message at a time");
+        }
+        if !(1..=LARGEST_BATCH).contains(&messages.len()) {
+            return refuse("a batch must have from 1 to 100 messages");
+        }
+        // The calls go last, and share the room that the other replies leave.
+        let mut queue: Vec<_> = messages.into_iter().enumerate().collect();
+        queue.sort_by_cached_key(|(_, message)| message.method.string().as_deref() == Some("tools/call"));
+        let kept = |message: &Message| KEPT_FOR_EACH + message.id.0.map_or(0, size::escaped);
+        let mut kept_for_later: usize = queue.iter().map(|(_, message)| kept(message)).sum();
+        let (mut room, mut replies) = (self.limits.room, Vec::new());
+        for (place, message) in queue {
+            kept_for_later -= kept(&message);
+            self.limits.room = room.saturating_sub(kept_for_later + "[],".len());
+            if let Some((_, reply)) = self.answer(message) {
+                room = room.saturating_sub(size::escaped(&reply) + 1);
+                replies.push((place, reply));
+            }
+        }
+        replies.sort_unstable();
+        let replies: Vec<String> = replies.into_iter().map(|(_, reply)| reply).collect();
+        Ok((!replies.is_empty()).then(|| (StatusCode::OK, format!("[{}]", replies.join(",")))))
+    }
+
+    fn answer(&mut self, message: Message) -> Reply {
+        let id = message.readable_id();
+        Some(match self.dispatch(message) {
+            Ok(result) => (StatusCode::OK, reply(id, "result", &result?)),
+            Err(error) => (error.status, error.to_reply(id)),
+        })
+    }
+
+    /// The result, or `None` for a message that needs no reply.
+    fn dispatch(&mut self, message: Message) -> Result<Option<String>, RpcError> {
+        let malformed = |fault: &str| Err(RpcError::new(INVALID_REQUEST, fault));
+        if let Some(fault) = message.fault {
+            return malformed(fault);
+        }
+        if message.jsonrpc.string().as_deref() != Some("2.0") {
+            return malformed("a message must have \"jsonrpc\": \"2.0\"; bare arguments go to /call");
+        }
+        let method = match message.method.string() {
+            None if message.method.0.is_none() && message.outcome.0.is_some() => return Ok(None),
+            None => return malformed("a request must have a method, as a string"),
+            Some(_) if message.id.0.is_none() => return Ok(None),
+            Some(_) if message.readable_id().is_none() => {
+                return malformed("an id must be a string or an integer");
+            }
+            Some(method) => method,
+        };
+        let era = Era::of(&message, &method, self.headers)?;
+        Ok(Some(match (era, &*method) {
+            (Era::Handshake, "initialize") => results::initialize(
+                self.function,
+                era::negotiate(&message.offered_version.string().unwrap_or_default()),
+            ),
+            (Era::Handshake, "ping") => "{}".into(),
+            (Era::Stateless, "server/discover") => results::discover(self.function),
+            (_, "tools/list") => results::tool_list(self.function, era),
+            (_, "tools/call") => self.call(message, era)?,
+            _ => {
+                let message =
+                    format_args!("there is no method \"{}\"; use tools/list or tools/call", excerpt(&method));
+                let status = if era == Era::Stateless { StatusCode::NOT_FOUND } else { StatusCode::OK };
+                return Err(RpcError::new(METHOD_NOT_FOUND, message).with_status(status));
+            }
+        }))
+    }
+
+    fn call(&mut self, message: Message, era: Era) -> Result<String, RpcError> {
+        let name = message.name.string().ok_or_else(|| "params.name must be the name of a tool".to_owned());
+        let tool = name.and_then(|name| self.function.tool(&name));
+        let tool =
+            tool.map_err(|problem| RpcError::new(INVALID_PARAMS, problem).with_status(StatusCode::OK))?;
+        self.record.tool = Some(tool.name);
+
+        let room =
+            self.limits.room.saturating_sub(size::escaped(&reply(message.readable_id(), "result", "")));
+        // The result is sent twice, so half the room is already more than it can have.
+        let outcome = message.into_job(tool).and_then(|job| job(Limits { room: room / 2, ..self.limits }));
+        let outcome = outcome.and_then(|result| match results::tool_success(self.function, era, &result) {
+            wrapped if size::escaped(&wrapped) > room => Err(Failure::result_too_large()),
+            wrapped => Ok(wrapped),
+        });
+        Ok(outcome.unwrap_or_else(|failure| {
+            self.record.error = Some(failure.code());
+            results::tool_failure(self.function, era, &failure)
+        }))
+    }
+}

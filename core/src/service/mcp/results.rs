@@ -1,0 +1,84 @@
+//! The results of MCP's methods, as JSON text.
+
+use serde_json::{Value, json};
+
+use super::era::{Era, VERSIONS};
+use crate::service::{Entry, Failure, Function};
+
+/// The tools change only with a deployment.
+const CACHE_MILLISECONDS: u32 = 3_600_000;
+
+fn server_info(function: &Function) -> Value {
+    json!({"name": function.name, "version": env!("CARGO_PKG_VERSION")})
+}
+
+pub(super) fn initialize(function: &Function, version: &str) -> String {
+    json!({
+        "protocolVersion": version,
+        "capabilities": {"tools": {}},
+        "serverInfo": server_info(function),
+        "instructions": function.summary,
+    })
+    .to_string()
+}
+
+pub(super) fn discover(function: &Function) -> String {
+    let found = json!({"supportedVersions": VERSIONS, "capabilities": {"tools": {}}, "instructions": function.summary});
+    cacheable(function, Era::Stateless, found)
+}
+
+pub(super) fn tool_list(function: &Function, era: Era) -> String {
+    let describe = |tool: &Entry| {
+        json!({
+            "name": tool.name,
+            "title": tool.title,
+            "description": tool.description(),
+            "inputSchema": (tool.input_schema)(),
+            "outputSchema": (tool.output_schema)(),
+            "annotations": {
+                "title": tool.title,
+                "readOnlyHint": true,
+                "idempotentHint": true,
+                "destructiveHint": false,
+                "openWorldHint": false,
+            },
+        })
+    };
+    cacheable(function, era, json!({"tools": function.tools.iter().map(describe).collect::<Value>()}))
+}
+
+fn cacheable(function: &Function, era: Era, mut result: Value) -> String {
+    if era == Era::Stateless {
+        result["ttlMs"] = CACHE_MILLISECONDS.into();
+        result["cacheScope"] = "public".into();
+    }
+    complete(function, era, result.to_string())
+}
+
+pub(super) fn tool_success(function: &Function, era: Era, result: &str) -> String {
+    let text = serde_json::to_string(result).unwrap_or_default();
+    let parts = [
+        r#"{"content":[{"type":"text","text":"#,
+        &text,
+        r#"}],"structuredContent":"#,
+        result,
+        r#","isError":false}"#,
+    ];
+    complete(function, era, parts.concat())
+}
+
+/// Text only, as some clients check `structuredContent` against the output schema even on an error.
+pub(super) fn tool_failure(function: &Function, era: Era, failure: &Failure) -> String {
+    let text = format!("{}: {failure}", failure.code().name());
+    complete(function, era, json!({"content": [{"type": "text", "text": text}], "isError": true}).to_string())
+}
+
+/// Adds the members that every result of the stateless era has.
+fn complete(function: &Function, era: Era, mut object: String) -> String {
+    if era == Era::Stateless {
+        let meta = json!({"io.modelcontextprotocol/serverInfo": server_info(function)});
+        object.pop();
+        object += &format!(r#","resultType":"complete","_meta":{meta}}}"#);
+    }
+    object
+}

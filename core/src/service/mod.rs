@@ -1,0 +1,26 @@
+//! What the three binaries share: tools, routes, MCP and hosts. Internal: it may change in any release.
+
+#![allow(missing_docs)]
+
+mod call;
+mod failure;
+mod host;
+mod http;
+mod log;
+mod mcp;
+mod openapi;
+mod origin;
+mod page;
+mod reading;
+mod route;
+mod schema;
+mod settings;
+mod size;
+#[cfg(test)]
+mod tests;
+mod tool;
+
+pub use call::{Call, Numeral, Written};
+pub use failure::{Failure, Within};
+pub use reading::{Argument, Fields, Reader, Slot};
+pub use tool::{Entry, Example, Function, Tool};

@@ -1,0 +1,95 @@
+//! The OpenAPI 3.1 document of a function.
+
+use serde_json::{Map, Value, json};
+
+use super::call::Limits;
+use super::failure::Code;
+use super::{Entry, Function};
+use crate::Deadline;
+
+pub(super) fn document(function: &Function, has_last_slash: bool) -> String {
+    let main = &function.tools[0];
+    let mut paths = Map::from_iter([("/call".into(), operation(main, "call"))]);
+    paths.extend(
+        function.tools.iter().map(|tool| (format!("/call/{}", tool.name), operation(tool, tool.name))),
+    );
+    let schemas = function.tools.iter().flat_map(|tool| {
+        [
+            (format!("{}_arguments", tool.name), (tool.input_schema)()),
+            (format!("{}_result", tool.name), (tool.output_schema)()),
+        ]
+    });
+    json!({
+        "openapi": "3.1.0",
+        "info": {
+            "title": function.name,
+            "version": env!("CARGO_PKG_VERSION"),
+            "description": format!("{} The same tools are at /mcp. /call is short for /call/{}.", function.summary, main.name),
+            "license": {"name": "MIT", "identifier": "MIT"},
+        },
+        // Relative to this document: a proxy may have cut a prefix from the path that we see.
+        "servers": [{"url": if has_last_slash { ".." } else { "." }}],
+        "paths": paths,
+        "components": {"schemas": schemas.chain([("failure".into(), failure_schema())]).collect::<Map<_, _>>()},
+    })
+    .to_string()
+}
+
+fn operation(tool: &Entry, id: &str) -> Value {
+    let parsed = |json: &str| serde_json::from_str::<Value>(json).unwrap_or_default();
+    let run = |arguments: &str| {
+        tool.call(arguments.as_bytes(), Limits { deadline: Deadline::NEVER, room: usize::MAX })
+    };
+    let (mut requests, mut results) = (Map::new(), Map::new());
+    for example in tool.examples {
+        let name = example.title.to_lowercase().replace(' ', "_");
+        let result = run(example.arguments).unwrap_or_default();
+        requests.insert(name.clone(), json!({"summary": example.title, "value": parsed(example.arguments)}));
+        results.insert(name, json!({"summary": example.title, "value": parsed(&result)}));
+    }
+
+    let mut responses = Map::new();
+    let success = content(&format!("{}_result", tool.name), results);
+    responses.insert("200".into(), json!({"description": "The result.", "content": success}));
+    for rows in Code::TABLE.chunk_by(|a, b| a.2 == b.2) {
+        let meanings: Vec<String> =
+            rows.iter().map(|(_, name, _, meaning)| format!("`{name}`: {meaning}.")).collect();
+        let refusal = run("{}").err().filter(|failure| failure.code().status() == rows[0].2);
+        let examples =
+            refusal.map(|failure| ("missing_key".into(), json!({"value": parsed(&failure.to_json())})));
+        let content = content("failure", examples.into_iter().collect());
+        responses
+            .insert(rows[0].2.to_string(), json!({"description": meanings.join(" "), "content": content}));
+    }
+    json!({"post": {
+        "operationId": id,
+        "summary": tool.title,
+        "description": tool.description(),
+        "requestBody": {"required": true, "content": content(&format!("{}_arguments", tool.name), requests)},
+        "responses": responses,
+    }})
+}
+
+fn content(schema: &str, examples: Map<String, Value>) -> Value {
+    let mut media = json!({"schema": {"$ref": format!("#/components/schemas/{schema}")}});
+    if !examples.is_empty() {
+        media["examples"] = examples.into();
+    }
+    json!({"application/json": media})
+}
+
+fn failure_schema() -> Value {
+    json!({
+        "type": "object",
+        "required": ["error"],
+        "properties": {"error": {
+            "type": "object",
+            "required": ["code", "message"],
+            "properties": {
+                "code": {"type": "string", "enum": Code::TABLE.map(|(_, name, ..)| name)},
+                "message": {"type": "string", "description": "What is wrong, and how to put it right."},
+                "path": {"type": "string", "description": "The argument at fault, like mesh.triangles[7][2]."},
+            },
+        }},
+    })
+}

@@ -1,0 +1,70 @@
+//! The page on which a function explains itself.
+//!
+//! Its style and scripts are inline and allowed by their hashes: a relative link would need to know whether the
+//! address ends in a slash.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use lambda_http::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY};
+use lambda_http::http::{HeaderValue, Response};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::http::set;
+use super::{Entry, Function};
+
+const SHELL: &str = include_str!("shell.html");
+const STYLE: &str = include_str!("style.css");
+
+/// They are joined into one script, with the function's drawing after them and `main.js` last.
+const SCRIPTS: [&str; 8] = [
+    include_str!("dom.js"),
+    include_str!("numbers.js"),
+    include_str!("mesh_preview.js"),
+    include_str!("shapes.js"),
+    include_str!("viewer.js"),
+    include_str!("result.js"),
+    include_str!("editor.js"),
+    include_str!("connect.js"),
+];
+
+pub(super) fn response(function: &Function) -> Response<String> {
+    // Browsers hash what they parse, and parse CRLF, as in a Windows checkout, as LF.
+    let script = ["\"use strict\";\n", &SCRIPTS.concat(), function.drawing, include_str!("main.js")].concat();
+    let (script, style) = (script.replace("\r\n", "\n"), STYLE.replace("\r\n", "\n"));
+    let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
+    let policy = format!(
+        "default-src 'none'; script-src {}; style-src {}; connect-src 'self'; img-src data:; base-uri 'none'; \
+         form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+        hash(&script),
+        hash(&style)
+    );
+    let page = SHELL
+        .replace("{{name}}", function.name)
+        .replace("{{summary}}", function.summary)
+        .replace("{{method}}", function.method)
+        .replace("{{style}}", &style)
+        .replace("{{script}}", &script)
+        .replace(
+            "{{tools}}",
+            &function.tools.iter().map(describe).collect::<Value>().to_string().replace('<', "\\u003c"),
+        );
+
+    let mut response = Response::new(page);
+    set(&mut response, CONTENT_TYPE, "text/html; charset=utf-8");
+    set(&mut response, REFERRER_POLICY, "same-origin");
+    let policy = HeaderValue::try_from(policy).unwrap_or(HeaderValue::from_static("default-src 'none'"));
+    response.headers_mut().insert(CONTENT_SECURITY_POLICY, policy);
+    response
+}
+
+fn describe(tool: &Entry) -> Value {
+    json!({
+        "name": tool.name,
+        "title": tool.title,
+        "description": tool.description(),
+        "examples": tool.examples,
+        "takesMesh": tool.takes_mesh(),
+        "inputSchema": (tool.input_schema)(),
+        "outputSchema": (tool.output_schema)(),
+    })
+}

@@ -1,0 +1,122 @@
+//! Objects of arguments: the one place that handles unknown, missing and repeated keys.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use super::{Argument, Reader};
+use crate::error::excerpt;
+use crate::service::Failure;
+
+/// Declares an object of arguments. Its reader and its schema both follow from the fields and their doc
+/// comments. An `Option` may be left out, and `..name: Group` takes in the keys of another such struct.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! arguments {
+    ($(#[$about:meta])* $visible:vis struct $name:ident $(<$parameter:ident>)? {
+        $($(#[$doc:meta])* $shown:vis $field:ident: $type:ty,)*
+        $(..$group:ident: $members:ty,)*
+    }) => {
+        $(#[$about])*
+        #[derive(schemars::JsonSchema)]
+        $visible struct $name $(<$parameter>)? {
+            $($(#[$doc])* $shown $field: $type,)*
+            $(#[schemars(flatten)] $group: $members,)*
+        }
+
+        impl $(<$parameter: $crate::service::Fields>)? $crate::service::Fields for $name $(<$parameter>)? {
+            type Slots = ($($crate::service::Slot<$type>,)* $(<$members as $crate::service::Fields>::Slots,)*);
+
+            fn fill(
+                ($($field,)* $($group,)*): &mut Self::Slots,
+                key: &str,
+                reader: &mut $crate::service::Reader,
+            ) -> Result<bool, $crate::service::Failure> {
+                $(if key == stringify!($field) {
+                    return $field.fill(key, reader).map(|()| true);
+                })*
+                Ok(false $(|| <$members as $crate::service::Fields>::fill($group, key, reader)?)*)
+            }
+
+            fn finish(($($field,)* $($group,)*): Self::Slots) -> Result<Self, &'static str> {
+                Ok(Self {
+                    $($field: $field.finish().ok_or(stringify!($field))?,)*
+                    $($group: <$members as $crate::service::Fields>::finish($group)?,)*
+                })
+            }
+        }
+    };
+}
+
+/// What [`arguments!`] implements.
+pub trait Fields: Sized {
+    type Slots: Default;
+
+    /// Reads the value of `key`, or returns false if there is no such field.
+    fn fill(slots: &mut Self::Slots, key: &str, reader: &mut Reader) -> Result<bool, Failure>;
+
+    /// Fails with the name of a required key that did not come.
+    fn finish(slots: Self::Slots) -> Result<Self, &'static str>;
+}
+
+/// Holds one field's value until the object ends.
+pub struct Slot<T>(Option<T>);
+
+impl<T> Default for Slot<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: Argument> Slot<T> {
+    pub fn fill(&mut self, key: &str, reader: &mut Reader) -> Result<(), Failure> {
+        if self.0.is_some() {
+            return Err(given_twice(key));
+        }
+        let is_encoded = T::IS_CONTAINER && reader.depth == 1 && reader.peek() == Some(b'"');
+        let read = |reader: &mut Reader| if is_encoded { reader.decoded(T::read) } else { T::read(reader) };
+        self.0 = Some(reader.under(key, read)?);
+        Ok(())
+    }
+
+    pub fn finish(self) -> Option<T> {
+        self.0.or_else(T::absent)
+    }
+}
+
+impl<T: Fields> Argument for T {
+    const IS_CONTAINER: bool = true;
+
+    fn read(reader: &mut Reader) -> Result<Self, Failure> {
+        let (mut slots, mut unknown) = (T::Slots::default(), BTreeSet::new());
+        reader.depth += 1;
+        reader.object(|reader, key| {
+            if !T::fill(&mut slots, &key, reader)? {
+                reader.skip()?;
+                reader.ignore(|| excerpt(&key));
+                if let Some(key) = unknown.replace(key) {
+                    return Err(given_twice(&excerpt(&key)));
+                }
+            }
+            Ok(())
+        })?;
+        reader.depth -= 1;
+        T::finish(slots).map_err(|key| missing(key, &unknown))
+    }
+}
+
+fn given_twice(key: &str) -> Failure {
+    Failure::invalid("this key is given twice; keep one").within(key)
+}
+
+fn missing(key: &str, unknown: &BTreeSet<Cow<str>>) -> Failure {
+    const MOST_NAMED: usize = 8;
+    let mut message = String::from("this required key is missing; add it");
+    if !unknown.is_empty() {
+        let named: Vec<String> =
+            unknown.iter().take(MOST_NAMED).map(|key| format!("\"{}\"", excerpt(key))).collect();
+        let more = if unknown.len() > MOST_NAMED { " and more" } else { "" };
+        message +=
+            &format!(", or check the spelling of the unknown keys that came: {}{more}", named.join(", "));
+    }
+    Failure::invalid(message).within(key)
+}

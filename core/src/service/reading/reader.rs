@@ -1,0 +1,261 @@
+//! A cursor over JSON text.
+//!
+//! It walks arrays and objects itself, so that a number is parsed where it stands, in one look at its bytes.
+//! Escapes, skipped values and the wording of syntax errors are left to `serde_json`.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::error::excerpt;
+use crate::service::failure::{Code, Failure, prepend};
+
+const MOST_IGNORED: usize = 20;
+
+pub struct Reader<'a> {
+    text: &'a str,
+    at: usize,
+    /// The paths of the first unknown keys, from the value being read.
+    ignored: Vec<String>,
+    /// How many objects of arguments are open.
+    pub(super) depth: u8,
+}
+
+/// Reads a whole text. Bad syntax anywhere in it outranks a bad argument.
+pub(in crate::service) fn read_document<'a, T>(
+    text: &'a str,
+    read: impl FnOnce(&mut Reader<'a>) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    let mut reader = Reader::new(text);
+    let value =
+        read(&mut reader).and_then(|value| reader.peek().map_or(Ok(value), |_| Err(reader.bad_syntax())));
+    value.map_err(|failure| match serde_json::from_str::<IgnoredAny>(text) {
+        Ok(_) => failure,
+        Err(error) => {
+            let advice = match reader.rest() {
+                _ if text.trim().is_empty() => "send the arguments as a JSON object",
+                [b'N', b'a', b'N', ..] | [b'I', b'n', b'f', ..] | [b'-', b'I', b'n', b'f', ..] => {
+                    "NaN and infinity are not JSON; give a finite number"
+                }
+                _ => "correct the JSON there",
+            };
+            Failure::new(Code::InvalidJson, format_args!("{error}; {advice}"))
+        }
+    })
+}
+
+pub(in crate::service) fn utf8(bytes: &[u8]) -> Result<&str, Failure> {
+    str::from_utf8(bytes).map_err(|error| {
+        bad_json_after(
+            &bytes[..error.valid_up_to()],
+            "invalid text",
+            "save it as UTF-8, or send a file as base64",
+        )
+    })
+}
+
+fn bad_json_after(before: &[u8], problem: &str, advice: &str) -> Failure {
+    let mut lines = before.rsplit(|&byte| byte == b'\n');
+    let (column, line) = (lines.next().map_or(0, <[u8]>::len) + 1, lines.count() + 1);
+    Failure::new(Code::InvalidJson, format_args!("{problem} at line {line} column {column}; {advice}"))
+}
+
+impl<'a> Reader<'a> {
+    pub(in crate::service) fn new(text: &'a str) -> Self {
+        Self { text, at: 0, ignored: Vec::new(), depth: 0 }
+    }
+
+    pub(in crate::service) fn offset(&self) -> usize {
+        self.at
+    }
+
+    /// Goes back to an [offset](Self::offset), and forgets the arguments read since.
+    pub(in crate::service) fn rewind(&mut self, offset: usize) {
+        *self = Self { at: offset, ..Self::new(self.text) };
+    }
+
+    #[inline(always)]
+    pub(super) fn rest(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.at..).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(super) fn advance(&mut self, length: usize) {
+        self.at += length;
+    }
+
+    /// Passes white space, and shows the byte after it.
+    #[inline(always)]
+    pub(in crate::service) fn peek(&mut self) -> Option<u8> {
+        loop {
+            match *self.text.as_bytes().get(self.at)? {
+                byte @ b'!'.. => return Some(byte),
+                b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
+                byte => return Some(byte),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, byte: u8) -> bool {
+        let is_next = self.peek() == Some(byte);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    pub(in crate::service) fn take_literal(&mut self, literal: &str) -> bool {
+        let is_next = self.peek().is_some() && self.rest().starts_with(literal.as_bytes());
+        self.at += if is_next { literal.len() } else { 0 };
+        is_next
+    }
+
+    #[cold]
+    fn bad_syntax(&self) -> Failure {
+        bad_json_after(&self.text.as_bytes()[..self.at], "invalid JSON", "correct the value or its escapes")
+    }
+
+    fn delegate<T: Deserialize<'a>>(&mut self) -> Result<T, Failure> {
+        let mut values = serde_json::Deserializer::from_str(&self.text[self.at..]).into_iter();
+        let value = values.next().and_then(Result::ok).ok_or_else(|| self.bad_syntax())?;
+        self.at += values.byte_offset();
+        Ok(value)
+    }
+
+    /// Passes any value, and returns its text.
+    pub(in crate::service) fn skip(&mut self) -> Result<&'a str, Failure> {
+        self.peek();
+        let start = self.at;
+        self.delegate::<IgnoredAny>().map(|_| &self.text[start..self.at])
+    }
+
+    /// Refuses the next value for not being what is `wanted`.
+    #[cold]
+    pub(super) fn mismatch(&mut self, wanted: impl Display) -> Failure {
+        let found = match self.peek() {
+            Some(b'[') => "an array".into(),
+            Some(b'{') => "an object".into(),
+            _ => match self.skip() {
+                Ok(text @ ("true" | "false")) => format!("the boolean {text}"),
+                Ok(text) => excerpt(text),
+                Err(failure) => return failure,
+            },
+        };
+        Failure::invalid(format_args!("expected {wanted}, but found {found}"))
+    }
+
+    pub(in crate::service) fn string(&mut self) -> Result<Cow<'a, str>, Failure> {
+        if self.peek() != Some(b'"') {
+            return Err(self.mismatch("a string"));
+        }
+        // Keys are short and plain.
+        let start = self.at + 1;
+        let length = self.rest()[1..].iter().take(64).position(|&byte| matches!(byte, b'"' | b'\\' | ..b' '));
+        match length.filter(|length| self.text.as_bytes()[start + length] == b'"') {
+            Some(length) => {
+                self.at = start + length + 1;
+                Ok(Cow::Borrowed(&self.text[start..start + length]))
+            }
+            None => self.delegate().map(Cow::Owned),
+        }
+    }
+
+    /// Calls `item` to read each item, and returns their number.
+    #[inline(always)]
+    pub(crate) fn array(
+        &mut self,
+        mut item: impl FnMut(&mut Self, usize) -> Result<(), Failure>,
+    ) -> Result<usize, Failure> {
+        if !self.take(b'[') {
+            return Err(self.mismatch("an array"));
+        }
+        if self.take(b']') {
+            return Ok(0);
+        }
+        let mut index = 0;
+        loop {
+            self.under(InBrackets(index), |reader| item(reader, index))?;
+            index += 1;
+            if !self.take(b',') {
+                return if self.take(b']') { Ok(index) } else { Err(self.bad_syntax()) };
+            }
+        }
+    }
+
+    /// Calls `entry` with each key, to read its value.
+    pub(in crate::service) fn object(
+        &mut self,
+        mut entry: impl FnMut(&mut Self, Cow<'a, str>) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        if !self.take(b'{') {
+            return Err(self.mismatch("a JSON object"));
+        }
+        if self.take(b'}') {
+            return Ok(());
+        }
+        loop {
+            let key = self.string()?;
+            if !self.take(b':') {
+                return Err(self.bad_syntax());
+            }
+            entry(self, key)?;
+            if !self.take(b',') {
+                return if self.take(b'}') { Ok(()) } else { Err(self.bad_syntax()) };
+            }
+        }
+    }
+
+    /// Reads a part of a value. Paths are only built on the way out, and only if something needs one.
+    #[inline(always)]
+    pub(super) fn under<T>(
+        &mut self,
+        step: impl Display + Copy,
+        read: impl FnOnce(&mut Self) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let known = self.ignored.len();
+        let value = read(self).map_err(|failure| failure.within(step))?;
+        if self.ignored.len() > known {
+            self.ignored[known..].iter_mut().for_each(|path| prepend(path, step));
+        }
+        Ok(value)
+    }
+
+    /// Reads the JSON that the next value, a string, holds.
+    pub(super) fn decoded<T>(&mut self, read: fn(&mut Reader) -> Result<T, Failure>) -> Result<T, Failure> {
+        let text = self.string()?;
+        let with_ignored = |inner: &mut Reader| {
+            inner.depth = self.depth;
+            read(inner).map(|value| (value, inner.take_ignored()))
+        };
+        let (value, ignored) =
+            read_document(&text, with_ignored).map_err(|failure| match failure.code() {
+                Code::InvalidJson => Failure::invalid(format_args!(
+                    "expected an array or an object, but found the string \"{}\", which is not JSON",
+                    excerpt(&text)
+                )),
+                _ => failure,
+            })?;
+        ignored.into_iter().for_each(|path| self.ignore(|| path));
+        Ok(value)
+    }
+
+    pub(super) fn ignore(&mut self, path: impl FnOnce() -> String) {
+        if self.ignored.len() < MOST_IGNORED {
+            self.ignored.push(path());
+        }
+    }
+
+    pub(in crate::service) fn take_ignored(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.ignored)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct InBrackets(usize);
+
+impl Display for InBrackets {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "[{}]", self.0)
+    }
+}

@@ -1,0 +1,48 @@
+//! Routes match on the end of the path, because stages and gateways put their own prefixes before it.
+
+use super::failure::{Code, Failure};
+use super::{Entry, Function};
+
+#[derive(Clone, Copy)]
+pub(super) enum Route {
+    Call(&'static Entry),
+    Mcp,
+    Page,
+    OpenApi { has_last_slash: bool },
+}
+
+impl Route {
+    pub(super) fn find(function: &Function, path: &str) -> Result<Self, Failure> {
+        let mut from_end = path.strip_suffix('/').unwrap_or(path).rsplit('/');
+        let not_found = |message| Failure::new(Code::NotFound, message);
+        match (from_end.next().unwrap_or_default(), from_end.next()) {
+            ("call", _) => Ok(Self::Call(&function.tools[0])),
+            ("mcp", _) => Ok(Self::Mcp),
+            ("openapi.json", _) => Ok(Self::OpenApi { has_last_slash: path.ends_with('/') }),
+            ("", None) => Ok(Self::Page),
+            (last, _) if last.strip_prefix("agent-").unwrap_or(last) == function.name => Ok(Self::Page),
+            (tool, Some("call")) => function.tool(tool).map(Self::Call).map_err(not_found),
+            _ => Err(not_found(format!(
+                "there is no such route; POST to /call, /call/{{tool}} or /mcp, or GET /{} or /openapi.json",
+                function.name
+            ))),
+        }
+    }
+
+    /// As an `Allow` header has them.
+    pub(super) fn methods(self) -> &'static str {
+        match self {
+            Self::Call(_) | Self::Mcp => "POST, OPTIONS",
+            Self::Page | Self::OpenApi { .. } => "GET, HEAD, OPTIONS",
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Call(_) => "call",
+            Self::Mcp => "mcp",
+            Self::Page => "page",
+            Self::OpenApi { .. } => "openapi",
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! JSON Schemas in the small dialect that every MCP host loads: no references and no type lists.
+
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
+use serde_json::{Map, Value, json};
+
+pub(super) fn of_input<T: JsonSchema>() -> Value {
+    let mut schema = generate::<T>(SchemaSettings::draft2020_12().for_deserialize(), drop_null);
+    // Options read better after the arguments that they modify.
+    if let Some(properties) = schema["properties"].as_object_mut()
+        && let Some(digits) = properties.shift_remove("significant_digits")
+    {
+        properties.insert("significant_digits".into(), digits);
+    }
+    schema
+}
+
+pub(super) fn of_output<T: JsonSchema>() -> Value {
+    generate::<T>(SchemaSettings::draft2020_12().for_serialize(), split_type_list)
+}
+
+fn generate<T: JsonSchema>(settings: SchemaSettings, rewrite: fn(&mut Map<String, Value>)) -> Value {
+    let tidy = move |schema: &mut Schema| {
+        let Some(schema) = schema.as_object_mut() else { return };
+        rewrite(schema);
+        for noise in ["format", "title"] {
+            schema.shift_remove(noise);
+        }
+        if let Some(Value::String(description)) = schema.get_mut("description") {
+            *description = description.replace('\n', " ");
+        }
+    };
+    let settings =
+        settings.with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None));
+    settings.with_transform(RecursiveTransform(tidy)).into_generator().into_root_schema_for::<T>().to_value()
+}
+
+/// A null is accepted for an optional argument, but leaving it out is the one way that needs telling.
+fn drop_null(schema: &mut Map<String, Value>) {
+    for keyword in ["type", "enum", "anyOf"] {
+        if let Some(Value::Array(choices)) = schema.get_mut(keyword) {
+            choices.retain(|choice| !choice.is_null() && choice != "null" && choice["type"] != "null");
+        }
+    }
+    if let Some(types) = schema.get_mut("type").filter(|types| types.is_array()) {
+        *types = types[0].take();
+    }
+}
+
+/// Rewrites `type: [T, "null"]` as `anyOf`.
+fn split_type_list(schema: &mut Map<String, Value>) {
+    if schema.get("type").is_some_and(Value::is_array) {
+        let description = schema.shift_remove_entry("description");
+        let mut present = std::mem::take(schema);
+        drop_null(&mut present);
+        schema.extend(description);
+        schema.insert("anyOf".into(), json!([present, {"type": "null"}]));
+    }
+}

@@ -1,0 +1,154 @@
+//! What a tool is. Its route, MCP entry, schemas, OpenAPI entry and page all follow from this one description.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::call::{Call, Limits};
+use super::reading::{read_document, utf8};
+use super::{Argument, Failure, Fields, Reader, schema, size};
+use crate::arguments;
+use crate::encoding::without_byte_order_mark;
+
+pub trait Tool: 'static {
+    const NAME: &str;
+    const TITLE: &str;
+    /// All that an agent learns of the tool, beside its schemas.
+    const DESCRIPTION: &str;
+    /// The page's presets. The first is the plain case.
+    const EXAMPLES: &[Example];
+
+    type Arguments: Fields + JsonSchema;
+    type Output: Serialize + JsonSchema;
+
+    fn run(arguments: Self::Arguments, call: &Call) -> Result<Self::Output, Failure>;
+}
+
+#[derive(Serialize)]
+pub struct Example {
+    pub title: &'static str,
+    /// As JSON text.
+    pub arguments: &'static str,
+}
+
+/// One of the binaries.
+pub struct Function {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// A few sentences for the page on how the answers are found.
+    pub method: &'static str,
+    pub default_port: u16,
+    /// The main tool first.
+    pub tools: &'static [Entry],
+    /// The script that turns its tools' arguments and results into the page's drawing.
+    pub drawing: &'static str,
+}
+
+impl Function {
+    pub(super) fn tool(&self, name: &str) -> Result<&'static Entry, String> {
+        self.tools.iter().find(|tool| tool.name == name).ok_or_else(|| {
+            let known: Vec<&str> = self.tools.iter().map(|tool| tool.name).collect();
+            format!(
+                "{} has no tool \"{}\"; it has {}",
+                self.name,
+                crate::error::excerpt(name),
+                known.join(", ")
+            )
+        })
+    }
+}
+
+/// A call whose arguments have been read. It gives the result as JSON.
+pub(super) type Job = Box<dyn FnOnce(Limits) -> Result<String, Failure>>;
+
+/// A [`Tool`] without its types.
+pub struct Entry {
+    pub(super) name: &'static str,
+    pub(super) title: &'static str,
+    description: &'static str,
+    pub(super) examples: &'static [Example],
+    pub(super) input_schema: fn() -> Value,
+    pub(super) output_schema: fn() -> Value,
+    pub(super) prepare: fn(&mut Reader) -> Result<Job, Failure>,
+}
+
+impl Entry {
+    pub const fn of<T: Tool>() -> Self {
+        Self {
+            name: T::NAME,
+            title: T::TITLE,
+            description: T::DESCRIPTION,
+            examples: T::EXAMPLES,
+            input_schema: schema::of_input::<Request<T::Arguments>>,
+            output_schema: schema::of_output::<Response<T::Output>>,
+            prepare: prepare::<T>,
+        }
+    }
+
+    pub(super) fn description(&self) -> String {
+        let numbers = "Numbers are exact: give integers, or put decimals and fractions in quotes (\"0.1\", \"2/3\"). \
+            Results are fractions in lowest terms; set significant_digits for short decimals.";
+        format!("{} {numbers}", self.description)
+    }
+
+    pub(super) fn takes_mesh(&self) -> bool {
+        (self.input_schema)()["properties"].get("mesh").is_some()
+    }
+
+    /// Runs the tool on a body that holds only its arguments.
+    pub(super) fn call(&self, body: &[u8], limits: Limits) -> Result<String, Failure> {
+        read_document(utf8(&without_byte_order_mark(body))?, self.prepare)?(limits)
+    }
+}
+
+arguments! {
+    struct Request<A> {
+        /// Round each number of the result to this many digits. Decisions are still made exactly.
+        significant_digits: Option<Digits>,
+        ..arguments: A,
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Response<T> {
+    #[serde(flatten)]
+    output: T,
+    /// The paths of the first 20 unknown keys, if any came. Check them for typing errors.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ignored_arguments: Vec<String>,
+}
+
+fn prepare<T: Tool>(reader: &mut Reader) -> Result<Job, Failure> {
+    let Request { significant_digits, arguments } = Request::<T::Arguments>::read(reader)?;
+    let ignored_arguments = reader.take_ignored();
+    Ok(Box::new(move |limits| {
+        limits.deadline.check()?;
+        let output = T::run(arguments, &Call::new(limits, significant_digits.map(|digits| digits.0)))?;
+        let json = serde_json::to_string(&Response { output, ignored_arguments })
+            .map_err(|_| Failure::time_limit())?;
+        if size::escaped(&json) > limits.room { Err(Failure::result_too_large()) } else { Ok(json) }
+    }))
+}
+
+struct Digits(u8);
+
+impl Argument for Digits {
+    fn read(reader: &mut Reader) -> Result<Self, Failure> {
+        match usize::read(reader)? {
+            digits @ 1..=100 => Ok(Self(digits as u8)),
+            _ => Err(Failure::invalid("give from 1 to 100 digits, or leave this out for exact fractions")),
+        }
+    }
+}
+
+impl JsonSchema for Digits {
+    fn schema_name() -> Cow<'static, str> {
+        "Digits".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "integer", "minimum": 1, "maximum": 100})
+    }
+}

@@ -1,0 +1,126 @@
+//! Many rays against many boxes, which may be turned.
+
+use exact_geometry_core::fields::{Casting, RayOfMany};
+use exact_geometry_core::service::{Call, Example, Failure, Tool, Within, Written};
+use exact_geometry_core::{BoxHit, BoxSet, Cuboid, Number, Point, arguments};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::passage::Passage;
+
+pub struct CastRaysAtBoxes;
+
+arguments! {
+    pub struct Arguments {
+        /// The boxes. A hit names one by its index here, from 0.
+        boxes: Vec<BoxFields>,
+        ..casting: Casting,
+    }
+}
+
+arguments! {
+    pub struct BoxFields {
+        /// The corner with the least x, y and z, in the box's own frame.
+        box_min: Point,
+        /// The corner with the greatest x, y and z, in the box's own frame.
+        box_max: Point,
+        /// An invertible affine map from the box's frame to the world: 3 rows of 4 with the translation last, or 4
+        /// rows ending [0, 0, 0, 1].
+        #[schemars(length(min = 3, max = 4))]
+        transform: Option<Vec<[Number; 4]>>,
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Output {
+    /// One entry for each ray, in order.
+    results: Vec<RayResult>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RayResult {
+    /// Whether the ray touches any box.
+    hit: bool,
+    /// The hits that the mode asks for, sorted by their start and then by box_index.
+    hits: Vec<Written<Hit>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Hit {
+    /// The box's index in boxes.
+    box_index: usize,
+    #[serde(flatten)]
+    passage: Passage,
+    /// With distances: from the ray's origin to the entry point.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distance: Option<String>,
+}
+
+impl Tool for CastRaysAtBoxes {
+    const NAME: &str = "cast_rays_at_boxes";
+    const TITLE: &str = "Cast rays at boxes";
+    const DESCRIPTION: &str = "Casts many rays at many boxes, each of which may be moved, turned or sheared by a \
+        transform. Touching counts as a hit. Points are in the world, and face names in the box's own frame. t is a \
+        distance only if direction has length 1; set distances for real ones.";
+    const EXAMPLES: &[Example] = EXAMPLES;
+
+    type Arguments = Arguments;
+    type Output = Output;
+
+    fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
+        let place = |(index, fields): (usize, BoxFields)| {
+            call.check_time()?;
+            fields.into_cuboid().within(format_args!("boxes[{index}]"))
+        };
+        let boxes = arguments.boxes.into_iter().enumerate().map(place).collect::<Result<_, _>>()?;
+        let boxes = BoxSet::new(boxes, call.deadline)?;
+        let results = arguments.casting.cast(|ray| {
+            let found = boxes.cast(&ray.ray, ray.options, call.deadline)?;
+            let hits = ray.listed(&found).iter().map(|hit| call.write(&Hit::new(hit, &ray, call)));
+            Ok(RayResult { hit: !found.is_empty(), hits: hits.collect::<Result<_, _>>()? })
+        })?;
+        Ok(Output { results })
+    }
+}
+
+impl BoxFields {
+    fn into_cuboid(self) -> Result<Cuboid, Failure> {
+        let Some(mut rows) = self.transform else { return Ok(Cuboid::new(self.box_min, self.box_max)?) };
+        if rows.len() == 4 && rows.pop() != Some([0, 0, 0, 1].map(Number::from)) {
+            let message =
+                "a fourth row must be [0, 0, 0, 1]; if it holds the translation, transpose the matrix";
+            return Err(Failure::invalid(message).within("transform"));
+        }
+        let wrong_size =
+            |_| Failure::invalid("give 3 rows of 4, or 4 rows ending [0, 0, 0, 1]").within("transform");
+        Ok(Cuboid::transformed(self.box_min, self.box_max, rows.try_into().map_err(wrong_size)?)?)
+    }
+}
+
+impl Hit {
+    fn new((box_index, hit): &(usize, BoxHit), ray: &RayOfMany, call: &Call) -> Self {
+        let (passage, distance) =
+            (Passage::new(hit, &ray.ray, call), ray.distance(&hit.interval.start, call));
+        Self { box_index: *box_index, passage, distance }
+    }
+}
+
+const EXAMPLES: &[Example] = &[
+    Example {
+        title: "Upright and turned",
+        arguments: r#"{"boxes":[{"box_min":[0,0,0],"box_max":[1,2,2]},
+            {"box_min":[-1,-1,0],"box_max":[1,1,1],"transform":[["3/5","-4/5",0,4],["4/5","3/5",0,1],[0,0,1,0]]}],
+            "rays":[{"origin":[-1,1,"1/2"],"direction":[1,0,0]},{"origin":[-1,1,1],"direction":[2,0,1]}],
+            "mode":"all"}"#,
+    },
+    Example {
+        title: "Nearest with distance",
+        arguments: r#"{"boxes":[{"box_min":[4,3,0],"box_max":[6,6,2]},{"box_min":[1,1,0],"box_max":[2,3,2]}],
+            "rays":[{"origin":[0,0,1],"direction":[1,1,0]}],"distances":true,"significant_digits":6}"#,
+    },
+    Example {
+        title: "Line of sight",
+        arguments: r#"{"boxes":[{"box_min":[0,0,0],"box_max":[1,1,1]},{"box_min":[3,0,0],"box_max":[4,1,1]}],
+            "rays":[{"origin":[1,"1/2","1/2"],"direction":[2,0,0],"t_max":1,"exclude_ends":true}],"mode":"any"}"#,
+    },
+];

@@ -1,0 +1,78 @@
+//! Inside, outside or on a closed mesh.
+
+use exact_geometry_core::fields::MeshFields;
+use exact_geometry_core::service::{Call, Example, Failure, Tool, Within};
+use exact_geometry_core::{Location, Solid, Vertices, arguments};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub struct LocatePoints;
+
+arguments! {
+    pub struct Arguments {
+        /// A closed surface: vertices and triangles, or a file.
+        mesh: MeshFields,
+        /// The points [x, y, z] to locate.
+        points: Vertices,
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Output {
+    /// One for each point, in order.
+    locations: Vec<LocationName>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum LocationName {
+    Inside,
+    Boundary,
+    Outside,
+}
+
+impl Tool for LocatePoints {
+    const NAME: &str = "locate_points";
+    const TITLE: &str = "Locate points in a solid";
+    const DESCRIPTION: &str = "Says of each point whether it is inside a closed mesh, outside it, or on its boundary \
+        (exactly on a face). The mesh is given as arrays or as an OBJ, STL, OFF or PLY file. If it is consistently \
+        wound, overlapping bodies act as their union; otherwise inside means an odd number of crossings.";
+    const EXAMPLES: &[Example] = EXAMPLES;
+
+    type Arguments = Arguments;
+    type Output = Output;
+
+    fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
+        let mesh = arguments.mesh.into_mesh(call.deadline)?;
+        let solid = Solid::new(&mesh, call.deadline).within("mesh")?;
+        let locate = |point| {
+            Ok(match solid.locate(&point, call.deadline)? {
+                Location::Inside => LocationName::Inside,
+                Location::Boundary => LocationName::Boundary,
+                Location::Outside => LocationName::Outside,
+            })
+        };
+        Ok(Output { locations: arguments.points.iter().map(locate).collect::<Result<_, Failure>>()? })
+    }
+}
+
+const EXAMPLES: &[Example] = &[
+    Example {
+        title: "In, on and out",
+        arguments: r#"{"mesh":{"vertices":[[2,0,0],[0,2,0],[-2,0,0],[0,-2,0],[0,0,2],[0,0,-2]],
+            "triangles":[[0,1,4],[1,2,4],[2,3,4],[3,0,4],[1,0,5],[2,1,5],[3,2,5],[0,3,5]]},
+            "points":[[0,0,0],["2/3","-2/3","2/3"],[-2,0,1]]}"#,
+    },
+    Example {
+        title: "A hair from a face",
+        arguments: r#"{"mesh":{"vertices":[[0,0,0],[1,0,0],[0,1,0],[0,0,1]],
+            "triangles":[[0,2,1],[0,1,3],[0,3,2],[1,2,3]]},
+            "points":[["0.1","0.2","0.7"],["0.7","0.1","0.199999999999999999999"],["0.2","0.7","0.100000000000000000001"]]}"#,
+    },
+    Example {
+        title: "In a cavity",
+        arguments: r#"{"mesh":{"vertices":[[0,0,0],[9,0,0],[0,9,0],[0,0,9],[1,1,1],[6,1,1],[1,6,1],[1,1,6]],
+            "triangles":[[0,2,1],[0,1,3],[0,3,2],[1,2,3],[4,5,6],[4,7,5],[4,6,7],[5,7,6]]},
+            "points":[[2,2,2],["1/2","1/2",7]]}"#,
+    },
+];
