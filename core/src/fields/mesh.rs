@@ -4,11 +4,13 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use crate::service::{Failure, Within};
+use schemars::JsonSchema;
+
+use crate::service::{Failure, Fields, Missing, Reader, Within};
 use crate::{Deadline, Mesh, Number, Vertices, arguments};
 
 arguments! {
-    pub struct MeshFields {
+    pub struct Given {
         /// The points [x, y, z]. Give these and triangles, or else a file.
         vertices: Option<Vertices>,
         /// Three indices into vertices for each face, counted from 0.
@@ -25,48 +27,57 @@ arguments! {
     }
 }
 
-impl MeshFields {
-    /// Failures have paths from the key `mesh`.
-    pub fn into_mesh(mut self, deadline: Deadline) -> Result<Mesh, Failure> {
-        let tolerance = self.weld_tolerance.take();
-        let mesh = self.read(deadline).within("mesh")?;
-        match tolerance {
-            Some(tolerance) => mesh.weld(&tolerance, deadline).within("mesh"),
-            None => Ok(mesh),
-        }
+/// Keys that make up at least one whole mesh.
+#[derive(JsonSchema)]
+#[schemars(transparent)]
+pub struct MeshFields(Given);
+
+const EITHER: &str = "give either vertices and triangles, or a file as format with text or base64";
+
+impl Fields for MeshFields {
+    type Slots = <Given as Fields>::Slots;
+
+    fn fill(slots: &mut Self::Slots, key: &str, reader: &mut Reader) -> Result<bool, Failure> {
+        Given::fill(slots, key, reader)
     }
 
-    fn read(self, deadline: Deadline) -> Result<Mesh, Failure> {
-        let missing = |key: &str, advice: &str| {
-            Failure::invalid(format_args!("this key is missing; {advice}")).within(key)
+    fn finish(slots: Self::Slots) -> Result<Self, Missing> {
+        let given = Given::finish(slots)?;
+        let has_contents = given.text.is_some() || given.base64.is_some();
+        let key =
+            match (given.vertices.is_some(), given.triangles.is_some(), given.format.is_some(), has_contents)
+            {
+                (true, true, ..) | (.., true, true) => return Ok(Self(given)),
+                (true, false, ..) => "triangles",
+                (false, true, ..) => "vertices",
+                (.., false, true) => "format",
+                (.., true, false) => "text",
+                _ => "",
+            };
+        Err(Missing { key, advice: EITHER })
+    }
+}
+
+impl MeshFields {
+    /// Failures have paths from the key `mesh`.
+    pub fn into_mesh(self, deadline: Deadline) -> Result<Mesh, Failure> {
+        let Given { vertices, triangles, format, text, base64, weld_tolerance } = self.0;
+        let read = |format: String, file: &[u8], key| {
+            Mesh::read(format.parse().within("format")?, file, deadline).within(key)
         };
-        let has_arrays = self.vertices.is_some() || self.triangles.is_some();
-        let has_file = self.format.is_some() || self.text.is_some() || self.base64.is_some();
-        if has_arrays == has_file {
-            let message = "give either vertices and triangles, or a file as format with text or base64";
-            return Err(Failure::invalid(message));
-        }
-        if has_arrays {
-            let vertices =
-                self.vertices.ok_or_else(|| missing("vertices", "list the points that triangles names"))?;
-            let triangles =
-                self.triangles.ok_or_else(|| missing("triangles", "list three indices for each face"))?;
-            return Ok(Mesh::new(vertices, triangles)?);
-        }
-        let format = self
-            .format
-            .ok_or_else(|| missing("format", "give obj, stl, off or ply"))?
-            .parse()
-            .within("format")?;
-        match (self.text, self.base64) {
-            (Some(text), None) => Mesh::read(format, text.as_bytes(), deadline).within("text"),
-            (None, Some(base64)) => {
-                Mesh::read(format, &decode(base64).within("base64")?, deadline).within("base64")
+        let mesh = match (vertices, triangles, format, text, base64) {
+            (Some(vertices), Some(triangles), None, None, None) => {
+                Mesh::new(vertices, triangles).map_err(Into::into)
             }
-            (None, None) => Err(missing("text", "give the file's contents as text or as base64")),
-            (Some(_), Some(_)) => {
-                Err(Failure::invalid("give the file as text or as base64, but not as both"))
+            (None, None, Some(format), Some(text), None) => read(format, text.as_bytes(), "text"),
+            (None, None, Some(format), None, Some(base64)) => {
+                decode(base64).and_then(|file| read(format, &file, "base64"))
             }
+            _ => Err(Failure::invalid(format_args!("the mesh is given in two ways; {EITHER}"))),
+        };
+        match (mesh.within("mesh")?, weld_tolerance) {
+            (mesh, Some(tolerance)) => mesh.weld(&tolerance, deadline).within("mesh"),
+            (mesh, None) => Ok(mesh),
         }
     }
 }
@@ -81,9 +92,11 @@ fn decode(mut text: String) -> Result<Vec<u8>, Failure> {
         text.retain(|character| !character.is_ascii_whitespace());
         ENGINE.decode(&text)
     });
-    decoded.map_err(|error| {
-        Failure::invalid(format_args!(
-            "this is not base64 ({error}); encode the file's bytes, with no prefix"
-        ))
-    })
+    decoded
+        .map_err(|error| {
+            Failure::invalid(format_args!(
+                "this is not base64 ({error}); encode the file's bytes, with no prefix"
+            ))
+        })
+        .within("base64")
 }

@@ -25,7 +25,7 @@ impl Argument for Vertices {
 
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
         let mut vertices = Self::default();
-        reader.array(|reader, _| Argument::read(reader).map(|point| vertices.push(point)))?;
+        reader.list(|point| vertices.push(point))?;
         Ok(vertices)
     }
 }

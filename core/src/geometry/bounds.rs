@@ -21,6 +21,17 @@ impl Bounds {
         Self { corners: [[x.lower(), y.lower(), z.lower()], [x.upper(), y.upper(), z.upper()]] }
     }
 
+    /// Around points that came from `approximate`. Their errors grow more slowly than they do, so only the
+    /// extremes need a margin.
+    #[inline]
+    pub(super) fn around_approximations([a, b, c]: [&[f64; 3]; 3]) -> Self {
+        let point = |xyz: &[f64; 3]| Self { corners: [*xyz; 2] };
+        let [low, high] = point(a).union(&point(b)).union(&point(c)).corners;
+        Self {
+            corners: [from_fn(|i| Rough::near(low[i]).lower()), from_fn(|i| Rough::near(high[i]).upper())],
+        }
+    }
+
     #[inline]
     pub(super) fn union(&self, other: &Self) -> Self {
         let ([low, high], [other_low, other_high]) = (&self.corners, &other.corners);

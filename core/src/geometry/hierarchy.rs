@@ -7,7 +7,7 @@ use super::bounds::{Beam, Bounds};
 use crate::deadline::Deadline;
 use crate::error::Result;
 
-const LEAF_SIZE: usize = 4;
+const LEAF_SIZE: usize = 6;
 
 /// Items are sorted along a Morton curve and split where their codes part.
 #[derive(Debug)]
@@ -36,7 +36,7 @@ impl Hierarchy {
     ) -> Result<Self> {
         let keys = (0..count as u64).collect();
         let mut builder =
-            Builder { center, bounds, deadline, keys, nodes: Vec::with_capacity(count * 3 / 4) };
+            Builder { center, bounds, deadline, keys, nodes: Vec::with_capacity(count * 2 / 3) };
         if count > 0 {
             builder.build(0..count)?;
         }

@@ -3,75 +3,56 @@
 //! Short decimals and single floats fit a grid of 38 bits, and doubles one of 80. A tetrahedron on neither
 //! is summed in rationals, so one long number slows only the cells that use it.
 
-use std::array::from_fn;
-
-use bnum::cast::As;
-use bnum::types::{I256, I512};
-use num_bigint::BigInt;
-
 use super::moments::{Moments, means};
-use super::vector::{determinant, dot, sub};
+use super::vector::determinant;
 use super::vertices::Vertices;
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::number::{Compact, Grid, Number, Ring};
+use crate::number::{Compact, Exact, Grid, Number, Rough, Wide};
 
 /// Integer sums move into rationals after this many cells, before they can overflow.
 const BATCH: usize = 1 << 12;
 
-/// Integer types for coordinates and densities below `2^BITS`.
+/// An integer type for coordinates and densities below `2^BITS`.
 ///
-/// A determinant is then below `2^(3 BITS + 6)`, which `Narrow` must hold. A mean is below `2^(2 BITS + 5)`,
-/// so a batch of weighted means is below `2^(6 BITS + 23)`, which `Wide` must hold.
-trait Width {
+/// A determinant is then below `2^(3 BITS + 6)`, which the type must hold. A mean is below `2^(2 BITS + 5)`,
+/// so a batch of weighted means is below `2^(6 BITS + 23)`, which `Sum` must hold.
+trait GridInteger: Exact + Copy {
     const BITS: u32;
-    type Narrow: Ring + Ord + Copy + From<i128>;
-    type Wide: Ring;
+    type Sum: Exact;
 
-    fn widen(narrow: Self::Narrow) -> Self::Wide;
-    fn narrow_number(narrow: Self::Narrow) -> Number;
-    fn wide_number(wide: &Self::Wide) -> Number;
+    fn from_steps(steps: i128) -> Self;
+    fn widen(&self) -> Self::Sum;
 }
 
-struct Single;
-struct Double;
-
-impl Width for Single {
+impl GridInteger for i128 {
     const BITS: u32 = 38;
-    type Narrow = i128;
-    type Wide = I256;
+    type Sum = Wide<4>;
 
     #[inline]
-    fn widen(narrow: i128) -> I256 {
-        narrow.as_()
+    fn from_steps(steps: i128) -> Self {
+        // Showing the compiler that it is short saves multiplications.
+        (steps as i64).into()
     }
 
-    fn narrow_number(narrow: i128) -> Number {
-        Number::integer(narrow)
-    }
-
-    fn wide_number(wide: &I256) -> Number {
-        Double::narrow_number(*wide)
+    #[inline]
+    fn widen(&self) -> Wide<4> {
+        (*self).into()
     }
 }
 
-impl Width for Double {
+impl GridInteger for Wide<4> {
     const BITS: u32 = 80;
-    type Narrow = I256;
-    type Wide = I512;
+    type Sum = Wide<8>;
 
     #[inline]
-    fn widen(narrow: I256) -> I512 {
-        narrow.as_()
+    fn from_steps(steps: i128) -> Self {
+        steps.into()
     }
 
-    fn narrow_number(narrow: I256) -> Number {
-        Self::wide_number(&narrow.as_())
-    }
-
-    fn wide_number(wide: &I512) -> Number {
-        let bytes = wide.to_bits().digits().map(u64::to_le_bytes);
-        Number::from_integer(BigInt::from_signed_bytes_le(bytes.as_flattened()))
+    #[inline]
+    fn widen(&self) -> Wide<8> {
+        Wide::widen(self)
     }
 }
 
@@ -84,154 +65,111 @@ pub(super) enum Weighting<'a> {
     Absolute(Option<&'a [Compact]>),
 }
 
-/// The measures of one tetrahedron, worked out when asked for.
-pub(super) trait Cell {
-    /// Six times the signed volume.
-    fn determinant(&self) -> Number;
-    /// The sum of the six squared edge lengths.
-    fn squared_edges(&self) -> Number;
+/// One tetrahedron, measured in some unit.
+pub(super) struct Cell<'a, T> {
+    pub(super) index: usize,
+    pub(super) corners: &'a [[T; 3]; 4],
+    pub(super) determinant: &'a T,
+    /// What a determinant of 1 stands for.
+    pub(super) unit: &'a (Number, Rough),
 }
 
-fn squared_edges<T: Ring>([a, b, c, d]: &[[T; 3]; 4]) -> T {
-    let edges = [sub(a, b), sub(a, c), sub(a, d), sub(b, c), sub(b, d), sub(c, d)];
-    edges.iter().fold(T::ZERO, |total, edge| total.plus(&dot(edge, edge)))
+/// Sees each cell as it is summed.
+pub(super) trait Visitor {
+    fn visit<T: Exact>(&mut self, cell: Cell<T>);
 }
 
-/// The moments of `cells`, and shows each to `visit`.
 pub(super) fn integrate(
     vertices: &Vertices,
     cells: impl Iterator<Item = [u32; 4]>,
     weighting: Weighting,
     deadline: Deadline,
-    mut visit: impl FnMut(usize, &dyn Cell),
+    visitor: &mut impl Visitor,
 ) -> Result<Moments<Number>> {
-    let mut total = Moments::ZERO;
-    let mut single = GridSums::<Single>::new(vertices, weighting);
-    let mut double: Option<GridSums<Double>> = None;
+    let (mut total, unit) = (Moments::ZERO, (Number::ONE, Rough::near(1.0)));
+    let mut narrow = GridSums::<i128>::new(vertices, weighting);
+    let mut wide: Option<GridSums<Wide<4>>> = None;
     for (index, cell) in cells.enumerate() {
-        if index.is_multiple_of(BATCH) {
-            single.move_into(&mut total);
-            double.iter_mut().for_each(|double| double.move_into(&mut total));
-        }
         deadline.check_turn(index)?;
-        if single.include(index, cell, &mut visit)
-            || double
+        if index.is_multiple_of(BATCH) {
+            narrow.move_into(&mut total);
+            wide.iter_mut().for_each(|wide| wide.move_into(&mut total));
+        }
+        if narrow.include(index, cell, visitor).is_some()
+            || wide
                 .get_or_insert_with(|| GridSums::new(vertices, weighting))
-                .include(index, cell, &mut visit)
+                .include(index, cell, visitor)
+                .is_some()
         {
             continue;
         }
-        deadline.check()?;
         let corners = cell.map(|vertex| vertices.point(vertex));
-        let exact = RationalCell { determinant: determinant(&corners), corners };
-        visit(index, &exact);
-        let weight = match weighting {
-            Weighting::Signed => exact.determinant,
-            Weighting::Absolute(None) => exact.determinant.abs(),
-            Weighting::Absolute(Some(densities)) => exact.determinant.abs() * densities[index].exact(),
-        };
-        let means = means(&exact.corners);
-        total.include(&weight, |index| means[index].clone());
+        let determinant = determinant(&corners);
+        visitor.visit(Cell { index, corners: &corners, determinant: &determinant, unit: &unit });
+        let density = weighting.densities().map(|densities| densities[index].exact());
+        let means = means(&corners);
+        total.include(weighting, &determinant, density, |index| means[index].clone());
         // Unrelated denominators make the sums grow with every cell.
         total.means.iter().try_for_each(|sum| deadline.check_room_for(sum))?;
     }
-    single.move_into(&mut total);
-    double.iter_mut().for_each(|double| double.move_into(&mut total));
+    narrow.move_into(&mut total);
+    wide.iter_mut().for_each(|wide| wide.move_into(&mut total));
     Ok(total)
 }
 
-struct RationalCell {
-    corners: [[Number; 3]; 4],
-    determinant: Number,
-}
-
-impl Cell for RationalCell {
-    fn determinant(&self) -> Number {
-        self.determinant.clone()
-    }
-
-    fn squared_edges(&self) -> Number {
-        squared_edges(&self.corners)
+impl<'a> Weighting<'a> {
+    fn densities(self) -> Option<&'a [Compact]> {
+        if let Self::Absolute(densities) = self { densities } else { None }
     }
 }
 
-struct GridSums<'a, W: Width> {
-    /// Each vertex in grid steps, if it is on the grid.
-    points: Vec<Option<[i128; 3]>>,
-    densities: Option<(&'a [Compact], Grid)>,
-    is_signed: bool,
-    /// The grid's unit of length, area and volume.
-    units: [Number; 3],
-    sums: Moments<W::Wide>,
+struct GridSums<'a, T: GridInteger> {
+    points: &'a [[Compact; 3]],
+    grid: Grid,
+    volume_unit: (Number, Rough),
+    weighting: Weighting<'a>,
+    density_grid: Grid,
+    sums: Moments<T::Sum>,
 }
 
-impl<'a, W: Width> GridSums<'a, W> {
-    fn new(vertices: &Vertices, weighting: Weighting<'a>) -> Self {
-        let grid = Grid::fit(vertices.compact().as_flattened(), W::BITS);
-        let on_grid = |[x, y, z]: &[Compact; 3]| Some([grid.steps(x)?, grid.steps(y)?, grid.steps(z)?]);
-        let densities = match weighting {
-            Weighting::Absolute(Some(densities)) => Some((densities, Grid::fit(densities, W::BITS))),
-            _ => None,
-        };
-        let unit = grid.unit();
+impl<'a, T: GridInteger> GridSums<'a, T> {
+    fn new(vertices: &'a Vertices, weighting: Weighting<'a>) -> Self {
+        let points = vertices.compact();
+        let grid = Grid::fit(points.as_flattened(), T::BITS);
+        let cube = grid.unit() * grid.unit() * grid.unit();
+        let density_grid = Grid::fit(weighting.densities().unwrap_or_default(), T::BITS);
         Self {
-            points: vertices.compact().iter().map(on_grid).collect(),
-            densities,
-            is_signed: matches!(weighting, Weighting::Signed),
-            units: [unit.clone(), &unit * &unit, &unit * &unit * &unit],
+            points,
+            grid,
+            volume_unit: (cube.clone(), Rough::from(&cube)),
+            weighting,
+            density_grid,
             sums: Moments::ZERO,
         }
     }
 
-    /// Returns false, and does nothing, unless the cell and its density are on the grid.
+    /// Does nothing, and returns `None`, unless the cell and its density are on the grid.
     #[inline]
-    fn include(&mut self, index: usize, cell: [u32; 4], visit: &mut impl FnMut(usize, &dyn Cell)) -> bool {
-        let corner =
-            |at: usize| self.points[cell[at] as usize].map(|[x, y, z]| [x.into(), y.into(), z.into()]);
-        let (Some(a), Some(b), Some(c), Some(d)) = (corner(0), corner(1), corner(2), corner(3)) else {
-            return false;
-        };
-        let density = match &self.densities {
-            Some((densities, grid)) => match grid.steps(&densities[index]) {
-                None => return false,
-                steps => steps,
-            },
+    fn include(&mut self, index: usize, cell: [u32; 4], visitor: &mut impl Visitor) -> Option<()> {
+        let mut corners = [[T::ZERO; 3]; 4];
+        for (corner, vertex) in corners.iter_mut().zip(cell) {
+            for (steps, coordinate) in corner.iter_mut().zip(&self.points[vertex as usize]) {
+                *steps = T::from_steps(self.grid.steps(coordinate)?);
+            }
+        }
+        let density = match self.weighting.densities() {
+            Some(densities) => Some(T::from_steps(self.density_grid.steps(&densities[index])?).widen()),
             None => None,
         };
-        let corners = [a, b, c, d];
-        let (signed, zero) = (determinant(&corners), W::Narrow::ZERO);
-        visit(index, &GridCell::<W> { corners: &corners, determinant: signed, units: &self.units });
-
-        let volume = W::widen(if self.is_signed || signed >= zero { signed } else { zero.minus(&signed) });
-        let weight = density.map_or(volume.clone(), |density| volume.times(&W::widen(density.into())));
+        let determinant = determinant(&corners);
+        visitor.visit(Cell { index, corners: &corners, determinant: &determinant, unit: &self.volume_unit });
         let means = means(&corners);
-        self.sums.include(&weight, |index| W::widen(means[index]));
-        true
+        self.sums.include(self.weighting, &determinant.widen(), density, |index| means[index].widen());
+        Some(())
     }
 
     fn move_into(&mut self, total: &mut Moments<Number>) {
         let sums = std::mem::replace(&mut self.sums, Moments::ZERO);
-        let sums = Moments {
-            weight: W::wide_number(&sums.weight),
-            means: from_fn(|i| W::wide_number(&sums.means[i])),
-        };
-        let density_unit = self.densities.as_ref().map_or(Number::ONE, |(_, grid)| grid.unit());
-        total.include_scaled(&sums, &(&self.units[2] * density_unit), &self.units[0]);
-    }
-}
-
-struct GridCell<'a, W: Width> {
-    corners: &'a [[W::Narrow; 3]; 4],
-    determinant: W::Narrow,
-    units: &'a [Number; 3],
-}
-
-impl<W: Width> Cell for GridCell<'_, W> {
-    fn determinant(&self) -> Number {
-        W::narrow_number(self.determinant) * &self.units[2]
-    }
-
-    fn squared_edges(&self) -> Number {
-        W::narrow_number(squared_edges(self.corners)) * &self.units[1]
+        total.include_sums(&sums, &self.grid.unit(), &self.density_grid.unit());
     }
 }

@@ -62,20 +62,26 @@ impl Mesh {
         self.triangles[triangle].map(|vertex| self.vertices.point(vertex))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn rough_corners(&self, triangle: usize) -> [[Rough; 3]; 3] {
         let [a, b, c] = self.triangles[triangle];
         [self.vertices.rough(a), self.vertices.rough(b), self.vertices.rough(c)]
     }
 
     #[inline]
-    pub(super) fn is_degenerate(&self, triangle: usize, deadline: Deadline) -> Result<bool> {
+    pub(super) fn certainly_has_area(&self, triangle: usize) -> bool {
         let [a, b, c] = self.rough_corners(triangle);
         let [x, y, z] = normal(&a, &b, &c);
-        if x.certainly_nonzero() | y.certainly_nonzero() | z.certainly_nonzero() {
-            return Ok(false);
+        x.certainly_nonzero() || y.certainly_nonzero() || z.certainly_nonzero()
+    }
+
+    #[inline]
+    pub(super) fn is_degenerate(&self, triangle: usize, deadline: Deadline) -> Result<bool> {
+        if self.certainly_has_area(triangle) {
+            Ok(false)
+        } else {
+            self.is_exactly_degenerate(triangle, deadline)
         }
-        self.is_exactly_degenerate(triangle, deadline)
     }
 
     #[inline(never)]

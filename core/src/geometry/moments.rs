@@ -2,10 +2,11 @@
 
 use std::array::from_fn;
 
+use super::integrator::Weighting;
 use super::vector::{Point, add, divide};
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::number::{Number, Ring};
+use crate::number::{Exact, Number, Ring};
 
 /// The mass of a body, and how it is spread.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,20 +36,36 @@ pub(super) fn means<T: Ring>([a, b, c, d]: &[[T; 3]; 4]) -> [T; 9] {
     [x, y, z, second(0), second(1), second(2), second(3), second(4), second(5)]
 }
 
-/// Sums over tetrahedra, each with a weight of six times its mass.
-#[derive(Clone)]
+/// Sums over tetrahedra. A determinant is six times a volume, and a weight six times a mass.
 pub(super) struct Moments<T> {
-    pub(super) weight: T,
+    pub(super) determinant: T,
+    pub(super) absolute_determinant: T,
+    weight: T,
     /// The weighted sums of [`means`].
     pub(super) means: [T; 9],
 }
 
-impl<T: Ring> Moments<T> {
-    pub(super) const ZERO: Self = Self { weight: T::ZERO, means: [T::ZERO; 9] };
+impl<T: Exact> Moments<T> {
+    pub(super) const ZERO: Self =
+        Self { determinant: T::ZERO, absolute_determinant: T::ZERO, weight: T::ZERO, means: [T::ZERO; 9] };
 
     #[inline]
-    pub(super) fn include(&mut self, weight: &T, mean: impl Fn(usize) -> T) {
-        self.weight = self.weight.plus(weight);
+    pub(super) fn include(
+        &mut self,
+        weighting: Weighting,
+        determinant: &T,
+        density: Option<T>,
+        mean: impl Fn(usize) -> T,
+    ) {
+        let size = determinant.magnitude();
+        self.determinant = self.determinant.plus(determinant);
+        self.absolute_determinant = self.absolute_determinant.plus(&size);
+        let weight = match (weighting, density) {
+            (Weighting::Signed, _) => determinant.clone(),
+            (Weighting::Absolute(_), None) => size,
+            (Weighting::Absolute(_), Some(density)) => size.times(&density),
+        };
+        self.weight = self.weight.plus(&weight);
         for (index, total) in self.means.iter_mut().enumerate() {
             *total = total.plus(&weight.times(&mean(index)));
         }
@@ -56,13 +73,17 @@ impl<T: Ring> Moments<T> {
 }
 
 impl Moments<Number> {
-    /// Adds sums that were counted in other units of weight and of length.
-    pub(super) fn include_scaled(&mut self, other: &Self, weight_unit: &Number, length_unit: &Number) {
-        let first = weight_unit * length_unit;
-        let second = &first * length_unit;
-        self.weight = &self.weight + &other.weight * weight_unit;
+    /// Adds sums that were counted in other units of length and density.
+    pub(super) fn include_sums<T: Exact>(&mut self, other: &Moments<T>, length: &Number, density: &Number) {
+        let add = |total: &mut Number, sum: &T, unit: &Number| *total = &*total + sum.exact() * unit;
+        let volume = length * length * length;
+        let mass = &volume * density;
+        let (first, second) = (&mass * length, &mass * length * length);
+        add(&mut self.determinant, &other.determinant, &volume);
+        add(&mut self.absolute_determinant, &other.absolute_determinant, &volume);
+        add(&mut self.weight, &other.weight, &mass);
         for (index, total) in self.means.iter_mut().enumerate() {
-            *total = &*total + &other.means[index] * if index < 3 { &first } else { &second };
+            add(total, &other.means[index], if index < 3 { &first } else { &second });
         }
     }
 

@@ -2,11 +2,11 @@
 
 use super::mesh::Mesh;
 use super::ray::Ray;
-use super::sight::{Meeting, Sight, certainly_misses, edge_areas};
+use super::sight::{Crossing, Meeting, Sight, certainly_misses, edge_areas};
 use super::vector::sum;
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::number::{Number, Rough};
+use crate::number::{Compact, Number, Rough};
 
 /// What a ray finds at one triangle.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,43 +43,84 @@ impl Mesh {
     /// assert!(matches!(&findings[..], [(0, Finding::Hit { t, .. })] if t.to_string() == "1/3"));
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
-    pub fn scan(&self, ray: &Ray, deadline: Deadline) -> impl Iterator<Item = Result<(usize, Finding)>> {
+    pub fn scan<'a>(
+        &'a self,
+        ray: &'a Ray,
+        deadline: Deadline,
+    ) -> impl Iterator<Item = Result<(usize, Finding)>> {
+        Scan::new(self, ray, deadline)
+    }
+}
+
+struct Scan<'a> {
+    mesh: &'a Mesh,
+    sight: Sight<'a>,
+    /// Each vertex, as seen along the ray.
+    images: Vec<[Rough; 2]>,
+    /// The planes across an axis that hold the ray, each as the axis and its place on it.
+    levels: Vec<(usize, Compact)>,
+    deadline: Deadline,
+    next: usize,
+}
+
+impl<'a> Scan<'a> {
+    fn new(mesh: &'a Mesh, ray: &'a Ray, deadline: Deadline) -> Self {
         let sight = Sight::along(ray);
-        let project = |vertex| sight.rough.image(&self.vertices.rough(vertex));
-        let images: Vec<[Rough; 2]> = (0..self.vertices.len() as u32).map(project).collect();
-        self.triangles.iter().enumerate().filter_map(move |(triangle, &[a, b, c])| {
-            let weights = edge_areas(&images[a as usize], &images[b as usize], &images[c as usize]);
-            // A triangle whose image has an area has one itself.
-            if !sum(&weights).certainly_nonzero() {
-                match self.is_degenerate(triangle, deadline) {
-                    Ok(false) => {}
-                    Ok(true) => return Some(Ok((self.face_of(triangle), Finding::Degenerate))),
-                    Err(error) => return Some(Err(error)),
-                }
-            }
-            if certainly_misses(weights) {
-                None
-            } else {
-                self.examine(triangle, &sight, deadline).transpose()
-            }
-        })
+        let images =
+            (0..mesh.vertices.len() as u32).map(|vertex| sight.rough.image(&mesh.vertices.rough(vertex)));
+        let level_axes = (0..3).filter(|&axis| ray.direction[axis].is_zero());
+        let levels = level_axes.map(|axis| (axis, ray.origin[axis].clone().into())).collect();
+        Self { mesh, images: images.collect(), sight, levels, deadline, next: 0 }
+    }
+
+    /// Whether floats show that a triangle has an area and is missed. Nearly all are.
+    #[inline]
+    fn is_plain_miss(&self, triangle: usize) -> bool {
+        let [a, b, c] = self.mesh.triangles[triangle];
+        let weights =
+            edge_areas(&self.images[a as usize], &self.images[b as usize], &self.images[c as usize]);
+        // A triangle whose image has an area has one itself.
+        certainly_misses(weights)
+            && (sum(&weights).certainly_nonzero() || self.mesh.certainly_has_area(triangle))
+    }
+
+    /// A ray along an upright wall or a floor can have a whole mesh in its plane, and this needs no arithmetic.
+    fn is_level_with_ray(&self, triangle: usize) -> bool {
+        let points =
+            self.mesh.triangles[triangle].map(|vertex| &self.mesh.vertices.compact()[vertex as usize]);
+        self.levels.iter().any(|(axis, level)| points.iter().all(|point| point[*axis].is_same_decimal(level)))
     }
 
     #[inline(never)]
-    fn examine(
-        &self,
-        triangle: usize,
-        sight: &Sight,
-        deadline: Deadline,
-    ) -> Result<Option<(usize, Finding)>> {
-        deadline.check()?;
-        let finding = match sight.meet(&self.corners(triangle)) {
-            Meeting::Miss => return Ok(None),
-            Meeting::InPlane => Finding::Coplanar,
-            Meeting::At(at) => {
-                Finding::Hit { t: at.t, barycentric: at.barycentric, front_facing: at.front_facing }
+    fn examine(&self, triangle: usize) -> Result<Option<Finding>> {
+        if self.mesh.is_degenerate(triangle, self.deadline)? {
+            return Ok(Some(Finding::Degenerate));
+        }
+        if self.is_level_with_ray(triangle) {
+            return Ok(Some(Finding::Coplanar));
+        }
+        self.deadline.check()?;
+        Ok(match self.sight.meet(&self.mesh.corners(triangle)) {
+            Meeting::Miss => None,
+            Meeting::InPlane => Some(Finding::Coplanar),
+            Meeting::At(Crossing { t, barycentric, front_facing }) => {
+                Some(Finding::Hit { t, barycentric, front_facing })
             }
-        };
-        Ok(Some((self.face_of(triangle), finding)))
+        })
+    }
+}
+
+impl Iterator for Scan<'_> {
+    type Item = Result<(usize, Finding)>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let triangle =
+                (self.next..self.mesh.triangles.len()).find(|&triangle| !self.is_plain_miss(triangle))?;
+            self.next = triangle + 1;
+            if let Some(finding) = self.examine(triangle).transpose() {
+                return Some(finding.map(|finding| (self.mesh.face_of(triangle), finding)));
+            }
+        }
     }
 }

@@ -21,7 +21,8 @@ pub(super) struct Projection<T> {
 impl<T: Ring> Projection<T> {
     #[inline]
     pub(super) fn image(&self, point: &[T; 3]) -> [T; 2] {
-        let ([across, up, depth], offset) = (self.axes, sub(point, &self.origin));
+        let [across, up, depth] = self.axes;
+        let offset = sub(point, &self.origin);
         let shear = |axis: usize| {
             offset[axis].times(&self.direction[depth]).minus(&offset[depth].times(&self.direction[axis]))
         };

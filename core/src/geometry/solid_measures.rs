@@ -1,14 +1,14 @@
 //! The volume and mass properties of a closed mesh.
 
 use super::edges::Shells;
-use super::integrator::{Weighting, integrate};
+use super::integrator::{Cell, Visitor, Weighting, integrate};
 use super::mesh::Mesh;
 use super::moments::MassProperties;
 use super::probe::winding_number;
 use super::surface::Surface;
 use crate::deadline::Deadline;
 use crate::error::{Error, ErrorKind, Result};
-use crate::number::Number;
+use crate::number::{Exact, Number};
 
 /// What a closed mesh measures.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,15 +40,11 @@ impl Mesh {
         let apex = self.vertices.plainest();
         let cones = self.triangles.iter().map(|&[a, b, c]| [apex, a, b, c]);
         let shell_count = shells.first_triangles.len();
-        let mut volumes = vec![Number::ZERO; shell_count];
-        let moments = integrate(&self.vertices, cones, Weighting::Signed, deadline, |triangle, cone| {
-            if let Some(shell) = shells.of_triangle[triangle].filter(|_| shell_count > 1) {
-                volumes[shell as usize] = &volumes[shell as usize] + cone.determinant();
-            }
-        })?;
-        self.check_cavities(&shells, &volumes, deadline)?;
+        let mut volumes = ShellVolumes { shells: &shells, determinants: vec![Number::ZERO; shell_count] };
+        let moments = integrate(&self.vertices, cones, Weighting::Signed, deadline, &mut volumes)?;
+        self.check_cavities(&shells, &volumes.determinants, deadline)?;
 
-        let signed_volume = &moments.weight / Number::from(6);
+        let signed_volume = &moments.determinant / Number::from(6);
         let mass_properties =
             moments.mass_properties(&(density * Number::from(signed_volume.sign() as i64)), deadline)?;
         Ok(SolidMeasures { signed_volume, shell_count, mass_properties })
@@ -86,5 +82,21 @@ impl Mesh {
             }
         }
         Ok(())
+    }
+}
+
+/// Six times each shell's signed volume, if there are several to compare.
+struct ShellVolumes<'a> {
+    shells: &'a Shells,
+    determinants: Vec<Number>,
+}
+
+impl Visitor for ShellVolumes<'_> {
+    #[inline]
+    fn visit<T: Exact>(&mut self, cone: Cell<T>) {
+        if let Some(shell) = self.shells.of_triangle[cone.index].filter(|_| self.determinants.len() > 1) {
+            let total = &mut self.determinants[shell as usize];
+            *total = &*total + cone.determinant.exact() * &cone.unit.0;
+        }
     }
 }

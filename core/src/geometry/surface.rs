@@ -55,11 +55,7 @@ impl<'a> Surface<'a> {
             let [a, b, c] = corners(triangle);
             from_fn(|axis| a[axis] + b[axis] + c[axis])
         };
-        let around: Vec<Bounds> = near.iter().map(|point| Bounds::around(point.map(Rough::near))).collect();
-        let bounds = |triangle: usize| {
-            let [a, b, c] = mesh.triangles[triangle];
-            around[a as usize].union(&around[b as usize]).union(&around[c as usize])
-        };
+        let bounds = |triangle| Bounds::around_approximations(corners(triangle));
         Ok(Self { mesh, hierarchy: Hierarchy::new(mesh.triangles.len(), center, bounds, deadline)? })
     }
 

@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
-use super::integrator::{Cell, Weighting, integrate};
+use super::integrator::{Cell, Visitor, Weighting, integrate};
 use super::moments::MassProperties;
+use super::vector::{dot, sub};
 use super::vertices::Vertices;
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
-use crate::number::{Compact, Number, Ring, Rough};
+use crate::number::{Compact, Exact, Number, Ring, Rough};
 
 /// A volume mesh.
 #[derive(Clone, Debug)]
@@ -61,72 +62,45 @@ impl TetrahedralMesh {
 
     /// Measures every element.
     pub fn measure(&self, deadline: Deadline) -> Result<TetrahedraMeasures> {
-        let mut survey = Survey::new();
+        let mut survey = Survey::default();
         let (cells, weighting) =
             (self.tetrahedra.iter().copied(), Weighting::Absolute(self.densities.as_deref()));
-        let moments =
-            integrate(&self.vertices, cells, weighting, deadline, |index, cell| survey.include(index, cell))?;
-        let volume = |determinant: Number| determinant / Number::from(6);
+        let moments = integrate(&self.vertices, cells, weighting, deadline, &mut survey)?;
+        let volume = |determinant: &Number| determinant / Number::from(6);
+        let quality = |[above, below]: [Number; 2]| above * Number::from(432) / below;
         Ok(TetrahedraMeasures {
-            signed_volume: volume(&survey.positive_sum - &survey.negative_sum),
-            volume: volume(survey.positive_sum + survey.negative_sum),
+            signed_volume: volume(&moments.determinant),
+            volume: volume(&moments.absolute_determinant),
             negative: survey.negative,
             degenerate: survey.degenerate,
-            smallest: survey.smallest.map(|(index, determinant)| (index, volume(determinant))),
-            flattest: survey.flattest.map(|(index, shape)| (index, shape.quality())),
+            smallest: survey.smallest.map(|least| (least.index, volume(&least.exact))),
+            flattest: survey.flattest.map(|least| (least.index, quality(ratio(&least.exact)))),
             mass_properties: moments.mass_properties(&Number::ONE, deadline)?,
         })
     }
 }
 
-/// What the elements seen so far amount to. Sizes are absolute determinants.
+/// What stands out among the elements seen so far.
+#[derive(Default)]
 struct Survey {
-    positive_sum: Number,
-    negative_sum: Number,
     negative: Vec<usize>,
     degenerate: Vec<usize>,
-    smallest: Option<(usize, Number)>,
-    flattest: Option<(usize, Shape)>,
+    /// By absolute determinant.
+    smallest: Option<Least<Number, Rough>>,
+    /// The exact [`shape`], and its rough [`ratio`].
+    flattest: Option<Least<[Number; 2], [Rough; 2]>>,
 }
 
-impl Survey {
-    fn new() -> Self {
-        let (negative, degenerate, smallest, flattest) = Default::default();
-        Self {
-            positive_sum: Number::ZERO,
-            negative_sum: Number::ZERO,
-            negative,
-            degenerate,
-            smallest,
-            flattest,
-        }
-    }
-
-    fn include(&mut self, index: usize, cell: &dyn Cell) {
-        let determinant = cell.determinant();
-        let size = determinant.abs();
-        match determinant.sign() {
-            Ordering::Greater => self.positive_sum = &self.positive_sum + &size,
-            Ordering::Equal => self.degenerate.push(index),
-            Ordering::Less => {
-                self.negative_sum = &self.negative_sum + &size;
-                self.negative.push(index);
-            }
-        }
-        if self.smallest.as_ref().is_none_or(|(_, least)| size < *least) {
-            self.smallest = Some((index, size.clone()));
-        }
-        let shape = Shape::new(size, cell.squared_edges());
-        if self.flattest.as_ref().is_none_or(|(_, flattest)| shape.is_flatter_than(flattest)) {
-            self.flattest = Some((index, shape));
-        }
-    }
+struct Least<E, R> {
+    index: usize,
+    exact: E,
+    rough: R,
 }
 
-/// What an element's quality depends on.
-struct Shape {
-    exact: [Number; 2],
-    rough_ratio: [Rough; 2],
+/// What quality depends on, in any unit: the absolute determinant, and the sum of the squared edges.
+fn shape<T: Exact>(Cell { corners: [a, b, c, d], determinant, .. }: &Cell<T>) -> [T; 2] {
+    let edges = [sub(a, b), sub(a, c), sub(a, d), sub(b, c), sub(b, d), sub(c, d)];
+    [determinant.magnitude(), edges.iter().fold(T::ZERO, |total, edge| total.plus(&dot(edge, edge)))]
 }
 
 /// The quality over 432, as a numerator and a denominator.
@@ -139,25 +113,40 @@ fn excess<T: Ring>([a, b]: &[T; 2], [c, d]: &[T; 2]) -> T {
     a.times(d).minus(&c.times(b))
 }
 
-impl Shape {
-    fn new(size: Number, squared_edges: Number) -> Self {
-        // A flat element has quality 0 even if it is a single point.
-        let exact = if size.is_zero() { [size, Number::ONE] } else { [size, squared_edges] };
-        Self { rough_ratio: ratio(&exact.each_ref().map(Rough::from)), exact }
-    }
+impl Visitor for Survey {
+    #[inline]
+    fn visit<T: Exact>(&mut self, cell: Cell<T>) {
+        let (index, sign) = (cell.index, cell.determinant.signum());
+        let has_flat_one = !self.degenerate.is_empty();
+        match sign {
+            Ordering::Greater => {}
+            Ordering::Less => self.negative.push(index),
+            Ordering::Equal => self.degenerate.push(index),
+        }
+        if has_flat_one {
+            return;
+        }
+        let [size, edges] = shape(&cell);
+        let rough_size = size.rough();
 
-    fn is_flatter_than(&self, other: &Self) -> bool {
-        match excess(&self.rough_ratio, &other.rough_ratio).certain_sign() {
-            Some(sign) => sign.is_lt(),
-            // A regular mesh repeats one shape.
-            None => {
-                self.exact != other.exact && excess(&ratio(&self.exact), &ratio(&other.exact)).sign().is_lt()
+        let rough = rough_size.times(&cell.unit.1);
+        if self.smallest.as_ref().is_none_or(|least| !rough.minus(&least.rough).certainly_positive()) {
+            let exact = size.exact() * &cell.unit.0;
+            if self.smallest.as_ref().is_none_or(|least| exact < least.exact) {
+                self.smallest = Some(Least { index, exact, rough });
             }
         }
-    }
 
-    fn quality(&self) -> Number {
-        let [above, below] = ratio(&self.exact);
-        above * Number::from(432) / below
+        let rough = ratio(&[rough_size, edges.rough()]);
+        if self.flattest.as_ref().is_none_or(|least| !excess(&rough, &least.rough).certainly_positive()) {
+            // A flat element has quality 0 even if it is a single point.
+            let exact = [size.exact(), if sign.is_eq() { Number::ONE } else { edges.exact() }];
+            // A regular mesh repeats one shape.
+            let is_flatter =
+                |least: &[Number; 2]| exact != *least && excess(&ratio(&exact), &ratio(least)).sign().is_lt();
+            if self.flattest.as_ref().is_none_or(|least| is_flatter(&least.exact)) {
+                self.flattest = Some(Least { index, exact, rough });
+            }
+        }
     }
 }

@@ -1,6 +1,9 @@
 //! The vertex list that meshes of triangles and of tetrahedra share.
 
-use foldhash::{HashMap, HashMapExt};
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 use super::vector::Point;
 use crate::deadline::Deadline;
@@ -15,7 +18,7 @@ pub struct Vertices {
 }
 
 impl Vertices {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, point: [Compact; 3]) {
         self.near.push([point[0].approximate(), point[1].approximate(), point[2].approximate()]);
         self.exact.push(point);
@@ -34,7 +37,7 @@ impl Vertices {
         self.exact[index as usize].each_ref().map(Compact::exact)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn rough(&self, index: u32) -> [Rough; 3] {
         let [x, y, z] = self.near[index as usize];
         [Rough::near(x), Rough::near(y), Rough::near(z)]
@@ -56,11 +59,19 @@ impl Vertices {
 
     /// For each vertex, the first vertex at the same position.
     pub(super) fn first_at_each_position(&self, deadline: Deadline) -> Result<Vec<u32>> {
-        let mut first_at = HashMap::with_capacity(self.len().min(1 << 16));
+        let identity = |index: u32| {
+            let [x, y, z] = &self.exact[index as usize];
+            (x.identity(), y.identity(), z.identity())
+        };
+        // A table of indices alone stays in the cache.
+        let (mut table, hasher) = (HashTable::with_capacity(self.len()), RandomState::default());
         let mut firsts = Vec::with_capacity(self.len());
-        for (index, [x, y, z]) in self.exact.iter().enumerate() {
-            deadline.check_turn(index)?;
-            firsts.push(*first_at.entry([x.identity(), y.identity(), z.identity()]).or_insert(index as u32));
+        for index in 0..self.len() as u32 {
+            deadline.check_turn(index as usize)?;
+            let own = identity(index);
+            let hash_of = |&other: &u32| hasher.hash_one(identity(other));
+            let entry = table.entry(hasher.hash_one(&own), |&other| identity(other) == own, hash_of);
+            firsts.push(*entry.or_insert(index).get());
         }
         Ok(firsts)
     }

@@ -115,10 +115,10 @@ impl<'a> Text<'a> {
 
     pub(super) fn coordinate(&mut self) -> Result<Compact> {
         if self.has_word()
-            && let Some((number, length)) = Compact::scan(&self.bytes[self.at..])
-            && self.is_word_end(self.at + length)
+            && let Some((number, end)) = Compact::scan_decimal(self.bytes, self.at)
+            && self.is_word_end(end)
         {
-            self.at += length;
+            self.at = end;
             return Ok(number);
         }
         let word = self.word_for("all three coordinates")?;

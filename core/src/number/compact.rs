@@ -52,15 +52,26 @@ impl Compact {
     }
 
     /// As close as [`Number::approximate`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn approximate(&self) -> f64 {
         match *self {
             Self::Decimal { digits, exponent: exponent @ -22..=0 } => {
                 digits as f64 / POWERS_OF_TEN[usize::from(exponent.unsigned_abs())]
             }
             Self::Binary(float) => float,
-            _ => self.exact().approximate(),
+            _ => self.approximate_slowly(),
         }
+    }
+
+    #[cold]
+    fn approximate_slowly(&self) -> f64 {
+        self.exact().approximate()
+    }
+
+    /// Whether both are held as decimals, and are equal.
+    pub(crate) fn is_same_decimal(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Decimal { .. }, Self::Decimal { .. }))
+            && self.identity() == other.identity()
     }
 
     #[inline]

@@ -8,6 +8,8 @@ pub(crate) struct Grid {
     base: u8,
     exponent: i32,
     bits: u32,
+    /// The powers of the base from 0, as far as an `i128` holds them.
+    powers: Vec<i128>,
 }
 
 impl Grid {
@@ -22,7 +24,7 @@ impl Grid {
         let finest = ((typical.log2() + 1.0 - f64::from(bits)) / f64::from(base).log2()).ceil() as i32;
         let in_use = values.iter().filter_map(|value| split(value, base)).filter(|&(factor, _)| factor != 0);
         let exponent = in_use.map(|(_, exponent)| exponent).min().unwrap_or(0).max(finest.min(0));
-        Self { base, exponent, bits }
+        Self { base, exponent, bits, powers: (0..).map_while(|n| i128::from(base).checked_pow(n)).collect() }
     }
 
     pub(crate) fn unit(&self) -> Number {
@@ -30,22 +32,24 @@ impl Grid {
     }
 
     /// `value` in units, if it lies on the grid.
+    #[inline]
     pub(crate) fn steps(&self, value: &Compact) -> Option<i128> {
         let (factor, exponent) = split(value, self.base)?;
         let factor = i128::from(factor);
-        let power = || i128::from(self.base).checked_pow(exponent.abs_diff(self.exponent));
-        let steps = if factor == 0 || exponent == self.exponent {
+        let power = || self.powers.get(exponent.abs_diff(self.exponent) as usize);
+        let steps = if exponent == self.exponent || factor == 0 {
             factor
         } else if exponent > self.exponent {
-            factor.checked_mul(power()?)?
+            factor.checked_mul(*power()?)?
         } else {
-            power().filter(|power| factor % power == 0).map(|power| factor / power)?
+            power().filter(|&power| factor % power == 0).map(|power| factor / power)?
         };
         (steps.unsigned_abs() >> self.bits == 0).then_some(steps)
     }
 }
 
 /// `value` as `factor * base^exponent`, if it is held that way.
+#[inline]
 fn split(value: &Compact, base: u8) -> Option<(i64, i32)> {
     match (value, base) {
         (Compact::Decimal { digits, exponent }, 10) => Some((*digits, (*exponent).into())),

@@ -10,6 +10,7 @@ mod rough;
 mod rounding;
 #[cfg(test)]
 mod tests;
+mod wide;
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -24,8 +25,11 @@ use num_traits::{Signed, ToPrimitive, Zero};
 
 pub(crate) use compact::Compact;
 pub(crate) use grid::Grid;
-pub(crate) use ring::Ring;
+#[cfg(feature = "service")]
+pub(crate) use parse::append_digits;
+pub(crate) use ring::{Exact, Ring};
 pub(crate) use rough::Rough;
+pub(crate) use wide::Wide;
 
 /// An exact rational number.
 ///

@@ -11,12 +11,12 @@ const MOST_CHARACTERS: usize = 2000;
 const LARGEST_EXPONENT: i32 = 400;
 
 impl Compact {
-    /// Reads the usual spelling, such as `-12.5e-3`, from the start of `bytes`, and returns its length.
+    /// Reads the usual spelling, such as `-12.5e-3`, at `bytes[at..]`, and returns where it ends.
     /// `None` leaves the verdict to [`Self::parse`].
     #[inline(always)]
-    pub(crate) fn scan(bytes: &[u8]) -> Option<(Self, usize)> {
-        let negative = bytes.first() == Some(&b'-');
-        let start = usize::from(negative);
+    pub(crate) fn scan_decimal(bytes: &[u8], at: usize) -> Option<(Self, usize)> {
+        let negative = bytes.get(at) == Some(&b'-');
+        let start = at + usize::from(negative);
         let (mut digits, mut end) = append_digits(0, bytes, start);
         let (mut count, mut exponent) = (end - start, 0);
         if bytes.get(end) == Some(&b'.') {
@@ -41,24 +41,18 @@ impl Compact {
         Some((Self::Decimal { digits: if negative { -digits } else { digits }, exponent }, end))
     }
 
-    /// The value of the digits at the start of `bytes`, if there are at most 18, and their number.
-    #[cfg(feature = "service")]
-    #[inline(always)]
-    pub(crate) fn scan_digits(bytes: &[u8]) -> (i64, usize) {
-        append_digits(0, bytes, 0)
-    }
-
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        match Self::scan(text.as_bytes()) {
+        match Self::scan_decimal(text.as_bytes(), 0) {
             Some((number, length)) if length == text.len() => Ok(number),
             _ => any_spelling(text).map(Self::from),
         }
     }
 }
 
-/// Wraps on overflow; callers count the digits.
+/// Appends the digits at `bytes[at..]` to `value`, and returns where they end. It wraps on overflow, so callers
+/// count the digits.
 #[inline(always)]
-fn append_digits(mut value: i64, bytes: &[u8], mut at: usize) -> (i64, usize) {
+pub(crate) fn append_digits(mut value: i64, bytes: &[u8], mut at: usize) -> (i64, usize) {
     while let Some(digit @ 0..=9) = bytes.get(at).map(|byte| byte.wrapping_sub(b'0')) {
         value = value.wrapping_mul(10).wrapping_add(digit.into());
         at += 1;
@@ -66,6 +60,7 @@ fn append_digits(mut value: i64, bytes: &[u8], mut at: usize) -> (i64, usize) {
     (value, at)
 }
 
+#[cold]
 fn is_short_after_zeros(decimal: &[u8]) -> bool {
     let significant = decimal.iter().filter(|&&byte| byte != b'.').skip_while(|&&byte| byte == b'0');
     decimal.len() <= 64 && significant.count() <= Compact::MOST_DIGITS

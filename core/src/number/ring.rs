@@ -1,8 +1,8 @@
 //! What a predicate needs of its numbers, so that one text runs in floats, integers and rationals.
 
-use bnum::types::{I256, I512};
+use std::cmp::Ordering;
 
-use super::Number;
+use super::{Number, Rough};
 
 pub(crate) trait Ring: Clone {
     const ZERO: Self;
@@ -35,4 +35,44 @@ macro_rules! ring_by_operators {
     )*};
 }
 
-ring_by_operators!(Number = Number::ZERO, i128 = 0, I256 = I256::ZERO, I512 = I512::ZERO);
+ring_by_operators!(Number = Number::ZERO, i128 = 0);
+
+/// A ring without rounding.
+pub(crate) trait Exact: Ring {
+    fn signum(&self) -> Ordering;
+    fn exact(&self) -> Number;
+    fn rough(&self) -> Rough;
+
+    #[inline]
+    fn magnitude(&self) -> Self {
+        if self.signum().is_lt() { Self::ZERO.minus(self) } else { self.clone() }
+    }
+}
+
+impl Exact for Number {
+    fn signum(&self) -> Ordering {
+        self.sign()
+    }
+
+    fn exact(&self) -> Number {
+        self.clone()
+    }
+
+    fn rough(&self) -> Rough {
+        self.into()
+    }
+}
+
+impl Exact for i128 {
+    fn signum(&self) -> Ordering {
+        self.cmp(&0)
+    }
+
+    fn exact(&self) -> Number {
+        Number::integer(*self)
+    }
+
+    fn rough(&self) -> Rough {
+        self.exact().rough()
+    }
+}

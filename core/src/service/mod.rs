@@ -22,5 +22,5 @@ mod tool;
 
 pub use call::{Call, Numeral, Written};
 pub use failure::{Failure, Within};
-pub use reading::{Argument, Fields, Reader, Slot};
+pub use reading::{Argument, Fields, Missing, Reader, Slot};
 pub use tool::{Entry, Example, Function, Tool};

@@ -16,11 +16,12 @@ const SHELL: &str = include_str!("shell.html");
 const STYLE: &str = include_str!("style.css");
 
 /// They are joined into one script, with the function's drawing after them and `main.js` last.
-const SCRIPTS: [&str; 8] = [
+const SCRIPTS: [&str; 9] = [
     include_str!("dom.js"),
+    include_str!("json.js"),
     include_str!("numbers.js"),
     include_str!("mesh_preview.js"),
-    include_str!("shapes.js"),
+    include_str!("scene.js"),
     include_str!("viewer.js"),
     include_str!("result.js"),
     include_str!("editor.js"),

@@ -37,9 +37,9 @@ macro_rules! arguments {
                 Ok(false $(|| <$members as $crate::service::Fields>::fill($group, key, reader)?)*)
             }
 
-            fn finish(($($field,)* $($group,)*): Self::Slots) -> Result<Self, &'static str> {
+            fn finish(($($field,)* $($group,)*): Self::Slots) -> Result<Self, $crate::service::Missing> {
                 Ok(Self {
-                    $($field: $field.finish().ok_or(stringify!($field))?,)*
+                    $($field: $field.finish().ok_or($crate::service::Missing { key: stringify!($field), advice: "add it" })?,)*
                     $($group: <$members as $crate::service::Fields>::finish($group)?,)*
                 })
             }
@@ -54,8 +54,13 @@ pub trait Fields: Sized {
     /// Reads the value of `key`, or returns false if there is no such field.
     fn fill(slots: &mut Self::Slots, key: &str, reader: &mut Reader) -> Result<bool, Failure>;
 
-    /// Fails with the name of a required key that did not come.
-    fn finish(slots: Self::Slots) -> Result<Self, &'static str>;
+    fn finish(slots: Self::Slots) -> Result<Self, Missing>;
+}
+
+/// A required key that did not come. It is empty if one of several would do.
+pub struct Missing {
+    pub key: &'static str,
+    pub advice: &'static str,
 }
 
 /// Holds one field's value until the object ends.
@@ -100,7 +105,7 @@ impl<T: Fields> Argument for T {
             Ok(())
         })?;
         reader.depth -= 1;
-        T::finish(slots).map_err(|key| missing(key, &unknown))
+        T::finish(slots).map_err(|missing| refuse(&missing, &unknown))
     }
 }
 
@@ -108,9 +113,9 @@ fn given_twice(key: &str) -> Failure {
     Failure::invalid("this key is given twice; keep one").within(key)
 }
 
-fn missing(key: &str, unknown: &BTreeSet<Cow<str>>) -> Failure {
+fn refuse(Missing { key, advice }: &Missing, unknown: &BTreeSet<Cow<str>>) -> Failure {
     const MOST_NAMED: usize = 8;
-    let mut message = String::from("this required key is missing; add it");
+    let mut message = format!("a required key is missing; {advice}");
     if !unknown.is_empty() {
         let named: Vec<String> =
             unknown.iter().take(MOST_NAMED).map(|key| format!("\"{}\"", excerpt(key))).collect();

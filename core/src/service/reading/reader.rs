@@ -9,6 +9,7 @@ use std::fmt::Display;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::Argument;
 use crate::error::excerpt;
 use crate::service::failure::{Code, Failure, prepend};
 
@@ -62,6 +63,25 @@ fn bad_json_after(before: &[u8], problem: &str, advice: &str) -> Failure {
     Failure::new(Code::InvalidJson, format_args!("{problem} at line {line} column {column}; {advice}"))
 }
 
+#[inline(always)]
+pub(super) fn after_space(bytes: &[u8], mut at: usize) -> usize {
+    // The first comparison alone dismisses nearly every byte.
+    while bytes.get(at).is_some_and(|&byte| byte <= b' ' && matches!(byte, b' ' | b'\n' | b'\r' | b'\t')) {
+        at += 1;
+    }
+    at
+}
+
+/// The place after `mark`, if that is the next thing but for white space.
+#[inline(always)]
+pub(super) fn after(mark: u8, bytes: &[u8], at: usize) -> Option<usize> {
+    if bytes.get(at) == Some(&mark) {
+        return Some(at + 1);
+    }
+    let at = after_space(bytes, at);
+    (bytes.get(at) == Some(&mark)).then_some(at + 1)
+}
+
 impl<'a> Reader<'a> {
     pub(in crate::service) fn new(text: &'a str) -> Self {
         Self { text, at: 0, ignored: Vec::new(), depth: 0 }
@@ -77,25 +97,23 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn rest(&self) -> &'a [u8] {
+    fn rest(&self) -> &'a [u8] {
         self.text.as_bytes().get(self.at..).unwrap_or_default()
     }
 
-    #[inline(always)]
-    pub(super) fn advance(&mut self, length: usize) {
-        self.at += length;
+    /// Reads the next value if it has the [usual spelling](Argument::scan).
+    pub(super) fn scan<T: Argument>(&mut self) -> Option<T> {
+        self.peek();
+        let (value, end) = T::scan(self.text.as_bytes(), self.at)?;
+        self.at = end;
+        Some(value)
     }
 
     /// Passes white space, and shows the byte after it.
     #[inline(always)]
     pub(in crate::service) fn peek(&mut self) -> Option<u8> {
-        loop {
-            match *self.text.as_bytes().get(self.at)? {
-                byte @ b'!'.. => return Some(byte),
-                b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
-                byte => return Some(byte),
-            }
-        }
+        self.at = after_space(self.text.as_bytes(), self.at);
+        self.rest().first().copied()
     }
 
     #[inline(always)]
@@ -161,24 +179,50 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Reads an array of any length, and hands each item to `keep`.
+    #[inline]
+    pub(crate) fn list<T: Argument>(&mut self, mut keep: impl FnMut(T)) -> Result<(), Failure> {
+        let (bytes, mut index) = (self.text.as_bytes(), 0);
+        self.sequence(|reader| {
+            // A run of plain items needs no bookkeeping. The last of them is left for below.
+            let mut at = reader.at;
+            while let Some((item, end)) = T::scan(bytes, after_space(bytes, at))
+                && let Some(next) = after(b',', bytes, end)
+            {
+                keep(item);
+                (at, index) = (next, index + 1);
+            }
+            reader.at = at;
+            keep(reader.under(InBrackets(index), T::read)?);
+            index += 1;
+            Ok(())
+        })
+    }
+
     /// Calls `item` to read each item, and returns their number.
-    #[inline(always)]
-    pub(crate) fn array(
+    pub(in crate::service) fn array(
         &mut self,
         mut item: impl FnMut(&mut Self, usize) -> Result<(), Failure>,
     ) -> Result<usize, Failure> {
+        let mut count = 0;
+        self.sequence(|reader| {
+            reader.under(InBrackets(count), |reader| item(reader, count)).map(|()| count += 1)
+        })?;
+        Ok(count)
+    }
+
+    #[inline]
+    fn sequence(&mut self, mut items: impl FnMut(&mut Self) -> Result<(), Failure>) -> Result<(), Failure> {
         if !self.take(b'[') {
             return Err(self.mismatch("an array"));
         }
         if self.take(b']') {
-            return Ok(0);
+            return Ok(());
         }
-        let mut index = 0;
         loop {
-            self.under(InBrackets(index), |reader| item(reader, index))?;
-            index += 1;
+            items(self)?;
             if !self.take(b',') {
-                return if self.take(b']') { Ok(index) } else { Err(self.bad_syntax()) };
+                return if self.take(b']') { Ok(()) } else { Err(self.bad_syntax()) };
             }
         }
     }

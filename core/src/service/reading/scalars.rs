@@ -2,38 +2,35 @@
 
 use super::{Argument, Reader};
 use crate::error::excerpt;
-use crate::number::{Compact, Number};
+use crate::number::{Compact, Number, append_digits};
 use crate::service::Failure;
 
-/// A JSON integer from 0 with at most 18 digits at the start of `bytes`, and its length.
+/// A JSON integer from 0 with at most 18 digits at `bytes[start..]`, and where it ends.
 #[inline(always)]
-fn short_integer(bytes: &[u8]) -> Option<(i64, usize)> {
-    let (value, length) = Compact::scan_digits(bytes);
-    let has_leading_zero = length > 1 && bytes[0] == b'0';
-    let is_float = matches!(bytes.get(length), Some(b'.' | b'e' | b'E'));
-    ((1..=18).contains(&length) && !has_leading_zero && !is_float).then_some((value, length))
+fn short_integer(bytes: &[u8], start: usize) -> Option<(i64, usize)> {
+    let (value, end) = append_digits(0, bytes, start);
+    let has_leading_zero = end - start > 1 && bytes[start] == b'0';
+    let is_float = matches!(bytes.get(end), Some(b'.' | b'e' | b'E'));
+    ((1..=18).contains(&(end - start)) && !has_leading_zero && !is_float).then_some((value, end))
 }
 
 impl Argument for Compact {
     #[inline(always)]
+    fn scan(bytes: &[u8], at: usize) -> Option<(Self, usize)> {
+        let first = *bytes.get(at)?;
+        if first == b'"' {
+            let (number, end) = Self::scan_decimal(bytes, at + 1)?;
+            return (bytes.get(end) == Some(&b'"')).then_some((number, end + 1));
+        }
+        let (size, end) = short_integer(bytes, at + usize::from(first == b'-'))?;
+        Some((Self::Decimal { digits: if first == b'-' { -size } else { size }, exponent: 0 }, end))
+    }
+
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        reader.peek();
-        let whole =
-            |sign: i64, (digits, length)| (Self::Decimal { digits: sign * digits, exponent: 0 }, length);
-        let quick = match reader.rest() {
-            [b'"', text @ ..] => Self::scan(text)
-                .filter(|(_, end)| text.get(*end) == Some(&b'"'))
-                .map(|(it, end)| (it, end + 2)),
-            [b'-', text @ ..] => short_integer(text).map(|(digits, end)| whole(-1, (digits, end + 1))),
-            text => short_integer(text).map(|found| whole(1, found)),
-        };
-        let Some((number, length)) = quick else { return any_number(reader) };
-        reader.advance(length);
-        Ok(number)
+        reader.scan().map_or_else(|| any_number(reader), Ok)
     }
 }
 
-#[inline(never)]
 fn any_number(reader: &mut Reader) -> Result<Compact, Failure> {
     match reader.peek() {
         Some(b'"') => Ok(Compact::parse(&reader.string()?)?),
@@ -74,22 +71,15 @@ impl Argument for usize {
 /// An index.
 impl Argument for u32 {
     #[inline(always)]
-    fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        reader.peek();
-        if let Some((value, length)) = short_integer(reader.rest())
-            && let Ok(index) = value.try_into()
-        {
-            reader.advance(length);
-            return Ok(index);
-        }
-        any_index(reader)
+    fn scan(bytes: &[u8], at: usize) -> Option<(Self, usize)> {
+        let (value, end) = short_integer(bytes, at)?;
+        Some((value.try_into().ok()?, end))
     }
-}
 
-#[inline(never)]
-fn any_index(reader: &mut Reader) -> Result<u32, Failure> {
-    let too_large = |_| Failure::invalid("this index is far past the last vertex; indices count from 0");
-    usize::read(reader)?.try_into().map_err(too_large)
+    fn read(reader: &mut Reader) -> Result<Self, Failure> {
+        let too_large = |_| Failure::invalid("this index is far past the last vertex; indices count from 0");
+        usize::read(reader)?.try_into().map_err(too_large)
+    }
 }
 
 impl Argument for bool {

@@ -1,0 +1,55 @@
+// JSON whose numbers keep their digits.
+/* exported parseJson, formatJson */
+
+/** A JSON number, as it was written. */
+class Literal {
+  /** @param {string} text */
+  constructor(text) {
+    this.text = text;
+  }
+
+  toString() {
+    return this.text;
+  }
+}
+
+/**
+ * @param {string} text
+ * @returns {any} the value with each number as a Literal, or undefined if the text is not JSON
+ */
+function parseJson(text) {
+  const wrap = (/** @type {string} */ token) => (token.startsWith('"') ? token : `{"#literal":"${token}"}`);
+  try {
+    const wrapped = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, wrap);
+    return JSON.parse(wrapped, (_, value) => (value?.["#literal"] ? new Literal(value["#literal"]) : value));
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Indents objects, and keeps whatever is short on one line.
+ * @param {unknown} value
+ * @returns {string}
+ */
+function formatJson(value, indent = "") {
+  const WIDTH = 58;
+  if (value instanceof Literal) return value.text;
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  const inner = `${indent}  `;
+  const isList = Array.isArray(value);
+  const label = (/** @type {string} */ key) => (isList ? "" : `${JSON.stringify(key)}: `);
+  const parts = Object.entries(value).map(([key, item]) => label(key) + formatJson(item, inner));
+  const [open, close] = isList ? "[]" : "{}";
+  const oneLine = parts.join(", ");
+  if (indent && oneLine.length + indent.length <= WIDTH - 12 && !oneLine.includes("\n")) return open + oneLine + close;
+
+  /** @type {string[]} */
+  const lines = [];
+  for (const part of parts) {
+    const last = lines.at(-1);
+    const fits = isList && last !== undefined && inner.length + last.length + part.length + 3 <= WIDTH;
+    lines.push(fits ? `${lines.pop()}, ${part}` : part);
+  }
+  return `${open}\n${inner}${lines.join(`,\n${inner}`)}\n${indent}${close}`;
+}

@@ -1,0 +1,144 @@
+//! Random scenes on a small lattice, so that exact ties are common, carried to sizes where floats fail.
+
+use std::array::from_fn;
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+
+use crate::plain::{PlainMesh, PlainRay, Q, Vector, q, sub};
+
+/// Runs `check` on that many scenes, and names the seed of one that fails.
+pub fn for_scenes(count: u64, mut check: impl FnMut(&mut Scene)) {
+    for seed in 0..count {
+        println!("seed {seed}");
+        check(&mut Scene::new(seed));
+    }
+}
+
+/// An affine map that keeps orientation, from lattice space to the world.
+pub struct Scene {
+    pub rng: Rng,
+    scale: Vector,
+    shift: Vector,
+    shear: Q,
+    /// What some coordinates are off by, to make near misses.
+    pub nudge: Q,
+}
+
+impl Scene {
+    fn new(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let power = |rng: &mut Rng, choices: &[(i64, i32)]| {
+            let (base, exponent) = choices[rng.usize(..choices.len())];
+            q(base).pow(exponent)
+        };
+        let ordinary =
+            [(1, 0), (10, -1), (3, -1), (10, -6), (10, -17), (2, 31), (2, 37), (2, 52), (2, 62), (2, 126)];
+        let extreme =
+            [(10, 77), (10, 103), (10, 150), (10, 308), (10, -40), (10, -108), (10, -150), (10, -324)];
+        let scales = if rng.u8(..6) == 0 { &extreme[..] } else { &ordinary[..] };
+        let common = power(&mut rng, scales);
+        let scale: Vector =
+            from_fn(|_| if rng.u8(..5) == 0 { power(&mut rng, scales) } else { common.clone() });
+        let shifts = [(0, 1), (0, 1), (0, 1), (7, -1), (10, 9), (-2, 53), (10, 15)];
+        let shift = from_fn(|axis| power(&mut rng, &shifts) * &scale[axis]);
+        let shear = if rng.bool() { q(0) } else { q(rng.i64(-9..=9)) / q(rng.choice([1, 7, 10]).unwrap()) };
+        let nudge = power(&mut rng, &[(0, 1), (0, 1), (10, -15), (10, -17), (2, -70)]);
+        Self { rng, scale, shift, shear, nudge }
+    }
+
+    pub fn lattice(&mut self) -> Vector {
+        from_fn(|_| q(self.rng.i64(-2..=2)))
+    }
+
+    pub fn half_lattice(&mut self) -> Vector {
+        from_fn(|_| q(self.rng.i64(-3..=5)) / q(2))
+    }
+
+    pub fn place_vector(&mut self, vector: &Vector) -> Vector {
+        let [x, y, z] =
+            from_fn(|axis| &vector[axis] + &self.nudge * q(self.rng.choice([0, 0, 0, 1, -1]).unwrap()));
+        let sheared = [x + &self.shear * &y, y + &self.shear * &z, z];
+        from_fn(|axis| &sheared[axis] * &self.scale[axis])
+    }
+
+    pub fn place(&mut self, point: &Vector) -> Vector {
+        let placed = self.place_vector(point);
+        from_fn(|axis| &placed[axis] + &self.shift[axis])
+    }
+
+    pub fn point(&mut self) -> Vector {
+        let point = self.lattice();
+        self.place(&point)
+    }
+
+    /// A ray in lattice space.
+    pub fn unplaced_ray(&mut self) -> PlainRay {
+        let origin = self.half_lattice();
+        let direction = if self.rng.bool() { self.lattice() } else { sub(&self.half_lattice(), &origin) };
+        if direction == from_fn(|_| q(0)) {
+            return self.unplaced_ray();
+        }
+        let t_min = q(self.rng.choice([0, 0, 0, 1]).unwrap()) / q(2);
+        let t_max = (self.rng.u8(..3) == 0).then(|| q(self.rng.i64(1..=6)) / q(2));
+        PlainRay { origin, direction, t_min, t_max }
+    }
+
+    pub fn place_ray(&mut self, ray: PlainRay) -> PlainRay {
+        PlainRay { origin: self.place(&ray.origin), direction: self.place_vector(&ray.direction), ..ray }
+    }
+
+    pub fn ray(&mut self) -> PlainRay {
+        let ray = self.unplaced_ray();
+        self.place_ray(ray)
+    }
+
+    pub fn cells<const N: usize>(&mut self, most: usize) -> (Vec<Vector>, Vec<[u32; N]>) {
+        let count = self.rng.u32(4..12);
+        let points = (0..count).map(|_| self.point()).collect();
+        (points, (0..self.rng.usize(..=most)).map(|_| from_fn(|_| self.rng.u32(..count))).collect())
+    }
+
+    pub fn soup(&mut self) -> PlainMesh {
+        let (points, triangles) = self.cells(20);
+        PlainMesh { points, triangles }
+    }
+
+    /// Some unit cubes, and their outside, wound outwards, in which no two triangles share a vertex index.
+    pub fn heap(&mut self) -> (Cubes, PlainMesh) {
+        self.nudge = q(0);
+        let cubes = Cubes((0..self.rng.u8(1..14)).map(|_| from_fn(|_| self.rng.i64(-1..=1))).collect());
+        let mut mesh = PlainMesh::default();
+        for (cube, axis, side) in
+            cubes.0.iter().flat_map(|cube| (0..6).map(move |i| (cube, i / 2, i as i64 % 2)))
+        {
+            if cubes.0.contains(&from_fn(|i| cube[i] + (2 * side - 1) * i64::from(i == axis))) {
+                continue;
+            }
+            for half in [[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]] {
+                let first = mesh.points.len() as u32;
+                for (u, v) in half {
+                    let offset = if side == 1 { [side, u, v] } else { [side, v, u] };
+                    mesh.points.push(self.place(&from_fn(|i| q(cube[i] + offset[(i + 3 - axis) % 3]))));
+                }
+                mesh.triangles.push([first, first + 1, first + 2]);
+            }
+        }
+        (cubes, mesh)
+    }
+}
+
+/// The least corners of unit cubes in lattice space.
+pub struct Cubes(pub BTreeSet<[i64; 3]>);
+
+impl Cubes {
+    /// How many of the eight octants around `point` are filled: all inside, none outside.
+    pub fn octants_at(&self, point: &Vector) -> usize {
+        let cell = |x: &Q, is_above: bool| if is_above { x.floor() } else { x.ceil() - q(1) };
+        let is_filled = |octant: &usize| {
+            let corner: Vector = from_fn(|axis| cell(&point[axis], octant >> axis & 1 == 1));
+            self.0.iter().any(|cube| cube.map(q) == corner)
+        };
+        (0..8).filter(is_filled).count()
+    }
+}
