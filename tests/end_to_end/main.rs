@@ -1,0 +1,13 @@
+//! The built binaries, tested from outside.
+
+mod arguments;
+mod command_line;
+mod docs;
+mod lambda;
+mod limits;
+mod mcp;
+mod mutation;
+mod rmcp_client;
+mod routes;
+mod support;
+mod tools;
