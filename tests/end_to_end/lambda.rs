@@ -34,6 +34,7 @@ fn strange_events_get_a_response_and_the_next_one_is_served() {
     function
         .invoke(with(sound.clone(), json!({"headers": {"origin": "https://a\nb"}})))
         .refused(403, "forbidden_origin");
+    function.invoke(with(sound.clone(), json!({"httpMethod": "GET"}))).ok();
     let own_page = json!({"rawQueryString": "a=\"b c\"", "headers": {"Host": "any.example", "Origin": "https://any.example"}});
     assert_eq!(function.invoke(with(sound, own_page)).ok()["hit"], true);
 }

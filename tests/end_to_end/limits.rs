@@ -48,13 +48,12 @@ fn an_oversized_request_is_refused_before_it_is_read() {
 fn a_result_is_measured_as_lambda_counts_it() {
     const LIMIT: usize = 12_000;
     let mut function = Lambda::start("ray-mesh", &[("MAX_RESULT_BYTES", &LIMIT.to_string())]);
-    let call = |faces| tool_call("intersect_ray_mesh", stacked_triangles(faces));
-    let ways: [(&str, &dyn Fn(usize) -> Value, usize); 3] = [
-        ("/call", &stacked_triangles, 400),
-        ("/mcp", &call, 600),
-        ("/mcp", &|faces| json!([call(faces), call(faces), rpc("ping", json!({}))]), 4000),
-    ];
-    for (path, body, slack) in ways {
+    fn call(faces: usize) -> Value {
+        tool_call("intersect_ray_mesh", stacked_triangles(faces))
+    }
+    let batch: fn(usize) -> Value = |faces| json!([call(faces), call(faces), rpc("ping", json!({}))]);
+    for (path, body, slack) in [("/mcp", batch, 4000), ("/mcp", call, 600), ("/call", stacked_triangles, 400)]
+    {
         let mut largest = 0;
         for faces in 1.. {
             let reply = function.invoke(http_event(path, body(faces)));
@@ -91,6 +90,15 @@ fn every_tool_that_can_be_slow_stops_itself() {
         let server = Server::with_settings(function_of(tool), &[("TIME_LIMIT_MS", "700")]);
         assert!(server.call(tool, &arguments).refused(422, "time_limit").contains("TIME_LIMIT_MS"));
     }
+}
+
+#[test]
+fn reading_counts_against_the_time_limit() {
+    // Without the limit, the missing keys would be the refusal.
+    let arguments = json!({"vertices": vec![["1e400/3"; 3]; 150_000]});
+    Server::with_settings("ray-mesh", &[("TIME_LIMIT_MS", "20")])
+        .post("/call", arguments)
+        .refused(422, "time_limit");
 }
 
 #[test]

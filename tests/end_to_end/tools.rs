@@ -89,6 +89,7 @@ fn assert_portable(schema: &Value, is_input: bool) {
     let properties = schema["properties"].as_object().into_iter().flat_map(|properties| properties.values());
     assert!(properties.clone().all(|property| property["description"].is_string()), "{schema}");
     let choices = schema["anyOf"].as_array().into_iter().flatten();
+    assert_ne!(choices.clone().count(), 1, "{schema}");
     properties.chain(choices).chain(schema.get("items")).for_each(|part| assert_portable(part, is_input));
 }
 

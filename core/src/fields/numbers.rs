@@ -25,7 +25,10 @@ impl Argument for Vertices {
 
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
         let mut vertices = Self::default();
-        reader.list(|point| vertices.push(point))?;
+        reader.list(
+            #[inline(always)]
+            |point| vertices.push(point),
+        )?;
         Ok(vertices)
     }
 }

@@ -8,7 +8,7 @@ use super::vector::determinant;
 use super::vertices::Vertices;
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::number::{Compact, Exact, Grid, Number, Rough, Wide};
+use crate::number::{Exact, Grid, Number, PackedNumbers, Rough, Wide};
 
 /// Integer sums move into rationals after this many cells, before they can overflow.
 const BATCH: usize = 1 << 12;
@@ -62,7 +62,7 @@ pub(super) enum Weighting<'a> {
     /// By signed volume, as the cones over a solid's faces do.
     Signed,
     /// By absolute volume, times a density for each if there are any.
-    Absolute(Option<&'a [Compact]>),
+    Absolute(Option<&'a PackedNumbers>),
 }
 
 /// One tetrahedron, measured in some unit.
@@ -106,7 +106,7 @@ pub(super) fn integrate(
         let corners = cell.map(|vertex| vertices.point(vertex));
         let determinant = determinant(&corners);
         visitor.visit(Cell { index, corners: &corners, determinant: &determinant, unit: &unit });
-        let density = weighting.densities().map(|densities| densities[index].exact());
+        let density = weighting.densities().map(|densities| densities.exact(index));
         let means = means(&corners);
         total.include(weighting, &determinant, density, |index| means[index].clone());
         // Unrelated denominators make the sums grow with every cell.
@@ -118,13 +118,13 @@ pub(super) fn integrate(
 }
 
 impl<'a> Weighting<'a> {
-    fn densities(self) -> Option<&'a [Compact]> {
+    fn densities(self) -> Option<&'a PackedNumbers> {
         if let Self::Absolute(densities) = self { densities } else { None }
     }
 }
 
 struct GridSums<'a, T: GridInteger> {
-    points: &'a [[Compact; 3]],
+    vertices: &'a Vertices,
     grid: Grid,
     volume_unit: (Number, Rough),
     weighting: Weighting<'a>,
@@ -134,12 +134,11 @@ struct GridSums<'a, T: GridInteger> {
 
 impl<'a, T: GridInteger> GridSums<'a, T> {
     fn new(vertices: &'a Vertices, weighting: Weighting<'a>) -> Self {
-        let points = vertices.compact();
-        let grid = Grid::fit(points.as_flattened(), T::BITS);
+        let grid = vertices.grid(T::BITS);
         let cube = grid.unit() * grid.unit() * grid.unit();
-        let density_grid = Grid::fit(weighting.densities().unwrap_or_default(), T::BITS);
+        let density_grid = Grid::fit(weighting.densities().unwrap_or(&PackedNumbers::default()), T::BITS);
         Self {
-            points,
+            vertices,
             grid,
             volume_unit: (cube.clone(), Rough::from(&cube)),
             weighting,
@@ -153,12 +152,12 @@ impl<'a, T: GridInteger> GridSums<'a, T> {
     fn include(&mut self, index: usize, cell: [u32; 4], visitor: &mut impl Visitor) -> Option<()> {
         let mut corners = [[T::ZERO; 3]; 4];
         for (corner, vertex) in corners.iter_mut().zip(cell) {
-            for (steps, coordinate) in corner.iter_mut().zip(&self.points[vertex as usize]) {
-                *steps = T::from_steps(self.grid.steps(coordinate)?);
+            for (axis, steps) in corner.iter_mut().enumerate() {
+                *steps = T::from_steps(self.grid.steps(&self.vertices.coordinate(vertex, axis))?);
             }
         }
         let density = match self.weighting.densities() {
-            Some(densities) => Some(T::from_steps(self.density_grid.steps(&densities[index])?).widen()),
+            Some(densities) => Some(T::from_steps(self.density_grid.steps(&densities.get(index))?).widen()),
             None => None,
         };
         let determinant = determinant(&corners);

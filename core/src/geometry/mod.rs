@@ -13,6 +13,7 @@ mod polygon;
 mod probe;
 mod ray;
 mod scan;
+mod sieve;
 mod sight;
 mod solid;
 mod solid_measures;

@@ -2,11 +2,11 @@
 
 use super::mesh::Mesh;
 use super::ray::Ray;
-use super::sight::{Crossing, Meeting, Sight, certainly_misses, edge_areas};
-use super::vector::sum;
+use super::sieve::Sieve;
+use super::sight::{Crossing, Meeting, Sight, certainly_misses};
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::number::{Compact, Number, Rough};
+use crate::number::{Compact, Number};
 
 /// What a ray finds at one triangle.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,8 +55,7 @@ impl Mesh {
 struct Scan<'a> {
     mesh: &'a Mesh,
     sight: Sight<'a>,
-    /// Each vertex, as seen along the ray.
-    images: Vec<[Rough; 2]>,
+    sieve: Sieve,
     /// The planes across an axis that hold the ray, each as the axis and its place on it.
     levels: Vec<(usize, Compact)>,
     deadline: Deadline,
@@ -66,29 +65,29 @@ struct Scan<'a> {
 impl<'a> Scan<'a> {
     fn new(mesh: &'a Mesh, ray: &'a Ray, deadline: Deadline) -> Self {
         let sight = Sight::along(ray);
-        let images =
-            (0..mesh.vertices.len() as u32).map(|vertex| sight.rough.image(&mesh.vertices.rough(vertex)));
         let level_axes = (0..3).filter(|&axis| ray.direction[axis].is_zero());
         let levels = level_axes.map(|axis| (axis, ray.origin[axis].clone().into())).collect();
-        Self { mesh, images: images.collect(), sight, levels, deadline, next: 0 }
+        Self { mesh, sieve: Sieve::new(&mesh.vertices, &sight.exact), sight, levels, deadline, next: 0 }
     }
 
-    /// Whether floats show that a triangle has an area and is missed. Nearly all are.
-    #[inline]
-    fn is_plain_miss(&self, triangle: usize) -> bool {
-        let [a, b, c] = self.mesh.triangles[triangle];
-        let weights =
-            edge_areas(&self.images[a as usize], &self.images[b as usize], &self.images[c as usize]);
-        // A triangle whose image has an area has one itself.
-        certainly_misses(weights)
-            && (sum(&weights).certainly_nonzero() || self.mesh.certainly_has_area(triangle))
+    /// The next triangle that floats cannot show to have an area and be missed.
+    #[inline(never)]
+    fn next_candidate(&self) -> Option<usize> {
+        let is_plain_miss = |triangle, corners| {
+            self.sieve
+                .sift(corners)
+                .is_some_and(|missed| missed.has_area || self.mesh.certainly_has_area(triangle))
+        };
+        let mut rest = (self.next..).zip(&self.mesh.triangles[self.next..]);
+        rest.find(|&(triangle, &corners)| !is_plain_miss(triangle, corners)).map(|(triangle, _)| triangle)
     }
 
     /// A ray along an upright wall or a floor can have a whole mesh in its plane, and this needs no arithmetic.
     fn is_level_with_ray(&self, triangle: usize) -> bool {
-        let points =
-            self.mesh.triangles[triangle].map(|vertex| &self.mesh.vertices.compact()[vertex as usize]);
-        self.levels.iter().any(|(axis, level)| points.iter().all(|point| point[*axis].is_same_decimal(level)))
+        let (vertices, corners) = (&self.mesh.vertices, self.mesh.triangles[triangle]);
+        self.levels.iter().any(|(axis, level)| {
+            corners.iter().all(|&at| vertices.coordinate(at, *axis).is_same_decimal(level))
+        })
     }
 
     #[inline(never)]
@@ -98,6 +97,9 @@ impl<'a> Scan<'a> {
         }
         if self.is_level_with_ray(triangle) {
             return Ok(Some(Finding::Coplanar));
+        }
+        if certainly_misses(self.sight.rough.weights(&self.mesh.rough_corners(triangle))) {
+            return Ok(None);
         }
         self.deadline.check()?;
         Ok(match self.sight.meet(&self.mesh.corners(triangle)) {
@@ -115,8 +117,7 @@ impl Iterator for Scan<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let triangle =
-                (self.next..self.mesh.triangles.len()).find(|&triangle| !self.is_plain_miss(triangle))?;
+            let triangle = self.next_candidate()?;
             self.next = triangle + 1;
             if let Some(finding) = self.examine(triangle).transpose() {
                 return Some(finding.map(|finding| (self.mesh.face_of(triangle), finding)));

@@ -7,26 +7,34 @@
 use std::array::from_fn;
 
 use super::ray::{Interval, Ray};
-use super::vector::{Point, divide, dot, is_zero, normal, rough, sub, sum};
+use super::vector::{Point, divide, dot, is_zero, normal, sub, sum};
 use crate::number::{Number, Ring, Rough};
 
 /// A projection along a ray.
 pub(super) struct Projection<T> {
-    origin: [T; 3],
-    direction: [T; 3],
     /// The two axes of the image, then the axis on which the direction is longest.
     axes: [usize; 3],
+    /// Both in the order of `axes`.
+    origin: [T; 3],
+    direction: [T; 3],
+}
+
+impl Projection<Number> {
+    pub(super) fn convert<T>(&self, convert: impl Fn(&Number) -> T) -> Projection<T> {
+        Projection {
+            axes: self.axes,
+            origin: self.origin.each_ref().map(&convert),
+            direction: self.direction.each_ref().map(convert),
+        }
+    }
 }
 
 impl<T: Ring> Projection<T> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn image(&self, point: &[T; 3]) -> [T; 2] {
-        let [across, up, depth] = self.axes;
-        let offset = sub(point, &self.origin);
-        let shear = |axis: usize| {
-            offset[axis].times(&self.direction[depth]).minus(&offset[depth].times(&self.direction[axis]))
-        };
-        [shear(across), shear(up)]
+        let offset = |axis: usize| point[self.axes[axis]].minus(&self.origin[axis]);
+        let ([across, up, along], depth) = (&self.direction, offset(2));
+        [offset(0).times(along).minus(&depth.times(across)), offset(1).times(along).minus(&depth.times(up))]
     }
 
     #[inline]
@@ -71,7 +79,7 @@ pub(super) struct Crossing {
 /// A ray, made ready to test many triangles.
 pub(super) struct Sight<'a> {
     ray: &'a Ray,
-    exact: Projection<Number>,
+    pub(super) exact: Projection<Number>,
     pub(super) rough: Projection<Rough>,
 }
 
@@ -82,11 +90,9 @@ impl<'a> Sight<'a> {
         let (next, last) = ((depth + 1) % 3, (depth + 2) % 3);
         // With this handedness, the weights sum to a positive multiple of normal · direction.
         let axes = if direction[depth].sign().is_gt() { [next, last, depth] } else { [last, next, depth] };
-        Self {
-            ray,
-            exact: Projection { origin: origin.clone(), direction: direction.clone(), axes },
-            rough: Projection { origin: rough(origin), direction: rough(direction), axes },
-        }
+        let reordered = |vector: &Point| axes.map(|axis| vector[axis].clone());
+        let exact = Projection { axes, origin: reordered(origin), direction: reordered(direction) };
+        Self { ray, rough: exact.convert(|number| number.into()), exact }
     }
 
     pub(super) fn meet(&self, corners: &[Point; 3]) -> Meeting {

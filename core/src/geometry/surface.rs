@@ -46,7 +46,8 @@ pub struct SurfaceHit {
 impl<'a> Surface<'a> {
     /// Builds the index.
     pub fn new(mesh: &'a Mesh, deadline: Deadline) -> Result<Self> {
-        let near = mesh.vertices.approximations();
+        let near: Vec<[f64; 3]> =
+            (0..mesh.vertices.len() as u32).map(|at| mesh.vertices.approximate(at)).collect();
         let corners = |triangle: usize| {
             let [a, b, c] = mesh.triangles[triangle];
             [&near[a as usize], &near[b as usize], &near[c as usize]]

@@ -8,14 +8,14 @@ use super::vector::{dot, sub};
 use super::vertices::Vertices;
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
-use crate::number::{Compact, Exact, Number, Ring, Rough};
+use crate::number::{Compact, Exact, Number, PackedNumbers, Ring, Rough};
 
 /// A volume mesh.
 #[derive(Clone, Debug)]
 pub struct TetrahedralMesh {
     vertices: Vertices,
     tetrahedra: Vec<[u32; 4]>,
-    densities: Option<Vec<Compact>>,
+    densities: Option<PackedNumbers>,
 }
 
 /// What a volume mesh measures. Ties go to the lowest index.
@@ -64,7 +64,7 @@ impl TetrahedralMesh {
     pub fn measure(&self, deadline: Deadline) -> Result<TetrahedraMeasures> {
         let mut survey = Survey::default();
         let (cells, weighting) =
-            (self.tetrahedra.iter().copied(), Weighting::Absolute(self.densities.as_deref()));
+            (self.tetrahedra.iter().copied(), Weighting::Absolute(self.densities.as_ref()));
         let moments = integrate(&self.vertices, cells, weighting, deadline, &mut survey)?;
         let volume = |determinant: &Number| determinant / Number::from(6);
         let quality = |[above, below]: [Number; 2]| above * Number::from(432) / below;

@@ -8,47 +8,65 @@ use hashbrown::HashTable;
 use super::vector::Point;
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
-use crate::number::{Compact, Number, Rough};
+use crate::number::{Compact, Grid, Number, PackedNumbers, Rough};
 
 /// A list of points, held compactly. Collect it from an iterator of [`Point`]s.
 #[derive(Clone, Debug, Default)]
-pub struct Vertices {
-    exact: Vec<[Compact; 3]>,
-    near: Vec<[f64; 3]>,
-}
+pub struct Vertices(PackedNumbers);
 
 impl Vertices {
     #[inline(always)]
-    pub(crate) fn push(&mut self, point: [Compact; 3]) {
-        self.near.push([point[0].approximate(), point[1].approximate(), point[2].approximate()]);
-        self.exact.push(point);
+    pub(crate) fn push(&mut self, [x, y, z]: [Compact; 3]) {
+        self.0.push(x);
+        self.0.push(y);
+        self.0.push(z);
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.exact.len()
+        self.0.len() / 3
     }
 
     /// Every point, in order.
     pub fn iter(&self) -> impl Iterator<Item = Point> {
-        self.exact.iter().map(|point| point.each_ref().map(Compact::exact))
+        (0..self.len() as u32).map(|index| self.point(index))
+    }
+
+    #[inline(always)]
+    fn each<T>(index: u32, coordinate: impl Fn(usize) -> T) -> [T; 3] {
+        let first = 3 * index as usize;
+        [coordinate(first), coordinate(first + 1), coordinate(first + 2)]
     }
 
     pub(super) fn point(&self, index: u32) -> Point {
-        self.exact[index as usize].each_ref().map(Compact::exact)
+        Self::each(index, |at| self.0.exact(at))
+    }
+
+    #[inline(always)]
+    pub(super) fn approximate(&self, index: u32) -> [f64; 3] {
+        Self::each(
+            index,
+            #[inline(always)]
+            |at| self.0.approximate(at),
+        )
     }
 
     #[inline(always)]
     pub(super) fn rough(&self, index: u32) -> [Rough; 3] {
-        let [x, y, z] = self.near[index as usize];
+        let [x, y, z] = self.approximate(index);
         [Rough::near(x), Rough::near(y), Rough::near(z)]
     }
 
-    pub(super) fn approximations(&self) -> &[[f64; 3]] {
-        &self.near
+    #[inline(always)]
+    pub(super) fn coordinate(&self, index: u32, axis: usize) -> Compact {
+        self.0.get(3 * index as usize + axis)
     }
 
-    pub(super) fn compact(&self) -> &[[Compact; 3]] {
-        &self.exact
+    pub(super) fn usual_reach(&self) -> f64 {
+        self.0.usual_reach()
+    }
+
+    pub(super) fn grid(&self, bits: u32) -> Grid {
+        Grid::fit(&self.0, bits)
     }
 
     /// A vertex with short coordinates, which is cheap to compute with.
@@ -59,10 +77,7 @@ impl Vertices {
 
     /// For each vertex, the first vertex at the same position.
     pub(super) fn first_at_each_position(&self, deadline: Deadline) -> Result<Vec<u32>> {
-        let identity = |index: u32| {
-            let [x, y, z] = &self.exact[index as usize];
-            (x.identity(), y.identity(), z.identity())
-        };
+        let identity = |index: u32| Self::each(index, |at| self.0.get(at).identity());
         // A table of indices alone stays in the cache.
         let (mut table, hasher) = (HashTable::with_capacity(self.len()), RandomState::default());
         let mut firsts = Vec::with_capacity(self.len());

@@ -1,7 +1,6 @@
 //! Turns most of a mesh's coordinates into machine integers, by counting them in one small unit.
 
-use super::compact::odd_and_exponent;
-use super::{Compact, Number};
+use super::{Compact, Number, PackedNumbers};
 
 /// The multiples of `base^exponent` that are below `2^bits` steps in size.
 pub(crate) struct Grid {
@@ -14,15 +13,11 @@ pub(crate) struct Grid {
 
 impl Grid {
     /// A grid that holds most of `values`. The floats here only choose it; [`Self::steps`] is exact.
-    pub(crate) fn fit(values: &[Compact], bits: u32) -> Self {
-        let base = if matches!(values.first(), Some(Compact::Binary(_))) { 2 } else { 10 };
-        // A stride of 3k + 1 meets every axis, and the percentile ignores a stray far vertex.
-        let sample = values.iter().step_by(values.len() / 3000 * 3 + 1);
-        let mut sizes: Vec<f64> = sample.map(|value| value.approximate().abs()).collect();
-        sizes.sort_unstable_by(f64::total_cmp);
-        let typical = sizes.get(sizes.len() * 99 / 100).copied().unwrap_or(1.0);
-        let finest = ((typical.log2() + 1.0 - f64::from(bits)) / f64::from(base).log2()).ceil() as i32;
-        let in_use = values.iter().filter_map(|value| split(value, base)).filter(|&(factor, _)| factor != 0);
+    pub(crate) fn fit(values: &PackedNumbers, bits: u32) -> Self {
+        let all = || (0..values.len()).map(|index| values.get(index));
+        let base = if matches!(all().next(), Some(Compact::Binary { .. })) { 2 } else { 10 };
+        let finest = ((values.usual_reach().log2() - f64::from(bits)) / f64::from(base).log2()).ceil() as i32;
+        let in_use = all().filter_map(|value| split(&value, base)).filter(|&(factor, _)| factor != 0);
         let exponent = in_use.map(|(_, exponent)| exponent).min().unwrap_or(0).max(finest.min(0));
         Self { base, exponent, bits, powers: (0..).map_while(|n| i128::from(base).checked_pow(n)).collect() }
     }
@@ -32,7 +27,7 @@ impl Grid {
     }
 
     /// `value` in units, if it lies on the grid.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn steps(&self, value: &Compact) -> Option<i128> {
         let (factor, exponent) = split(value, self.base)?;
         let factor = i128::from(factor);
@@ -52,8 +47,8 @@ impl Grid {
 #[inline]
 fn split(value: &Compact, base: u8) -> Option<(i64, i32)> {
     match (value, base) {
-        (Compact::Decimal { digits, exponent }, 10) => Some((*digits, (*exponent).into())),
-        (Compact::Binary(float), 2) => Some(odd_and_exponent(*float)),
+        (Compact::Decimal { digits: factor, exponent }, 10)
+        | (Compact::Binary { odd: factor, exponent }, 2) => Some((*factor, (*exponent).into())),
         _ => None,
     }
 }

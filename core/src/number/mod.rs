@@ -2,8 +2,10 @@
 
 mod arithmetic;
 mod compact;
+mod digits;
 mod gcd;
 mod grid;
+mod packed;
 mod parse;
 mod ring;
 mod rough;
@@ -24,11 +26,12 @@ use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 pub(crate) use compact::Compact;
-pub(crate) use grid::Grid;
 #[cfg(feature = "service")]
-pub(crate) use parse::append_digits;
+pub(crate) use digits::{append_digits, leading_digits};
+pub(crate) use grid::Grid;
+pub(crate) use packed::PackedNumbers;
 pub(crate) use ring::{Exact, Ring};
-pub(crate) use rough::Rough;
+pub(crate) use rough::{Rough, Worst};
 pub(crate) use wide::Wide;
 
 /// An exact rational number.

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use num_bigint::BigInt;
 
+use super::digits::{append_digits, append_many_digits};
 use super::{Compact, Number};
 use crate::error::{Error, Result, excerpt};
 
@@ -21,7 +22,7 @@ impl Compact {
         let (mut count, mut exponent) = (end - start, 0);
         if bytes.get(end) == Some(&b'.') {
             let point = end;
-            (digits, end) = append_digits(digits, bytes, point + 1);
+            (digits, end) = append_many_digits(digits, bytes, point + 1);
             count += end - point - 1;
             exponent = -((end - point - 1).min(MOST_CHARACTERS) as i16);
         }
@@ -47,17 +48,6 @@ impl Compact {
             _ => any_spelling(text).map(Self::from),
         }
     }
-}
-
-/// Appends the digits at `bytes[at..]` to `value`, and returns where they end. It wraps on overflow, so callers
-/// count the digits.
-#[inline(always)]
-pub(crate) fn append_digits(mut value: i64, bytes: &[u8], mut at: usize) -> (i64, usize) {
-    while let Some(digit @ 0..=9) = bytes.get(at).map(|byte| byte.wrapping_sub(b'0')) {
-        value = value.wrapping_mul(10).wrapping_add(digit.into());
-        at += 1;
-    }
-    (value, at)
 }
 
 #[cold]

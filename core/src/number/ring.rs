@@ -35,7 +35,7 @@ macro_rules! ring_by_operators {
     )*};
 }
 
-ring_by_operators!(Number = Number::ZERO, i128 = 0);
+ring_by_operators!(Number = Number::ZERO, i128 = 0, f64 = 0.0);
 
 /// A ring without rounding.
 pub(crate) trait Exact: Ring {

@@ -74,6 +74,44 @@ impl Rough {
     }
 }
 
+/// Bounds the size and the error of a [`Rough`] for all inputs up to some size, as both only grow with those of the
+/// operands. A loop can then run a formula in plain floats, and compare with one margin that was found beforehand.
+#[derive(Clone, Copy)]
+pub(crate) struct Worst(Rough);
+
+impl Worst {
+    /// For results of `approximate` that are no larger than this one.
+    pub(crate) fn up_to(near: f64) -> Self {
+        Self(Rough::near(near.abs()))
+    }
+
+    /// Covers the results of two formulas, once these are known to be no larger than `size`.
+    pub(crate) fn of_both([a, b]: [Self; 2], size: f64) -> Self {
+        Self(Rough { value: size, error: a.0.error + b.0.error })
+    }
+
+    /// A plain float beyond this has the exact number's sign.
+    pub(crate) fn margin(self) -> f64 {
+        2.0 * self.0.error
+    }
+}
+
+impl Ring for Worst {
+    const ZERO: Self = Self(Rough::ZERO);
+
+    fn plus(&self, other: &Self) -> Self {
+        Self(self.0.plus(&other.0))
+    }
+
+    fn minus(&self, other: &Self) -> Self {
+        self.plus(other)
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        Self(self.0.times(&other.0))
+    }
+}
+
 impl Ring for Rough {
     const ZERO: Self = Self { value: 0.0, error: 0.0 };
 

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Compact, Number};
+use super::{Compact, Number, Repr};
 
 /// A positive number cut off after some digits: `digits * 10^exponent`, and a little more.
 struct Truncated {
@@ -37,6 +37,17 @@ impl Number {
 
     /// The digits and the exponent, if this is a decimal as short as a [`Compact::Decimal`].
     pub(super) fn as_short_decimal(&self) -> Option<(i64, i32)> {
+        if let Repr::Short(short) = self.0 {
+            // Most fractions are ruled out by a factor of their denominator other than 2 and 5.
+            let (numerator, denominator) = short.parts();
+            let mut rest = denominator >> denominator.trailing_zeros();
+            while rest % 5 == 0 {
+                rest /= 5;
+            }
+            if numerator % rest != 0 {
+                return None;
+            }
+        }
         let Some(cut) = self.truncated_root(1, Compact::MOST_DIGITS as u8) else { return Some((0, 0)) };
         let digits = cut.digits.to_i64().filter(|_| cut.is_exact)?;
         Some((digits * self.sign() as i64, cut.exponent.try_into().ok()?))

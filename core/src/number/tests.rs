@@ -3,8 +3,9 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 
+use super::digits::{append_digits, append_many_digits};
 use super::parse::any_spelling;
-use super::{Compact, Exact, Grid, Number, Ring, Rough, Wide};
+use super::{Compact, Exact, Grid, Number, PackedNumbers, Ring, Rough, Wide, Worst};
 
 fn number(text: &str) -> Number {
     text.parse().unwrap()
@@ -75,6 +76,27 @@ fn rough_numbers_enclose_the_exact_ones() {
         }
         values.iter().for_each(|(rough, exact)| assert_encloses(*rough, exact));
     }
+}
+
+#[test]
+fn a_margin_found_beforehand_never_certifies_a_wrong_sign() {
+    fn formula<T: Ring>([a, b, c, d, far]: [T; 5]) -> T {
+        a.minus(&far).times(&b.minus(&far)).minus(&c.minus(&far).times(&d.minus(&far)))
+    }
+    let (mut rng, mut certified) = (Rng::with_seed(8), 0);
+    for _ in 0..3000 {
+        let (unit, off_by) = (awkward(&mut rng).0, Number::scaled(rng.i128(-1..=1), 2, -rng.i32(20..60)));
+        let far = &unit * Number::from(rng.i64(-999..999));
+        let exact = [number("0.6") + off_by, number("0.7"), number("0.3"), number("1.4"), Number::ZERO]
+            .map(|x| x * &unit + &far);
+        let near = exact.each_ref().map(Number::approximate);
+        let reach = near.iter().fold(0.0, |most, x| x.abs().max(most));
+        if formula(near).abs() > formula([Worst::up_to(reach); 5]).margin() {
+            assert_eq!(formula(near).total_cmp(&0.0), formula(exact).sign());
+            certified += 1;
+        }
+    }
+    assert!(certified >= 100, "{certified}");
 }
 
 #[test]
@@ -167,17 +189,52 @@ fn the_quick_reader_agrees_with_the_general_one_on_any_text() {
         " ",
         "−",
     ];
-    let (mut rng, mut accepted) = (Rng::with_seed(3), 0);
+    let (mut rng, mut accepted) = (Rng::with_seed(3), Vec::new());
     for _ in 0..60_000 {
         let text: String = (0..rng.u8(..8)).map(|_| rng.choice(pieces).unwrap()).collect();
         let quick = Compact::parse(&text).ok();
         assert_eq!(quick.as_ref().map(Compact::exact), any_spelling(&text).ok(), "{text}");
         if let Some(quick) = quick {
-            assert_encloses(Rough::near(quick.approximate()), &(&quick.exact()).into());
-            accepted += 1;
+            accepted.push(quick);
         }
     }
-    assert!(accepted > 5000);
+    assert!(accepted.len() > 5000);
+    assert_packs(&accepted);
+}
+
+fn assert_packs(numbers: &[Compact]) {
+    let packed: PackedNumbers = numbers.iter().cloned().collect();
+    for (index, number) in numbers.iter().enumerate() {
+        assert!(
+            packed.exact(index) == number.exact() && packed.get(index).identity() == number.identity(),
+            "{number:?}"
+        );
+        assert_encloses(Rough::near(packed.approximate(index)), &(&number.exact()).into());
+    }
+}
+
+#[test]
+fn packing_loses_nothing_at_the_edges_of_what_fits() {
+    let mut rng = Rng::with_seed(9);
+    let factor = |rng: &mut Rng| (rng.i64(-2..3) + (1 << rng.u8(50..60))) * rng.i64(-1..2);
+    let decimals: Vec<_> = (0..3000)
+        .map(|_| Compact::Decimal { digits: factor(&mut rng), exponent: rng.i16(-50..20) })
+        .collect();
+    assert_packs(&decimals);
+    let floats: Vec<_> =
+        (0..3000).map(|_| Compact::dyadic(rng.i64(..) >> rng.u8(11..64), rng.i16(-210..60))).collect();
+    assert_packs(&floats);
+}
+
+#[test]
+fn digits_read_the_same_eight_at_a_time() {
+    let mut rng = Rng::with_seed(7);
+    for _ in 0..20_000 {
+        let byte = |_| if rng.u8(..8) == 0 { rng.u8(..) } else { rng.u8(b'0'..=b'9') };
+        let bytes: Vec<u8> = (0..24).map(byte).collect();
+        let at = rng.usize(..26);
+        assert_eq!(append_many_digits(7, &bytes, at), append_digits(7, &bytes, at), "{bytes:?} at {at}");
+    }
 }
 
 #[test]
@@ -215,7 +272,7 @@ fn a_grid_holds_ordinary_values_exactly() {
     let mut values: Vec<Compact> =
         (0..300).map(|i| Compact::parse(&format!("{}.{:03}", i - 150, i * 7)).unwrap()).collect();
     values.extend(["1e300", "1e-300", "1/3"].map(|text| Compact::parse(text).unwrap()));
-    let grid = Grid::fit(&values, 38);
+    let grid = Grid::fit(&values.iter().cloned().collect(), 38);
     let on_grid: Vec<_> = values.iter().filter_map(|value| Some((value, grid.steps(value)?))).collect();
     assert_eq!(on_grid.len(), 300);
     assert!(on_grid.iter().all(|(value, steps)| Number::integer(*steps) * grid.unit() == value.exact()));

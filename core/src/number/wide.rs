@@ -1,6 +1,6 @@
 //! Fixed-width integers for sums that are known not to overflow.
 //!
-//! `bnum` has the same types, but also tracks overflow, which made these sums about four times slower.
+//! `bnum` has the same types, but also tracks overflow, which made these sums slower.
 
 use std::cmp::Ordering;
 
@@ -15,6 +15,12 @@ pub(crate) struct Wide<const WORDS: usize>([u64; WORDS]);
 impl<const WORDS: usize> Wide<WORDS> {
     fn is_negative(&self) -> bool {
         (self.0[WORDS - 1] as i64) < 0
+    }
+
+    #[inline]
+    fn as_word(&self) -> Option<i64> {
+        let word = self.0[0] as i64;
+        self.0[1..].iter().all(|&higher| higher as i64 == word >> 63).then_some(word)
     }
 
     #[inline]
@@ -75,6 +81,10 @@ impl<const WORDS: usize> Ring for Wide<WORDS> {
 
     #[inline]
     fn times(&self, other: &Self) -> Self {
+        // Ordinary meshes need only a word for each factor.
+        if let (Some(a), Some(b)) = (self.as_word(), other.as_word()) {
+            return (i128::from(a) * i128::from(b)).into();
+        }
         let mut words = [0; WORDS];
         for i in 0..WORDS {
             let mut carry = 0;

@@ -43,6 +43,13 @@ fn drop_null(schema: &mut Map<String, Value>) {
             choices.retain(|choice| !choice.is_null() && choice != "null" && choice["type"] != "null");
         }
     }
+    if let Some(Value::Array(choices)) = schema.get_mut("anyOf")
+        && let [Value::Object(only)] = &mut choices[..]
+    {
+        let only = std::mem::take(only);
+        schema.shift_remove("anyOf");
+        schema.extend(only);
+    }
     if let Some(types) = schema.get_mut("type").filter(|types| types.is_array()) {
         *types = types[0].take();
     }

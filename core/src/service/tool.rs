@@ -99,7 +99,7 @@ impl Entry {
 
     /// Runs the tool on a body that holds only its arguments.
     pub(super) fn call(&self, body: &[u8], limits: Limits) -> Result<String, Failure> {
-        read_document(utf8(&without_byte_order_mark(body))?, self.prepare)?(limits)
+        read_document(utf8(&without_byte_order_mark(body))?, limits.deadline, self.prepare)?(limits)
     }
 }
 

@@ -31,14 +31,20 @@ fn plain_finding(face: &Option<Triangle>, ray: &PlainRay) -> Option<Finding> {
     Some(Finding::Hit { t: number(&t), barycentric: point(&face.weights(&ray.at(&t))), front_facing })
 }
 
+fn plain_scan(mesh: &PlainMesh, ray: &PlainRay) -> Vec<(usize, Finding)> {
+    mesh.faces()
+        .iter()
+        .enumerate()
+        .filter_map(|(index, face)| Some((index, plain_finding(face, ray)?)))
+        .collect()
+}
+
 #[test]
 fn the_scan_agrees_with_plain_rationals() {
     let mut seen = [0; 3];
     for_scenes(400, |scene| {
         let (mesh, ray) = (if scene.rng.u8(..4) == 0 { scene.heap().1 } else { scene.soup() }, scene.ray());
-        let faces = mesh.faces();
-        let want: Vec<_> =
-            (0..faces.len()).filter_map(|i| Some((i, plain_finding(&faces[i], &ray)?))).collect();
+        let want = plain_scan(&mesh, &ray);
         assert_eq!(scan(&mesh.ours(), &ray.ours()), want);
         for (_, finding) in want {
             seen[[Finding::Degenerate, Finding::Coplanar]
@@ -117,6 +123,20 @@ fn the_hierarchy_drops_no_hit_that_the_scan_finds() {
                 assert!(hits.iter().any(|hit| covers(hit) && hit.faces.contains(&face)));
             }
         }
+    });
+}
+
+#[test]
+fn a_stray_far_vertex_changes_no_finding_of_the_scan() {
+    for_scenes(40, |scene| {
+        let mut mesh = scene.soup();
+        let (ray, stray) = (scene.ray(), mesh.points.len() as u32);
+        mesh.points
+            .push(sub(&ray.at(&q(10).pow(scene.rng.i32(1..60))), &scene.place_vector(&[0, 1, 0].map(q))));
+        mesh.triangles.extend((1..stray).map(|other| [other - 1, other, stray]));
+        // Unused copies make the stray one of few.
+        mesh.points.extend(vec![mesh.points[0].clone(); 300]);
+        assert_eq!(scan(&mesh.ours(), &ray.ours()), plain_scan(&mesh, &ray));
     });
 }
 

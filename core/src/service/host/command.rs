@@ -10,12 +10,12 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::Fatal;
-use crate::MeshFormat;
 use crate::encoding::without_byte_order_mark;
 use crate::service::http::App;
 use crate::service::log::{self, Record};
 use crate::service::reading::{read_document, utf8};
 use crate::service::{Entry, Failure};
+use crate::{Deadline, MeshFormat};
 
 pub(super) fn run(
     app: &App,
@@ -120,7 +120,7 @@ impl MeshFile {
         let text = Some(utf8(&arguments)?).filter(|text| !text.trim().is_empty()).unwrap_or("{}");
         // Where the object to add to opens, and whether it is the mesh itself.
         let mut opening = (text.find('{').unwrap_or(0), false);
-        read_document(text, |reader| {
+        read_document(text, Deadline::NEVER, |reader| {
             reader.object(|reader, key| {
                 if key == "mesh" && reader.peek() == Some(b'{') {
                     opening = (reader.offset(), true);

@@ -12,7 +12,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use lambda_http::Body;
 use lambda_http::aws_lambda_events::apigw::{ApiGatewayProxyResponse, ApiGatewayV2httpResponse};
 use lambda_http::http::{HeaderMap, HeaderName, HeaderValue, Response, StatusCode};
-use lambda_runtime::{LambdaEvent, service_fn};
+use lambda_runtime::{Context, LambdaEvent, service_fn};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Fatal;
@@ -66,14 +66,23 @@ enum Answer {
 pub(super) async fn run(app: &'static App) -> Result<(), Fatal> {
     // An `Err` would reach the caller as a bare 502.
     lambda_runtime::run(service_fn(|event: LambdaEvent<Event>| async move {
-        let left = event.context.deadline().duration_since(SystemTime::now()).unwrap_or_default();
-        Ok::<_, Infallible>(answer(app, event.payload.0, left - MARGIN.min(left / 2)))
+        Ok::<_, Infallible>(answer(app, event.payload.0, time_for_call(&event.context)))
     }))
     .await
 }
 
+fn time_for_call(context: &Context) -> Duration {
+    const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 3600);
+    // `cargo lambda watch` sends a length of time where Lambda sends a moment.
+    let left = match Duration::from_millis(context.deadline) {
+        timeout if timeout <= LONGEST_TIMEOUT => timeout,
+        _ => context.deadline().duration_since(SystemTime::now()).unwrap_or_default(),
+    };
+    left - MARGIN.min(left / 2)
+}
+
 fn answer(app: &App, event: Option<HttpEvent>, time_left: Duration) -> Answer {
-    let is_format_1 = event.as_ref().is_some_and(|event| event.http_method.is_some());
+    let is_format_1 = event.as_ref().is_some_and(|event| event.format_2_method().is_none());
     let response = match event.and_then(|event| Some((event.head()?, event))) {
         None => not_http(),
         Some((head, event)) => match app.receive(head) {
@@ -107,9 +116,13 @@ fn not_http() -> Response<String> {
 }
 
 impl HttpEvent {
+    /// Emulators add a meaningless `httpMethod` to format 2.0, so this comes first.
+    fn format_2_method(&self) -> Option<&String> {
+        Some(&self.request_context.as_ref()?.http.as_ref()?.method)
+    }
+
     fn head(&self) -> Option<Head> {
-        let in_context = || Some(&self.request_context.as_ref()?.http.as_ref()?.method);
-        let method = self.http_method.as_ref().or_else(in_context)?.parse().ok()?;
+        let method = self.format_2_method().or(self.http_method.as_ref())?.parse().ok()?;
         let path = self.raw_path.as_ref().or(self.path.as_ref())?.clone();
 
         let single = self.headers.iter().flatten().filter_map(|(name, value)| Some((name, value.as_ref()?)));

@@ -55,10 +55,18 @@ enum Command {
 
 type Fatal = Box<dyn std::error::Error + Send + Sync>;
 
+/// glibc hands freed blocks back to the kernel unless it has seen a larger one freed, and then each request faults
+/// its memory in afresh. This block is never touched, so it costs nothing.
+fn keep_freed_memory() {
+    const JUST_UNDER_GLIBCS_CAP: usize = 31 << 20;
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(JUST_UNDER_GLIBCS_CAP)));
+}
+
 impl Function {
     /// All of a binary's `main`.
     pub fn run(self) -> ExitCode {
         log::log_panics_by_place();
+        keep_freed_memory();
         let name = self.name;
         self.run_host().unwrap_or_else(|error| {
             log::write_line(&format_args!("{name}: {error}"));

@@ -32,7 +32,11 @@ function renderValue(value) {
     return [make("dl", {}, ...rows)];
   }
   if (!isLongNumber(value)) return [String(value)];
-  return [String(value), make("span", { class: "approximation" }, ` ≈\u00a0${Fraction.of(value).toShortDecimal()}`)];
+  const exact = Fraction.of(value);
+  const decimal = exact.toShortDecimal();
+  const sign = Math.abs(exact.magnitude) < 300 && Fraction.of(decimal).minus(exact).above === 0n ? "=" : "≈";
+  const digits = String(value).length > 40 ? make("span", { class: "clipped", tabindex: "0" }, String(value)) : String(value);
+  return [digits, make("span", { class: "approximation" }, `\u00a0${sign}\u00a0${decimal}`)];
 }
 
 /**

@@ -68,7 +68,7 @@ class Viewer {
     const style = getComputedStyle(this.#canvas);
     const colors = Object.fromEntries(["solid", "ray", "hit", "bad", "card"].map((it) => [it, style.getPropertyValue(`--${it}`)]));
 
-    const scale = 0.45 * Math.min(width, height);
+    const scale = Math.min(0.43 * width, 0.47 * height);
     const onScreen = (/** @type {number[]} */ [x, y, depth]) => [width / 2 + x * scale, height / 2 + y * scale, depth * scale];
     const layers = ["face", "arrow", "line", "dot"];
     const shapes = this.#shapes.map((shape) => {

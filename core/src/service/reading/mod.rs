@@ -53,36 +53,42 @@ impl<T: Argument> Argument for Vec<T> {
     }
 }
 
-impl<T: Argument, const N: usize> Argument for [T; N] {
-    const IS_CONTAINER: bool = true;
+/// Implements arrays of one length, given the mark before each item. Written out like this, their items stay in
+/// registers.
+macro_rules! fixed_array {
+    ($length:literal: $($mark:literal)*) => {
+        impl<T: Argument> Argument for [T; $length] {
+            const IS_CONTAINER: bool = true;
 
-    #[inline(always)]
-    fn scan(bytes: &[u8], mut at: usize) -> Option<(Self, usize)> {
-        let mut slots = [const { None }; N];
-        for (index, slot) in slots.iter_mut().enumerate() {
-            let opening = if index == 0 { b'[' } else { b',' };
-            let (item, end) = T::scan(bytes, after_space(bytes, after(opening, bytes, at)?))?;
-            (*slot, at) = (Some(item), end);
-        }
-        Some((filled(slots), after(b']', bytes, at)?))
-    }
+            #[inline(always)]
+            fn scan(bytes: &[u8], mut at: usize) -> Option<(Self, usize)> {
+                let items = [$(item_after($mark, bytes, &mut at)?),*];
+                Some((items, after(b']', bytes, at)?))
+            }
 
-    fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        let mut slots = [const { None }; N];
-        let count = reader.array(|reader, index| match slots.get_mut(index) {
-            Some(slot) => T::read(reader).map(|item| *slot = Some(item)),
-            None => reader.skip().map(drop),
-        })?;
-        if count != N {
-            return Err(Failure::invalid(format_args!(
-                "expected an array of exactly {N} items, but it has {count}"
-            )));
+            fn read(reader: &mut Reader) -> Result<Self, Failure> {
+                reader.scan().map_or_else(|| read_exactly(reader), Ok)
+            }
         }
-        Ok(filled(slots))
-    }
+    };
 }
 
+fixed_array!(3: b'[' b',' b',');
+fixed_array!(4: b'[' b',' b',' b',');
+
 #[inline(always)]
-fn filled<T, const N: usize>(mut slots: [Option<T>; N]) -> [T; N] {
-    std::array::from_fn(|index| slots[index].take().unwrap_or_else(|| unreachable!("every item was read")))
+fn item_after<T: Argument>(mark: u8, bytes: &[u8], at: &mut usize) -> Option<T> {
+    let (item, end) = T::scan(bytes, after_space(bytes, after(mark, bytes, *at)?))?;
+    *at = end;
+    Some(item)
+}
+
+fn read_exactly<T: Argument, const N: usize>(reader: &mut Reader) -> Result<[T; N], Failure> {
+    let mut items = Vec::with_capacity(N);
+    let count = reader.array(|reader, index| {
+        if index < N { T::read(reader).map(|item| items.push(item)) } else { reader.skip().map(drop) }
+    })?;
+    let wrong_length =
+        || Failure::invalid(format_args!("expected an array of exactly {N} items, but it has {count}"));
+    items.try_into().ok().filter(|_| count == N).ok_or_else(wrong_length)
 }

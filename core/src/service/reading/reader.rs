@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Argument;
+use crate::Deadline;
 use crate::error::excerpt;
 use crate::service::failure::{Code, Failure, prepend};
 
@@ -22,14 +23,17 @@ pub struct Reader<'a> {
     ignored: Vec<String>,
     /// How many objects of arguments are open.
     pub(super) depth: u8,
+    /// Numbers like "1e400/3" take long to read.
+    deadline: Deadline,
 }
 
 /// Reads a whole text. Bad syntax anywhere in it outranks a bad argument.
 pub(in crate::service) fn read_document<'a, T>(
     text: &'a str,
+    deadline: Deadline,
     read: impl FnOnce(&mut Reader<'a>) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
-    let mut reader = Reader::new(text);
+    let mut reader = Reader { deadline, ..Reader::new(text) };
     let value =
         read(&mut reader).and_then(|value| reader.peek().map_or(Ok(value), |_| Err(reader.bad_syntax())));
     value.map_err(|failure| match serde_json::from_str::<IgnoredAny>(text) {
@@ -84,7 +88,7 @@ pub(super) fn after(mark: u8, bytes: &[u8], at: usize) -> Option<usize> {
 
 impl<'a> Reader<'a> {
     pub(in crate::service) fn new(text: &'a str) -> Self {
-        Self { text, at: 0, ignored: Vec::new(), depth: 0 }
+        Self { text, at: 0, ignored: Vec::new(), depth: 0, deadline: Deadline::NEVER }
     }
 
     pub(in crate::service) fn offset(&self) -> usize {
@@ -93,7 +97,7 @@ impl<'a> Reader<'a> {
 
     /// Goes back to an [offset](Self::offset), and forgets the arguments read since.
     pub(in crate::service) fn rewind(&mut self, offset: usize) {
-        *self = Self { at: offset, ..Self::new(self.text) };
+        *self = Self { at: offset, deadline: self.deadline, ..Self::new(self.text) };
     }
 
     #[inline(always)]
@@ -182,11 +186,14 @@ impl<'a> Reader<'a> {
     /// Reads an array of any length, and hands each item to `keep`.
     #[inline]
     pub(crate) fn list<T: Argument>(&mut self, mut keep: impl FnMut(T)) -> Result<(), Failure> {
+        const LONGEST_RUN: usize = 2048;
         let (bytes, mut index) = (self.text.as_bytes(), 0);
         self.sequence(|reader| {
+            reader.deadline.check()?;
             // A run of plain items needs no bookkeeping. The last of them is left for below.
-            let mut at = reader.at;
-            while let Some((item, end)) = T::scan(bytes, after_space(bytes, at))
+            let (mut at, last) = (reader.at, index + LONGEST_RUN);
+            while index < last
+                && let Some((item, end)) = T::scan(bytes, after_space(bytes, at))
                 && let Some(next) = after(b',', bytes, end)
             {
                 keep(item);
@@ -273,7 +280,7 @@ impl<'a> Reader<'a> {
             read(inner).map(|value| (value, inner.take_ignored()))
         };
         let (value, ignored) =
-            read_document(&text, with_ignored).map_err(|failure| match failure.code() {
+            read_document(&text, self.deadline, with_ignored).map_err(|failure| match failure.code() {
                 Code::InvalidJson => Failure::invalid(format_args!(
                     "expected an array or an object, but found the string \"{}\", which is not JSON",
                     excerpt(&text)

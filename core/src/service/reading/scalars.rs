@@ -2,7 +2,7 @@
 
 use super::{Argument, Reader};
 use crate::error::excerpt;
-use crate::number::{Compact, Number, append_digits};
+use crate::number::{Compact, Number, append_digits, leading_digits};
 use crate::service::Failure;
 
 /// A JSON integer from 0 with at most 18 digits at `bytes[start..]`, and where it ends.
@@ -46,6 +46,10 @@ fn any_number(reader: &mut Reader) -> Result<Compact, Failure> {
 }
 
 impl Argument for Number {
+    fn scan(bytes: &[u8], at: usize) -> Option<(Self, usize)> {
+        Compact::scan(bytes, at).map(|(number, end)| (number.exact(), end))
+    }
+
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
         Compact::read(reader).map(|number| number.exact())
     }
@@ -72,8 +76,9 @@ impl Argument for usize {
 impl Argument for u32 {
     #[inline(always)]
     fn scan(bytes: &[u8], at: usize) -> Option<(Self, usize)> {
-        let (value, end) = short_integer(bytes, at)?;
-        Some((value.try_into().ok()?, end))
+        // If more of the number follows, the array around it finds no comma there, and gives up its scan.
+        let (index, count) = leading_digits(bytes, at)?;
+        (bytes[at] != b'0' || count == 1).then_some((index, at + count))
     }
 
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
