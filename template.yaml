@@ -56,8 +56,6 @@ Conditions:
 
 Globals:
   Function:
-    # The whole workspace, so that a cached build notices a change in core/.
-    CodeUri: .
     Handler: bootstrap
     Runtime: provided.al2023
     Architectures: [!Ref Architecture]
@@ -113,6 +111,8 @@ Resources:
       BuildProperties: {Binary: ray-box}
     Properties:
       Description: Where rays meet boxes
+      # The whole workspace, so that a cached build notices a change in core/.
+      CodeUri: .
       Role: !GetAtt LoggingRole.Arn
       LoggingConfig: {LogGroup: !Ref RayBoxLogs}
       FunctionUrlConfig: {AuthType: !Ref AuthType}
@@ -187,6 +187,7 @@ Resources:
       BuildProperties: {Binary: ray-mesh}
     Properties:
       Description: Where rays meet triangle meshes
+      CodeUri: .
       Role: !GetAtt LoggingRole.Arn
       LoggingConfig: {LogGroup: !Ref RayMeshLogs}
       FunctionUrlConfig: {AuthType: !Ref AuthType}
@@ -260,6 +261,7 @@ Resources:
       BuildProperties: {Binary: tetrahedron}
     Properties:
       Description: What tetrahedra and solids measure
+      CodeUri: .
       Role: !GetAtt LoggingRole.Arn
       LoggingConfig: {LogGroup: !Ref TetrahedronLogs}
       FunctionUrlConfig: {AuthType: !Ref AuthType}

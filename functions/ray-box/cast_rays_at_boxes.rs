@@ -1,7 +1,7 @@
 //! Many rays against many boxes, which may be turned.
 
 use exact_geometry_core::fields::{Casting, RayOfMany};
-use exact_geometry_core::service::{Call, Example, Failure, Tool, Within, Written};
+use exact_geometry_core::service::{Argument, Call, Example, Failure, Reader, Tool, Written};
 use exact_geometry_core::{BoxHit, BoxSet, Cuboid, Number, Point, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -13,7 +13,7 @@ pub struct CastRaysAtBoxes;
 arguments! {
     pub struct Arguments {
         /// The boxes. A hit names one by its index here, from 0.
-        boxes: Vec<BoxFields>,
+        boxes: Vec<ListedBox>,
         ..casting: Casting,
     }
 }
@@ -28,6 +28,17 @@ arguments! {
         /// rows ending [0, 0, 0, 1].
         #[schemars(length(min = 3, max = 4))]
         transform: Option<Vec<[Number; 4]>>,
+    }
+}
+
+// Made as it is read, so that a long list is held only once.
+#[derive(JsonSchema)]
+#[schemars(transparent)]
+pub struct ListedBox(#[schemars(with = "BoxFields")] Cuboid);
+
+impl Argument for ListedBox {
+    fn read(reader: &mut Reader) -> Result<Self, Failure> {
+        BoxFields::read(reader)?.into_cuboid().map(Self)
     }
 }
 
@@ -68,13 +79,8 @@ impl Tool for CastRaysAtBoxes {
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let place = |(index, fields): (usize, BoxFields)| {
-            call.check_time()?;
-            fields.into_cuboid().within(format_args!("boxes[{index}]"))
-        };
-        let boxes = arguments.boxes.into_iter().enumerate().map(place).collect::<Result<_, _>>()?;
-        let boxes = BoxSet::new(boxes, call.deadline)?;
-        let results = arguments.casting.cast(|ray| {
+        let boxes = BoxSet::new(arguments.boxes.into_iter().map(|listed| listed.0).collect(), call.deadline)?;
+        let results = arguments.casting.cast(call, |ray| {
             let found = boxes.cast(&ray.ray, ray.options, call.deadline)?;
             let hits = ray.listed(&found).iter().map(|hit| call.write(&Hit::new(hit, &ray, call)));
             Ok(RayResult { hit: !found.is_empty(), hits: hits.collect::<Result<_, _>>()? })

@@ -5,14 +5,25 @@
  * @returns {Preview}
  */
 function boxesAsMesh(boxes) {
-  const SIDES = [[0, 2, 6, 4], [1, 3, 7, 5], [0, 1, 5, 4], [2, 3, 7, 6], [0, 1, 3, 2], [4, 5, 7, 6]];
+  const SIDES = [
+    [0, 2, 6, 4],
+    [1, 3, 7, 5],
+    [0, 1, 5, 4],
+    [2, 3, 7, 6],
+    [0, 1, 3, 2],
+    [4, 5, 7, 6],
+  ];
   const cornersOf = (/** @type {any} */ { box_min, box_max, transform }) =>
     Array.from({ length: 8 }, (_, corner) => {
       const local = [0, 1, 2].map((axis) => Fraction.of(((corner >> axis) & 1 ? box_max : box_min)[axis]));
-      const placed = (/** @type {unknown[]} */ row) => local.reduce((sum, x, at) => sum.plus(x.times(Fraction.of(row[at]))), Fraction.of(row[3]));
+      const placed = (/** @type {unknown[]} */ row) =>
+        local.reduce((sum, x, at) => sum.plus(x.times(Fraction.of(row[at]))), Fraction.of(row[3]));
       return transform ? transform.slice(0, 3).map(placed) : local;
     });
-  return { vertices: boxes.flatMap(cornersOf), faces: boxes.flatMap((_, box) => SIDES.map((side) => side.map((at) => 8 * box + at))) };
+  return {
+    vertices: boxes.flatMap(cornersOf),
+    faces: boxes.flatMap((_, box) => SIDES.map((side) => side.map((at) => 8 * box + at))),
+  };
 }
 
 /**
@@ -47,5 +58,6 @@ DRAWINGS.cast_rays_at_boxes = {
       for (const hit of result?.results[at].hits ?? []) drawPassage(scene, ray, hit);
     }
   },
-  verdict: ({ results }) => `${results.filter((/** @type {any} */ it) => it.hit).length} of ${counted(results.length, "ray")} hit a box.`,
+  verdict: ({ results }) =>
+    `${results.filter((/** @type {any} */ it) => it.hit).length} of ${counted(results.length, "ray")} hit a box.`,
 };

@@ -40,7 +40,7 @@ impl Tool for IntersectRayBox {
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let ray = arguments.ray.into_ray()?;
+        let ray = arguments.ray.to_ray()?;
         let hit = Cuboid::new(arguments.box_min, arguments.box_max)?.intersect(&ray);
         Ok(Output {
             hit: hit.is_some(),

@@ -94,7 +94,7 @@ impl Tool for CastRaysAtMesh {
         let mesh = arguments.mesh.into_mesh(call.deadline)?;
         let results = if arguments.solid == Some(true) {
             let solid = Solid::new(&mesh, call.deadline).within("mesh")?;
-            arguments.casting.cast(|ray| {
+            arguments.casting.cast(call, |ray| {
                 let (hits, inside) = solid.cast(&ray.ray, ray.options, call.deadline)?;
                 let inside = inside.iter().map(|interval| call.write(&Inside::new(interval, &ray, call)));
                 Ok(RayResult {
@@ -104,9 +104,9 @@ impl Tool for CastRaysAtMesh {
             })?
         } else {
             let surface = Surface::new(&mesh, call.deadline)?;
-            arguments
-                .casting
-                .cast(|ray| RayResult::new(surface.cast(&ray.ray, ray.options, call.deadline)?, &ray, call))?
+            arguments.casting.cast(call, |ray| {
+                RayResult::new(surface.cast(&ray.ray, ray.options, call.deadline)?, &ray, call)
+            })?
         };
         Ok(Output { results, degenerate_faces: arguments.lists.list(mesh.degenerate_faces(call.deadline)?) })
     }

@@ -7,7 +7,8 @@ DRAWINGS.intersect_ray_mesh = {
     const [struck, coplanar] = [new Set(hits.map((hit) => hit.face_index)), new Set(result?.coplanar_faces)];
     scene.mesh(previewMesh(given), (face) => (struck.has(face) ? "hit" : coplanar.has(face) ? "bad" : "solid"));
     scene.ray(given);
-    for (const hit of hits.filter((hit, at) => hit.t !== hits[at - 1]?.t)) scene.dot(hit.point, `t = ${briefly(hit.t)}`);
+    for (const hit of hits.filter((hit, at) => hit.t !== hits[at - 1]?.t))
+      scene.dot(hit.point, `t = ${briefly(hit.t)}`);
   },
   verdict({ hit_count, nearest_hit, coplanar_faces }) {
     const first = nearest_hit ? `, first at t = ${briefly(nearest_hit.t)}` : "";
@@ -31,7 +32,8 @@ DRAWINGS.cast_rays_at_mesh = {
       }
     }
   },
-  verdict: ({ results }) => `${results.filter((/** @type {any} */ it) => it.hit).length} of ${counted(results.length, "ray")} hit the mesh.`,
+  verdict: ({ results }) =>
+    `${results.filter((/** @type {any} */ it) => it.hit).length} of ${counted(results.length, "ray")} hit the mesh.`,
 };
 
 DRAWINGS.locate_points = {
@@ -45,7 +47,8 @@ DRAWINGS.locate_points = {
     }
   },
   verdict({ locations }) {
-    const count = (/** @type {string} */ wanted) => locations.filter((/** @type {string} */ it) => it === wanted).length;
+    const count = (/** @type {string} */ wanted) =>
+      locations.filter((/** @type {string} */ it) => it === wanted).length;
     return `${count("inside")} inside, ${count("boundary")} on the boundary and ${count("outside")} outside.`;
   },
 };

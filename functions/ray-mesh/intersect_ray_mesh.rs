@@ -61,7 +61,7 @@ impl Tool for IntersectRayMesh {
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let ray = arguments.ray.into_ray()?;
+        let ray = arguments.ray.to_ray()?;
         let mesh = Mesh::new(arguments.vertices, arguments.triangles)?;
         let (mut hits, mut degenerate_faces, mut coplanar_faces) = (Vec::new(), Vec::new(), Vec::new());
         for finding in mesh.scan(&ray, call.deadline) {

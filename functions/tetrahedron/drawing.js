@@ -6,8 +6,16 @@
  * @returns {Preview}
  */
 function tetrahedraAsMesh(vertices, tetrahedra) {
-  const FACES = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
-  return { vertices, faces: tetrahedra.flatMap((cell) => FACES.map((face) => face.map((corner) => Number(cell[corner])))) };
+  const FACES = [
+    [0, 2, 1],
+    [0, 1, 3],
+    [0, 3, 2],
+    [1, 2, 3],
+  ];
+  return {
+    vertices,
+    faces: tetrahedra.flatMap((cell) => FACES.map((face) => face.map((corner) => Number(cell[corner])))),
+  };
 }
 
 DRAWINGS.measure_tetrahedron = {
@@ -18,12 +26,16 @@ DRAWINGS.measure_tetrahedron = {
     if (result) scene.dot(result.vertex_mean, result.degenerate ? "vertex mean" : "centroid");
   },
   verdict: ({ degenerate, volume, orientation }) =>
-    degenerate ? "The four points lie exactly in one plane." : `The volume is ${briefly(volume)}, and the orientation is ${orientation}.`,
+    degenerate
+      ? "The four points lie exactly in one plane."
+      : `The volume is ${briefly(volume)}, and the orientation is ${orientation}.`,
 };
 
 DRAWINGS.measure_tetrahedra = {
   draw(scene, { vertices, tetrahedra }, result) {
-    const faulty = new Set(result ? [...result.negative_tetrahedra.indices, ...result.degenerate_tetrahedra.indices] : []);
+    const faulty = new Set(
+      result ? [...result.negative_tetrahedra.indices, ...result.degenerate_tetrahedra.indices] : [],
+    );
     scene.mesh(tetrahedraAsMesh(vertices, tetrahedra), (face) => (faulty.has(face >> 2) ? "bad" : "solid"));
     if (result?.center_of_mass) scene.dot(result.center_of_mass, "centre of mass");
   },

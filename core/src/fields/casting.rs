@@ -3,25 +3,29 @@
 use schemars::JsonSchema;
 
 use crate::error::excerpt;
+use crate::number::Compact;
 use crate::service::{Argument, Call, Failure, Reader, Within};
-use crate::{CastOptions, Error, Number, Point, Ray, arguments};
+use crate::{CastOptions, Error, Number, Ray, arguments};
 
 arguments! {
     pub struct RayFields {
         /// Where the ray starts: [x, y, z].
-        origin: Point,
+        origin: [Compact; 3],
         /// Nonzero, of any length. The ray's points are origin + t * direction.
-        direction: Point,
+        direction: [Compact; 3],
         /// The least t, included. At least 0, which is the default.
-        t_min: Option<Number>,
+        t_min: Option<Compact>,
         /// The greatest t, included. Leave it out for an endless ray.
-        t_max: Option<Number>,
+        t_max: Option<Compact>,
     }
 }
 
 impl RayFields {
-    pub fn into_ray(self) -> Result<Ray, Error> {
-        Ray::new(self.origin, self.direction)?.within(self.t_min.unwrap_or(Number::ZERO), self.t_max)
+    pub fn to_ray(&self) -> Result<Ray, Error> {
+        let [origin, direction] =
+            [&self.origin, &self.direction].map(|point| point.each_ref().map(Compact::exact));
+        let [t_min, t_max] = [&self.t_min, &self.t_max].map(|t| t.as_ref().map(Compact::exact));
+        Ray::new(origin, direction)?.within(t_min.unwrap_or(Number::ZERO), t_max)
     }
 }
 
@@ -78,17 +82,28 @@ pub struct RayOfMany {
 
 impl Casting {
     /// Checks every ray, and only then casts them.
-    pub fn cast<T>(self, cast: impl FnMut(RayOfMany) -> Result<T, Failure>) -> Result<Vec<T>, Failure> {
+    pub fn cast<T>(
+        &self,
+        call: &Call,
+        mut cast: impl FnMut(RayOfMany) -> Result<T, Failure>,
+    ) -> Result<Vec<T>, Failure> {
         let (mode, distances) = (self.mode.unwrap_or(Mode::Nearest), self.distances.unwrap_or(false));
-        let check = |(index, listed): (usize, ListedRay)| {
-            let exclude_ends = listed.exclude_ends.unwrap_or(false);
-            let options = CastOptions { nearest_only: mode != Mode::All, exclude_ends };
-            let ray = listed.ray.into_ray().within(format_args!("rays[{index}]"))?;
-            Ok(RayOfMany { ray, options, mode, distances })
+        let prepare = |(index, listed): (usize, &ListedRay)| -> Result<_, Failure> {
+            call.deadline.check_turn(index)?;
+            let options = CastOptions {
+                nearest_only: mode != Mode::All,
+                exclude_ends: listed.exclude_ends == Some(true),
+            };
+            Ok(RayOfMany {
+                ray: listed.ray.to_ray().within(format_args!("rays[{index}]"))?,
+                options,
+                mode,
+                distances,
+            })
         };
-        let rays: Vec<RayOfMany> =
-            self.rays.into_iter().enumerate().map(check).collect::<Result<_, Failure>>()?;
-        rays.into_iter().map(cast).collect()
+        let rays = self.rays.iter().enumerate().map(prepare);
+        rays.clone().try_for_each(|ray| ray.map(drop))?;
+        rays.map(|ray| cast(ray?)).collect()
     }
 }
 

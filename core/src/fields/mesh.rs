@@ -27,7 +27,7 @@ arguments! {
     }
 }
 
-/// Keys that make up at least one whole mesh.
+// Keys that make up at least one whole mesh.
 #[derive(JsonSchema)]
 #[schemars(transparent)]
 pub struct MeshFields(Given);

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
+use crate::number::Compact;
 use crate::service::{Argument, Failure, Reader};
 use crate::{Number, Point, Vertices};
 
@@ -17,6 +18,16 @@ impl JsonSchema for Number {
             {"type": "integer", "description": "Quote it above 2^53, where JavaScript hosts round."},
             {"type": "string"},
         ]})
+    }
+}
+
+impl JsonSchema for Compact {
+    fn schema_name() -> Cow<'static, str> {
+        Number::schema_name()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        Number::json_schema(generator)
     }
 }
 

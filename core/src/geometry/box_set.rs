@@ -45,15 +45,16 @@ impl BoxSet {
             deadline.check()?;
             let hit = self.boxes[index].intersect(ray).filter(|hit| options.keeps(ray, &hit.interval));
             let Some(hit) = hit else { continue };
+            let key = (hit.interval.start.clone(), index);
             if options.nearest_only {
-                horizon = horizon.min(Rough::from(&hit.interval.start).upper());
+                if hits.first().is_some_and(|(nearest, _)| *nearest < key) {
+                    continue;
+                }
+                horizon = Rough::from(&key.0).upper();
+                hits.clear();
             }
-            hits.push(((hit.interval.start.clone(), index), (index, hit)));
+            hits.push((key, (index, hit)));
         }
-        let mut hits = deadline.sort_by_key(hits)?;
-        if options.nearest_only {
-            hits.truncate(1);
-        }
-        Ok(hits)
+        deadline.sort_by_key(hits)
     }
 }

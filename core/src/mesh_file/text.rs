@@ -70,6 +70,8 @@ impl<'a> Text<'a> {
             match self.bytes[self.at..] {
                 [] | [b'\r' | b'\n', ..] => return false,
                 [b' ' | b'\t' | b'\x0b' | b'\x0c', ..] => self.at += 1,
+                // A no-break space, as in text copied from a web page.
+                [0xc2, 0xa0, ..] => self.at += 2,
                 [b'#', ..] => self.skip_to_line_end(),
                 [b'\\', b'\r' | b'\n', ..] => {
                     self.at += 1;
@@ -85,7 +87,8 @@ impl<'a> Text<'a> {
 
     fn is_word_end(&self, at: usize) -> bool {
         match self.bytes[at..] {
-            [] | [b' ' | b'\t'..=b'\r', ..] | [b'\\', b'\r' | b'\n', ..] => true,
+            [] | [b' ' | b'\t'..=b'\r', ..] | [0xc2, 0xa0, ..] | [b'\\', b'\r' | b'\n', ..] => true,
+            [0 | 0x1a] => true,
             // Windows prints infinity as 1.#INF, which is not a 1 and a comment.
             [b'#', ..] => self.bytes[at - 1] != b'.',
             _ => false,

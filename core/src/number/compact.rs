@@ -7,7 +7,7 @@ use num_traits::Float;
 use super::{Number, Repr};
 
 #[derive(Clone, Debug)]
-pub(crate) enum Compact {
+pub enum Compact {
     /// `digits * 10^exponent`, with at most `MOST_DIGITS` digits.
     Decimal {
         digits: i64,

@@ -57,10 +57,6 @@ impl Call {
         Ok(Written { json, kind: PhantomData })
     }
 
-    pub fn check_time(&self) -> Result<(), Failure> {
-        Ok(self.deadline.check()?)
-    }
-
     /// Sorts, unless time runs out.
     pub fn sort_by_key<K: Ord, T>(&self, items: Vec<(K, T)>) -> Result<Vec<T>, Failure> {
         Ok(self.deadline.sort_by_key(items)?)
@@ -95,7 +91,7 @@ impl JsonSchema for Numeral {
     }
 }
 
-/// A `T` as JSON text.
+// A `T` as JSON text. A doc comment here would end up in the schemas.
 #[derive(Serialize, JsonSchema)]
 #[serde(transparent, bound = "")]
 #[schemars(bound = "T: JsonSchema")]

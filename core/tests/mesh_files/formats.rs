@@ -12,10 +12,12 @@ fn text_files_read_however_they_were_saved() {
             text.replace('\n', "\r"),
             text.replace(' ', "\t"),
             text.replace("\\\n", "").replace('\n', " \n\n"),
+            text.replace(' ', "\u{a0}"),
             text.to_uppercase(),
             text.trim_end().to_owned(),
             format!("\u{feff}{text}"),
             format!("{text}\x1a"),
+            format!("{}\0", text.trim_end()),
         ];
         for file in saved.map(String::into_bytes).into_iter().chain([utf16, text.clone().into_bytes()]) {
             assert_eq!(volume(format, &file), "1/2", "{:?}", String::from_utf8_lossy(&file));

@@ -53,7 +53,11 @@ class Editor {
   get aroundFile() {
     const at = this.#file ? this.text.indexOf(this.#file.marker) : -1;
     if (!this.#file || at < 0) return undefined;
-    return { ...this.#file, before: this.text.slice(0, at + 1), after: this.text.slice(at + this.#file.marker.length - 1) };
+    return {
+      ...this.#file,
+      before: this.text.slice(0, at + 1),
+      after: this.text.slice(at + this.#file.marker.length - 1),
+    };
   }
 
   /** What to send. */
@@ -77,7 +81,8 @@ class Editor {
     const refuse = (/** @type {string} */ message) => (this.showRefusal({ message }), false);
     if (byId("choose-file", HTMLElement).hidden) return refuse("This tool takes no mesh file.");
     if (!format) return refuse(`${file.name} is not an OBJ, STL, OFF or PLY file; export it as one of those.`);
-    if (given?.constructor !== Object) return refuse("Make the arguments a JSON object first, so that the file can join them.");
+    if (given?.constructor !== Object)
+      return refuse("Make the arguments a JSON object first, so that the file can join them.");
 
     const reader = new FileReader();
     await new Promise((resolve) => {

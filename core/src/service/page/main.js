@@ -25,7 +25,8 @@ function toolUrl() {
 
 /** @param {Element | undefined} chosen */
 function markPreset(chosen) {
-  for (const button of byId("presets", HTMLElement).children) button.setAttribute("aria-pressed", String(button === chosen));
+  for (const button of byId("presets", HTMLElement).children)
+    button.setAttribute("aria-pressed", String(button === chosen));
   showConnections(toolUrl(), editor);
 }
 
@@ -91,7 +92,8 @@ async function run() {
 function draw(body, result) {
   const scene = new Scene();
   try {
-    const decoded = (/** @type {unknown} */ value) => (typeof value === "string" && /^\s*[[{]/.test(value) ? parseJson(value) : value);
+    const decoded = (/** @type {unknown} */ value) =>
+      typeof value === "string" && /^\s*[[{]/.test(value) ? parseJson(value) : value;
     const given = Object.fromEntries(Object.entries(parseJson(body)).map(([key, value]) => [key, decoded(value)]));
     DRAWINGS[tool.name].draw(scene, given, result);
     viewer.show(scene.fit());
@@ -103,7 +105,11 @@ function draw(body, result) {
 }
 
 const tabs = tools.map((each, at) => {
-  const tab = make("button", { type: "button", role: "tab", id: `tab-${each.name}`, "aria-controls": "tool" }, each.name);
+  const tab = make(
+    "button",
+    { type: "button", role: "tab", id: `tab-${each.name}`, "aria-controls": "tool" },
+    each.name,
+  );
   tab.addEventListener("click", () => {
     history.replaceState(null, "", `#${each.name}`);
     chooseTool(each);

@@ -8,7 +8,8 @@
  * @returns {Preview}
  */
 function previewMesh(mesh) {
-  if (mesh.vertices) return { vertices: mesh.vertices, faces: mesh.triangles.map((/** @type {unknown[]} */ it) => it.map(Number)) };
+  if (mesh.vertices)
+    return { vertices: mesh.vertices, faces: mesh.triangles.map((/** @type {unknown[]} */ it) => it.map(Number)) };
   /** @type {Record<string, (file: string) => Preview>} */
   const readers = { obj: previewObj, stl: previewStl, off: previewOff, ply: previewPly };
   // A binary file is a string with one character for each byte.
@@ -17,8 +18,14 @@ function previewMesh(mesh) {
 
 /** @param {string} text */
 function wordsByLine(text) {
-  const lines = text.toLowerCase().replace(/\\\r?\n/g, " ").split(/[\r\n]+/);
-  return lines.map((line) => line.split("#")[0].trim()).filter(Boolean).map((line) => line.split(/\s+/));
+  const lines = text
+    .toLowerCase()
+    .replace(/\\\r?\n/g, " ")
+    .split(/[\r\n]+/);
+  return lines
+    .map((line) => line.split("#")[0].trim())
+    .filter(Boolean)
+    .map((line) => line.split(/\s+/));
 }
 
 /** @param {string} file */
@@ -34,7 +41,8 @@ function previewObj(file) {
   const { vertices, faces } = { vertices: [], faces: [] };
   for (const [keyword, ...words] of wordsByLine(file)) {
     if (keyword === "v") vertices.push(words);
-    if (keyword === "f") faces.push(words.map((word) => parseInt(word)).map((at) => (at < 0 ? vertices.length + at : at - 1)));
+    if (keyword === "f")
+      faces.push(words.map((word) => parseInt(word)).map((at) => (at < 0 ? vertices.length + at : at - 1)));
   }
   return { vertices, faces };
 }
@@ -46,19 +54,25 @@ function previewStl(file) {
   if (file.slice(0, 134).includes("\0")) {
     const bytes = bytesOf(file);
     for (let facet = 84; facet + 50 <= file.length; facet += 50) {
-      for (const corner of [12, 24, 36]) vertices.push([0, 4, 8].map((axis) => bytes.getFloat32(facet + corner + axis, true)));
+      for (const corner of [12, 24, 36])
+        vertices.push([0, 4, 8].map((axis) => bytes.getFloat32(facet + corner + axis, true)));
     }
   } else {
     vertices = Array.from(file.matchAll(/vertex\s+(\S+)\s+(\S+)\s+(\S+)/gi), (match) => match.slice(1));
   }
-  return { vertices, faces: Array.from({ length: vertices.length / 3 }, (_, face) => [0, 1, 2].map((k) => 3 * face + k)) };
+  return {
+    vertices,
+    faces: Array.from({ length: vertices.length / 3 }, (_, face) => [0, 1, 2].map((k) => 3 * face + k)),
+  };
 }
 
 /** @param {string} file */
 function previewOff(file) {
   const [counts, ...rows] = wordsByLine(file.replace(/^\s*[a-z]*off/im, ""));
   const [vertexCount, faceCount] = counts.map(Number);
-  const faces = rows.slice(vertexCount, vertexCount + faceCount).map(([count, ...rest]) => rest.slice(0, Number(count)).map(Number));
+  const faces = rows
+    .slice(vertexCount, vertexCount + faceCount)
+    .map(([count, ...rest]) => rest.slice(0, Number(count)).map(Number));
   return { vertices: rows.slice(0, vertexCount), faces };
 }
 
@@ -81,9 +95,11 @@ function plyValues(data, encoding) {
   return (type) => {
     const size = /char|8/.test(type) ? 1 : /short|16/.test(type) ? 2 : /double|64/.test(type) ? 8 : 4;
     const start = (at += size) - size;
-    if (/float|double/.test(type)) return size === 4 ? bytes.getFloat32(start, little) : bytes.getFloat64(start, little);
+    if (/float|double/.test(type))
+      return size === 4 ? bytes.getFloat32(start, little) : bytes.getFloat64(start, little);
     let bits = 0n;
-    for (let byte = 0; byte < size; byte++) bits = (bits << 8n) | BigInt(bytes.getUint8(little ? at - 1 - byte : start + byte));
+    for (let byte = 0; byte < size; byte++)
+      bits = (bits << 8n) | BigInt(bytes.getUint8(little ? at - 1 - byte : start + byte));
     return type.startsWith("u") ? bits : BigInt.asIntN(8 * size, bits);
   };
 }
@@ -106,7 +122,8 @@ function previewPly(file) {
       /** @type {Record<string, any>} */
       const record = {};
       for (const [type, ...rest] of properties) {
-        if (type === "list") record[rest[2]] = Array.from({ length: Number(next(rest[0])) }, () => Number(next(rest[1])));
+        if (type === "list")
+          record[rest[2]] = Array.from({ length: Number(next(rest[0])) }, () => Number(next(rest[1])));
         else record[rest[0]] = next(type);
       }
       if (name === "vertex") vertices.push([record.x, record.y, record.z]);

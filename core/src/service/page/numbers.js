@@ -19,7 +19,11 @@ class Fraction {
    */
   static of(value) {
     const text = String(value).replaceAll("−", "-").replace(/[\s_]/g, "");
-    if (text.includes("/")) return text.split("/").map(Fraction.of).reduce((a, b) => a.over(b));
+    if (text.includes("/"))
+      return text
+        .split("/")
+        .map(Fraction.of)
+        .reduce((a, b) => a.over(b));
     const match = /^([+-]?\d*)\.?(\d*)(?:e([+-]?0*\d{1,3}))?$/i.exec(text);
     if (!match) throw new SyntaxError("not a number");
     const [, whole, decimals, exponent = "0"] = match;

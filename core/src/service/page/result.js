@@ -22,20 +22,25 @@ function renderValue(value) {
   const MOST_ITEMS = 40;
   if (Array.isArray(value)) {
     const shown = value.slice(0, MOST_ITEMS).map(renderValue);
-    if (value.length > MOST_ITEMS) shown.push([make("span", { class: "approximation" }, `and ${value.length - MOST_ITEMS} more in the JSON`)]);
+    if (value.length > MOST_ITEMS)
+      shown.push([make("span", { class: "approximation" }, `and ${value.length - MOST_ITEMS} more in the JSON`)]);
     if (Array.isArray(value[0])) return shown.map((row) => make("div", {}, ...row));
     if (typeof value[0] === "object") return [make("div", { class: "items" }, ...shown.flat())];
     return ["[", ...shown.flatMap((item, at) => (at ? [", ", ...item] : item)), "]"];
   }
   if (value !== null && typeof value === "object") {
-    const rows = Object.entries(value).flatMap(([key, item]) => [make("dt", {}, key), make("dd", {}, ...renderValue(item))]);
+    const rows = Object.entries(value).flatMap(([key, item]) => [
+      make("dt", {}, key),
+      make("dd", {}, ...renderValue(item)),
+    ]);
     return [make("dl", {}, ...rows)];
   }
   if (!isLongNumber(value)) return [String(value)];
   const exact = Fraction.of(value);
   const decimal = exact.toShortDecimal();
   const sign = Math.abs(exact.magnitude) < 300 && Fraction.of(decimal).minus(exact).above === 0n ? "=" : "≈";
-  const digits = String(value).length > 40 ? make("span", { class: "clipped", tabindex: "0" }, String(value)) : String(value);
+  const digits =
+    String(value).length > 40 ? make("span", { class: "clipped", tabindex: "0" }, String(value)) : String(value);
   return [digits, make("span", { class: "approximation" }, `\u00a0${sign}\u00a0${decimal}`)];
 }
 

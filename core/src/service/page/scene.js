@@ -109,7 +109,10 @@ class Scene {
     const { center, radius } = boundingSphere([...floats.values(), ...near]);
     const fitted = (/** @type {number[]} */ point) => point.map((x, axis) => (x - center[axis]) / radius);
 
-    const shapes = this.#shapes.map((shape) => ({ ...shape, points: shape.points.map((it) => fitted(floats.get(it) ?? [])) }));
+    const shapes = this.#shapes.map((shape) => ({
+      ...shape,
+      points: shape.points.map((it) => fitted(floats.get(it) ?? [])),
+    }));
     return shapes.concat(this.#rays.flatMap((ray) => visibleRay(ray, anchor, (point) => fitted(local(point)))));
   }
 }
@@ -140,11 +143,13 @@ function boundingSphere(points) {
 function visibleRay(ray, anchor, toView) {
   const REACH = 1.1;
   const [origin, direction] = [exactPoint(ray.origin), exactPoint(ray.direction)];
-  const along = (/** @type {Fraction[]} */ vector) => vector.map((x, axis) => x.times(direction[axis])).reduce((a, b) => a.plus(b));
+  const along = (/** @type {Fraction[]} */ vector) =>
+    vector.map((x, axis) => x.times(direction[axis])).reduce((a, b) => a.plus(b));
   const base = toView(pointOnRay(ray, along(anchor.map((x, axis) => x.minus(origin[axis]))).over(along(direction))));
   const scaled = direction.map((x) => x.toFloat(Math.max(...direction.map((it) => it.magnitude))));
   const heading = scaled.map((x) => x / Math.hypot(...scaled));
-  const progress = (/** @type {number[]} */ point) => heading.reduce((sum, x, axis) => sum + (x ? x * point[axis] : 0), 0);
+  const progress = (/** @type {number[]} */ point) =>
+    heading.reduce((sum, x, axis) => sum + (x ? x * point[axis] : 0), 0);
   const at = (/** @type {number} */ place) => base.map((x, axis) => x + (place - progress(base)) * heading[axis]);
   const placeOf = (/** @type {unknown} */ t) => progress(toView(pointOnRay(ray, Fraction.of(t))));
 

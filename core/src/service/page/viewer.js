@@ -66,10 +66,16 @@ class Viewer {
     pen.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(pen, { lineJoin: "round", lineCap: "round", font: "600 12px Inter, system-ui, sans-serif" });
     const style = getComputedStyle(this.#canvas);
-    const colors = Object.fromEntries(["solid", "ray", "hit", "bad", "card"].map((it) => [it, style.getPropertyValue(`--${it}`)]));
+    const colors = Object.fromEntries(
+      ["solid", "ray", "hit", "bad", "card"].map((it) => [it, style.getPropertyValue(`--${it}`)]),
+    );
 
     const scale = Math.min(0.43 * width, 0.47 * height);
-    const onScreen = (/** @type {number[]} */ [x, y, depth]) => [width / 2 + x * scale, height / 2 + y * scale, depth * scale];
+    const onScreen = (/** @type {number[]} */ [x, y, depth]) => [
+      width / 2 + x * scale,
+      height / 2 + y * scale,
+      depth * scale,
+    ];
     const layers = ["face", "arrow", "line", "dot"];
     const shapes = this.#shapes.map((shape) => {
       const points = shape.points.map((point) => onScreen(this.#turned(point)));
@@ -126,7 +132,10 @@ class Viewer {
     this.#pen.stroke();
     if (!hasHead) return;
     const angle = Math.atan2(from[1] - to[1], from[0] - to[0]);
-    this.#trace([to, ...[-0.38, 0.38].map((spread) => [to[0] + 11 * Math.cos(angle + spread), to[1] + 11 * Math.sin(angle + spread)])]);
+    this.#trace([
+      to,
+      ...[-0.38, 0.38].map((spread) => [to[0] + 11 * Math.cos(angle + spread), to[1] + 11 * Math.sin(angle + spread)]),
+    ]);
     this.#pen.fill();
   }
 
@@ -153,7 +162,8 @@ class Viewer {
     const pen = Object.assign(this.#pen, { strokeStyle: halo, lineWidth: 4 });
     const width = pen.measureText(text).width;
     const left = Math.min(x + 9, this.#canvas.clientWidth - width - 4);
-    const isFree = (/** @type {number} */ line) => taken.every(([l, r, at]) => r < left || l > left + width || Math.abs(at - line) > 13);
+    const isFree = (/** @type {number} */ line) =>
+      taken.every(([l, r, at]) => r < left || l > left + width || Math.abs(at - line) > 13);
     const line = [y - 8, y + 17].find(isFree);
     if (line === undefined || taken.length >= 12) return;
     taken.push([left, left + width, line]);
@@ -167,10 +177,21 @@ class Viewer {
    * @param {string} color
    */
   #axes(x, y, color) {
-    const pen = Object.assign(this.#pen, { strokeStyle: color, fillStyle: color, font: "11px Inter, system-ui, sans-serif" });
+    const pen = Object.assign(this.#pen, {
+      strokeStyle: color,
+      fillStyle: color,
+      font: "11px Inter, system-ui, sans-serif",
+    });
     ["x", "y", "z"].forEach((name, axis) => {
       const [right, down] = this.#turned([0, 1, 2].map((other) => Number(other === axis)));
-      this.#line([[x, y], [x + 18 * right, y + 18 * down]], 1, false);
+      this.#line(
+        [
+          [x, y],
+          [x + 18 * right, y + 18 * down],
+        ],
+        1,
+        false,
+      );
       pen.fillText(name, x + 25 * right - 3, y + 25 * down + 4);
     });
   }
