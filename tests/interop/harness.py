@@ -1,0 +1,85 @@
+"""Runs programs and servers for the tests, on loopback only."""
+
+import json
+import os
+import signal
+import subprocess
+import urllib.request
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+TOOLS = Path(os.environ["TOOLS"])
+BINARIES = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug"
+FUNCTIONS = ["ray-box", "ray-mesh", "tetrahedron"]
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600, **{"cwd": ROOT} | options)
+    assert done.returncode == 0, f"{command} failed:\n{done.stdout}\n{done.stderr}"
+    return done.stdout
+
+
+@contextmanager
+def running(*command, **options):
+    """Ends the process, and those that it started, on the way out."""
+    with subprocess.Popen(command, cwd=ROOT, text=True, start_new_session=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(10)
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+@contextmanager
+def serving(function):
+    """Yields the server's URL, without a last slash."""
+    command = [BINARIES / function, "serve", "--listen", "127.0.0.1:0"]
+    with running(*command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        yield process.stdout.readline().split()[1].rstrip("/")
+
+
+def fetch(url, body=None):
+    data = None if body is None else json.dumps(body).encode()
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, data, timeout=1200) as reply:
+        return json.load(reply)
+
+
+def examples(url):
+    """For each of a function's tools, the arguments and the result of each example that it publishes."""
+
+    def values(part):
+        return [example["value"] for example in part["content"]["application/json"]["examples"].values()]
+
+    operations = [item["post"] for path, item in fetch(f"{url}/openapi.json")["paths"].items() if path != "/call"]
+    return {
+        it["operationId"]: list(zip(values(it["requestBody"]), values(it["responses"]["200"]), strict=True))
+        for it in operations
+    }
+
+
+def check_client(client, url, target=None):
+    """Has a client list the tools, call every example, and make one bad call. Returns the tools' names."""
+    by_tool = examples(url)
+    good = [(tool, arguments, result) for tool, pairs in by_tool.items() for arguments, result in pairs]
+    calls = [{"name": tool, "arguments": arguments} for tool, arguments, _ in good]
+    calls.append({"name": calls[0]["name"], "arguments": {}})
+    report = json.loads(run(*client, target or f"{url}/mcp", input=json.dumps(calls)))
+
+    assert report["tools"] == list(by_tool), report["tools"]
+    *results, refusal = report["results"]
+    assert [result["structuredContent"] for result in results] == [result for *_, result in good]
+    assert refusal["isError"] and "missing" in refusal["content"][0]["text"], refusal
+    return report["tools"]
+
+
+CLIENTS = {
+    "Python 1": [TOOLS / "mcp1/bin/python", HERE / "python_client.py"],
+    "Python 2": [TOOLS / "mcp2/bin/python", HERE / "python_client.py"],
+    "TypeScript 1": ["node", HERE / "typescript_client.js", "1"],
+    "TypeScript 2": ["node", HERE / "typescript_client.js", "2"],
+}

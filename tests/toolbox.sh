@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Installs pinned tools under target/tools. The test scripts source this, and it moves them to the project's root.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+TOOLS=$PWD/target/tools
+export PYTHONDONTWRITEBYTECODE=1
+
+# python_tools NAME REQUIREMENT...: a virtual environment in $TOOLS/NAME.
+python_tools() {
+  local folder=$TOOLS/$1
+  shift
+  if [ "$(cat "$folder/installed" 2>/dev/null)" != "$*" ]; then
+    python3 -m venv --clear "$folder"
+    "$folder/bin/pip" install --quiet --disable-pip-version-check "$@"
+    echo "$*" >"$folder/installed"
+  fi
+}
+
+# Puts Node 22 or later, and the packages of tests/package.json, on the PATH.
+node_tools() {
+  PATH=$PWD/tests/node_modules/.bin:$TOOLS/node/bin:$PATH
+  if ! node -e 'process.exit(Number(parseInt(process.versions.node) < 22))' 2>/dev/null; then
+    if ! command -v micromamba >/dev/null; then
+      echo "These tests need Node 22 or later. Install it, or install micromamba so that they can fetch it." >&2
+      exit 1
+    fi
+    micromamba create --quiet --yes --prefix "$TOOLS/node" --channel conda-forge nodejs=22
+    hash -r
+  fi
+  if [ ! tests/node_modules/.package-lock.json -nt tests/package-lock.json ]; then
+    (cd tests && npm ci --ignore-scripts --no-audit --no-fund)
+  fi
+}
