@@ -56,12 +56,12 @@ const EXAMPLES: &[Example] = &[
     },
     Example {
         title: "Graze an edge",
-        arguments: r#"{"origin":["-0.1","0.1","0.1"],"direction":["0.1","0.2",0],
+        arguments: r#"{"origin":["-0.2","0.2","0.1"],"direction":["0.2","0.1",0],
             "box_min":[0,0,0],"box_max":["0.4","0.3","0.2"]}"#,
     },
     Example {
         title: "Miss by a hair",
-        arguments: r#"{"origin":["-0.1","0.100000000000000000000000000001","0.1"],"direction":["0.1","0.2",0],
+        arguments: r#"{"origin":["-0.2","0.200000000000000000000000000001","0.1"],"direction":["0.2","0.1",0],
             "box_min":[0,0,0],"box_max":["0.4","0.3","0.2"]}"#,
     },
     Example {

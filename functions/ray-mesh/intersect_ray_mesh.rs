@@ -98,7 +98,7 @@ const EXAMPLES: &[Example] = &[
         title: "Octahedron",
         arguments: r#"{"vertices":[[2,0,0],[0,2,0],[-2,0,0],[0,-2,0],[0,0,2],[0,0,-2]],
             "triangles":[[0,1,4],[1,2,4],[2,3,4],[3,0,4],[1,0,5],[2,1,5],[3,2,5],[0,3,5]],
-            "origin":[-2,"-3/2","3/2"],"direction":[5,2,-3]}"#,
+            "origin":[-3,"1/2","1/2"],"direction":[5,-2,0]}"#,
     },
     Example {
         title: "Shared edge",

@@ -6,8 +6,8 @@ class Viewer {
   #pen = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
   /** @type {Shape[]} */
   #shapes = [];
-  #yaw = -0.5;
-  #pitch = 0.42;
+  #yaw = 0.58;
+  #pitch = 0.48;
   #frame = 0;
 
   constructor() {
@@ -70,7 +70,7 @@ class Viewer {
       ["solid", "ray", "hit", "bad", "card"].map((it) => [it, style.getPropertyValue(`--${it}`)]),
     );
 
-    const scale = Math.min(0.43 * width, 0.47 * height);
+    const scale = Math.min(0.43 * width, 0.44 * height);
     const onScreen = (/** @type {number[]} */ [x, y, depth]) => [
       width / 2 + x * scale,
       height / 2 + y * scale,
