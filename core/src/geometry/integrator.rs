@@ -1,7 +1,7 @@
 //! Sums moments over many tetrahedra, each in the narrowest integers that hold it.
 //!
-//! Short decimals and single floats fit a grid of 38 bits, and doubles one of 80. A tetrahedron on neither
-//! is summed in rationals, so one long number slows only the cells that use it.
+//! Short decimals and single floats fit a grid of 38 bits, doubles one of 80, and doubles beside noise like 1e-16
+//! one of 126. A tetrahedron on none is summed in rationals, so one long number slows only the cells that use it.
 
 use super::moments::{Moments, means};
 use super::vector::determinant;
@@ -41,20 +41,27 @@ impl GridInteger for i128 {
     }
 }
 
-impl GridInteger for Wide<4> {
-    const BITS: u32 = 80;
-    type Sum = Wide<8>;
+macro_rules! wide_grid_integer {
+    ($bits:literal bits in $words:literal words, with sums in $sum_words:literal) => {
+        impl GridInteger for Wide<$words> {
+            const BITS: u32 = $bits;
+            type Sum = Wide<$sum_words>;
 
-    #[inline]
-    fn from_steps(steps: i128) -> Self {
-        steps.into()
-    }
+            #[inline]
+            fn from_steps(steps: i128) -> Self {
+                steps.into()
+            }
 
-    #[inline]
-    fn widen(&self) -> Wide<8> {
-        Wide::widen(self)
-    }
+            #[inline]
+            fn widen(&self) -> Self::Sum {
+                Wide::widen(self)
+            }
+        }
+    };
 }
+
+wide_grid_integer!(80 bits in 4 words, with sums in 8);
+wide_grid_integer!(126 bits in 7 words, with sums in 13);
 
 /// How the tetrahedra count.
 #[derive(Clone, Copy)]
@@ -88,18 +95,13 @@ pub(super) fn integrate(
 ) -> Result<Moments<Number>> {
     let (mut total, unit) = (Moments::ZERO, (Number::ONE, Rough::near(1.0)));
     let mut narrow = GridSums::<i128>::new(vertices, weighting);
-    let mut wide: Option<GridSums<Wide<4>>> = None;
+    let mut wide = GridSums::<Wide<4>>::new(vertices, weighting);
+    let mut widest = GridSums::<Wide<7>>::new(vertices, weighting);
     for (index, cell) in cells.enumerate() {
         deadline.check_turn(index)?;
-        if index.is_multiple_of(BATCH) {
-            narrow.move_into(&mut total);
-            wide.iter_mut().for_each(|wide| wide.move_into(&mut total));
-        }
-        if narrow.include(index, cell, visitor).is_some()
-            || wide
-                .get_or_insert_with(|| GridSums::new(vertices, weighting))
-                .include(index, cell, visitor)
-                .is_some()
+        if narrow.include(index, cell, visitor, &mut total).is_some()
+            || wide.include(index, cell, visitor, &mut total).is_some()
+            || widest.include(index, cell, visitor, &mut total).is_some()
         {
             continue;
         }
@@ -113,7 +115,8 @@ pub(super) fn integrate(
         total.means.iter().try_for_each(|sum| deadline.check_room_for(sum))?;
     }
     narrow.move_into(&mut total);
-    wide.iter_mut().for_each(|wide| wide.move_into(&mut total));
+    wide.move_into(&mut total);
+    widest.move_into(&mut total);
     Ok(total)
 }
 
@@ -130,6 +133,7 @@ struct GridSums<'a, T: GridInteger> {
     weighting: Weighting<'a>,
     density_grid: Grid,
     sums: Moments<T::Sum>,
+    cells_in_sums: usize,
 }
 
 impl<'a, T: GridInteger> GridSums<'a, T> {
@@ -144,12 +148,19 @@ impl<'a, T: GridInteger> GridSums<'a, T> {
             weighting,
             density_grid,
             sums: Moments::ZERO,
+            cells_in_sums: 0,
         }
     }
 
     /// Does nothing, and returns `None`, unless the cell and its density are on the grid.
     #[inline]
-    fn include(&mut self, index: usize, cell: [u32; 4], visitor: &mut impl Visitor) -> Option<()> {
+    fn include(
+        &mut self,
+        index: usize,
+        cell: [u32; 4],
+        visitor: &mut impl Visitor,
+        total: &mut Moments<Number>,
+    ) -> Option<()> {
         let mut corners = [[T::ZERO; 3]; 4];
         for (corner, vertex) in corners.iter_mut().zip(cell) {
             for (axis, steps) in corner.iter_mut().enumerate() {
@@ -164,11 +175,17 @@ impl<'a, T: GridInteger> GridSums<'a, T> {
         visitor.visit(Cell { index, corners: &corners, determinant: &determinant, unit: &self.volume_unit });
         let means = means(&corners);
         self.sums.include(self.weighting, &determinant.widen(), density, |index| means[index].widen());
+        self.cells_in_sums += 1;
+        if self.cells_in_sums == BATCH {
+            self.move_into(total);
+        }
         Some(())
     }
 
     fn move_into(&mut self, total: &mut Moments<Number>) {
-        let sums = std::mem::replace(&mut self.sums, Moments::ZERO);
-        total.include_sums(&sums, &self.grid.unit(), &self.density_grid.unit());
+        if std::mem::take(&mut self.cells_in_sums) > 0 {
+            let sums = std::mem::replace(&mut self.sums, Moments::ZERO);
+            total.include_sums(&sums, &self.grid.unit(), &self.density_grid.unit());
+        }
     }
 }

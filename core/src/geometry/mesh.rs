@@ -1,5 +1,6 @@
 //! A triangle mesh, and the faces that its triangles came from.
 
+use super::sieve::AreaSieve;
 use super::vector::{Point, is_zero, normal};
 use super::vertices::Vertices;
 use crate::deadline::Deadline;
@@ -36,10 +37,11 @@ impl Mesh {
     /// The faces of zero area, ascending.
     pub fn degenerate_faces(&self, deadline: Deadline) -> Result<Vec<usize>> {
         let (mut found, mut last_proper) = (Vec::new(), None);
-        for triangle in 0..self.triangles.len() {
+        let sieve = AreaSieve::new(&self.vertices);
+        for (triangle, &corners) in self.triangles.iter().enumerate() {
             let face = self.face_of(triangle);
             let is_listed = found.last() == Some(&face);
-            if self.is_degenerate(triangle, deadline)? {
+            if !sieve.has_area(corners) && self.is_degenerate(triangle, deadline)? {
                 found.extend((!is_listed && last_proper != Some(face)).then_some(face));
             } else {
                 last_proper = Some(face);
@@ -68,25 +70,11 @@ impl Mesh {
         [self.vertices.rough(a), self.vertices.rough(b), self.vertices.rough(c)]
     }
 
-    #[inline]
-    pub(super) fn certainly_has_area(&self, triangle: usize) -> bool {
-        let [a, b, c] = self.rough_corners(triangle);
-        let [x, y, z] = normal(&a, &b, &c);
-        x.certainly_nonzero() || y.certainly_nonzero() || z.certainly_nonzero()
-    }
-
-    #[inline]
     pub(super) fn is_degenerate(&self, triangle: usize, deadline: Deadline) -> Result<bool> {
-        if self.certainly_has_area(triangle) {
-            Ok(false)
-        } else {
-            self.is_exactly_degenerate(triangle, deadline)
+        let ([i, j, k], [a, b, c]) = (self.triangles[triangle], self.rough_corners(triangle));
+        if normal(&a, &b, &c).iter().any(|component| component.certainly_nonzero()) {
+            return Ok(false);
         }
-    }
-
-    #[inline(never)]
-    fn is_exactly_degenerate(&self, triangle: usize, deadline: Deadline) -> Result<bool> {
-        let [i, j, k] = self.triangles[triangle];
         if i == j || j == k || k == i {
             return Ok(true);
         }

@@ -2,7 +2,7 @@
 
 use super::mesh::Mesh;
 use super::ray::Ray;
-use super::sieve::Sieve;
+use super::sieve::RaySieve;
 use super::sight::{Crossing, Meeting, Sight, certainly_misses};
 use crate::deadline::Deadline;
 use crate::error::Result;
@@ -55,7 +55,7 @@ impl Mesh {
 struct Scan<'a> {
     mesh: &'a Mesh,
     sight: Sight<'a>,
-    sieve: Sieve,
+    sieve: RaySieve<'a>,
     /// The planes across an axis that hold the ray, each as the axis and its place on it.
     levels: Vec<(usize, Compact)>,
     deadline: Deadline,
@@ -67,19 +67,14 @@ impl<'a> Scan<'a> {
         let sight = Sight::along(ray);
         let level_axes = (0..3).filter(|&axis| ray.direction[axis].is_zero());
         let levels = level_axes.map(|axis| (axis, ray.origin[axis].clone().into())).collect();
-        Self { mesh, sieve: Sieve::new(&mesh.vertices, &sight.exact), sight, levels, deadline, next: 0 }
+        Self { mesh, sieve: RaySieve::new(&mesh.vertices, &sight.exact), sight, levels, deadline, next: 0 }
     }
 
     /// The next triangle that floats cannot show to have an area and be missed.
     #[inline(never)]
     fn next_candidate(&self) -> Option<usize> {
-        let is_plain_miss = |triangle, corners| {
-            self.sieve
-                .sift(corners)
-                .is_some_and(|missed| missed.has_area || self.mesh.certainly_has_area(triangle))
-        };
-        let mut rest = (self.next..).zip(&self.mesh.triangles[self.next..]);
-        rest.find(|&(triangle, &corners)| !is_plain_miss(triangle, corners)).map(|(triangle, _)| triangle)
+        let rest = &self.mesh.triangles[self.next..];
+        rest.iter().position(|&corners| !self.sieve.is_plain_miss(corners)).map(|passed| self.next + passed)
     }
 
     /// A ray along an upright wall or a floor can have a whole mesh in its plane, and this needs no arithmetic.

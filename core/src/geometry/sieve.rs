@@ -1,53 +1,85 @@
-//! The first filter of a scan: plain floats, and one margin for the whole mesh.
+//! The first filters of a pass over a whole mesh: plain floats, against one margin that is found beforehand.
+//!
+//! A margin holds for vertices within the mesh's usual reach. A stray one beyond it costs only its own faces a closer
+//! look.
 
 use super::sight::{Projection, edge_areas};
-use super::vector::sum;
+use super::vector::{normal, sum};
 use super::vertices::Vertices;
 use crate::number::{Number, Worst};
 
-pub(super) struct Sieve {
-    /// Each vertex as seen along the ray. One beyond the mesh's usual reach is NaN, which fails every comparison, so
-    /// it costs only its own faces a closer look.
+#[inline(always)]
+fn is_within([x, y, z]: &[f64; 3], reach: f64) -> bool {
+    (x.abs() <= reach) & (y.abs() <= reach) & (z.abs() <= reach)
+}
+
+/// Finds the triangles that certainly have an area.
+pub(super) struct AreaSieve<'a> {
+    vertices: &'a Vertices,
+    reach: f64,
+    margin: f64,
+}
+
+impl<'a> AreaSieve<'a> {
+    pub(super) fn new(vertices: &'a Vertices) -> Self {
+        let reach = vertices.usual_reach();
+        let worst = [Worst::up_to(reach); 3];
+        Self { vertices, reach, margin: normal(&worst, &worst, &worst)[0].margin() }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_area(&self, [a, b, c]: [u32; 3]) -> bool {
+        let [a, b, c] =
+            [self.vertices.approximate(a), self.vertices.approximate(b), self.vertices.approximate(c)];
+        is_within(&a, self.reach)
+            & is_within(&b, self.reach)
+            & is_within(&c, self.reach)
+            & self.is_large(normal(&a, &b, &c))
+    }
+
+    #[inline(always)]
+    fn is_large(&self, [x, y, z]: [f64; 3]) -> bool {
+        (x.abs() > self.margin) | (y.abs() > self.margin) | (z.abs() > self.margin)
+    }
+}
+
+/// Finds the triangles that certainly have an area and that a ray certainly misses.
+pub(super) struct RaySieve<'a> {
+    areas: AreaSieve<'a>,
+    /// Each vertex as seen along the ray. One out of reach is NaN, which fails every comparison.
     images: Vec<[f64; 2]>,
     weight_margin: f64,
-    area_margin: f64,
+    sum_margin: f64,
 }
 
-/// What the sieve can tell of a triangle that is certainly missed.
-pub(super) struct Missed {
-    /// Whether its image, and so the triangle too, certainly has an area.
-    pub(super) has_area: bool,
-}
-
-impl Sieve {
-    pub(super) fn new(vertices: &Vertices, exact: &Projection<Number>) -> Self {
-        let (plain, reach, mut size) = (exact.convert(Number::approximate), vertices.usual_reach(), 0.0);
-        let project = |vertex| match vertices.approximate(vertex) {
-            point @ [x, y, z] if (x.abs() <= reach) & (y.abs() <= reach) & (z.abs() <= reach) => {
-                let image = plain.image(&point);
-                for coordinate in image {
-                    size = if coordinate.abs() > size { coordinate.abs() } else { size };
-                }
-                image
+impl<'a> RaySieve<'a> {
+    pub(super) fn new(vertices: &'a Vertices, exact: &Projection<Number>) -> Self {
+        let (areas, plain, mut size) = (AreaSieve::new(vertices), exact.convert(Number::approximate), 0.0);
+        let project = |vertex| {
+            let point = vertices.approximate(vertex);
+            let image = if is_within(&point, areas.reach) { plain.image(&point) } else { [f64::NAN; 2] };
+            for coordinate in image {
+                size = if coordinate.abs() > size { coordinate.abs() } else { size };
             }
-            _ => [f64::NAN; 2],
+            image
         };
         let images = (0..vertices.len() as u32).map(project).collect();
 
         let worst =
-            exact.convert(|number| Worst::up_to(number.approximate())).image(&[Worst::up_to(reach); 3]);
+            exact.convert(|number| Worst::up_to(number.approximate())).image(&[Worst::up_to(areas.reach); 3]);
         let image = [Worst::of_both(worst, size); 2];
         let weights = edge_areas(&image, &image, &image);
-        Self { images, weight_margin: weights[0].margin(), area_margin: sum(&weights).margin() }
+        Self { areas, images, weight_margin: weights[0].margin(), sum_margin: sum(&weights).margin() }
     }
 
     #[inline(always)]
-    pub(super) fn sift(&self, [a, b, c]: [u32; 3]) -> Option<Missed> {
+    pub(super) fn is_plain_miss(&self, corners @ [a, b, c]: [u32; 3]) -> bool {
         let weights @ [u, v, w] =
             edge_areas(&self.images[a as usize], &self.images[b as usize], &self.images[c as usize]);
         let margin = self.weight_margin;
         let has_both_signs =
             ((u > margin) | (v > margin) | (w > margin)) & ((u < -margin) | (v < -margin) | (w < -margin));
-        has_both_signs.then(|| Missed { has_area: sum(&weights).abs() > self.area_margin })
+        // A triangle whose image has an area has one itself.
+        has_both_signs && (sum(&weights).abs() > self.sum_margin || self.areas.has_area(corners))
     }
 }

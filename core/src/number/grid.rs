@@ -14,11 +14,9 @@ pub(crate) struct Grid {
 impl Grid {
     /// A grid that holds most of `values`. The floats here only choose it; [`Self::steps`] is exact.
     pub(crate) fn fit(values: &PackedNumbers, bits: u32) -> Self {
-        let all = || (0..values.len()).map(|index| values.get(index));
-        let base = if matches!(all().next(), Some(Compact::Binary { .. })) { 2 } else { 10 };
+        let (base, finest_in_use) = values.finest_place();
         let finest = ((values.usual_reach().log2() - f64::from(bits)) / f64::from(base).log2()).ceil() as i32;
-        let in_use = all().filter_map(|value| split(&value, base)).filter(|&(factor, _)| factor != 0);
-        let exponent = in_use.map(|(_, exponent)| exponent).min().unwrap_or(0).max(finest.min(0));
+        let exponent = finest_in_use.max(finest.min(0));
         Self { base, exponent, bits, powers: (0..).map_while(|n| i128::from(base).checked_pow(n)).collect() }
     }
 

@@ -121,6 +121,25 @@ impl PackedNumbers {
         2.0 * sizes.get(sizes.len() * 99 / 100).unwrap_or(&1.0)
     }
 
+    /// The base, and the least exponent that a nonzero number has in it.
+    pub(super) fn finest_place(&self) -> (u8, i32) {
+        let code = |word: &i64| if word >> CODE_BITS == 0 { OTHER } else { *word as usize & OTHER };
+        let packed = self
+            .words
+            .iter()
+            .map(code)
+            .min()
+            .filter(|&code| code != OTHER)
+            .map(|code| self.base.exponent(code));
+        let others = self.others.iter().filter_map(|(number, _)| match number {
+            Compact::Decimal { exponent, .. } | Compact::Binary { exponent, .. } => {
+                Some(i32::from(*exponent))
+            }
+            Compact::Other(_) => None,
+        });
+        (if self.base == Base::Ten { 10 } else { 2 }, others.chain(packed).min().unwrap_or(0))
+    }
+
     pub(crate) fn exact(&self, index: usize) -> Number {
         self.get(index).exact()
     }

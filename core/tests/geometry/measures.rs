@@ -101,9 +101,9 @@ fn cells_of_every_width_mix_in_one_mesh() {
 #[test]
 fn the_largest_values_on_a_grid_do_not_overflow_its_sums() {
     const COPIES: usize = 4200;
-    // The finest value fixes the unit, and the others lie on both sides of 38 and of 80 bits in it.
+    // The finest value fixes the unit, and the others lie on both sides of 38, 80 and 126 bits in it.
     let narrow = [37, 38, 39, 41].map(|bits| (q(1), q((1 << bits) - 1)));
-    let wide = [-6, -7, -8].map(|exponent| (q(10).pow(exponent), q(6 * 10_i64.pow(17) + 1)));
+    let wide = [-6, -7, -8, -19, -20, -21].map(|exponent| (q(10).pow(exponent), q(6 * 10_i64.pow(17) + 1)));
     for (unit, size) in narrow.into_iter().chain(wide) {
         let signs = [[1, 1, 1], [1, -1, -1], [-1, 1, -1], [1, 1, -1]];
         let mut points: Vec<Vector> = signs.iter().map(|signs| signs.map(|sign| &size * q(sign))).collect();

@@ -46,6 +46,9 @@ fn the_scan_agrees_with_plain_rationals() {
         let (mesh, ray) = (if scene.rng.u8(..4) == 0 { scene.heap().1 } else { scene.soup() }, scene.ray());
         let want = plain_scan(&mesh, &ray);
         assert_eq!(scan(&mesh.ours(), &ray.ours()), want);
+        let degenerate =
+            want.iter().filter(|(_, finding)| *finding == Finding::Degenerate).map(|(face, _)| *face);
+        assert!(degenerate.eq(mesh.ours().degenerate_faces(Deadline::NEVER).unwrap()));
         for (_, finding) in want {
             seen[[Finding::Degenerate, Finding::Coplanar]
                 .iter()

@@ -1,7 +1,7 @@
 //! The local HTTP server. One thread moves bytes; each call runs on a thread of its own.
 
 use std::io::{self, Write};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use http_body_util::BodyExt;
@@ -31,6 +31,14 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const LONGEST_UPLOAD: Duration = Duration::from_secs(30);
 
 static CALLS: Semaphore = Semaphore::const_new(MOST_CALLS);
+
+/// One emptied body buffer. The allocator would give a very large one back, and the next request fault it in again.
+static SPARE_BUFFER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+
+fn swap_spare_buffer(mut buffer: Vec<u8>) -> Vec<u8> {
+    buffer.clear();
+    SPARE_BUFFER.lock().map(|mut spare| std::mem::replace(&mut *spare, buffer)).unwrap_or_default()
+}
 
 pub(super) async fn run(app: &'static App, listen: Option<String>) -> Result<(), Fatal> {
     let wanted = listen.unwrap_or_else(|| format!("127.0.0.1:{}", app.function.default_port));
@@ -89,7 +97,12 @@ async fn respond(
             Ok(None) => exchange.refuse(&Failure::request_too_large(app.settings.max_request_bytes)),
             Ok(Some(body)) => match CALLS.try_acquire() {
                 Ok(place) => {
-                    tokio::task::spawn_blocking(move || (exchange.answer(&body, None), place).0).await?
+                    let call = move || {
+                        let response = exchange.answer(&body, None);
+                        drop((swap_spare_buffer(body), place));
+                        response
+                    };
+                    tokio::task::spawn_blocking(call).await?
                 }
                 Err(_) => {
                     let message = format_args!(
@@ -110,7 +123,7 @@ async fn respond(
 /// `None` if the body is longer than `limit`.
 async fn read_body(incoming: &mut Incoming, limit: usize) -> Result<Option<Vec<u8>>, Fatal> {
     let declared = usize::try_from(incoming.size_hint().lower()).unwrap_or(usize::MAX);
-    let mut body = Vec::new();
+    let mut body = swap_spare_buffer(Vec::new());
     if declared > limit || body.try_reserve_exact(declared).is_err() {
         return Ok(None);
     }
