@@ -1,0 +1,151 @@
+#!/usr/bin/env python3
+"""Prints the tables of docs/performance.md, which also explains the method. Run `cargo build --release` first."""
+
+import importlib
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import workloads
+from hosts import Lambda, Server, lambda_event
+from workloads import RAY_DOWN_STEPS, RAY_THROUGH_TORUS, Json
+
+ROOT = Path(__file__).resolve().parent.parent
+RELEASE = ROOT / "target/release"
+FACES = 100_000
+ROUNDS = 5
+
+# Runs something once, and returns the milliseconds that it took.
+Timing = Callable[[], float]
+Table = Iterator[list[str]]
+
+
+def encode(value: Json) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
+def timed(work: Callable[[], object], repeats: int = 6) -> Timing:
+    def once() -> float:
+        start = time.perf_counter()
+        work()
+        return (time.perf_counter() - start) * 1e3
+
+    return lambda: min(once() for _ in range(repeats))
+
+
+def best_of(*timings: Timing) -> list[float]:
+    """Takes turns, so that a busy spell of the machine slows all alike."""
+    rounds = [[timing() for timing in timings] for _ in range(ROUNDS)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def build_cgal_peer() -> Path:
+    source, program = ROOT / "benches/cgal_peer.cpp", ROOT / "target/cgal_peer"
+    if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
+        flags = ["-std=c++17", "-O3", "-DNDEBUG", "-frounding-math", "-DCGAL_USE_GMPXX"]
+        subprocess.run(["g++", *flags, source, "-o", program, "-lsimdjson", "-lgmpxx", "-lmpfr", "-lgmp"], check=True)
+    return program
+
+
+def cgal(mode: str, request: bytes, hits: int) -> float:
+    """Infinite if that program cannot take the input."""
+    repeats = "6" if mode == "tuned" else "1"
+    answer = json.loads(subprocess.check_output([build_cgal_peer(), mode, repeats], input=request))
+    assert answer is None or answer["hits"] == hits, f"CGAL finds {answer['hits']} hits, and we find {hits}"
+    return float(answer["ms"] if answer else "inf")
+
+
+def trimesh_cast(request: bytes) -> None:
+    trimesh, numpy = importlib.import_module("trimesh"), importlib.import_module("numpy")
+    given = json.loads(request)
+    mesh = trimesh.Trimesh(numpy.array(given["vertices"], dtype=float), given["triangles"], process=False)
+    origins, directions = ([ray[key] for ray in given["rays"]] for key in ("origin", "direction"))
+    assert trimesh.ray.has_embree, "install embreex"
+    mesh.ray.intersects_location(numpy.array(origins, dtype=float), numpy.array(directions, dtype=float))
+
+
+def beside_others() -> Table:
+    yield ["workload", "ours", "CGAL, tuned", "CGAL, exact kernel", "trimesh with Embree"]
+    torus, precise, many = workloads.torus(FACES), workloads.torus(FACES, repr), workloads.rays_at_torus(1000)
+    for name, mesh, rays in [
+        ("one ray, 6 decimals", torus, [RAY_THROUGH_TORUS]),
+        ("one ray, 17 digits", precise, [RAY_THROUGH_TORUS]),
+        ("one axis ray, axis-aligned part", workloads.steps(FACES), [RAY_DOWN_STEPS]),
+        ("1,000 rays, 6 decimals", torus, many),
+        ("1,000 rays, 17 digits", precise, many),
+    ]:
+        is_one, theirs = len(rays) == 1, encode(mesh | {"rays": rays})
+        body = encode(mesh | rays[0] if is_one else {"mesh": mesh, "rays": rays, "mode": "all"})
+        with Server(RELEASE / "ray-mesh") as server:
+            post = partial(server.post, "/call" if is_one else "/call/cast_rays_at_mesh", body)
+            result = json.loads(post())
+            hits = result["hit_count"] if is_one else sum(len(h["faces"]) for r in result["results"] for h in r["hits"])
+            peers = [partial(cgal, mode, theirs, hits) for mode in ("tuned", "kernel")]
+            ours, *others = best_of(timed(post), *peers, timed(partial(trimesh_cast, theirs), 1))
+        yield [name, f"{ours:.1f} ms", *("cannot" if it == float("inf") else f"{it / ours:.1f}×" for it in others)]
+
+
+def beside_one_ray() -> Table:
+    yield ["workload", "request", "time", "peak memory"]
+    torus, precise, rays = workloads.torus(FACES), workloads.torus(FACES, repr), workloads.rays_at_torus(1000)
+    long, stl = workloads.with_long_coordinate(torus), workloads.as_binary_stl(precise)
+    plain = torus | RAY_THROUGH_TORUS
+    call = {"name": "intersect_ray_mesh", "arguments": plain}
+    cases: list[tuple[str, str, Json]] = [
+        ("one ray, over MCP", "/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}),
+        ("one ray, as a Lambda event", "event", plain),
+        ("one ray, ten times the faces", "/call", workloads.torus(10 * FACES) | RAY_THROUGH_TORUS),
+        ("one ray, one 1,900-digit coordinate", "/call", long | RAY_THROUGH_TORUS),
+        ("1,000 rays, binary STL with noise", "/call/cast_rays_at_mesh", {"mesh": stl, "rays": rays, "mode": "all"}),
+        ("10,000 points located", "/call/locate_points", {"mesh": torus, "points": workloads.points_near_torus(10000)}),
+        ("solid, 6 decimals", "/call/measure_solid", {"mesh": torus}),
+        ("solid, one 1,900-digit coordinate", "/call/measure_solid", {"mesh": long}),
+        ("solid, binary STL with noise", "/call/measure_solid", {"mesh": stl}),
+        ("solid, 17 digits", "/call/measure_solid", {"mesh": precise}),
+        ("tetrahedra, 6 decimals", "/call/measure_tetrahedra", workloads.tetrahedra(FACES)),
+        ("tetrahedra, 17 digits", "/call/measure_tetrahedra", workloads.tetrahedra(FACES, repr)),
+    ]
+    with Server(RELEASE / "ray-mesh") as reference:
+        one_ray = timed(partial(reference.post, "/call", encode(plain)))
+        for name, path, arguments in cases:
+            body, binary = encode(arguments), RELEASE / ("tetrahedron" if "measure" in path else "ray-mesh")
+            with Lambda([binary]) if path == "event" else Server(binary) as host:
+                if isinstance(host, Lambda):
+                    work = partial(host.invoke, lambda_event("/call", body))
+                else:
+                    work = partial(host.post, path, body)
+                base, own = best_of(one_ray, timed(work, 3))
+                yield [name, f"{len(body) / 1e6:.1f} MB", f"{own / base:.1f}×", f"{host.peak_bytes() / 1e6:.0f} MB"]
+
+
+def start_up() -> Table:
+    def start(command: list[str | Path]) -> float:
+        began = time.perf_counter()
+        with Lambda(command):
+            return (time.perf_counter() - began) * 1e3
+
+    poll = "import fractions, json, os, urllib.request\n"
+    poll += "urllib.request.urlopen('http://' + os.environ['AWS_LAMBDA_RUNTIME_API'])"
+    ours, python = best_of(partial(start, [RELEASE / "ray-mesh"]), partial(start, [sys.executable, "-c", poll]))
+    yield ["start-up", "bare Python", "binary"]
+    yield [f"{ours:.1f} ms", f"{python / ours:.0f}×", f"{(RELEASE / 'ray-mesh').stat().st_size / 1e6:.1f} MB"]
+
+
+def main() -> None:
+    tables = {table.__name__: table for table in (beside_others, beside_one_ray, start_up)}
+    if not set(sys.argv[1:]) <= set(tables):
+        sys.exit(f"usage: compare.py [TABLE ...], where a table is one of {', '.join(tables)}")
+    for name in sys.argv[1:] or tables:
+        rows = tables[name]()
+        header = next(rows)
+        for row in (header, ["---"] * len(header), *rows):
+            print(f"| {' | '.join(row)} |")
+        print(flush=True)
+
+
+if __name__ == "__main__":
+    main()
