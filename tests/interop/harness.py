@@ -43,10 +43,14 @@ def serving(function):
         yield process.stdout.readline().split()[1].rstrip("/")
 
 
-def fetch(url, body=None):
-    data = None if body is None else json.dumps(body).encode()
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, data, timeout=1200) as reply:
-        return json.load(reply)
+def download(url):
+    # The first request under `cargo lambda watch` waits for a build.
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=1200) as reply:
+        return reply.read()
+
+
+def fetch(url):
+    return json.loads(download(url))
 
 
 def examples(url):

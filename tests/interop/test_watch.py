@@ -1,12 +1,13 @@
 """All three functions under `cargo lambda watch`."""
 
+import itertools
 import json
 import socket
 import subprocess
 import time
 import unittest
 
-from harness import CLIENTS, FUNCTIONS, ROOT, check_client, fetch, run, running
+from harness import CLIENTS, FUNCTIONS, ROOT, check_client, download, fetch, run, running
 
 
 class Watch(unittest.TestCase):
@@ -33,6 +34,10 @@ class Watch(unittest.TestCase):
     def test_the_hosted_services_paths_are_served(self):
         for function in FUNCTIONS:
             self.assertEqual(fetch(f"{self.url}/sites/agent-{function}/openapi.json")["info"]["title"], function)
+
+    def test_pages_are_served_with_or_without_a_last_slash(self):
+        for prefix, ending in itertools.product(["/lambda-url/", "/", "/sites/agent-"], ["", "/"]):
+            self.assertIn(b"<title>ray-box", download(f"{self.url}{prefix}ray-box{ending}"))
 
     def test_invoke_takes_every_sample_event(self):
         answers = json.loads((ROOT / "tests/end_to_end/event_answers.json").read_text())
