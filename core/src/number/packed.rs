@@ -1,5 +1,7 @@
 //! A long list of numbers in eight bytes each. Large meshes are limited by memory traffic, not by arithmetic.
 
+use std::sync::LazyLock;
+
 use super::{Compact, Number};
 
 /// The low bits of a word, which say what its high bits count.
@@ -60,7 +62,8 @@ impl Base {
 
 impl Default for PackedNumbers {
     fn default() -> Self {
-        Self { words: Vec::new(), base: Base::Ten, units: Base::Ten.units(), others: Vec::new() }
+        static DECIMAL_UNITS: LazyLock<[f64; OTHER]> = LazyLock::new(|| Base::Ten.units());
+        Self { words: Vec::new(), base: Base::Ten, units: *DECIMAL_UNITS, others: Vec::new() }
     }
 }
 

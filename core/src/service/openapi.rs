@@ -9,10 +9,11 @@ use crate::Deadline;
 
 pub(super) fn document(function: &Function, has_last_slash: bool) -> String {
     let main = &function.tools[0];
-    let mut paths = Map::from_iter([("/call".into(), operation(main, "call"))]);
-    paths.extend(
-        function.tools.iter().map(|tool| (format!("/call/{}", tool.name), operation(tool, tool.name))),
-    );
+    let operations: Vec<Value> = function.tools.iter().map(operation).collect();
+    let mut shortcut = operations[0].clone();
+    shortcut["post"]["operationId"] = "call".into();
+    let mut paths = Map::from_iter([("/call".into(), shortcut)]);
+    paths.extend(function.tools.iter().map(|tool| format!("/call/{}", tool.name)).zip(operations));
     let schemas = function.tools.iter().flat_map(|tool| {
         [
             (format!("{}_arguments", tool.name), (tool.input_schema)()),
@@ -35,7 +36,7 @@ pub(super) fn document(function: &Function, has_last_slash: bool) -> String {
     .to_string()
 }
 
-fn operation(tool: &Entry, id: &str) -> Value {
+fn operation(tool: &Entry) -> Value {
     let parsed = |json: &str| serde_json::from_str::<Value>(json).unwrap_or_default();
     let run = |arguments: &str| {
         tool.call(arguments.as_bytes(), Limits { deadline: Deadline::NEVER, room: usize::MAX })
@@ -51,10 +52,11 @@ fn operation(tool: &Entry, id: &str) -> Value {
     let mut responses = Map::new();
     let success = content(&format!("{}_result", tool.name), results);
     responses.insert("200".into(), json!({"description": "The result.", "content": success}));
+    let missing_key = run("{}").err();
     for rows in Code::TABLE.chunk_by(|a, b| a.2 == b.2) {
         let meanings: Vec<String> =
             rows.iter().map(|(_, name, _, meaning)| format!("`{name}`: {meaning}.")).collect();
-        let refusal = run("{}").err().filter(|failure| failure.code().status() == rows[0].2);
+        let refusal = missing_key.as_ref().filter(|failure| failure.code().status() == rows[0].2);
         let examples =
             refusal.map(|failure| ("missing_key".into(), json!({"value": parsed(&failure.to_json())})));
         let content = content("failure", examples.into_iter().collect());
@@ -62,7 +64,7 @@ fn operation(tool: &Entry, id: &str) -> Value {
             .insert(rows[0].2.to_string(), json!({"description": meanings.join(" "), "content": content}));
     }
     json!({"post": {
-        "operationId": id,
+        "operationId": tool.name,
         "summary": tool.title,
         "description": tool.description(),
         "requestBody": {"required": true, "content": content(&format!("{}_arguments", tool.name), requests)},
