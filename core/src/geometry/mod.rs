@@ -1,41 +1,30 @@
-//! Rays, boxes, meshes and solids.
+//! Rays, boxes, meshes and solids. Each room uses only those that are declared before it.
 
-mod bounds;
-mod box_set;
-mod cuboid;
-mod edges;
-mod groups;
-mod hierarchy;
-mod integrator;
-mod mesh;
-mod moments;
-mod polygon;
-mod probe;
-mod ray;
-mod scan;
-mod sieve;
-mod sight;
-mod solid;
-mod solid_measures;
-mod soundness;
-mod surface;
-mod tetrahedra;
-mod tetrahedron;
-mod vector;
-mod vertices;
-mod weld;
+pub(crate) mod vector;
 
-pub use box_set::BoxSet;
-pub use cuboid::{BoxHit, Cuboid, Face};
-pub use mesh::Mesh;
-pub use moments::MassProperties;
-pub(crate) use polygon::split_polygon;
-pub use ray::{CastOptions, Interval, Ray};
-pub use scan::Finding;
-pub use solid::{Location, Solid};
-pub use solid_measures::SolidMeasures;
-pub use surface::{Surface, SurfaceHit};
-pub use tetrahedra::{TetrahedraMeasures, TetrahedralMesh};
-pub use tetrahedron::{Orientation, Tetrahedron};
+pub(crate) mod predicates;
+
+pub(crate) mod shape;
+
+pub(crate) mod spatial;
+
+pub(crate) mod mesh;
+
+pub(crate) mod query;
+
+pub(crate) mod mass;
+
+pub use mass::moments::MassProperties;
+pub use mass::solid_measures::SolidMeasures;
+pub use mass::tetrahedra::{TetrahedraMeasures, TetrahedralMesh};
+pub use mesh::indexed::Mesh;
+pub(crate) use mesh::triangulate::split_polygon;
+pub use mesh::vertices::Vertices;
+pub use query::box_cast::BoxSet;
+pub use query::ray_cast::{Surface, SurfaceHit};
+pub use query::scan::Finding;
+pub use query::solid::{Location, Solid};
+pub use shape::cuboid::{BoxHit, Cuboid, Face};
+pub use shape::ray::{CastOptions, Interval, Ray};
+pub use shape::tetrahedron::{Orientation, Tetrahedron};
 pub use vector::Point;
-pub use vertices::Vertices;

@@ -1,15 +1,13 @@
 //! Exact numbers: reading, arithmetic, writing, and floats with a proven error.
 
 mod arithmetic;
-mod compact;
 mod digits;
+mod filter;
 mod gcd;
-mod grid;
-mod packed;
 mod parse;
 mod ring;
-mod rough;
 mod rounding;
+mod storage;
 #[cfg(test)]
 mod tests;
 mod wide;
@@ -25,13 +23,11 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-pub(crate) use compact::Compact;
 #[cfg(feature = "service")]
 pub(crate) use digits::{append_digits, leading_digits};
-pub(crate) use grid::Grid;
-pub(crate) use packed::PackedNumbers;
+pub(crate) use filter::{Rough, Worst};
 pub(crate) use ring::{Exact, Ring};
-pub(crate) use rough::{Rough, Worst};
+pub(crate) use storage::{Compact, Grid, PackedNumbers};
 pub(crate) use wide::Wide;
 
 /// An exact rational number.

@@ -1,0 +1,6 @@
+//! Volume, centre of mass and inertia.
+
+pub(crate) mod integrator;
+pub(crate) mod moments;
+pub(crate) mod solid_measures;
+pub(crate) mod tetrahedra;

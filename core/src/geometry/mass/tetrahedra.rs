@@ -1,0 +1,152 @@
+//! A mesh of tetrahedra: its totals, and its worst elements.
+
+use std::cmp::Ordering;
+
+use super::integrator::{Cell, Visitor, Weighting, integrate};
+use super::moments::MassProperties;
+use crate::deadline::Deadline;
+use crate::error::{Error, Result};
+use crate::geometry::mesh::vertices::Vertices;
+use crate::geometry::vector::{dot, sub};
+use crate::number::{Compact, Exact, Number, PackedNumbers, Ring, Rough};
+
+/// A volume mesh.
+#[derive(Clone, Debug)]
+pub struct TetrahedralMesh {
+    vertices: Vertices,
+    tetrahedra: Vec<[u32; 4]>,
+    densities: Option<PackedNumbers>,
+}
+
+/// What a volume mesh measures. Ties go to the lowest index.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TetrahedraMeasures {
+    /// The sum of the signed volumes.
+    pub signed_volume: Number,
+    /// The sum of the absolute volumes.
+    pub volume: Number,
+    /// The inverted elements, ascending.
+    pub negative: Vec<usize>,
+    /// The flat elements, ascending.
+    pub degenerate: Vec<usize>,
+    /// The element with the least absolute volume, and that volume.
+    pub smallest: Option<(usize, Number)>,
+    /// The element with the least quality, and that quality: `15552 V² / (Σ edge²)³`, which is 1 for a regular
+    /// element and 0 for a flat one.
+    pub flattest: Option<(usize, Number)>,
+    /// From the absolute volumes.
+    pub mass_properties: MassProperties,
+}
+
+impl TetrahedralMesh {
+    /// A mesh of density 1 whose tetrahedra are indices into `vertices`, counted from 0.
+    pub fn new(vertices: Vertices, tetrahedra: Vec<[u32; 4]>) -> Result<Self> {
+        vertices.check_indices("tetrahedra", &tetrahedra)?;
+        Ok(Self { vertices, tetrahedra, densities: None })
+    }
+
+    /// The same mesh with one density for each tetrahedron, all above 0.
+    pub fn with_densities(self, densities: Vec<Number>) -> Result<Self> {
+        let (given, wanted) = (densities.len(), self.tetrahedra.len());
+        if given != wanted {
+            let message =
+                format_args!("there are {given} densities for {wanted} tetrahedra; give one for each");
+            return Err(Error::invalid("densities", message));
+        }
+        if let Some(index) = densities.iter().position(|density| density.sign().is_le()) {
+            return Err(Error::invalid(format_args!("densities[{index}]"), "a density must be above 0"));
+        }
+        Ok(Self { densities: Some(densities.into_iter().map(Compact::from).collect()), ..self })
+    }
+
+    /// Measures every element.
+    pub fn measure(&self, deadline: Deadline) -> Result<TetrahedraMeasures> {
+        let mut survey = Survey::default();
+        let (cells, weighting) =
+            (self.tetrahedra.iter().copied(), Weighting::Absolute(self.densities.as_ref()));
+        let moments = integrate(&self.vertices, cells, weighting, deadline, &mut survey)?;
+        let volume = |determinant: &Number| determinant / Number::from(6);
+        let quality = |[above, below]: [Number; 2]| above * Number::from(432) / below;
+        Ok(TetrahedraMeasures {
+            signed_volume: volume(&moments.determinant),
+            volume: volume(&moments.absolute_determinant),
+            negative: survey.negative,
+            degenerate: survey.degenerate,
+            smallest: survey.smallest.map(|least| (least.index, volume(&least.exact))),
+            flattest: survey.flattest.map(|least| (least.index, quality(ratio(&least.exact)))),
+            mass_properties: moments.mass_properties(&Number::ONE, deadline)?,
+        })
+    }
+}
+
+/// What stands out among the elements seen so far.
+#[derive(Default)]
+struct Survey {
+    negative: Vec<usize>,
+    degenerate: Vec<usize>,
+    /// By absolute determinant.
+    smallest: Option<Least<Number, Rough>>,
+    /// The exact [`shape`], and its rough [`ratio`].
+    flattest: Option<Least<[Number; 2], [Rough; 2]>>,
+}
+
+struct Least<E, R> {
+    index: usize,
+    exact: E,
+    rough: R,
+}
+
+/// What quality depends on, in any unit: the absolute determinant, and the sum of the squared edges.
+fn shape<T: Exact>(Cell { corners: [a, b, c, d], determinant, .. }: &Cell<T>) -> [T; 2] {
+    let edges = [sub(a, b), sub(a, c), sub(a, d), sub(b, c), sub(b, d), sub(c, d)];
+    [determinant.magnitude(), edges.iter().fold(T::ZERO, |total, edge| total.plus(&dot(edge, edge)))]
+}
+
+/// The quality over 432, as a numerator and a denominator.
+fn ratio<T: Ring>([size, squared_edges]: &[T; 2]) -> [T; 2] {
+    [size.times(size), squared_edges.times(squared_edges).times(squared_edges)]
+}
+
+/// Negative if the first ratio is the smaller.
+fn excess<T: Ring>([a, b]: &[T; 2], [c, d]: &[T; 2]) -> T {
+    a.times(d).minus(&c.times(b))
+}
+
+impl Visitor for Survey {
+    #[inline]
+    fn visit<T: Exact>(&mut self, cell: Cell<T>) {
+        let (index, sign) = (cell.index, cell.determinant.signum());
+        let has_flat_one = !self.degenerate.is_empty();
+        match sign {
+            Ordering::Greater => {}
+            Ordering::Less => self.negative.push(index),
+            Ordering::Equal => self.degenerate.push(index),
+        }
+        if has_flat_one {
+            return;
+        }
+        let [size, edges] = shape(&cell);
+        let rough_size = size.rough();
+
+        let rough = rough_size.times(&cell.unit.1);
+        if self.smallest.as_ref().is_none_or(|least| !rough.minus(&least.rough).certainly_positive()) {
+            let exact = size.exact() * &cell.unit.0;
+            if self.smallest.as_ref().is_none_or(|least| exact < least.exact) {
+                self.smallest = Some(Least { index, exact, rough });
+            }
+        }
+
+        let rough = ratio(&[rough_size, edges.rough()]);
+        if self.flattest.as_ref().is_none_or(|least| !excess(&rough, &least.rough).certainly_positive()) {
+            // A flat element has quality 0 even if it is a single point.
+            let exact = [size.exact(), if sign.is_eq() { Number::ONE } else { edges.exact() }];
+            // A regular mesh repeats one shape.
+            let is_flatter =
+                |least: &[Number; 2]| exact != *least && excess(&ratio(&exact), &ratio(least)).sign().is_lt();
+            if self.flattest.as_ref().is_none_or(|least| is_flatter(&least.exact)) {
+                self.flattest = Some(Least { index, exact, rough });
+            }
+        }
+    }
+}

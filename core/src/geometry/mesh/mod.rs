@@ -1,0 +1,10 @@
+//! Meshes, and what they know of themselves.
+
+pub(crate) mod indexed;
+pub(crate) mod static_filter;
+pub(crate) mod topology;
+pub(crate) mod triangulate;
+pub(crate) mod union_find;
+pub(crate) mod validity;
+pub(crate) mod vertices;
+pub(crate) mod weld;

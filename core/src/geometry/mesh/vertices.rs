@@ -1,0 +1,120 @@
+//! The vertex list that meshes of triangles and of tetrahedra share.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use crate::deadline::Deadline;
+use crate::error::{Error, Result};
+use crate::geometry::vector::Point;
+use crate::number::{Compact, Grid, Number, PackedNumbers, Rough};
+
+/// A list of points, held compactly. Collect it from an iterator of [`Point`]s.
+#[derive(Clone, Debug, Default)]
+pub struct Vertices(PackedNumbers);
+
+impl Vertices {
+    #[inline(always)]
+    pub(crate) fn push(&mut self, [x, y, z]: [Compact; 3]) {
+        self.0.push(x);
+        self.0.push(y);
+        self.0.push(z);
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len() / 3
+    }
+
+    /// Every point, in order.
+    pub fn iter(&self) -> impl Iterator<Item = Point> {
+        (0..self.len() as u32).map(|index| self.point(index))
+    }
+
+    #[inline(always)]
+    fn each<T>(index: u32, coordinate: impl Fn(usize) -> T) -> [T; 3] {
+        let first = 3 * index as usize;
+        [coordinate(first), coordinate(first + 1), coordinate(first + 2)]
+    }
+
+    pub(crate) fn point(&self, index: u32) -> Point {
+        Self::each(index, |at| self.0.exact(at))
+    }
+
+    #[inline(always)]
+    pub(crate) fn approximate(&self, index: u32) -> [f64; 3] {
+        Self::each(
+            index,
+            #[inline(always)]
+            |at| self.0.approximate(at),
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn rough(&self, index: u32) -> [Rough; 3] {
+        let [x, y, z] = self.approximate(index);
+        [Rough::near(x), Rough::near(y), Rough::near(z)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn coordinate(&self, index: u32, axis: usize) -> Compact {
+        self.0.get(3 * index as usize + axis)
+    }
+
+    pub(crate) fn usual_reach(&self) -> f64 {
+        self.0.usual_reach()
+    }
+
+    pub(crate) fn grid(&self, bits: u32) -> Grid {
+        Grid::fit(&self.0, bits)
+    }
+
+    /// A vertex with short coordinates, which is cheap to compute with.
+    pub(crate) fn plainest(&self) -> u32 {
+        let bits = |&index: &u32| self.point(index).iter().map(Number::bits).max();
+        (0..self.len() as u32).step_by(self.len() / 256 + 1).min_by_key(bits).unwrap_or(0)
+    }
+
+    /// For each vertex, the first vertex at the same position.
+    pub(crate) fn first_at_each_position(&self, deadline: Deadline) -> Result<Vec<u32>> {
+        let identity = |index: u32| Self::each(index, |at| self.0.get(at).identity());
+        // A table of indices alone stays in the cache.
+        let (mut table, hasher) = (HashTable::with_capacity(self.len()), RandomState::default());
+        let mut firsts = Vec::with_capacity(self.len());
+        for index in 0..self.len() as u32 {
+            deadline.check_turn(index as usize)?;
+            let own = identity(index);
+            let hash_of = |&other: &u32| hasher.hash_one(identity(other));
+            let entry = table.entry(hasher.hash_one(&own), |&other| identity(other) == own, hash_of);
+            firsts.push(*entry.or_insert(index).get());
+        }
+        Ok(firsts)
+    }
+
+    /// Checks that the cells of the list called `name` use only vertices that exist.
+    pub(crate) fn check_indices<const N: usize>(&self, name: &str, cells: &[[u32; N]]) -> Result<()> {
+        let (indices, count) = (cells.as_flattened(), self.len());
+        if count.max(indices.len()) >= u32::MAX as usize {
+            return Err(Error::invalid(name, "the mesh has over 2^32 corners; split it"));
+        }
+        // Finding the maximum is quicker than a search that may stop early.
+        if indices.iter().fold(0, |most, &index| most.max(index)) < count as u32 {
+            return Ok(());
+        }
+        let Some(at) = indices.iter().position(|&index| index as usize >= count) else { return Ok(()) };
+        Err(Error::invalid(
+            format_args!("{name}[{}][{}]", at / N, at % N),
+            format_args!("there is no vertex {} among the {count} given; indices count from 0", indices[at]),
+        ))
+    }
+}
+
+impl FromIterator<Point> for Vertices {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
+        let mut vertices = Self::default();
+        for point in points {
+            vertices.push(point.map(Compact::from));
+        }
+        vertices
+    }
+}

@@ -1,0 +1,122 @@
+//! One ray against every triangle of a mesh.
+
+use crate::deadline::Deadline;
+use crate::error::Result;
+use crate::geometry::mesh::indexed::Mesh;
+use crate::geometry::mesh::static_filter::RaySieve;
+use crate::geometry::predicates::ray_triangle::{Crossing, Meeting, Sight, certainly_misses};
+use crate::geometry::shape::ray::Ray;
+use crate::number::{Compact, Number};
+
+/// What a ray finds at one triangle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Finding {
+    /// The ray meets the triangle, or one of its edges or corners, in one point.
+    Hit {
+        /// Where on the ray.
+        t: Number,
+        /// The weights of the triangle's three corners there.
+        barycentric: [Number; 3],
+        /// Whether the direction opposes `(B - A) × (C - A)`.
+        front_facing: bool,
+    },
+    /// The triangle's plane holds the ray's line, whether or not the two touch.
+    Coplanar,
+    /// The triangle has no area, wherever it lies.
+    Degenerate,
+}
+
+impl Mesh {
+    /// Each triangle that `ray` does not simply miss, in order, with the index of its face.
+    ///
+    /// For many rays, or one hit for each crossing, use a [`Surface`](crate::Surface).
+    ///
+    /// ```
+    /// use exact_geometry_core::{Deadline, Finding, Mesh, Number, Ray};
+    ///
+    /// let point = |xyz: [i64; 3]| xyz.map(Number::from);
+    /// let vertices = [[0, 0, 0], [3, 0, 0], [0, 3, 0]].into_iter().map(point).collect();
+    /// let mesh = Mesh::new(vertices, vec![[0, 1, 2]])?;
+    /// let ray = Ray::new(point([1, 1, 1]), point([0, 0, -3]))?;
+    ///
+    /// let findings = mesh.scan(&ray, Deadline::NEVER).collect::<Result<Vec<_>, _>>()?;
+    /// assert!(matches!(&findings[..], [(0, Finding::Hit { t, .. })] if t.to_string() == "1/3"));
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn scan<'a>(
+        &'a self,
+        ray: &'a Ray,
+        deadline: Deadline,
+    ) -> impl Iterator<Item = Result<(usize, Finding)>> {
+        Scan::new(self, ray, deadline)
+    }
+}
+
+struct Scan<'a> {
+    mesh: &'a Mesh,
+    sight: Sight<'a>,
+    sieve: RaySieve<'a>,
+    /// The planes across an axis that hold the ray, each as the axis and its place on it.
+    levels: Vec<(usize, Compact)>,
+    deadline: Deadline,
+    next: usize,
+}
+
+impl<'a> Scan<'a> {
+    fn new(mesh: &'a Mesh, ray: &'a Ray, deadline: Deadline) -> Self {
+        let sight = Sight::along(ray);
+        let level_axes = (0..3).filter(|&axis| ray.direction[axis].is_zero());
+        let levels = level_axes.map(|axis| (axis, ray.origin[axis].clone().into())).collect();
+        Self { mesh, sieve: RaySieve::new(&mesh.vertices, &sight.exact), sight, levels, deadline, next: 0 }
+    }
+
+    /// The next triangle that floats cannot show to have an area and be missed.
+    #[inline(never)]
+    fn next_candidate(&self) -> Option<usize> {
+        let rest = &self.mesh.triangles[self.next..];
+        rest.iter().position(|&corners| !self.sieve.is_plain_miss(corners)).map(|passed| self.next + passed)
+    }
+
+    /// A ray along an upright wall or a floor can have a whole mesh in its plane, and this needs no arithmetic.
+    fn is_level_with_ray(&self, triangle: usize) -> bool {
+        let (vertices, corners) = (&self.mesh.vertices, self.mesh.triangles[triangle]);
+        self.levels.iter().any(|(axis, level)| {
+            corners.iter().all(|&at| vertices.coordinate(at, *axis).is_same_decimal(level))
+        })
+    }
+
+    #[inline(never)]
+    fn examine(&self, triangle: usize) -> Result<Option<Finding>> {
+        if self.mesh.is_degenerate(triangle, self.deadline)? {
+            return Ok(Some(Finding::Degenerate));
+        }
+        if self.is_level_with_ray(triangle) {
+            return Ok(Some(Finding::Coplanar));
+        }
+        if certainly_misses(self.sight.rough.weights(&self.mesh.rough_corners(triangle))) {
+            return Ok(None);
+        }
+        self.deadline.check()?;
+        Ok(match self.sight.meet(&self.mesh.corners(triangle)) {
+            Meeting::Miss => None,
+            Meeting::InPlane => Some(Finding::Coplanar),
+            Meeting::At(Crossing { t, barycentric, front_facing }) => {
+                Some(Finding::Hit { t, barycentric, front_facing })
+            }
+        })
+    }
+}
+
+impl Iterator for Scan<'_> {
+    type Item = Result<(usize, Finding)>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let triangle = self.next_candidate()?;
+            self.next = triangle + 1;
+            if let Some(finding) = self.examine(triangle).transpose() {
+                return Some(finding.map(|finding| (self.mesh.face_of(triangle), finding)));
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Single shapes.
+
+pub(crate) mod cuboid;
+pub(crate) mod ray;
+pub(crate) mod tetrahedron;

@@ -1,0 +1,5 @@
+//! Floats with a proven error, which settle most signs without exact arithmetic.
+
+mod rough;
+
+pub(crate) use rough::{Rough, Worst};

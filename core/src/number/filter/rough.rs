@@ -1,0 +1,175 @@
+//! Floats that carry a bound on their own error.
+//!
+//! A [`Rough`] stands for an exact number within `error` of `value`. Each operation adds to the bound
+//! what its operands' errors can contribute, `EPSILON * |value|` for its own rounding (twice what IEEE 754
+//! allows), and `UNDERFLOW` where a product could vanish. The bounds are computed in floats as well, and so
+//! can fall short by a factor of `1 + 2^-50` for each operation. That stays below 1.01 for any formula of
+//! under 2^40 operations, and every use of a bound doubles it first.
+//!
+//! An overflow makes the error infinite or NaN, and then nothing is certain.
+
+use std::cmp::Ordering;
+
+use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive};
+
+use crate::number::{Number, Repr, Ring};
+
+/// More than any underflow can lose, yet large enough that its square is no slow subnormal.
+const UNDERFLOW: f64 = 1e-150;
+
+/// Bounds past this count as infinite, so that the product of two finite ones cannot overflow.
+const LARGEST_BOUND: f64 = 1e150;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rough {
+    value: f64,
+    error: f64,
+}
+
+impl Rough {
+    /// From the result of an `approximate` method.
+    #[inline]
+    pub(crate) fn near(value: f64) -> Self {
+        Self { value, error: 2.0 * f64::EPSILON * value.abs() + UNDERFLOW }
+    }
+
+    #[inline]
+    pub(crate) fn certainly_positive(self) -> bool {
+        self.value > 2.0 * self.error
+    }
+
+    #[inline]
+    pub(crate) fn certainly_negative(self) -> bool {
+        -self.value > 2.0 * self.error
+    }
+
+    #[inline]
+    pub(crate) fn certainly_nonzero(self) -> bool {
+        self.value.abs() > 2.0 * self.error
+    }
+
+    /// The exact number's sign, if the bound settles it. Zero is never certain.
+    #[inline]
+    pub(crate) fn certain_sign(self) -> Option<Ordering> {
+        self.certainly_nonzero().then(|| self.value.total_cmp(&0.0))
+    }
+
+    pub(crate) fn certain_order(self, other: Self) -> Option<Ordering> {
+        self.minus(&other).certain_sign()
+    }
+
+    /// A float at or below the exact number: `-inf`, or within `±1e150`.
+    #[inline]
+    pub(crate) fn lower(self) -> f64 {
+        // The last term pays for the rounding of this subtraction.
+        let bound = self.value - (2.0 * self.error + f64::EPSILON * self.value.abs());
+        if bound.abs() <= LARGEST_BOUND { bound } else { f64::NEG_INFINITY }
+    }
+
+    /// A float at or above the exact number: `inf`, or within `±1e150`.
+    #[inline]
+    pub(crate) fn upper(self) -> f64 {
+        -Self { value: -self.value, error: self.error }.lower()
+    }
+}
+
+/// Bounds the size and the error of a [`Rough`] for all inputs up to some size, as both only grow with those of the
+/// operands. A loop can then run a formula in plain floats, and compare with one margin that was found beforehand.
+#[derive(Clone, Copy)]
+pub(crate) struct Worst(Rough);
+
+impl Worst {
+    /// For results of `approximate` that are no larger than this one.
+    pub(crate) fn up_to(near: f64) -> Self {
+        Self(Rough::near(near.abs()))
+    }
+
+    /// Covers the results of two formulas, once these are known to be no larger than `size`.
+    pub(crate) fn of_both([a, b]: [Self; 2], size: f64) -> Self {
+        Self(Rough { value: size, error: a.0.error + b.0.error })
+    }
+
+    /// A plain float beyond this has the exact number's sign.
+    pub(crate) fn margin(self) -> f64 {
+        2.0 * self.0.error
+    }
+}
+
+impl Ring for Worst {
+    const ZERO: Self = Self(Rough::ZERO);
+
+    fn plus(&self, other: &Self) -> Self {
+        Self(self.0.plus(&other.0))
+    }
+
+    fn minus(&self, other: &Self) -> Self {
+        self.plus(other)
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        Self(self.0.times(&other.0))
+    }
+}
+
+impl Ring for Rough {
+    const ZERO: Self = Self { value: 0.0, error: 0.0 };
+
+    #[inline]
+    fn plus(&self, other: &Self) -> Self {
+        let value = self.value + other.value;
+        Self { value, error: self.error + other.error + f64::EPSILON * value.abs() }
+    }
+
+    #[inline]
+    fn minus(&self, other: &Self) -> Self {
+        self.plus(&Self { value: -other.value, error: other.error })
+    }
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        let value = self.value * other.value;
+        let inherited = (self.value.abs() + self.error) * other.error + other.value.abs() * self.error;
+        Self { value, error: inherited + (f64::EPSILON * value.abs() + UNDERFLOW) }
+    }
+}
+
+impl From<&Number> for Rough {
+    fn from(number: &Number) -> Self {
+        Self::near(number.approximate())
+    }
+}
+
+impl Number {
+    /// A float that is three roundings from the number, or within `UNDERFLOW` of it, or infinite.
+    pub(crate) fn approximate(&self) -> f64 {
+        let long = match &self.0 {
+            Repr::Short(short) => return to_float(short.numerator) / to_float(short.denominator.get()),
+            Repr::Long(long) => long,
+        };
+        let ((above, raised), (below, lowered)) = (leading_bits(long.numer()), leading_bits(long.denom()));
+        // The quotient lies within 2^±64, so these powers of two scale it without rounding.
+        let size = match raised - lowered {
+            ..-900 => 0.0,
+            power @ -900..=900 => above / below * f64::from_bits(((1023 + power) as u64) << 52),
+            _ => f64::INFINITY,
+        };
+        if long.numer().is_negative() { -size } else { size }
+    }
+}
+
+/// The same as `as f64`, which for 128 bits is a slow library call.
+fn to_float(integer: i128) -> f64 {
+    #[inline(never)]
+    fn wide(integer: i128) -> f64 {
+        integer as f64
+    }
+    i64::try_from(integer).map_or_else(|_| wide(integer), |narrow| narrow as f64)
+}
+
+/// The first 64 bits of the magnitude, and how many follow them.
+fn leading_bits(integer: &BigInt) -> (f64, i64) {
+    let dropped = integer.bits().saturating_sub(64);
+    let leading = (integer.magnitude() >> dropped).to_u64().unwrap_or(u64::MAX);
+    (leading as f64, dropped as i64)
+}

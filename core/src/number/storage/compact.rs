@@ -1,0 +1,98 @@
+//! A number as it was read: the usual spellings need no allocation and no arithmetic.
+
+use std::sync::Arc;
+
+use num_traits::Float;
+
+use crate::number::{Number, Repr};
+
+#[derive(Clone, Debug)]
+pub enum Compact {
+    /// `digits * 10^exponent`, with at most `MOST_DIGITS` digits.
+    Decimal {
+        digits: i64,
+        exponent: i16,
+    },
+    /// `odd * 2^exponent`, or 0 and 0: a float from a binary file.
+    Binary {
+        odd: i64,
+        exponent: i16,
+    },
+    Other(Arc<Number>),
+}
+
+/// Equal for equal numbers, however they were spelt. A binary float only equals another, as no
+/// file mixes them with decimals.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) enum Identity {
+    Decimal(i64, i32),
+    Binary(i64, i16),
+    Other(Arc<Number>),
+}
+
+impl Compact {
+    pub(crate) const ZERO: Self = Self::Decimal { digits: 0, exponent: 0 };
+    pub(in crate::number) const MOST_DIGITS: usize = 18;
+
+    /// The exact value of a float, if it is finite.
+    pub(crate) fn binary(float: f64) -> Option<Self> {
+        let (mantissa, exponent, sign) = float.integer_decode();
+        float.is_finite().then(|| Self::dyadic(mantissa as i64 * i64::from(sign), exponent))
+    }
+
+    /// `factor * 2^exponent`.
+    #[inline]
+    pub(in crate::number) fn dyadic(factor: i64, exponent: i16) -> Self {
+        match factor.trailing_zeros() {
+            i64::BITS => Self::Binary { odd: 0, exponent: 0 },
+            zeros => Self::Binary { odd: factor >> zeros, exponent: exponent + zeros as i16 },
+        }
+    }
+
+    pub(crate) fn exact(&self) -> Number {
+        match self {
+            Self::Decimal { digits, exponent } => Number::scaled((*digits).into(), 10, (*exponent).into()),
+            Self::Binary { odd, exponent } => Number::scaled((*odd).into(), 2, (*exponent).into()),
+            Self::Other(number) => (**number).clone(),
+        }
+    }
+
+    /// Whether both are held as decimals, and are equal.
+    pub(crate) fn is_same_decimal(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Decimal { .. }, Self::Decimal { .. }))
+            && self.identity() == other.identity()
+    }
+
+    #[inline]
+    pub(crate) fn identity(&self) -> Identity {
+        let decimal = |mut digits: i64, mut exponent: i32| {
+            while digits != 0 && digits % 10 == 0 {
+                (digits, exponent) = (digits / 10, exponent + 1);
+            }
+            Identity::Decimal(digits, if digits == 0 { 0 } else { exponent })
+        };
+        match self {
+            Self::Decimal { digits, exponent } => decimal(*digits, (*exponent).into()),
+            Self::Binary { odd, exponent } => Identity::Binary(*odd, *exponent),
+            Self::Other(number) => match number.as_short_decimal() {
+                Some((digits, exponent)) => decimal(digits, exponent),
+                None => Identity::Other(Arc::clone(number)),
+            },
+        }
+    }
+}
+
+impl From<Number> for Compact {
+    fn from(number: Number) -> Self {
+        if let Repr::Short(short) = number.0 {
+            let (numerator, denominator) = short.parts();
+            let places = denominator.ilog10();
+            if 10_i128.pow(places) == denominator
+                && numerator.unsigned_abs() < 10_u128.pow(Self::MOST_DIGITS as u32)
+            {
+                return Self::Decimal { digits: numerator as i64, exponent: -(places as i16) };
+            }
+        }
+        Self::Other(Arc::new(number))
+    }
+}

@@ -1,0 +1,52 @@
+//! Turns most of a mesh's coordinates into machine integers, by counting them in one small unit.
+
+use crate::number::{Compact, Number, PackedNumbers};
+
+/// The multiples of `base^exponent` that are below `2^bits` steps in size.
+pub(crate) struct Grid {
+    base: u8,
+    exponent: i32,
+    bits: u32,
+    /// The powers of the base from 0, as far as an `i128` holds them.
+    powers: Vec<i128>,
+}
+
+impl Grid {
+    /// A grid that holds most of `values`. The floats here only choose it; [`Self::steps`] is exact.
+    pub(crate) fn fit(values: &PackedNumbers, bits: u32) -> Self {
+        let (base, finest_in_use) = values.finest_place();
+        let finest = ((values.usual_reach().log2() - f64::from(bits)) / f64::from(base).log2()).ceil() as i32;
+        let exponent = finest_in_use.max(finest.min(0));
+        Self { base, exponent, bits, powers: (0..).map_while(|n| i128::from(base).checked_pow(n)).collect() }
+    }
+
+    pub(crate) fn unit(&self) -> Number {
+        Number::scaled(1, self.base, self.exponent)
+    }
+
+    /// `value` in units, if it lies on the grid.
+    #[inline(always)]
+    pub(crate) fn steps(&self, value: &Compact) -> Option<i128> {
+        let (factor, exponent) = split(value, self.base)?;
+        let factor = i128::from(factor);
+        let power = || self.powers.get(exponent.abs_diff(self.exponent) as usize);
+        let steps = if exponent == self.exponent || factor == 0 {
+            factor
+        } else if exponent > self.exponent {
+            factor.checked_mul(*power()?)?
+        } else {
+            power().filter(|&power| factor % power == 0).map(|power| factor / power)?
+        };
+        (steps.unsigned_abs() >> self.bits == 0).then_some(steps)
+    }
+}
+
+/// `value` as `factor * base^exponent`, if it is held that way.
+#[inline]
+fn split(value: &Compact, base: u8) -> Option<(i64, i32)> {
+    match (value, base) {
+        (Compact::Decimal { digits: factor, exponent }, 10)
+        | (Compact::Binary { odd: factor, exponent }, 2) => Some((*factor, (*exponent).into())),
+        _ => None,
+    }
+}

@@ -1,0 +1,157 @@
+//! A long list of numbers in eight bytes each. Large meshes are limited by memory traffic, not by arithmetic.
+
+use std::sync::LazyLock;
+
+use crate::number::{Compact, Number};
+
+/// The low bits of a word, which say what its high bits count.
+const CODE_BITS: u32 = 6;
+/// The code for an index into the numbers that do not fit.
+const OTHER: usize = 63;
+
+/// Each word is `factor * base^exponent`. The first number decides the base, as no file mixes the two.
+#[derive(Clone, Debug)]
+pub(crate) struct PackedNumbers {
+    words: Vec<i64>,
+    base: Base,
+    /// The nearest float to each code's power.
+    units: [f64; OTHER],
+    /// Each with its approximation.
+    others: Vec<(Compact, f64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Base {
+    Ten,
+    Two,
+}
+
+impl Base {
+    /// Binary exponents go in steps of four, so that few codes span many sizes.
+    fn exponent(self, code: usize) -> i32 {
+        match self {
+            Self::Ten => code as i32 - 47,
+            Self::Two => 4 * code as i32 - 200,
+        }
+    }
+
+    fn units(self) -> [f64; OTHER] {
+        std::array::from_fn(|code| match self {
+            // The standard parser rounds correctly.
+            Self::Ten => format!("1e{}", self.exponent(code)).parse().unwrap_or(f64::INFINITY),
+            Self::Two => f64::from_bits(((1023 + self.exponent(code)) as u64) << 52),
+        })
+    }
+
+    #[inline(always)]
+    fn pack(self, number: &Compact) -> Option<i64> {
+        let (factor, code) = match (self, number) {
+            (Self::Ten, Compact::Decimal { digits, exponent }) => {
+                (*digits, i32::from(*exponent) - self.exponent(0))
+            }
+            (Self::Two, Compact::Binary { odd, exponent }) => {
+                let above_least = i32::from(*exponent) - self.exponent(0);
+                (odd << (above_least & 3), above_least >> 2)
+            }
+            _ => return None,
+        };
+        let word = factor << CODE_BITS;
+        (word >> CODE_BITS == factor && (0..OTHER as i32).contains(&code)).then_some(word | i64::from(code))
+    }
+}
+
+impl Default for PackedNumbers {
+    fn default() -> Self {
+        static DECIMAL_UNITS: LazyLock<[f64; OTHER]> = LazyLock::new(|| Base::Ten.units());
+        Self { words: Vec::new(), base: Base::Ten, units: *DECIMAL_UNITS, others: Vec::new() }
+    }
+}
+
+impl PackedNumbers {
+    pub(crate) fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, number: Compact) {
+        match self.base.pack(&number) {
+            Some(word) => self.words.push(word),
+            None => self.push_other(number),
+        }
+    }
+
+    #[cold]
+    fn push_other(&mut self, number: Compact) {
+        if self.words.is_empty() && self.base == Base::Ten && matches!(number, Compact::Binary { .. }) {
+            (self.base, self.units) = (Base::Two, Base::Two.units());
+            return self.push(number);
+        }
+        self.words.push((self.others.len() << CODE_BITS | OTHER) as i64);
+        let near = number.exact().approximate();
+        self.others.push((number, near));
+    }
+
+    #[inline(always)]
+    fn split(&self, index: usize) -> (i64, usize) {
+        let word = self.words[index];
+        (word >> CODE_BITS, word as usize & OTHER)
+    }
+
+    /// As close as [`Number::approximate`]: the factor, the unit and their product are each rounded once.
+    #[inline(always)]
+    pub(crate) fn approximate(&self, index: usize) -> f64 {
+        let (factor, code) = self.split(index);
+        self.units.get(code).map_or_else(|| self.others[factor as usize].1, |unit| factor as f64 * unit)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, index: usize) -> Compact {
+        match (self.split(index), self.base) {
+            ((other, OTHER), _) => self.others[other as usize].0.clone(),
+            ((digits, code), Base::Ten) => {
+                Compact::Decimal { digits, exponent: Base::Ten.exponent(code) as i16 }
+            }
+            ((factor, code), Base::Two) => Compact::dyadic(factor, Base::Two.exponent(code) as i16),
+        }
+    }
+
+    /// A size that all but a few stray numbers stay within, judged from a sample.
+    pub(crate) fn usual_reach(&self) -> f64 {
+        // A stride of 3k + 1 meets every axis of a list of points.
+        let sample = (0..self.len()).step_by(self.len() / 1500 * 3 + 1);
+        let mut sizes: Vec<f64> = sample.map(|index| self.approximate(index).abs()).collect();
+        sizes.sort_unstable_by(f64::total_cmp);
+        2.0 * sizes.get(sizes.len() * 99 / 100).unwrap_or(&1.0)
+    }
+
+    /// The base, and the least exponent that a nonzero number has in it.
+    pub(in crate::number) fn finest_place(&self) -> (u8, i32) {
+        let code = |word: &i64| if word >> CODE_BITS == 0 { OTHER } else { *word as usize & OTHER };
+        let packed = self
+            .words
+            .iter()
+            .map(code)
+            .min()
+            .filter(|&code| code != OTHER)
+            .map(|code| self.base.exponent(code));
+        let others = self.others.iter().filter_map(|(number, _)| match number {
+            Compact::Decimal { exponent, .. } | Compact::Binary { exponent, .. } => {
+                Some(i32::from(*exponent))
+            }
+            Compact::Other(_) => None,
+        });
+        (if self.base == Base::Ten { 10 } else { 2 }, others.chain(packed).min().unwrap_or(0))
+    }
+
+    pub(crate) fn exact(&self, index: usize) -> Number {
+        self.get(index).exact()
+    }
+}
+
+impl FromIterator<Compact> for PackedNumbers {
+    fn from_iter<I: IntoIterator<Item = Compact>>(numbers: I) -> Self {
+        let mut packed = Self::default();
+        numbers.into_iter().for_each(|number| packed.push(number));
+        packed
+    }
+}
