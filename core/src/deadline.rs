@@ -10,15 +10,29 @@ use crate::number::Number;
 /// When to give up. Exact arithmetic on long numbers can take any amount of time, so every
 /// operation on a whole mesh takes one, and fails with [`ErrorKind::TimeLimit`] once it has passed.
 #[derive(Clone, Copy, Debug)]
-pub struct Deadline(Option<Instant>);
+pub struct Deadline {
+    end: Option<Instant>,
+    /// The most memory that one growing list may take. Long numbers can exhaust that before the time.
+    most_bytes: usize,
+}
 
 impl Deadline {
     /// No limit.
-    pub const NEVER: Self = Self(None);
+    pub const NEVER: Self = Self { end: None, most_bytes: usize::MAX };
 
     /// A limit that counts from now.
     pub fn after(time: Duration) -> Self {
-        Self(Instant::now().checked_add(time))
+        Self { end: Instant::now().checked_add(time), ..Self::NEVER }
+    }
+
+    /// Fails if a list that has grown to `bytes` is too large to go on with.
+    pub(crate) fn check_memory(self, bytes: usize) -> Result<()> {
+        if bytes <= self.most_bytes {
+            return Ok(());
+        }
+        Err(Error::too_large(
+            "the work would take more memory than one call may; round long numbers, or split the work into smaller calls",
+        ))
     }
 
     pub(crate) fn check(self) -> Result<()> {
@@ -43,7 +57,7 @@ impl Deadline {
     }
 
     fn check_ahead(self, step: Duration) -> Result<()> {
-        match self.0 {
+        match self.end {
             Some(end) if end.saturating_duration_since(Instant::now()) <= step => {
                 Err(Error::new(ErrorKind::TimeLimit, "", "the time limit was reached"))
             }

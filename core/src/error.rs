@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::fault::Fault;
+
 /// The kinds of [`Error`] that a caller may want to tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -14,6 +16,8 @@ pub enum ErrorKind {
     Wound,
     /// The [`Deadline`](crate::Deadline) passed.
     TimeLimit,
+    /// A file, or the work on a mesh, would take more memory than is allowed.
+    TooLarge,
 }
 
 /// A refusal. Its text says what is wrong and how to put it right.
@@ -26,6 +30,7 @@ struct Details {
     kind: ErrorKind,
     field: String,
     message: String,
+    fault: Option<Fault>,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
@@ -33,11 +38,20 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, field: impl Display, message: impl Display) -> Self {
-        Self(Box::new(Details { kind, field: field.to_string(), message: message.to_string() }))
+        Self(Box::new(Details { kind, field: field.to_string(), message: message.to_string(), fault: None }))
     }
 
     pub(crate) fn invalid(field: impl Display, message: impl Display) -> Self {
         Self::new(ErrorKind::Invalid, field, message)
+    }
+
+    pub(crate) fn too_large(message: impl Display) -> Self {
+        Self::new(ErrorKind::TooLarge, "", message)
+    }
+
+    #[cfg(feature = "service")]
+    pub(crate) fn fault(&self) -> Option<&Fault> {
+        self.0.fault.as_ref()
     }
 
     /// What went wrong.
@@ -48,6 +62,31 @@ impl Error {
     /// The argument at fault, like `triangles[7][2]`; empty if no single one is.
     pub fn field(&self) -> &str {
         &self.0.field
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        let (kind, advice) = match &fault {
+            Fault::Open { closing_weld: Some(exponent), .. } => (
+                ErrorKind::Open,
+                format!(
+                    ". The gaps are tiny, like an exporter's rounding: add \"weld_tolerance\": \"1e{exponent}\" to the \
+                     mesh to close them"
+                ),
+            ),
+            Fault::Open { .. } => {
+                (ErrorKind::Open, ". Fill the holes, so that every edge has a face on both sides".into())
+            }
+            Fault::Miswound(_) => (
+                ErrorKind::Wound,
+                ". Order the corners of every face the same way round, as seen from outside".into(),
+            ),
+            Fault::FlippedBody { .. } => (ErrorKind::Wound, "; reverse the corner order of its faces".into()),
+        };
+        let mut error = Self::new(kind, "", format_args!("{fault}{advice}"));
+        error.0.fault = Some(fault);
+        error
     }
 }
 

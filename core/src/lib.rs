@@ -33,9 +33,12 @@
 mod deadline;
 mod encoding;
 mod error;
+mod fault;
 mod geometry;
+mod lazy;
 mod mesh_file;
 mod number;
+mod parallel;
 
 #[cfg(feature = "service")]
 #[doc(hidden)]

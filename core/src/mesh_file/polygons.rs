@@ -3,6 +3,7 @@
 use super::Place;
 use crate::deadline::Deadline;
 use crate::error::Result;
+use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::{Mesh, Vertices, split_polygon};
 
 /// Faces may name vertices that come later in the file, so they are checked and split last.
@@ -58,6 +59,7 @@ impl Polygons {
             }
             face_of_triangle.resize(triangles.len(), face as u32);
         }
-        Ok(Mesh::new(self.vertices, triangles)?.with_faces(face_of_triangle))
+        self.vertices.check_indices("triangles", &triangles)?;
+        Ok(IndexedMesh::new(self.vertices, triangles).with_faces(face_of_triangle, self.faces.len()).into())
     }
 }

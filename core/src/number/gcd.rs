@@ -1,9 +1,10 @@
 //! Common factors. `dashu-int` finds them with Lehmer's method, many times faster than `num-bigint`.
 
-use dashu_int::UBig;
 use dashu_int::ops::Gcd;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_traits::One;
+
+use super::integer::{from_big, to_big};
 
 /// The greatest common divisor of `any` and `positive`.
 pub(super) fn of_short(any: i128, positive: i128) -> i128 {
@@ -23,15 +24,10 @@ pub(super) fn cancel(a: &BigInt, b: &BigInt) -> (BigInt, BigInt) {
     if a.is_one() || b.is_one() {
         return (a.clone(), b.clone());
     }
-    let factor = convert(a).gcd(convert(b));
+    let (above, below) = (from_big(a), from_big(b));
+    let factor = (&above).gcd(&below);
     if factor.is_one() {
         return (a.clone(), b.clone());
     }
-    let factor = BigInt::from(BigUint::from_bytes_le(&factor.to_le_bytes()));
-    (a / &factor, b / &factor)
-}
-
-fn convert(integer: &BigInt) -> UBig {
-    let bytes: Vec<[u8; 8]> = integer.iter_u64_digits().map(u64::to_le_bytes).collect();
-    UBig::from_le_bytes(bytes.as_flattened())
+    (to_big(&(above / &factor)), to_big(&(below / &factor)))
 }

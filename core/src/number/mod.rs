@@ -4,6 +4,7 @@ mod arithmetic;
 mod digits;
 mod filter;
 mod gcd;
+mod integer;
 mod parse;
 mod ring;
 mod rounding;
@@ -21,12 +22,13 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{Signed as _, ToPrimitive, Zero};
 
 #[cfg(feature = "service")]
 pub(crate) use digits::{append_digits, leading_digits};
 pub(crate) use filter::{Rough, Worst};
-pub(crate) use ring::{Exact, Ring};
+pub(crate) use integer::{Integer, over_one_denominator};
+pub(crate) use ring::{Exact, Ring, Signed};
 pub(crate) use storage::{Compact, Grid, PackedNumbers};
 pub(crate) use wide::Wide;
 
@@ -98,7 +100,7 @@ impl Number {
     /// `factor * base^exponent`.
     pub(crate) fn scaled(factor: i128, base: u8, exponent: i32) -> Self {
         let size = exponent.unsigned_abs();
-        let short = i128::from(base).checked_pow(size).and_then(|power| {
+        let short = short_power(base, size).and_then(|power| {
             if exponent < 0 { Short::new(factor, power) } else { Short::new(factor.checked_mul(power)?, 1) }
         });
         match short {
@@ -134,7 +136,7 @@ impl Number {
         if self.sign().is_lt() { -self } else { self.clone() }
     }
 
-    fn lowest_terms(&self) -> Self {
+    pub(crate) fn lowest_terms(&self) -> Self {
         match &self.0 {
             Repr::Short(short) => {
                 let (numerator, denominator) = short.parts();
@@ -149,6 +151,16 @@ impl Number {
         }
     }
 
+    /// The memory that it takes beside its own size.
+    pub(crate) fn bytes(&self) -> usize {
+        match &self.0 {
+            Repr::Short(_) => 0,
+            Repr::Long(long) => {
+                2 * size_of::<BigRational>() + (long.numer().bits() + long.denom().bits()) as usize / 8
+            }
+        }
+    }
+
     /// The length of the longer of the numerator and the denominator, as they are held.
     pub(crate) fn bits(&self) -> u64 {
         match &self.0 {
@@ -158,6 +170,23 @@ impl Number {
             }
             Repr::Long(long) => long.numer().bits().max(long.denom().bits()),
         }
+    }
+}
+
+#[inline]
+fn short_power(base: u8, exponent: u32) -> Option<i128> {
+    const TENS: [i128; 39] = {
+        let (mut powers, mut next) = ([1; 39], 1);
+        while next < powers.len() {
+            powers[next] = 10 * powers[next - 1];
+            next += 1;
+        }
+        powers
+    };
+    match base {
+        2 => (exponent < 127).then(|| 1 << exponent),
+        10 => TENS.get(exponent as usize).copied(),
+        _ => i128::from(base).checked_pow(exponent),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Number, Rough};
+use super::{Integer, Number, Rough};
 
 pub(crate) trait Ring: Clone {
     const ZERO: Self;
@@ -35,7 +35,27 @@ macro_rules! ring_by_operators {
     )*};
 }
 
-ring_by_operators!(Number = Number::ZERO, i128 = 0, f64 = 0.0);
+ring_by_operators!(Number = Number::ZERO, Integer = Integer::ZERO, i128 = 0, f64 = 0.0);
+
+/// A ring whose signs can be asked for.
+pub(crate) trait Signed: Ring {
+    /// `None` if rounding leaves it open.
+    fn known_sign(&self) -> Option<Ordering>;
+}
+
+impl Signed for Rough {
+    #[inline(always)]
+    fn known_sign(&self) -> Option<Ordering> {
+        self.certain_sign()
+    }
+}
+
+impl<T: Exact> Signed for T {
+    #[inline]
+    fn known_sign(&self) -> Option<Ordering> {
+        Some(self.signum())
+    }
+}
 
 /// A ring without rounding.
 pub(crate) trait Exact: Ring {

@@ -2,15 +2,14 @@
 
 use std::cmp::Ordering;
 
-use num_bigint::BigUint;
-use num_integer::Integer;
-use num_traits::{ToPrimitive, Zero};
+use dashu_int::UBig;
+use dashu_int::ops::{BitTest, DivRem, SquareRoot, UnsignedAbs};
 
-use super::{Compact, Number, Repr};
+use super::{Compact, Number, Repr, Ring, Rough};
 
 /// A positive number cut off after some digits: `digits * 10^exponent`, and a little more.
 struct Truncated {
-    digits: BigUint,
+    digits: UBig,
     exponent: i64,
     is_exact: bool,
     /// How the part that was cut off compares with half of the last place.
@@ -21,13 +20,17 @@ impl Number {
     /// The nearest decimal with that many significant digits (at least one); ties go to the even one.
     /// It has no trailing zeros, and is written like `1.5e-9` unless its exponent is from -7 to 20.
     pub fn to_decimal(&self, significant_digits: u8) -> String {
-        let sign = if self.sign().is_lt() { "-" } else { "" };
-        self.truncated_root(1, significant_digits).map_or_else(|| "0".into(), |cut| cut.rounded(sign))
+        Rough::from(self).certain_decimal(significant_digits).unwrap_or_else(|| {
+            let sign = if self.sign().is_lt() { "-" } else { "" };
+            self.truncated_root(1, significant_digits).map_or_else(|| "0".into(), |cut| cut.rounded(sign))
+        })
     }
 
-    /// The square root of this number's magnitude, written as by [`Self::to_decimal`].
-    pub(crate) fn sqrt_to_decimal(&self, significant_digits: u8) -> String {
-        self.truncated_root(2, significant_digits).map_or_else(|| "0".into(), |cut| cut.rounded(""))
+    /// The square root of this number's magnitude, rounded and written as by [`Self::to_decimal`].
+    pub fn sqrt_to_decimal(&self, significant_digits: u8) -> String {
+        Rough::from(self).sqrt().certain_decimal(significant_digits).unwrap_or_else(|| {
+            self.truncated_root(2, significant_digits).map_or_else(|| "0".into(), |cut| cut.rounded(""))
+        })
     }
 
     /// The power of ten of the first digit, unless the number is zero.
@@ -49,36 +52,36 @@ impl Number {
             }
         }
         let Some(cut) = self.truncated_root(1, Compact::MOST_DIGITS as u8) else { return Some((0, 0)) };
-        let digits = cut.digits.to_i64().filter(|_| cut.is_exact)?;
+        let digits = i64::try_from(cut.digits).ok().filter(|_| cut.is_exact)?;
         Some((digits * self.sign() as i64, cut.exponent.try_into().ok()?))
     }
 
-    /// The first `count` digits of the magnitude's root of that degree, unless the number is zero.
-    fn truncated_root(&self, degree: u32, count: u8) -> Option<Truncated> {
+    /// The first `count` digits of the magnitude's root of degree 1 or 2, unless the number is zero.
+    fn truncated_root(&self, degree: usize, count: u8) -> Option<Truncated> {
         if self.is_zero() {
             return None;
         }
-        let (long, count) = (self.long(), count.max(1));
-        let (above, below) = (long.numer().magnitude(), long.denom().magnitude());
-        let ten = BigUint::from(10_u8);
-        let least = ten.pow(u32::from(count) - 1);
+        let ((above, below), count) = (self.fraction(), count.max(1));
+        let (above, below) = (above.unsigned_abs(), below.unsigned_abs());
+        let ten = UBig::from(10_u8);
+        let least = ten.pow(usize::from(count) - 1);
         // The lengths give a first guess, which the loop corrects.
         let size =
-            (above.bits() as f64 - below.bits() as f64) * std::f64::consts::LOG10_2 / f64::from(degree);
+            (above.bit_len() as f64 - below.bit_len() as f64) * std::f64::consts::LOG10_2 / degree as f64;
         let mut exponent = size.floor() as i64 + 1 - i64::from(count);
         loop {
-            let power = ten.pow(exponent.unsigned_abs() as u32 * degree);
+            let power = ten.pow(exponent.unsigned_abs() as usize * degree);
             let (above, below) =
-                if exponent < 0 { (above * power, below.clone()) } else { (above.clone(), below * power) };
-            let (whole, remainder) = above.div_rem(&below);
-            let digits = whole.nth_root(degree);
+                if exponent < 0 { (&above * power, below.clone()) } else { (above.clone(), &below * power) };
+            let (whole, remainder) = (&above).div_rem(&below);
+            let digits = if degree == 1 { whole.clone() } else { whole.sqrt() };
             if digits < least {
                 exponent -= 1;
             } else if digits >= &least * 10_u8 {
                 exponent += 1;
             } else {
                 // above / below against (digits + 1/2)^degree.
-                let rest = (above << degree).cmp(&(((&digits << 1_u8) + 1_u8).pow(degree) * below));
+                let rest = (above << degree).cmp(&(((&digits << 1) + 1_u8).pow(degree) * below));
                 let is_exact = remainder.is_zero() && digits.pow(degree) == whole;
                 return Some(Truncated { digits, exponent, is_exact, rest });
             }
@@ -86,20 +89,47 @@ impl Number {
     }
 }
 
+impl Rough {
+    /// What [`Number::to_decimal`] gives, if that is the same for every number within the error.
+    pub(crate) fn certain_decimal(self, significant_digits: u8) -> Option<String> {
+        let power = |exponent: u32| 10_u64.checked_pow(exponent).map(|power| Self::near(power as f64));
+        let count = u32::from(significant_digits);
+        if !(1..=15).contains(&count) {
+            return None;
+        }
+        let is_negative = self.certain_sign()?.is_lt();
+        let size = if is_negative { Self::ZERO.minus(&self) } else { self };
+        // A wrong guess at the exponent fails the test below.
+        let exponent = size.value().log10().floor() as i32 + 1 - count as i32;
+        let unit = power(exponent.unsigned_abs())?;
+        let scaled = if exponent < 0 { size.times(&unit) } else { size.over(unit) };
+        let (digits, least) = (scaled.value().round(), 10_u64.pow(count - 1) as f64);
+        let is_certain =
+            scaled.lower() > least.max(digits - 0.5) && scaled.upper() < (10.0 * least).min(digits + 0.5);
+        let sign = if is_negative { "-" } else { "" };
+        is_certain.then(|| written(sign, itoa::Buffer::new().format(digits as u64), exponent.into()))
+    }
+}
+
 impl Truncated {
     fn rounded(self, sign: &str) -> String {
-        let goes_up = self.rest.is_gt() || self.rest.is_eq() && self.digits.is_odd();
-        let padded = (self.digits + u8::from(goes_up)).to_string();
-        let first_place = self.exponent + padded.len() as i64 - 1;
-        let digits = padded.trim_end_matches('0');
-        let with_point = |whole: usize| match digits.split_at_checked(whole) {
-            Some((before, after)) if !after.is_empty() => format!("{sign}{before}.{after}"),
-            _ => format!("{sign}{digits:0<whole$}"),
-        };
-        match first_place {
-            -7..0 => format!("{sign}0.{}{digits}", "0".repeat(first_place.unsigned_abs() as usize - 1)),
-            0..=20 => with_point(first_place as usize + 1),
-            _ => format!("{}e{first_place:+}", with_point(1)),
-        }
+        let goes_up = self.rest.is_gt() || self.rest.is_eq() && self.digits.bit(0);
+        written(sign, &(self.digits + u8::from(goes_up)).to_string(), self.exponent)
+    }
+}
+
+/// `padded * 10^exponent`.
+fn written(sign: &str, padded: &str, exponent: i64) -> String {
+    const ZEROS: &str = "00000000000000000000";
+    let first_place = exponent + padded.len() as i64 - 1;
+    let digits = padded.trim_end_matches('0');
+    let with_point = |whole: usize| match digits.split_at_checked(whole) {
+        Some((before, after)) if !after.is_empty() => [sign, before, ".", after].concat(),
+        _ => [sign, digits, &ZEROS[..whole - digits.len()]].concat(),
+    };
+    match first_place {
+        -7..0 => [sign, "0.", &ZEROS[..first_place.unsigned_abs() as usize - 1], digits].concat(),
+        0..=20 => with_point(first_place as usize + 1),
+        _ => format!("{}e{first_place:+}", with_point(1)),
     }
 }

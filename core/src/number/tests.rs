@@ -5,7 +5,9 @@ use num_traits::{Signed, Zero};
 
 use super::digits::{append_digits, append_many_digits};
 use super::parse::any_spelling;
-use super::{Compact, Exact, Grid, Number, PackedNumbers, Ring, Rough, Wide, Worst};
+use super::{
+    Compact, Exact, Grid, Integer, Number, PackedNumbers, Ring, Rough, Wide, Worst, over_one_denominator,
+};
 
 fn number(text: &str) -> Number {
     text.parse().unwrap()
@@ -272,7 +274,11 @@ fn a_grid_holds_ordinary_values_exactly() {
     let mut values: Vec<Compact> =
         (0..300).map(|i| Compact::parse(&format!("{}.{:03}", i - 150, i * 7)).unwrap()).collect();
     values.extend(["1e300", "1e-300", "1/3"].map(|text| Compact::parse(text).unwrap()));
-    let grid = Grid::fit(&values.iter().cloned().collect(), 38);
+    let packed: PackedNumbers = values.iter().cloned().collect();
+    let [grid] = Grid::fit_each(&packed, [38]);
+    assert!(
+        values.iter().enumerate().all(|(index, value)| grid.steps_at(&packed, index) == grid.steps(value))
+    );
     let on_grid: Vec<_> = values.iter().filter_map(|value| Some((value, grid.steps(value)?))).collect();
     assert_eq!(on_grid.len(), 300);
     assert!(on_grid.iter().all(|(value, steps)| Number::integer(*steps) * grid.unit() == value.exact()));
@@ -313,4 +319,103 @@ fn rounding_moves_a_number_by_at_most_half_a_place() {
         assert!((number(&value.to_decimal(digits)) - &value).abs() <= half_place, "{value} to {digits}");
         assert_eq!((&value * &value).sqrt_to_decimal(digits), value.to_decimal(digits));
     }
+}
+
+#[test]
+fn one_margin_covers_two_formulas_whose_results_are_known_to_be_small() {
+    fn offsets<T: Ring>([x, y, far]: &[T; 3]) -> [T; 2] {
+        [x.minus(far), y.times(far).minus(&far.times(far))]
+    }
+    fn area<T: Ring>([a, b]: &[T; 2], [c, d]: &[T; 2]) -> T {
+        a.times(d).minus(&b.times(c))
+    }
+    let (mut rng, mut certified) = (Rng::with_seed(10), 0);
+    for _ in 0..4000 {
+        // The offsets cancel to far less than their inputs, and nearly to one line. Either may have the larger error.
+        let far = Number::scaled(rng.i128(1..999), 7, rng.choice([-9, -2, 0, 3, 9, 180, 190]).unwrap());
+        let step = &far * Number::scaled(1, 3, -rng.i32(0..25));
+        let off_by = &step * Number::scaled(rng.i128(-1..=1), 2, -rng.i32(0..60));
+        let exact = [[&step, &step], [&(&step + &step), &(&step + &step + off_by)]]
+            .map(|[x, y]| [&far + x, &far + y, far.clone()]);
+        let near = exact.each_ref().map(|point| point.each_ref().map(Number::approximate));
+        let most = |values: &[f64]| values.iter().fold(0.0, |most, x| x.abs().max(most));
+        let images = near.each_ref().map(offsets);
+        let worst = Worst::of_both(
+            offsets(&[Worst::up_to(most(near.as_flattened())); 3]),
+            most(images.as_flattened()),
+        );
+        if area(&images[0], &images[1]).abs() > area(&[worst; 2], &[worst; 2]).margin() {
+            assert_eq!(
+                area(&images[0], &images[1]).total_cmp(&0.0),
+                area(&offsets(&exact[0]), &offsets(&exact[1])).sign()
+            );
+            certified += 1;
+        }
+    }
+    assert!(certified >= 100, "{certified}");
+}
+
+#[test]
+fn rough_quotients_roots_and_decimals_agree_with_exact_ones() {
+    let (mut rng, mut rounded) = (Rng::with_seed(11), 0);
+    for _ in 0..3000 {
+        let ((a, x), (b, y)) = (awkward(&mut rng), awkward(&mut rng));
+        if !y.is_zero() {
+            assert_encloses(Rough::from(&a).over(Rough::from(&b)), &(&x / &y));
+        }
+        assert_encloses(Rough::from(&(&a * &a)).sqrt(), &x.abs());
+
+        // At a tie or a power of ten, or a hair from one.
+        let count = rng.u32(1..17);
+        let digits =
+            rng.choice([10_i128.pow(count), rng.clone().i128(1..10_i128.pow(count)) * 10 + 5]).unwrap();
+        let hair = Number::scaled(rng.i128(-1..=1), 3, -rng.i32(0..40));
+        let value = (Number::integer(digits) + hair)
+            * Number::scaled(rng.choice([1, -1]).unwrap(), 10, rng.i32(-30..9));
+        if let Some(quick) = Rough::from(&value).certain_decimal(count as u8) {
+            let half_place = Number::scaled(5, 10, value.decimal_exponent().unwrap() - count as i32);
+            assert!((number(&quick) - &value).abs() < half_place, "{value} to {count}");
+            assert_eq!(number(&quick).to_decimal(99), quick);
+            rounded += 1;
+        }
+    }
+    assert!(rounded >= 200, "{rounded}");
+}
+
+#[test]
+fn numbers_keep_their_value_over_one_denominator() {
+    let mut rng = Rng::with_seed(12);
+    for _ in 0..500 {
+        let numbers = [(); 4].map(|()| awkward(&mut rng).0);
+        let ([integers], denominator) = over_one_denominator([&numbers]);
+        assert!(denominator > Integer::ZERO);
+        assert_eq!(integers.each_ref().map(|integer| Number::quotient(integer, &denominator)), numbers);
+        assert_encloses(integers[0].rough(), &(&integers[0].exact()).into());
+    }
+}
+
+#[test]
+fn a_float_and_its_decimal_have_one_identity_and_share_a_list() {
+    let floats = [
+        3.0,
+        0.0,
+        -40.0,
+        0.1,
+        0.375,
+        1e22,
+        2e18,
+        9007199254740994.0,
+        2.0_f64.powi(-25),
+        2.0_f64.powi(-26),
+        5e-324,
+    ];
+    let binary = floats.map(|float| Compact::binary(float).unwrap());
+    let spelt = binary.each_ref().map(|it| Compact::Other((it.exact() * number("3/3")).into()));
+    for (i, j) in (0..floats.len()).flat_map(|i| (0..floats.len()).map(move |j| (i, j))) {
+        assert_eq!(binary[i].identity() == spelt[j].identity(), i == j, "{} and {}", floats[i], floats[j]);
+    }
+    let decimals = ["7", "-3", "0.375"].map(|text| Compact::parse(text).unwrap());
+    assert!(decimals[2].identity() == binary[4].identity());
+    assert_packs(&[&decimals[..2], &binary, &decimals, &spelt].concat());
+    assert_packs(&[&decimals[..], &binary, &spelt].concat());
 }

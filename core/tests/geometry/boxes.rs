@@ -73,6 +73,10 @@ fn box_hits_agree_with_plain_rationals() {
         };
         let hits = cast(false);
         assert_eq!(hits.len(), want.len());
+        assert_eq!(
+            set.is_hit(&ray.ours(), options(true, exclude_ends), Deadline::NEVER).unwrap(),
+            !want.is_empty()
+        );
         assert_eq!(cast(true), hits[..hits.len().min(1)]);
         for ((index, hit), (start, wanted_index, end)) in hits.iter().zip(&want) {
             assert_eq!(

@@ -2,6 +2,7 @@
 
 mod boxes;
 mod measures;
+mod placement;
 mod plain;
 mod rays;
 mod scenes;

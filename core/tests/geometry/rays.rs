@@ -94,6 +94,13 @@ fn assert_casts_agree(mesh: &PlainMesh, ray: &PlainRay) {
         assert_eq!(hit.front_facing, facing.filter(|_| all_agree));
         between_ends.extend((start != end || !ray.is_end(start)).then(|| hit.clone()));
     }
+    let is_hit = |options| {
+        Surface::new(&ours, Deadline::NEVER).unwrap().is_hit(&ray.ours(), options, Deadline::NEVER).unwrap()
+    };
+    assert_eq!(
+        [is_hit(options(true, false)), is_hit(options(true, true))],
+        [!hits.is_empty(), !between_ends.is_empty()]
+    );
     assert_eq!(cast(&ours, &ray.ours(), options(false, true)), between_ends);
     assert_eq!(cast(&ours, &ray.ours(), options(true, false)), hits[..hits.len().min(1)]);
     assert_eq!(cast(&ours, &ray.ours(), options(true, true)), between_ends[..between_ends.len().min(1)]);

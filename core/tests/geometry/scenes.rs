@@ -7,11 +7,16 @@ use fastrand::Rng;
 
 use crate::plain::{PlainMesh, PlainRay, Q, Vector, q, sub};
 
-/// Runs `check` on that many scenes, and names the seed of one that fails.
+/// Runs `check` on that many scenes, and on a quarter as many more whose coordinates are binary floats. It names the
+/// seed of one that fails.
 pub fn for_scenes(count: u64, mut check: impl FnMut(&mut Scene)) {
     for seed in 0..count {
         println!("seed {seed}");
         check(&mut Scene::new(seed));
+    }
+    for seed in 0..count / 4 {
+        println!("binary seed {seed}");
+        check(&mut Scene::binary(seed));
     }
 }
 
@@ -44,6 +49,19 @@ impl Scene {
         let shift = from_fn(|axis| power(&mut rng, &shifts) * &scale[axis]);
         let shear = if rng.bool() { q(0) } else { q(rng.i64(-9..=9)) / q(rng.choice([1, 7, 10]).unwrap()) };
         let nudge = power(&mut rng, &[(0, 1), (0, 1), (10, -15), (10, -17), (2, -70)]);
+        Self { rng, scale, shift, shear, nudge }
+    }
+
+    /// Its points have up to 53 bits, as in a binary file, and mostly no short decimal.
+    fn binary(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let mantissa = q(rng.choice([1, 13_421_773, 5_592_405]).unwrap());
+        let common =
+            mantissa * q(2).pow(rng.choice([-27, -27, -24, -70, -190, -260, -1000, 40, 600]).unwrap());
+        let scale: Vector = from_fn(|_| &common * q(2).pow(rng.choice([0, 0, 0, -45]).unwrap()));
+        let shift = from_fn(|axis| &scale[axis] * q(rng.choice([0, 0, 3, 1 << 20]).unwrap()));
+        let shear = q(rng.i64(-3..=3) * rng.i64(0..2)) / q(4);
+        let nudge = q(rng.i64(0..2)) * q(2).pow(rng.choice([-22, -48]).unwrap());
         Self { rng, scale, shift, shear, nudge }
     }
 

@@ -1,25 +1,32 @@
 //! Sums moments over many tetrahedra, each in the narrowest integers that hold it.
 //!
 //! Short decimals and single floats fit a grid of 38 bits, doubles one of 80, and doubles beside noise like 1e-16
-//! one of 126. A tetrahedron on none is summed in rationals, so one long number slows only the cells that use it.
+//! one of 126. A tetrahedron on none is summed in long integers, so one long number slows only the cells that use it.
 
-use super::moments::{Moments, means};
+use std::collections::BTreeMap;
+
+use super::moments::{Moments, Weighting, means};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::mesh::vertices::Vertices;
-use crate::geometry::vector::determinant;
-use crate::number::{Exact, Grid, Number, PackedNumbers, Rough, Wide};
+use crate::geometry::predicates::orientation::orient3d;
+use crate::geometry::vector::Point;
+use crate::number::{Exact, Grid, Integer, Number, PackedNumbers, Rough, Wide, over_one_denominator};
 
 /// Integer sums move into rationals after this many cells, before they can overflow.
 const BATCH: usize = 1 << 12;
 
 /// An integer type for coordinates and densities below `2^BITS`.
-///
-/// A determinant is then below `2^(3 BITS + 6)`, which the type must hold. A mean is below `2^(2 BITS + 5)`,
-/// so a batch of weighted means is below `2^(6 BITS + 23)`, which `Sum` must hold.
 trait GridInteger: Exact + Copy {
     const BITS: u32;
     type Sum: Exact;
+
+    /// A determinant is six products of three differences, and a second mean is 20 products of two coordinates.
+    const FITS: () = {
+        let (determinant, mean) = (3 * (Self::BITS + 1) + 3, 2 * Self::BITS + 5);
+        assert!(determinant < 8 * size_of::<Self>() as u32 && mean < 8 * size_of::<Self>() as u32);
+        assert!(determinant + Self::BITS + mean + BATCH.ilog2() < 8 * size_of::<Self::Sum>() as u32);
+    };
 
     fn from_steps(steps: i128) -> Self;
     fn widen(&self) -> Self::Sum;
@@ -63,14 +70,7 @@ macro_rules! wide_grid_integer {
 wide_grid_integer!(80 bits in 4 words, with sums in 8);
 wide_grid_integer!(126 bits in 7 words, with sums in 13);
 
-/// How the tetrahedra count.
-#[derive(Clone, Copy)]
-pub(crate) enum Weighting<'a> {
-    /// By signed volume, as the cones over a solid's faces do.
-    Signed,
-    /// By absolute volume, times a density for each if there are any.
-    Absolute(Option<&'a PackedNumbers>),
-}
+const _: [(); 3] = [i128::FITS, Wide::<4>::FITS, Wide::<7>::FITS];
 
 /// One tetrahedron, measured in some unit.
 pub(crate) struct Cell<'a, T> {
@@ -86,70 +86,118 @@ pub(crate) trait Visitor {
     fn visit<T: Exact>(&mut self, cell: Cell<T>);
 }
 
-pub(crate) fn integrate(
-    vertices: &Vertices,
-    cells: impl Iterator<Item = [u32; 4]>,
-    weighting: Weighting,
-    deadline: Deadline,
-    visitor: &mut impl Visitor,
-) -> Result<Moments<Number>> {
-    let (mut total, unit) = (Moments::ZERO, (Number::ONE, Rough::near(1.0)));
-    let mut narrow = GridSums::<i128>::new(vertices, weighting);
-    let mut wide = GridSums::<Wide<4>>::new(vertices, weighting);
-    let mut widest = GridSums::<Wide<7>>::new(vertices, weighting);
-    for (index, cell) in cells.enumerate() {
-        deadline.check_turn(index)?;
-        if narrow.include(index, cell, visitor, &mut total).is_some()
-            || wide.include(index, cell, visitor, &mut total).is_some()
-            || widest.include(index, cell, visitor, &mut total).is_some()
-        {
-            continue;
-        }
-        let corners = cell.map(|vertex| vertices.point(vertex));
-        let determinant = determinant(&corners);
-        visitor.visit(Cell { index, corners: &corners, determinant: &determinant, unit: &unit });
-        let density = weighting.densities().map(|densities| densities.exact(index));
-        let means = means(&corners);
-        total.include(weighting, &determinant, density, |index| means[index].clone());
-        // Unrelated denominators make the sums grow with every cell.
-        total.means.iter().try_for_each(|sum| deadline.check_room_for(sum))?;
-    }
-    narrow.move_into(&mut total);
-    wide.move_into(&mut total);
-    widest.move_into(&mut total);
-    Ok(total)
+impl Visitor for () {
+    fn visit<T: Exact>(&mut self, _: Cell<T>) {}
 }
 
-impl<'a> Weighting<'a> {
-    fn densities(self) -> Option<&'a PackedNumbers> {
-        if let Self::Absolute(densities) = self { densities } else { None }
+pub(crate) struct Integrator<'a> {
+    vertices: &'a Vertices,
+    weighting: Weighting<'a>,
+    /// For each width, the grid of coordinates and that of densities.
+    grids: [[Grid; 2]; 3],
+}
+
+impl<'a> Integrator<'a> {
+    pub(crate) fn new(vertices: &'a Vertices, weighting: Weighting<'a>) -> Self {
+        let widths = [<i128 as GridInteger>::BITS, Wide::<4>::BITS, Wide::<7>::BITS];
+        let [a, b, c] = vertices.grids(widths);
+        let [d, e, f] = Grid::fit_each(weighting.densities().unwrap_or(&PackedNumbers::default()), widths);
+        Self { vertices, weighting, grids: [[a, d], [b, e], [c, f]] }
+    }
+
+    /// Each cell comes with its index, for its density and for the visitor.
+    pub(crate) fn sum(
+        &self,
+        cells: impl Iterator<Item = (usize, [u32; 4])>,
+        deadline: Deadline,
+        visitor: &mut impl Visitor,
+    ) -> Result<Moments<Number>> {
+        let mut long = LongSums::new(self.weighting, deadline);
+        let mut narrow = GridSums::<i128>::new(self, &self.grids[0]);
+        let mut wide = GridSums::<Wide<4>>::new(self, &self.grids[1]);
+        let mut widest = GridSums::<Wide<7>>::new(self, &self.grids[2]);
+        for (turn, (index, cell)) in cells.enumerate() {
+            if turn % 1024 == 0 {
+                deadline.check()?;
+            }
+            if narrow.include(index, cell, visitor, &mut long.total).is_none()
+                && wide.include(index, cell, visitor, &mut long.total).is_none()
+                && widest.include(index, cell, visitor, &mut long.total).is_none()
+            {
+                long.include(index, cell.map(|vertex| self.vertices.point(vertex)).each_ref(), visitor)?;
+            }
+        }
+        narrow.move_into(&mut long.total);
+        wide.move_into(&mut long.total);
+        widest.move_into(&mut long.total);
+        long.finish()
+    }
+}
+
+/// Sums for cells on no grid. Each is counted over its own denominators, and those that share them add as integers.
+pub(crate) struct LongSums<'a> {
+    weighting: Weighting<'a>,
+    deadline: Deadline,
+    /// By the denominators of the coordinates and of the density, with the unit of volume.
+    by_denominators: BTreeMap<[Integer; 2], (Moments<Integer>, (Number, Rough))>,
+    total: Moments<Number>,
+}
+
+impl<'a> LongSums<'a> {
+    pub(crate) fn new(weighting: Weighting<'a>, deadline: Deadline) -> Self {
+        Self { weighting, deadline, by_denominators: BTreeMap::new(), total: Moments::ZERO }
+    }
+
+    pub(crate) fn include(
+        &mut self,
+        index: usize,
+        corners: [&Point; 4],
+        visitor: &mut impl Visitor,
+    ) -> Result<()> {
+        const MOST_DENOMINATORS: usize = 128;
+        self.deadline.check()?;
+        let (corners, length) = over_one_denominator(corners);
+        let (density, per) = self.weighting.densities().map(|it| it.exact(index).fraction()).unzip();
+        let entry = self.by_denominators.entry([length, per.unwrap_or(Integer::ONE)]);
+        let (sums, unit) = entry.or_insert_with_key(|[length, _]| {
+            let cube = Number::quotient(&Integer::ONE, &length.pow(3));
+            (Moments::ZERO, (cube.clone(), Rough::from(&cube)))
+        });
+        let ([a, b, c, d], means) = (&corners, means(&corners));
+        let determinant = orient3d(a, b, c, d);
+        visitor.visit(Cell { index, corners: &corners, determinant: &determinant, unit });
+        sums.include(self.weighting, &determinant, density, |index| means[index].clone());
+        if self.by_denominators.len() > MOST_DENOMINATORS { self.flush() } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        for (denominators, (sums, _)) in std::mem::take(&mut self.by_denominators) {
+            let [length, density] = denominators.map(|below| Number::quotient(&Integer::ONE, &below));
+            self.total.include_sums(&sums, &length, &density);
+            // Unrelated denominators make the sums grow with every cell.
+            self.total.means.iter().try_for_each(|sum| self.deadline.check_room_for(sum))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Moments<Number>> {
+        self.flush().map(|()| self.total)
     }
 }
 
 struct GridSums<'a, T: GridInteger> {
-    vertices: &'a Vertices,
-    grid: Grid,
+    integrator: &'a Integrator<'a>,
+    grids: &'a [Grid; 2],
     volume_unit: (Number, Rough),
-    weighting: Weighting<'a>,
-    density_grid: Grid,
     sums: Moments<T::Sum>,
     cells_in_sums: usize,
 }
 
 impl<'a, T: GridInteger> GridSums<'a, T> {
-    fn new(vertices: &'a Vertices, weighting: Weighting<'a>) -> Self {
-        let grid = vertices.grid(T::BITS);
-        let cube = grid.unit() * grid.unit() * grid.unit();
-        let density_grid = Grid::fit(weighting.densities().unwrap_or(&PackedNumbers::default()), T::BITS);
-        Self {
-            vertices,
-            grid,
-            volume_unit: (cube.clone(), Rough::from(&cube)),
-            weighting,
-            density_grid,
-            sums: Moments::ZERO,
-            cells_in_sums: 0,
-        }
+    fn new(integrator: &'a Integrator<'a>, grids: &'a [Grid; 2]) -> Self {
+        let cube = grids[0].unit() * grids[0].unit() * grids[0].unit();
+        let volume_unit = (cube.clone(), Rough::from(&cube));
+        Self { integrator, grids, volume_unit, sums: Moments::ZERO, cells_in_sums: 0 }
     }
 
     /// Does nothing, and returns `None`, unless the cell and its density are on the grid.
@@ -161,20 +209,20 @@ impl<'a, T: GridInteger> GridSums<'a, T> {
         visitor: &mut impl Visitor,
         total: &mut Moments<Number>,
     ) -> Option<()> {
+        let (Integrator { vertices, weighting, .. }, [grid, density_grid]) = (self.integrator, self.grids);
         let mut corners = [[T::ZERO; 3]; 4];
         for (corner, vertex) in corners.iter_mut().zip(cell) {
-            for (axis, steps) in corner.iter_mut().enumerate() {
-                *steps = T::from_steps(self.grid.steps(&self.vertices.coordinate(vertex, axis))?);
-            }
+            let [x, y, z] = vertices.steps(vertex, grid)?;
+            *corner = [T::from_steps(x), T::from_steps(y), T::from_steps(z)];
         }
-        let density = match self.weighting.densities() {
-            Some(densities) => Some(T::from_steps(self.density_grid.steps(&densities.get(index))?).widen()),
+        let density = match weighting.densities() {
+            Some(densities) => Some(T::from_steps(density_grid.steps_at(densities, index)?).widen()),
             None => None,
         };
-        let determinant = determinant(&corners);
+        let ([a, b, c, d], means) = (&corners, means(&corners));
+        let determinant = orient3d(a, b, c, d);
         visitor.visit(Cell { index, corners: &corners, determinant: &determinant, unit: &self.volume_unit });
-        let means = means(&corners);
-        self.sums.include(self.weighting, &determinant.widen(), density, |index| means[index].widen());
+        self.sums.include(*weighting, &determinant.widen(), density, |index| means[index].widen());
         self.cells_in_sums += 1;
         if self.cells_in_sums == BATCH {
             self.move_into(total);
@@ -185,7 +233,7 @@ impl<'a, T: GridInteger> GridSums<'a, T> {
     fn move_into(&mut self, total: &mut Moments<Number>) {
         if std::mem::take(&mut self.cells_in_sums) > 0 {
             let sums = std::mem::replace(&mut self.sums, Moments::ZERO);
-            total.include_sums(&sums, &self.grid.unit(), &self.density_grid.unit());
+            total.include_sums(&sums, &self.grids[0].unit(), &self.grids[1].unit());
         }
     }
 }

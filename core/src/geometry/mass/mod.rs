@@ -1,6 +1,7 @@
 //! Volume, centre of mass and inertia.
 
-pub(crate) mod integrator;
+mod cones;
+mod integrator;
 pub(crate) mod moments;
 pub(crate) mod solid_measures;
 pub(crate) mod tetrahedra;

@@ -2,11 +2,11 @@
 
 use std::array::from_fn;
 
-use super::integrator::Weighting;
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::geometry::vector::{Point, add, divide};
-use crate::number::{Exact, Number, Ring};
+use crate::geometry::shape::transform::Transform;
+use crate::geometry::vector::{Point, add, divide, scaled};
+use crate::number::{Exact, Number, PackedNumbers, Ring};
 
 /// The mass of a body, and how it is spread.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,21 @@ pub struct MassProperties {
     pub center_of_mass: Option<Point>,
     /// The tensor about the centre of mass, with the products of inertia negated; `None` at zero mass.
     pub inertia: Option<[[Number; 3]; 3]>,
+}
+
+/// How tetrahedra count.
+#[derive(Clone, Copy)]
+pub(crate) enum Weighting<'a> {
+    /// By signed volume, as the cones over a solid's faces do.
+    Signed,
+    /// By absolute volume, times a density for each if there are any.
+    Absolute(Option<&'a PackedNumbers>),
+}
+
+impl<'a> Weighting<'a> {
+    pub(super) fn densities(self) -> Option<&'a PackedNumbers> {
+        if let Self::Absolute(densities) = self { densities } else { None }
+    }
 }
 
 /// The axes of the six second moments.
@@ -73,6 +88,38 @@ impl<T: Exact> Moments<T> {
 }
 
 impl Moments<Number> {
+    pub(super) fn total(sums: Vec<Self>, deadline: Deadline) -> Result<Self> {
+        let mut sums = sums.into_iter();
+        let mut total = sums.next().unwrap_or(Self::ZERO);
+        for sum in sums {
+            total.means.iter().try_for_each(|mean| deadline.check_room_for(mean))?;
+            total.include_sums(&sum, &Number::ONE, &Number::ONE);
+        }
+        Ok(total)
+    }
+
+    /// The moments of the same body after `map`. A mirror keeps its sign, as it reverses the faces too.
+    pub(super) fn placed(&self, map: &Transform) -> Self {
+        let (growth, shift) = (map.determinant().abs(), map.apply(&[Number::ZERO; 3]));
+        let first = map.apply_to_vector(&from_fn(|axis| self.means[axis].clone()));
+        let entry = |i: usize, j: usize| self.means[if i == j { 3 + i } else { 9 - i - j }].clone();
+        let half_mapped: [Point; 3] = from_fn(|i| map.apply_to_vector(&from_fn(|j| entry(i, j))));
+        let second: [Point; 3] = from_fn(|i| map.apply_to_vector(&from_fn(|j| half_mapped[j][i].clone())));
+        let moved_first = add(&first, &scaled(&shift, &(&self.weight * Number::from(4))));
+        let mean = |index: usize| match index.checked_sub(3).map(|pair| PAIRS[pair]) {
+            None => moved_first[index].clone(),
+            Some((i, j)) => {
+                &second[i][j] + (&first[i] * &shift[j] + &shift[i] * &moved_first[j]) * Number::from(5)
+            }
+        };
+        Self {
+            determinant: &self.determinant * &growth,
+            absolute_determinant: &self.absolute_determinant * &growth,
+            weight: &self.weight * &growth,
+            means: from_fn(|index| mean(index) * &growth),
+        }
+    }
+
     /// Adds sums that were counted in other units of length and density.
     pub(crate) fn include_sums<T: Exact>(&mut self, other: &Moments<T>, length: &Number, density: &Number) {
         let add = |total: &mut Number, sum: &T, unit: &Number| *total = &*total + sum.exact() * unit;

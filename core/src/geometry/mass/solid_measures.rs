@@ -1,14 +1,16 @@
 //! The volume and mass properties of a closed mesh.
 
-use super::integrator::{Cell, Visitor, Weighting, integrate};
+use std::cmp::Ordering;
+
 use super::moments::MassProperties;
 use crate::deadline::Deadline;
-use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::mesh::indexed::Mesh;
-use crate::geometry::mesh::topology::Shells;
-use crate::geometry::query::ray_cast::Surface;
+use crate::error::{Error, Result};
+use crate::fault::Fault;
+use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::topology::{NONE, Shells};
+use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::query::winding::winding_number;
-use crate::number::{Exact, Number};
+use crate::number::{Number, Ring, Rough, over_one_denominator};
 
 /// What a closed mesh measures.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,77 +28,83 @@ impl Mesh {
     /// Measures the solid within a closed, consistently wound mesh. `density` must be above 0.
     ///
     /// A shell that is wound against the largest is a cavity. If its first corner lies outside all the other
-    /// shells it is a flipped body instead, and the error is [`ErrorKind::Wound`].
+    /// shells it is a flipped body instead, and the error is [`ErrorKind::Wound`](crate::ErrorKind::Wound).
     pub fn measure(&self, density: &Number, deadline: Deadline) -> Result<SolidMeasures> {
-        if density.sign().is_le() {
-            return Err(Error::invalid("density", "the density must be above 0"));
-        }
-        let edges = self.closed_edges(deadline)?;
-        self.check_winding(&edges)?;
-        let shells = edges.shells();
-        drop(edges);
+        check_density(density)?;
+        self.require_consistently_wound(deadline)?;
+        let shells = self.topology(deadline)?.shells();
+        self.in_own_frame().0.check_cavities(&shells, deadline)?;
 
-        // The signed cones from any one point to all faces add up to the solid.
-        let apex = self.vertices.plainest();
-        let cones = self.triangles.iter().map(|&[a, b, c]| [apex, a, b, c]);
-        let shell_count = shells.first_triangles.len();
-        let mut volumes = ShellVolumes { shells: &shells, determinants: vec![Number::ZERO; shell_count] };
-        let moments = integrate(&self.vertices, cones, Weighting::Signed, deadline, &mut volumes)?;
-        self.check_cavities(&shells, &volumes.determinants, deadline)?;
-
+        let moments = self.moments(deadline)?;
         let signed_volume = &moments.determinant / Number::from(6);
         let mass_properties =
             moments.mass_properties(&(density * Number::from(signed_volume.sign() as i64)), deadline)?;
-        Ok(SolidMeasures { signed_volume, shell_count, mass_properties })
+        Ok(SolidMeasures { signed_volume, shell_count: shells.first_triangles.len(), mass_properties })
     }
 
-    fn check_cavities(&self, shells: &Shells, volumes: &[Number], deadline: Deadline) -> Result<()> {
-        let mut largest = &Number::ZERO;
-        for volume in volumes {
-            deadline.check()?;
-            largest = if volume.abs() > largest.abs() { volume } else { largest };
-        }
-        let is_opposed =
-            |&shell: &usize| !volumes[shell].is_zero() && volumes[shell].sign() != largest.sign();
-        let opposed: Vec<usize> = (0..volumes.len()).filter(is_opposed).collect();
-        if opposed.is_empty() {
-            return Ok(());
-        }
-        let surface = Surface::new(self, deadline)?;
+    fn check_cavities(&self, shells: &Shells, deadline: Deadline) -> Result<()> {
         let shell_of = |&(triangle, _): &(usize, _)| shells.of_triangle[triangle];
-        for shell in opposed {
+        for shell in self.opposed_shells(shells, deadline)? {
             let first = shells.first_triangles[shell];
-            let mut contacts = surface.probe(&self.vertices.point(self.triangles[first][0]), deadline)?;
-            contacts.retain(|contact| shell_of(contact) != Some(shell as u32));
+            let mut contacts = self.contacts(&self.corners(first)[0], deadline)?;
+            contacts.retain(|contact| shell_of(contact) != shell as u32);
             contacts.sort_unstable_by_key(shell_of);
             if contacts
                 .chunk_by(|a, b| shell_of(a) == shell_of(b))
                 .all(|other| winding_number(other) == Some(0))
             {
-                let message = format_args!(
-                    "the shell that starts at face {} is wound against the largest one, but lies outside all the \
-                     others, so it is a flipped body and no cavity; reverse the corner order of its faces",
-                    self.face_of(first)
-                );
-                return Err(Error::new(ErrorKind::Wound, "", message));
+                return Err(Fault::FlippedBody { first_face: self.face_of(first) }.into());
             }
         }
         Ok(())
     }
-}
 
-/// Six times each shell's signed volume, if there are several to compare.
-struct ShellVolumes<'a> {
-    shells: &'a Shells,
-    determinants: Vec<Number>,
-}
-
-impl Visitor for ShellVolumes<'_> {
-    #[inline]
-    fn visit<T: Exact>(&mut self, cone: Cell<T>) {
-        if let Some(shell) = self.shells.of_triangle[cone.index].filter(|_| self.determinants.len() > 1) {
-            let total = &mut self.determinants[shell as usize];
-            *total = &*total + cone.determinant.exact() * &cone.unit.0;
+    /// The shells that are wound against the largest.
+    fn opposed_shells(&self, shells: &Shells, deadline: Deadline) -> Result<Vec<usize>> {
+        let count = shells.first_triangles.len();
+        if count < 2 {
+            return Ok(Vec::new());
         }
+        let in_shells = || shells.of_triangle.iter().enumerate().filter(|&(_, &shell)| shell != NONE);
+        let apexes: Vec<_> =
+            shells.first_triangles.iter().map(|&first| self.rough_corners(first)[0]).collect();
+        let mut rough = vec![Rough::ZERO; count];
+        for (triangle, &shell) in in_shells() {
+            let [a, b, c] = &self.rough_corners(triangle);
+            rough[shell as usize] = rough[shell as usize].plus(&orient3d(&apexes[shell as usize], a, b, c));
+        }
+
+        // Exact volumes are needed where the sign is open, and among rivals for the largest that differ in sign.
+        let floor = rough.iter().map(|volume| volume.lower().max(-volume.upper())).fold(0.0, f64::max);
+        let rivals: Vec<usize> =
+            (0..count).filter(|&shell| rough[shell].upper().max(-rough[shell].lower()) >= floor).collect();
+        let mut exact: Vec<_> =
+            rough.iter().map(|volume| (!volume.certainly_nonzero()).then_some(Number::ZERO)).collect();
+        if rivals.iter().any(|&shell| rough[shell].certain_sign() != rough[rivals[0]].certain_sign()) {
+            rivals.iter().for_each(|&shell| exact[shell] = Some(Number::ZERO));
+        }
+        for (triangle, &shell) in in_shells() {
+            if let Some(total) = &mut exact[shell as usize] {
+                deadline.check().and(deadline.check_room_for(total))?;
+                let ([apex, ..], [a, b, c]) =
+                    (&self.corners(shells.first_triangles[shell as usize]), &self.corners(triangle));
+                let ([apex, a, b, c], below) = over_one_denominator([apex, a, b, c]);
+                *total = &*total + Number::quotient(&orient3d(&apex, &a, &b, &c), &below.pow(3));
+            }
+        }
+        let sign = |shell: usize| exact[shell].as_ref().map(Number::sign).or(rough[shell].certain_sign());
+        let size = |&shell: &usize| exact[shell].as_ref().map(Number::abs);
+        let largest = rivals.iter().rev().copied().max_by_key(size).and_then(sign);
+        Ok((0..count)
+            .filter(|&shell| sign(shell) != Some(Ordering::Equal) && sign(shell) != largest)
+            .collect())
+    }
+}
+
+pub(super) fn check_density(density: &Number) -> Result<()> {
+    if density.sign().is_gt() {
+        Ok(())
+    } else {
+        Err(Error::invalid("density", "the density must be above 0"))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::integrator::{Cell, Visitor, Weighting, integrate};
-use super::moments::MassProperties;
+use super::integrator::{Cell, Integrator, Visitor};
+use super::moments::{MassProperties, Weighting};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::vertices::Vertices;
@@ -63,9 +63,8 @@ impl TetrahedralMesh {
     /// Measures every element.
     pub fn measure(&self, deadline: Deadline) -> Result<TetrahedraMeasures> {
         let mut survey = Survey::default();
-        let (cells, weighting) =
-            (self.tetrahedra.iter().copied(), Weighting::Absolute(self.densities.as_ref()));
-        let moments = integrate(&self.vertices, cells, weighting, deadline, &mut survey)?;
+        let integrator = Integrator::new(&self.vertices, Weighting::Absolute(self.densities.as_ref()));
+        let moments = integrator.sum(self.tetrahedra.iter().copied().enumerate(), deadline, &mut survey)?;
         let volume = |determinant: &Number| determinant / Number::from(6);
         let quality = |[above, below]: [Number; 2]| above * Number::from(432) / below;
         Ok(TetrahedraMeasures {

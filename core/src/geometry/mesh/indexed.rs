@@ -1,63 +1,140 @@
-//! A triangle mesh, and the faces that its triangles came from.
+//! Triangles over one list of vertices, in their own frame, with the tree and the topology that they own.
 
-use super::static_filter::AreaSieve;
+use std::sync::Arc;
+
+use super::static_filter::AreaFilter;
+use super::topology::Topology;
 use super::vertices::Vertices;
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::geometry::vector::{Point, is_zero, normal};
-use crate::number::Rough;
+use crate::geometry::predicates::{filtered, integral};
+use crate::geometry::spatial::bvh::Bvh;
+use crate::geometry::vector::{Point, normal};
+use crate::lazy::Lazy;
+use crate::number::{Rough, Signed};
 
-/// A surface of triangles. It need not be closed, and may be empty.
-///
-/// A face is a triangle, or a polygon of a mesh file, which is held as several triangles.
-#[derive(Clone, Debug)]
-pub struct Mesh {
-    pub(crate) vertices: Vertices,
+#[derive(Debug, Default)]
+pub(crate) struct IndexedMesh {
+    pub(crate) vertices: Arc<Vertices>,
     /// The corners after any welding.
-    pub(crate) triangles: Vec<[u32; 3]>,
-    /// The corners as given, if welding has changed them.
-    pub(crate) unwelded: Option<Vec<[u32; 3]>>,
-    /// Each triangle's face, ascending, if some face has several.
-    faces: Option<Vec<u32>>,
+    pub(crate) triangles: Arc<Vec<[u32; 3]>>,
+    /// The corners before welding, if there was any.
+    pub(crate) unwelded: Option<Arc<Vec<[u32; 3]>>>,
+    pub(crate) labels: Labels,
+    /// Whether no two vertices are known to share a position.
+    pub(crate) has_distinct_vertices: bool,
+    bvh: Lazy<Bvh>,
+    topology: Lazy<Topology>,
+    degenerate_triangles: Lazy<Vec<u32>>,
 }
 
-impl Mesh {
-    /// A mesh whose triangles are indices into `vertices`, counted from 0.
-    pub fn new(vertices: Vertices, triangles: Vec<[u32; 3]>) -> Result<Self> {
-        vertices.check_indices("triangles", &triangles)?;
-        Ok(Self { vertices, triangles, unwelded: None, faces: None })
+/// What the caller or the file calls things.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Labels {
+    /// Each triangle's face, ascending, unless that is its own index.
+    pub(crate) faces: Option<Arc<Vec<u32>>>,
+    /// Each triangle's vertex numbers, unless those are its indices.
+    pub(crate) corners: Option<Arc<Vec<[u32; 3]>>>,
+    /// How many face and vertex numbers are taken. A mesh that is joined to this one numbers on from there.
+    pub(crate) face_count: usize,
+    pub(crate) vertex_count: usize,
+    pub(crate) unit: Option<&'static str>,
+}
+
+impl IndexedMesh {
+    /// The indices must be in range.
+    pub(crate) fn new(vertices: impl Into<Arc<Vertices>>, triangles: Vec<[u32; 3]>) -> Self {
+        let vertices = vertices.into();
+        let labels =
+            Labels { face_count: triangles.len(), vertex_count: vertices.len(), ..Labels::default() };
+        Self { vertices, triangles: Arc::new(triangles), labels, ..Self::default() }
     }
 
     /// Says which face each triangle is part of.
-    pub(crate) fn with_faces(self, faces: Vec<u32>) -> Self {
-        let is_plain = faces.last().is_none_or(|&last| last as usize + 1 == faces.len());
-        Self { faces: (!is_plain).then_some(faces), ..self }
+    pub(crate) fn with_faces(mut self, faces: Vec<u32>, face_count: usize) -> Self {
+        let is_plain = faces.iter().zip(0..).all(|(&face, triangle)| face == triangle);
+        (self.labels.faces, self.labels.face_count) = ((!is_plain).then(|| Arc::new(faces)), face_count);
+        self
     }
 
-    /// The faces of zero area, ascending.
-    pub fn degenerate_faces(&self, deadline: Deadline) -> Result<Vec<usize>> {
-        let (mut found, mut last_proper) = (Vec::new(), None);
-        let sieve = AreaSieve::new(&self.vertices);
-        for (triangle, &corners) in self.triangles.iter().enumerate() {
-            let face = self.face_of(triangle);
-            let is_listed = found.last() == Some(&face);
-            if !sieve.has_area(corners) && self.is_degenerate(triangle, deadline)? {
-                found.extend((!is_listed && last_proper != Some(face)).then_some(face));
-            } else {
-                last_proper = Some(face);
-                found.truncate(found.len() - usize::from(is_listed));
-            }
+    pub(crate) fn bvh(&self, deadline: Deadline) -> Result<&Bvh> {
+        self.bvh.get_or_build(deadline, || {
+            let near: Vec<[f64; 3]> =
+                (0..self.vertices.len() as u32).map(|at| self.vertices.approximate(at)).collect();
+            let corners = |triangle: usize| {
+                let [a, b, c] = self.triangles[triangle];
+                [near[a as usize], near[b as usize], near[c as usize]]
+            };
+            Bvh::of_cells(self.triangles.len(), corners, deadline)?.orient(corners, deadline)
+        })
+    }
+
+    pub(crate) fn topology(&self, deadline: Deadline) -> Result<&Topology> {
+        self.topology.get_or_build(deadline, || {
+            Topology::new(self.at_first_positions(&self.triangles, deadline)?, self.vertices.len(), deadline)
+        })
+    }
+
+    /// The same triangles, with each corner as the first vertex at its position.
+    pub(crate) fn at_first_positions(
+        &self,
+        triangles: &Arc<Vec<[u32; 3]>>,
+        deadline: Deadline,
+    ) -> Result<Arc<Vec<[u32; 3]>>> {
+        if self.has_distinct_vertices {
+            return Ok(Arc::clone(triangles));
         }
-        Ok(found)
+        let firsts = self.vertices.first_at_each_position(deadline)?;
+        let is_distinct = firsts.iter().zip(0..).all(|(&first, vertex)| first == vertex);
+        Ok(if is_distinct { Arc::clone(triangles) } else { Arc::new(renumbered(triangles, &firsts)) })
+    }
+
+    /// The triangles of no area, ascending.
+    pub(crate) fn degenerate_triangles(&self, deadline: Deadline) -> Result<&[u32]> {
+        let find = || {
+            let (filter, mut found) = (AreaFilter::new(&self.vertices), Vec::new());
+            for (triangle, &corners) in self.triangles.iter().enumerate() {
+                if !filter.has_area(corners) && self.is_degenerate(triangle, deadline)? {
+                    found.push(triangle as u32);
+                }
+            }
+            Ok(found)
+        };
+        self.degenerate_triangles.get_or_build(deadline, find).map(Vec::as_slice)
+    }
+
+    pub(crate) fn is_degenerate(&self, triangle: usize, deadline: Deadline) -> Result<bool> {
+        fn is_flat<T: Signed>([a, b, c]: &[[T; 3]; 3]) -> Option<bool> {
+            let signs = normal(a, b, c).map(|component| component.known_sign());
+            if signs.iter().flatten().any(|sign| sign.is_ne()) { Some(false) } else { signs[0].map(|_| true) }
+        }
+        let [i, j, k] = self.triangles[triangle];
+        if i == j || j == k || k == i {
+            return Ok(true);
+        }
+        filtered!(deadline, self.rough_corners(triangle), integral(self.corners(triangle).each_ref()), |it| {
+            is_flat(&it)
+        })
     }
 
     #[inline]
     pub(crate) fn face_of(&self, triangle: usize) -> usize {
-        self.faces.as_ref().map_or(triangle, |faces| faces[triangle] as usize)
+        self.labels.faces.as_ref().map_or(triangle, |faces| faces[triangle] as usize)
     }
 
-    pub(crate) fn given_triangles(&self) -> &[[u32; 3]] {
+    pub(crate) fn vertex_numbers(&self, triangle: usize) -> [u32; 3] {
+        self.labels.corners.as_ref().unwrap_or(&self.triangles)[triangle]
+    }
+
+    pub(crate) fn before_welding(&self) -> &Arc<Vec<[u32; 3]>> {
         self.unwelded.as_ref().unwrap_or(&self.triangles)
+    }
+
+    /// The caller's first number for a stored vertex. It takes a search, so it is for messages.
+    pub(crate) fn number_of(&self, vertex: u32) -> u32 {
+        let numbers = self.labels.corners.iter().flat_map(|corners| corners.as_flattened());
+        let mut uses = self.before_welding().as_flattened().iter().zip(numbers);
+        uses.find(|&(&stored, _)| stored == vertex).map_or(vertex, |(_, &number)| number)
     }
 
     pub(crate) fn corners(&self, triangle: usize) -> [Point; 3] {
@@ -65,21 +142,21 @@ impl Mesh {
     }
 
     #[inline(always)]
+    pub(crate) fn approximate_corners(&self, triangle: usize) -> [[f64; 3]; 3] {
+        let [a, b, c] = self.triangles[triangle];
+        [self.vertices.approximate(a), self.vertices.approximate(b), self.vertices.approximate(c)]
+    }
+
+    #[inline(always)]
     pub(crate) fn rough_corners(&self, triangle: usize) -> [[Rough; 3]; 3] {
         let [a, b, c] = self.triangles[triangle];
         [self.vertices.rough(a), self.vertices.rough(b), self.vertices.rough(c)]
     }
+}
 
-    pub(crate) fn is_degenerate(&self, triangle: usize, deadline: Deadline) -> Result<bool> {
-        let ([i, j, k], [a, b, c]) = (self.triangles[triangle], self.rough_corners(triangle));
-        if normal(&a, &b, &c).iter().any(|component| component.certainly_nonzero()) {
-            return Ok(false);
-        }
-        if i == j || j == k || k == i {
-            return Ok(true);
-        }
-        deadline.check()?;
-        let [a, b, c] = self.corners(triangle);
-        Ok(is_zero(&normal(&a, &b, &c)))
-    }
+pub(crate) fn renumbered(triangles: &[[u32; 3]], new_index: &[u32]) -> Vec<[u32; 3]> {
+    triangles
+        .iter()
+        .map(|&[a, b, c]| [new_index[a as usize], new_index[b as usize], new_index[c as usize]])
+        .collect()
 }

@@ -1,6 +1,8 @@
 //! Meshes, and what they know of themselves.
 
+pub(crate) mod assembly;
 pub(crate) mod indexed;
+pub(crate) mod instance;
 pub(crate) mod static_filter;
 pub(crate) mod topology;
 pub(crate) mod triangulate;

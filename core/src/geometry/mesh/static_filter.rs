@@ -1,10 +1,11 @@
-//! The first filters of a pass over a whole mesh: plain floats, against one margin that is found beforehand.
+//! Static filters for a pass over a whole mesh: plain floats, against one margin that is found beforehand.
 //!
 //! A margin holds for vertices within the mesh's usual reach. A stray one beyond it costs only its own faces a closer
 //! look.
 
 use super::vertices::Vertices;
 use crate::geometry::predicates::ray_triangle::{Projection, edge_areas};
+use crate::geometry::shape::ray::Ray;
 use crate::geometry::vector::{normal, sum};
 use crate::number::{Number, Worst};
 
@@ -14,13 +15,13 @@ fn is_within([x, y, z]: &[f64; 3], reach: f64) -> bool {
 }
 
 /// Finds the triangles that certainly have an area.
-pub(crate) struct AreaSieve<'a> {
+pub(crate) struct AreaFilter<'a> {
     vertices: &'a Vertices,
     reach: f64,
     margin: f64,
 }
 
-impl<'a> AreaSieve<'a> {
+impl<'a> AreaFilter<'a> {
     pub(crate) fn new(vertices: &'a Vertices) -> Self {
         let reach = vertices.usual_reach();
         let worst = [Worst::up_to(reach); 3];
@@ -44,17 +45,20 @@ impl<'a> AreaSieve<'a> {
 }
 
 /// Finds the triangles that certainly have an area and that a ray certainly misses.
-pub(crate) struct RaySieve<'a> {
-    areas: AreaSieve<'a>,
+pub(crate) struct RayFilter<'a> {
+    areas: AreaFilter<'a>,
     /// Each vertex as seen along the ray. One out of reach is NaN, which fails every comparison.
     images: Vec<[f64; 2]>,
     weight_margin: f64,
     sum_margin: f64,
 }
 
-impl<'a> RaySieve<'a> {
-    pub(crate) fn new(vertices: &'a Vertices, exact: &Projection<Number>) -> Self {
-        let (areas, plain, mut size) = (AreaSieve::new(vertices), exact.convert(Number::approximate), 0.0);
+impl<'a> RayFilter<'a> {
+    pub(crate) fn new(vertices: &'a Vertices, axes: [usize; 3], ray: &Ray) -> Self {
+        let [origin, direction] =
+            [&ray.origin, &ray.direction].map(|vector| vector.each_ref().map(Number::approximate));
+        let (areas, plain, mut size) =
+            (AreaFilter::new(vertices), Projection::new(axes, &origin, &direction), 0.0);
         let project = |vertex| {
             let point = vertices.approximate(vertex);
             let image = if is_within(&point, areas.reach) { plain.image(&point) } else { [f64::NAN; 2] };
@@ -65,8 +69,8 @@ impl<'a> RaySieve<'a> {
         };
         let images = (0..vertices.len() as u32).map(project).collect();
 
-        let worst =
-            exact.convert(|number| Worst::up_to(number.approximate())).image(&[Worst::up_to(areas.reach); 3]);
+        let worst = Projection::new(axes, &origin.map(Worst::up_to), &direction.map(Worst::up_to))
+            .image(&[Worst::up_to(areas.reach); 3]);
         let image = [Worst::of_both(worst, size); 2];
         let weights = edge_areas(&image, &image, &image);
         Self { areas, images, weight_margin: weights[0].margin(), sum_margin: sum(&weights).margin() }

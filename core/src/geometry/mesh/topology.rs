@@ -1,99 +1,123 @@
 //! How a mesh's triangles share their edges.
 
-use super::union_find::Groups;
+use std::sync::Arc;
 
-/// Every use of an edge of nonzero length, with the uses of one edge side by side.
-pub(crate) struct Edges {
-    uses: Vec<EdgeUse>,
-    triangle_count: usize,
+use super::union_find::UnionFind;
+use crate::deadline::Deadline;
+use crate::error::Result;
+
+/// A half-edge is one side of one triangle: number `3 t + k` runs from corner k of triangle t to the next.
+#[derive(Debug)]
+pub(crate) struct Topology {
+    /// Each corner as the one vertex that stands for all at its position.
+    pub(crate) triangles: Arc<Vec<[u32; 3]>>,
+    /// For each half-edge, the next one along the same edge, in a ring.
+    ring: Vec<u32>,
+    /// Every edge but those that are used once each way, in the order of their ends.
+    pub(crate) irregular: Vec<Edge>,
 }
 
-/// An edge between the positions of two vertices, as a side of one triangle.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct EdgeUse {
+/// In the ring, a half-edge of no length; among shells, a triangle that is a single point.
+pub(crate) const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
     /// The lower index first.
     pub(crate) ends: [u32; 2],
-    /// Twice the triangle, plus one if it runs from the lower end to the higher.
-    triangle_and_way: u32,
+    /// The lowest triangle that uses it.
+    pub(crate) triangle: u32,
+    pub(crate) uses: u32,
+    /// How much more often it is used from its lower end than from its higher.
+    pub(crate) excess: i32,
 }
 
-impl EdgeUse {
-    pub(crate) fn triangle(self) -> usize {
-        (self.triangle_and_way / 2) as usize
+impl Edge {
+    pub(crate) fn is_open(&self) -> bool {
+        self.uses % 2 == 1
     }
 
-    fn ascends(self) -> bool {
-        self.triangle_and_way % 2 == 1
+    pub(crate) fn is_miswound(&self) -> bool {
+        !self.is_open() && self.excess != 0
     }
 }
 
-impl Edges {
-    /// `position` names, for each vertex, the one that stands for all at its position.
-    pub(crate) fn new(triangles: &[[u32; 3]], position: &[u32]) -> Self {
-        let for_each_use = |visit: &mut dyn FnMut(EdgeUse)| {
-            for (triangle, corners) in triangles.iter().enumerate() {
-                let [a, b, c] = corners.map(|vertex| position[vertex as usize]);
-                for (from, to) in [(a, b), (b, c), (c, a)] {
-                    if from != to {
-                        let triangle_and_way = 2 * triangle as u32 + u32::from(from < to);
-                        visit(EdgeUse { ends: [from.min(to), from.max(to)], triangle_and_way });
-                    }
-                }
-            }
-        };
+impl Topology {
+    pub(crate) fn new(
+        triangles: Arc<Vec<[u32; 3]>>,
+        vertex_count: usize,
+        deadline: Deadline,
+    ) -> Result<Self> {
+        deadline.check()?;
         // A counting sort by the lower end leaves only the few edges at each vertex to compare.
-        let mut next = vec![0_u32; position.len() + 1];
-        for_each_use(&mut |edge| next[edge.ends[0] as usize + 1] += 1);
-        for vertex in 0..position.len() {
+        let mut next = vec![0_u32; vertex_count + 1];
+        for_each_half_edge(&triangles, |_, lower, _| next[lower as usize + 1] += 1);
+        for vertex in 0..vertex_count {
             next[vertex + 1] += next[vertex];
         }
-        let mut uses = vec![EdgeUse::default(); next[position.len()] as usize];
-        for_each_use(&mut |edge| {
-            let slot = &mut next[edge.ends[0] as usize];
-            uses[*slot as usize] = edge;
-            *slot += 1;
+        // Each has its higher end in the high half, and its number in the low.
+        let mut uses = vec![0_u64; next[vertex_count] as usize];
+        for_each_half_edge(&triangles, |half_edge, lower, higher| {
+            uses[next[lower as usize] as usize] = u64::from(higher) << 32 | u64::from(half_edge);
+            next[lower as usize] += 1;
         });
-        for at_vertex in uses.chunk_by_mut(|a, b| a.ends[0] == b.ends[0]) {
-            at_vertex.sort_unstable_by_key(|edge| edge.ends[1]);
+        deadline.check()?;
+
+        let (mut ring, mut irregular, mut start) = (vec![NONE; 3 * triangles.len()], Vec::new(), 0);
+        let starts = triangles.as_flattened();
+        for (lower, &end) in (0..).zip(&next[..vertex_count]) {
+            let at_vertex = &mut uses[std::mem::replace(&mut start, end as usize)..end as usize];
+            at_vertex.sort_unstable();
+            for along in at_vertex.chunk_by(|a, b| a >> 32 == b >> 32) {
+                let (mut previous, mut excess) = (along[along.len() - 1] as u32, 0);
+                for half_edge in along.iter().map(|&key| key as u32) {
+                    ring[std::mem::replace(&mut previous, half_edge) as usize] = half_edge;
+                    excess += if starts[half_edge as usize] == lower { 1 } else { -1 };
+                }
+                if along.len() != 2 || excess != 0 {
+                    let (ends, triangle) = ([lower, (along[0] >> 32) as u32], along[0] as u32 / 3);
+                    irregular.push(Edge { ends, triangle, uses: along.len() as u32, excess });
+                }
+            }
         }
-        Self { uses, triangle_count: triangles.len() }
+        Ok(Self { triangles, ring, irregular })
     }
 
-    fn by_edge(&self) -> impl Iterator<Item = &[EdgeUse]> {
-        self.uses.chunk_by(|a, b| a.ends == b.ends)
+    /// The edges that are used an odd number of times.
+    pub(crate) fn open_edges(&self) -> impl Iterator<Item = &Edge> {
+        self.irregular.iter().filter(|edge| edge.is_open())
     }
 
-    /// One use of each edge that is used an odd number of times.
-    pub(crate) fn open(&self) -> impl Iterator<Item = EdgeUse> {
-        self.by_edge().filter(|uses| uses.len() % 2 == 1).map(|uses| uses[0])
+    pub(crate) fn miswound_edges(&self) -> impl Iterator<Item = &Edge> {
+        self.irregular.iter().filter(|edge| edge.is_miswound())
     }
 
-    /// One use of each edge that is used more often in one direction than in the other.
-    pub(crate) fn unbalanced(&self) -> impl Iterator<Item = EdgeUse> {
-        let is_balanced =
-            |uses: &[EdgeUse]| 2 * uses.iter().filter(|edge| edge.ascends()).count() == uses.len();
-        self.by_edge().filter(move |uses| !is_balanced(uses)).map(|uses| uses[0])
+    pub(crate) fn is_closed(&self) -> bool {
+        self.open_edges().next().is_none()
+    }
+
+    /// Whether it is closed and consistently wound.
+    pub(crate) fn is_balanced(&self) -> bool {
+        self.irregular.iter().all(|edge| edge.excess == 0)
     }
 
     /// The sets of triangles that edges join.
     pub(crate) fn shells(&self) -> Shells {
-        let mut groups = Groups::singletons(self.triangle_count);
-        let mut of_triangle = vec![None; self.triangle_count];
-        for uses in self.by_edge() {
-            for edge in uses {
-                of_triangle[edge.triangle()] = Some(0);
-            }
-            for edge in &uses[1..] {
-                groups.join(uses[0].triangle() as u32, edge.triangle() as u32);
+        let mut sets = UnionFind::singletons(self.triangles.len());
+        for (half_edge, &next) in (0_u32..).zip(&self.ring).filter(|&(half_edge, &next)| next < half_edge) {
+            // The highest of a ring leads back to the lowest. The others follow that one.
+            let mut other = next;
+            while other != half_edge {
+                sets.join(half_edge / 3, other / 3);
+                other = self.ring[other as usize];
             }
         }
-        let mut first_triangles = Vec::new();
-        for triangle in 0..self.triangle_count {
-            let first = groups.lowest(triangle as u32) as usize;
+        let (mut of_triangle, mut first_triangles) = (vec![NONE; self.triangles.len()], Vec::new());
+        for (triangle, &[a, b, c]) in self.triangles.iter().enumerate() {
+            let first = sets.lowest(triangle as u32) as usize;
             if first != triangle {
                 of_triangle[triangle] = of_triangle[first];
-            } else if of_triangle[triangle].is_some() {
-                of_triangle[triangle] = Some(first_triangles.len() as u32);
+            } else if a != b || b != c {
+                of_triangle[triangle] = first_triangles.len() as u32;
                 first_triangles.push(triangle);
             }
         }
@@ -101,8 +125,27 @@ impl Edges {
     }
 }
 
+/// Visits each half-edge of nonzero length, with its lower and its higher end.
+#[inline(always)]
+fn for_each_half_edge(triangles: &[[u32; 3]], mut visit: impl FnMut(u32, u32, u32)) {
+    for (first, &[a, b, c]) in (0..).step_by(3).zip(triangles) {
+        for (half_edge, from, to) in [(first, a, b), (first + 1, b, c), (first + 2, c, a)] {
+            if from != to {
+                visit(half_edge, from.min(to), from.max(to));
+            }
+        }
+    }
+}
+
+/// The vertices that some cell uses, ascending.
+pub(crate) fn used_vertices<const N: usize>(cells: &[[u32; N]], vertex_count: usize) -> Vec<u32> {
+    let mut is_used = vec![false; vertex_count];
+    cells.as_flattened().iter().for_each(|&vertex| is_used[vertex as usize] = true);
+    (0..).zip(is_used).filter_map(|(vertex, is_used)| is_used.then_some(vertex)).collect()
+}
+
 pub(crate) struct Shells {
-    /// A triangle that is a single point belongs to none.
-    pub(crate) of_triangle: Vec<Option<u32>>,
+    /// Each triangle's shell, or [`NONE`].
+    pub(crate) of_triangle: Vec<u32>,
     pub(crate) first_triangles: Vec<usize>,
 }

@@ -1,15 +1,15 @@
-//! Disjoint sets of indices.
+//! Disjoint sets of indices: union-find, with path halving.
 
-pub(crate) struct Groups {
+pub(crate) struct UnionFind {
     parents: Vec<u32>,
 }
 
-impl Groups {
+impl UnionFind {
     pub(crate) fn singletons(count: usize) -> Self {
         Self { parents: (0..count as u32).collect() }
     }
 
-    /// The lowest member of the group that `member` is in.
+    /// The lowest member of the set that `member` is in.
     pub(crate) fn lowest(&mut self, mut member: u32) -> u32 {
         loop {
             let parent = self.parents[member as usize];

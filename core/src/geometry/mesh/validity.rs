@@ -1,99 +1,133 @@
-//! Refusals for meshes that bound no solid, with the weld that would mend one.
+//! Whether a mesh bounds a solid, and the tiny weld that would make it.
 
-use super::indexed::Mesh;
-use super::topology::{EdgeUse, Edges};
-use super::weld::weld_targets;
+use std::sync::Arc;
+
+use super::assembly::Mesh;
+use super::indexed::{IndexedMesh, renumbered};
+use super::topology::{Edge, Topology, used_vertices};
 use crate::deadline::Deadline;
-use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::vector::describe;
+use crate::error::{ErrorKind, Result};
+use crate::fault::{BadEdges, Fault};
+use crate::geometry::vector::{Point, decimals};
 use crate::number::Number;
 
 /// The tolerances to try, as powers of ten of the mesh's size: from the noise of doubles to that of short decimals.
 const TOLERANCES: [i32; 5] = [-12, -9, -7, -6, -5];
 
 impl Mesh {
-    /// The edges, if each is used an even number of times.
-    pub(crate) fn closed_edges(&self, deadline: Deadline) -> Result<Edges> {
-        let position = self.vertices.first_at_each_position(deadline)?;
-        let edges = Edges::new(&self.triangles, &position);
-        let Some(example) = edges.open().next() else { return Ok(edges) };
+    /// Whether every instance is closed and consistently wound by itself. The whole then is too.
+    pub(crate) fn has_balanced_instances(&self, deadline: Deadline) -> Result<bool> {
+        for instance in self.instances() {
+            if !instance.mesh.topology(deadline)?.is_balanced() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether it is consistently wound, or `None` if it is open.
+    pub(crate) fn closed_winding(&self, deadline: Deadline) -> Result<Option<bool>> {
+        if self.has_balanced_instances(deadline)? {
+            return Ok(Some(true));
+        }
+        let topology = self.topology(deadline)?;
+        Ok(topology.is_closed().then(|| topology.is_balanced()))
+    }
+
+    /// Whether it is consistently wound. An open mesh is refused.
+    pub(crate) fn require_closed(&self, deadline: Deadline) -> Result<bool> {
+        if let Some(is_consistently_wound) = self.closed_winding(deadline)? {
+            return Ok(is_consistently_wound);
+        }
+        let edges = self.bad_edges(self.topology(deadline)?.open_edges());
         // Running out of time for the advice is no reason to withhold the verdict.
-        let advice = match self.closing_tolerance(&position, deadline).ok().flatten() {
-            Some(exponent) => format!(
-                "The gaps are tiny, like an exporter's rounding: add \"weld_tolerance\": \"1e{exponent}\" to the \
-                 mesh to close them"
-            ),
-            None => "Fill the holes, so that every edge has a face on both sides".into(),
-        };
-        let found = self.describe_edges(edges.open().count(), "an odd number of times", example);
-        Err(Error::new(ErrorKind::Open, "", format_args!("the mesh is open: {found}. {advice}")))
+        Err(Fault::Open { edges, closing_weld: self.closing_weld(deadline).ok().flatten() }.into())
     }
 
-    pub(crate) fn check_winding(&self, edges: &Edges) -> Result<()> {
-        let Some(example) = edges.unbalanced().next() else { return Ok(()) };
-        let found = self.describe_edges(edges.unbalanced().count(), "more often in one direction", example);
-        let advice = "Order the corners of every face the same way round, as seen from outside";
-        Err(Error::new(
-            ErrorKind::Wound,
-            "",
-            format_args!("the mesh is not consistently wound: {found}. {advice}"),
-        ))
+    pub(crate) fn require_consistently_wound(&self, deadline: Deadline) -> Result<()> {
+        if self.require_closed(deadline)? {
+            return Ok(());
+        }
+        Err(Fault::Miswound(self.bad_edges(self.topology(deadline)?.miswound_edges())).into())
     }
 
-    fn describe_edges(&self, count: usize, fault: &str, example: EdgeUse) -> String {
-        let subject = if count == 1 { "edge is" } else { "edges are" };
-        let [from, to] =
-            example.ends.map(|end| format!("vertex {end} {}", describe(&self.vertices.point(end))));
-        let face = self.face_of(example.triangle());
-        format!("{count} {subject} used {fault}, such as the edge of face {face} between {from} and {to}")
+    fn bad_edges<'a>(&self, mut edges: impl Iterator<Item = &'a Edge>) -> BadEdges {
+        let example = edges.next().expect("a fault has an edge");
+        let ends = example.ends.map(|end| (self.number_of(end), decimals(&self.point(end))));
+        BadEdges { count: 1 + edges.count(), face: self.face_of(example.triangle as usize), ends }
     }
 
-    /// The exponent of a tiny power of ten that closes the mesh as it was given.
-    fn closing_tolerance(&self, position: &[u32], deadline: Deadline) -> Result<Option<i32>> {
-        let triangles = self.given_triangles();
-        let border: Vec<[u32; 2]> = Edges::new(triangles, position).open().map(|edge| edge.ends).collect();
-        let Some(size) = self.size(deadline)?.decimal_exponent() else { return Ok(None) };
-        let mut on_border = border.as_flattened().to_vec();
-        on_border.sort_unstable();
-        on_border.dedup();
-
-        // A number may not be written with an exponent past 400.
-        for exponent in
-            TOLERANCES.map(|relative| size + relative).into_iter().filter(|power| power.abs() <= 400)
+    /// The exponent of a tiny power of ten that closes the mesh as it was given. A weld comes before a placement.
+    pub(crate) fn closing_weld(&self, deadline: Deadline) -> Result<Option<i32>> {
+        let mesh = self.in_own_frame().0.flattened(deadline)?;
+        let triangles = mesh.at_first_positions(mesh.before_welding(), deadline)?;
+        let topology = Topology::new(Arc::clone(&triangles), mesh.vertices.len(), deadline)?;
+        for (exponent, _) in mesh.tiny_welds(&topology, deadline)?.into_iter().filter(|&(_, open)| open == 0)
         {
-            let tolerance = Number::scaled(1, 10, exponent);
-            // Welding the border alone is quick, and rules out a real hole.
-            let moved = match weld_targets(&self.vertices, &on_border, &tolerance, deadline) {
-                Err(error) if error.kind() == ErrorKind::Invalid => continue,
-                moved => moved?,
-            };
-            let mut gaps: Vec<[u32; 2]> =
-                border.iter().map(|ends| ends.map(|end| moved[end as usize])).collect();
-            gaps.retain(|[from, to]| from != to);
-            gaps.iter_mut().for_each(|ends| ends.sort_unstable());
-            gaps.sort_unstable();
-            if gaps.chunk_by(|a, b| a == b).all(|copies| copies.len() % 2 == 0)
-                && let Ok(moved) = self.welded_positions(position, &tolerance, deadline)
-                && Edges::new(triangles, &moved).open().next().is_none()
+            let used = used_vertices(&triangles, mesh.vertices.len());
+            if let Some(moved) = mesh.try_weld(&used, exponent, deadline)?
+                && Topology::new(Arc::new(renumbered(&triangles, &moved)), moved.len(), deadline)?.is_closed()
             {
                 return Ok(Some(exponent));
             }
         }
         Ok(None)
     }
+}
 
-    /// How far the faces reach from their first corner, on any axis.
-    fn size(&self, deadline: Deadline) -> Result<Number> {
-        let mut is_used = vec![false; self.vertices.len()];
-        let corners = self.triangles.as_flattened();
-        corners.iter().for_each(|&vertex| is_used[vertex as usize] = true);
-        let (first, mut size) = (self.vertices.point(corners[0]), Number::ZERO);
-        for (turn, point) in self.vertices.iter().enumerate() {
-            deadline.check_turn(turn)?;
-            if is_used[turn] {
-                size = point.iter().zip(&first).map(|(a, b)| (a - b).abs()).fold(size, Number::max);
-            }
+impl IndexedMesh {
+    /// The exponents of the tiny tolerances, ascending, each with how many of the open edges it would leave open.
+    /// Welding the border alone is quick, and tells a crack from a real hole.
+    pub(super) fn tiny_welds(&self, topology: &Topology, deadline: Deadline) -> Result<Vec<(i32, usize)>> {
+        let border: Vec<[u32; 2]> = topology.open_edges().map(|edge| edge.ends).collect();
+        let (on_border, mut welds) = (used_vertices(&border, self.vertices.len()), Vec::new());
+        let Some(size) = self.size(deadline)?.decimal_exponent() else { return Ok(welds) };
+        // A number may not be written with an exponent past 400.
+        for exponent in
+            TOLERANCES.map(|relative| size + relative).into_iter().filter(|power| power.abs() <= 400)
+        {
+            let Some(moved) = self.try_weld(&on_border, exponent, deadline)? else { continue };
+            let mut gaps: Vec<[u32; 2]> =
+                border.iter().map(|ends| ends.map(|end| moved[end as usize])).collect();
+            gaps.retain(|[from, to]| from != to);
+            gaps.iter_mut().for_each(|ends| ends.sort_unstable());
+            gaps.sort_unstable();
+            welds.push((
+                exponent,
+                gaps.chunk_by(|a, b| a == b).filter(|copies| copies.len() % 2 == 1).count(),
+            ));
         }
-        Ok(size)
+        Ok(welds)
+    }
+
+    /// `None` if a chain of close vertices would move one too far.
+    fn try_weld(&self, chosen: &[u32], exponent: i32, deadline: Deadline) -> Result<Option<Vec<u32>>> {
+        match self.weld_targets(chosen, &Number::scaled(1, 10, exponent), deadline) {
+            Err(error) if error.kind() == ErrorKind::Invalid => Ok(None),
+            moved => moved.map(Some),
+        }
+    }
+
+    /// How far the faces reach from their first corner on any axis, but at most 1,000 times the size of a usual face.
+    /// So a stray far vertex cannot make a tolerance that collapses the part look tiny.
+    fn size(&self, deadline: Deadline) -> Result<Number> {
+        let apart = |a: &Point, b: &Point| {
+            a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(Number::ZERO, Number::max)
+        };
+        let Some(&[first, ..]) = self.triangles.first() else { return Ok(Number::ZERO) };
+        let (first, mut reach) = (self.vertices.point(first), Number::ZERO);
+        for (turn, vertex) in used_vertices(&self.triangles, self.vertices.len()).into_iter().enumerate() {
+            deadline.check_turn(turn)?;
+            reach = reach.max(apart(&self.vertices.point(vertex), &first));
+        }
+        let mut faces = Vec::new();
+        for triangle in (0..self.triangles.len()).step_by(self.triangles.len() / 500 + 1) {
+            deadline.check()?;
+            let [a, b, c] = self.corners(triangle);
+            faces.extend(Some(apart(&a, &b).max(apart(&a, &c))).filter(|size| !size.is_zero()));
+        }
+        faces.sort_unstable();
+        let usual = faces.get(faces.len().saturating_sub(1) / 2);
+        Ok(usual.map_or(Number::ZERO, |usual| reach.min(usual * Number::from(1000))))
     }
 }

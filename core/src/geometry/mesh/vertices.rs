@@ -65,8 +65,23 @@ impl Vertices {
         self.0.usual_reach()
     }
 
-    pub(crate) fn grid(&self, bits: u32) -> Grid {
-        Grid::fit(&self.0, bits)
+    pub(crate) fn grids<const N: usize>(&self, widths: [u32; N]) -> [Grid; N] {
+        Grid::fit_each(&self.0, widths)
+    }
+
+    /// The point in the units of one of its [grids](Self::grids), if it lies on that.
+    #[inline(always)]
+    pub(crate) fn steps(&self, index: u32, grid: &Grid) -> Option<[i128; 3]> {
+        let first = 3 * index as usize;
+        Some([
+            grid.steps_at(&self.0, first)?,
+            grid.steps_at(&self.0, first + 1)?,
+            grid.steps_at(&self.0, first + 2)?,
+        ])
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.0.bytes()
     }
 
     /// A vertex with short coordinates, which is cheap to compute with.

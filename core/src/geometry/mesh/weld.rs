@@ -6,85 +6,92 @@
 use std::array::from_fn;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::indexed::Mesh;
-use super::union_find::Groups;
+use super::assembly::Mesh;
+use super::indexed::{IndexedMesh, renumbered};
+use super::topology::used_vertices;
+use super::union_find::UnionFind;
 use super::vertices::Vertices;
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
-use crate::geometry::vector::{Point, describe, divide};
+use crate::geometry::vector::{Point, decimals, divide};
 use crate::number::Number;
 
 impl Mesh {
     /// Moves vertices that differ by at most `weld_tolerance` on every axis, directly or through a chain, to
     /// the least of them (by x, then y, then z). Fails if one would move further than the tolerance on an axis.
-    pub fn weld(mut self, weld_tolerance: &Number, deadline: Deadline) -> Result<Self> {
+    /// Vertices that no face uses take no part.
+    pub fn weld(self, weld_tolerance: &Number, deadline: Deadline) -> Result<Self> {
         if weld_tolerance.sign().is_lt() {
             return Err(Error::invalid("weld_tolerance", "the tolerance is negative; give 0 or more"));
         }
-        let given = self.unwelded.take().unwrap_or(std::mem::take(&mut self.triangles));
-        if weld_tolerance.is_zero() {
-            self.triangles = given;
-            return Ok(self);
-        }
-        let moved = self.welded_positions(
-            &self.vertices.first_at_each_position(deadline)?,
-            weld_tolerance,
-            deadline,
-        )?;
-        self.triangles = given.iter().map(|corners| corners.map(|vertex| moved[vertex as usize])).collect();
-        self.unwelded = Some(given);
-        Ok(self)
-    }
-
-    /// For each vertex, the one it moves to. `position` names the first vertex at each one's position.
-    pub(crate) fn welded_positions(
-        &self,
-        position: &[u32],
-        tolerance: &Number,
-        deadline: Deadline,
-    ) -> Result<Vec<u32>> {
-        let distinct: Vec<u32> =
-            (0..position.len() as u32).filter(|&at| position[at as usize] == at).collect();
-        let moved = weld_targets(&self.vertices, &distinct, tolerance, deadline)?;
-        Ok(position.iter().map(|&first| moved[first as usize]).collect())
+        let mesh = self.flattened(deadline)?;
+        Ok(self.remade(mesh.welded(mesh.before_welding(), weld_tolerance, deadline)?))
     }
 }
 
-/// For each vertex, the one it moves to if only those `chosen` take part.
-pub(crate) fn weld_targets(
-    vertices: &Vertices,
-    chosen: &[u32],
-    tolerance: &Number,
-    deadline: Deadline,
-) -> Result<Vec<u32>> {
-    let mut groups = close_groups(vertices, chosen, tolerance, deadline)?;
-    let mut targets: Vec<u32> = (0..vertices.len() as u32).collect();
-    let mut members: Vec<(u32, u32)> = chosen.iter().map(|&vertex| (groups.lowest(vertex), vertex)).collect();
-    members.sort_unstable();
-    for group in members.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
-        let mut least = (vertices.point(group[0].1), group[0].1);
-        for &(_, vertex) in group {
-            deadline.check()?;
-            least = least.min((vertices.point(vertex), vertex));
+impl IndexedMesh {
+    /// This mesh with `triangles`, which are its own before or after an earlier weld, welded.
+    pub(super) fn welded(
+        &self,
+        triangles: &Arc<Vec<[u32; 3]>>,
+        tolerance: &Number,
+        deadline: Deadline,
+    ) -> Result<Self> {
+        let mut welded = Self::new(Arc::clone(&self.vertices), Vec::new());
+        welded.triangles = Arc::clone(triangles);
+        if !tolerance.is_zero() {
+            let at_firsts = self.at_first_positions(triangles, deadline)?;
+            let moved =
+                self.weld_targets(&used_vertices(&at_firsts, self.vertices.len()), tolerance, deadline)?;
+            (welded.triangles, welded.has_distinct_vertices) =
+                (Arc::new(renumbered(&at_firsts, &moved)), self.has_distinct_vertices);
         }
-        for &(_, vertex) in group {
-            deadline.check()?;
-            let point = vertices.point(vertex);
-            if point.iter().zip(&least.0).any(|(from, to)| (from - to).abs() > *tolerance) {
-                let (from, to) = (describe(&point), describe(&least.0));
-                let message = format_args!(
-                    "a chain of close vertices would move vertex {vertex} from {from} to {to}, which is further \
-                     than the tolerance; use a smaller one"
-                );
-                return Err(Error::invalid("weld_tolerance", message));
-            }
-            targets[vertex as usize] = least.1;
-        }
+        welded.labels = self.labels.clone();
+        welded.labels.corners.get_or_insert_with(|| Arc::clone(self.before_welding()));
+        welded.unwelded = Some(Arc::clone(self.before_welding()));
+        Ok(welded)
     }
-    Ok(targets)
+
+    /// For each vertex, the one it moves to if only those `chosen` take part.
+    pub(super) fn weld_targets(
+        &self,
+        chosen: &[u32],
+        tolerance: &Number,
+        deadline: Deadline,
+    ) -> Result<Vec<u32>> {
+        let vertices = &*self.vertices;
+        let mut groups = close_groups(vertices, chosen, tolerance, deadline)?;
+        let mut targets: Vec<u32> = (0..vertices.len() as u32).collect();
+        let mut members: Vec<(u32, u32)> =
+            chosen.iter().map(|&vertex| (groups.lowest(vertex), vertex)).collect();
+        members.sort_unstable();
+        for group in members.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
+            let mut least = (vertices.point(group[0].1), group[0].1);
+            for &(_, vertex) in group {
+                deadline.check()?;
+                least = least.min((vertices.point(vertex), vertex));
+            }
+            for &(_, vertex) in group {
+                deadline.check()?;
+                let point = vertices.point(vertex);
+                if point.iter().zip(&least.0).any(|(from, to)| (from - to).abs() > *tolerance) {
+                    let (number, [from, to]) =
+                        (self.number_of(vertex), [&point, &least.0].map(|it| decimals(it).join(", ")));
+                    let message = format_args!(
+                        "a chain of close vertices would move vertex {number} from ({from}) to ({to}), which is \
+                         further than the tolerance; use a smaller one"
+                    );
+                    return Err(Error::invalid("weld_tolerance", message));
+                }
+                targets[vertex as usize] = least.1;
+            }
+        }
+        Ok(targets)
+    }
 }
 
 fn close_groups(
@@ -92,30 +99,34 @@ fn close_groups(
     chosen: &[u32],
     tolerance: &Number,
     deadline: Deadline,
-) -> Result<Groups> {
+) -> Result<UnionFind> {
     // Each axis numbers the layers of cubes that are in use, so that a cube's name is three small integers.
     let mut layers: [HashMap<Number, u32>; 3] = from_fn(|_| HashMap::new());
     let mut cubes: HashMap<[u32; 3], Vec<u32>> = HashMap::with_capacity(chosen.len());
-    let mut groups = Groups::singletons(vertices.len());
+    let mut groups = UnionFind::singletons(vertices.len());
+    let mut bytes = 0;
     for (turn, &vertex) in chosen.iter().enumerate() {
-        deadline.check_turn(turn)?;
+        deadline.check_turn(turn).and(deadline.check_memory(bytes))?;
         let in_cubes = divide(&vertices.point(vertex), tolerance);
         let cube = from_fn(|axis| {
             let unused = layers[axis].len() as u32;
-            *layers[axis].entry(in_cubes[axis].floor()).or_insert(unused)
+            *layers[axis].entry(in_cubes[axis].floor()).or_insert_with_key(|layer| {
+                bytes += layer.bytes();
+                unused
+            })
         });
         let members = cubes.entry(cube).or_default();
         members.push(vertex);
         groups.join(members[0], vertex);
     }
 
-    let beside = layers.map(|layers| {
-        let mut beside = vec![[None; 3]; layers.len()];
-        for (layer, &name) in &layers {
+    let mut beside = layers.each_ref().map(|layers| vec![[None; 3]; layers.len()]);
+    for (layers, beside) in layers.into_iter().zip(&mut beside) {
+        for (turn, (layer, &name)) in layers.iter().enumerate() {
+            deadline.check_turn(turn)?;
             beside[name as usize] = [-1, 0, 1].map(|step| layers.get(&(layer + Number::from(step))).copied());
         }
-        beside
-    });
+    }
     for (turn, (cube, members)) in cubes.iter().enumerate() {
         deadline.check_turn(turn)?;
         // Counting in base 3, the neighbours after the cube itself: each pair of cubes comes up once.
@@ -147,6 +158,7 @@ fn any_close(
     tolerance: &Number,
     deadline: Deadline,
 ) -> Result<bool> {
+    deadline.check_memory(6 * here.len() * tolerance.bytes())?;
     // Measured along the step, a pair is close if `here + tolerance` is at least `there` on every axis.
     let along = |vertex: u32, reach: &Number| -> Point {
         let point = vertices.point(vertex);

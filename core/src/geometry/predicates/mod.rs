@@ -1,3 +1,31 @@
 //! The signs that every decision comes down to.
+//!
+//! A predicate is written once, for any [`Signed`] numbers, and gives `None` where it needs a sign that they leave
+//! open. [`filtered!`] runs it in floats with an error bound, and then if it must in integers.
 
+pub(crate) mod orientation;
 pub(crate) mod ray_triangle;
+
+use super::vector::Point;
+use crate::number::{Integer, over_one_denominator};
+
+/// The value of `formula` on the `rough` input if that is certain, and else on the `exact` one, which is only made
+/// then. It fails if the deadline has passed before that slow step.
+macro_rules! filtered {
+    ($deadline:expr, $rough:expr, $exact:expr, |$input:pat_param| $formula:expr) => {{
+        let $input = $rough;
+        match $formula {
+            Some(certain) => Ok(certain),
+            None => $deadline.check().map(|()| {
+                let $input = $exact;
+                $formula.expect("exact signs are never open")
+            }),
+        }
+    }};
+}
+pub(crate) use filtered;
+
+/// The points times one positive factor, which changes the sign of no predicate.
+pub(crate) fn integral<const N: usize>(points: [&Point; N]) -> [[Integer; 3]; N] {
+    over_one_denominator(points).0
+}

@@ -6,55 +6,80 @@ use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::shape::cuboid::{BoxHit, Cuboid};
 use crate::geometry::shape::ray::{CastOptions, Ray};
-use crate::geometry::spatial::aabb::{Beam, Bounds};
-use crate::geometry::spatial::bvh::Hierarchy;
+use crate::geometry::spatial::aabb::Aabb;
+use crate::geometry::spatial::beam::Beam;
+use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP, Volume};
 use crate::number::Rough;
 
 /// Boxes, indexed for casting rays.
 #[derive(Debug)]
 pub struct BoxSet {
     boxes: Vec<Cuboid>,
-    bounds: Vec<Bounds>,
-    hierarchy: Hierarchy,
+    bounds: Vec<Aabb>,
+    bvh: Bvh,
+}
+
+fn bounds_of(cuboid: &Cuboid) -> Aabb {
+    let ends = cuboid.rough_ends();
+    let Some(map) = cuboid.placement().map(|placement| placement.rough()) else {
+        return Aabb::around_all(ends);
+    };
+    Aabb::around_all((0..8).map(|corner: usize| map.apply(&from_fn(|axis| ends[corner >> axis & 1][axis]))))
 }
 
 impl BoxSet {
     /// Builds the index.
     pub fn new(boxes: Vec<Cuboid>, deadline: Deadline) -> Result<Self> {
-        let bounds: Vec<Bounds> = boxes.iter().map(Cuboid::bounds).collect();
-        let center =
-            |item: usize| from_fn(|axis| bounds[item].corners[0][axis] + bounds[item].extent(axis) / 2.0);
-        let hierarchy = Hierarchy::new(boxes.len(), center, |item| bounds[item], deadline)?;
-        Ok(Self { boxes, bounds, hierarchy })
+        let bound = |(turn, cuboid)| deadline.check_turn(turn).map(|()| bounds_of(cuboid));
+        let bounds: Vec<Aabb> = boxes.iter().enumerate().map(bound).collect::<Result<_>>()?;
+        Ok(Self { bvh: Bvh::of_boxes(&bounds, deadline)?, boxes, bounds })
     }
 
     /// The boxes that `ray` touches, each with its index, sorted by the start of the hit and then by index.
     pub fn cast(&self, ray: &Ray, options: CastOptions, deadline: Deadline) -> Result<Vec<(usize, BoxHit)>> {
+        let (mut hits, mut bytes) = (Vec::new(), 0);
+        self.visit_hits(ray, options, deadline, |index, hit, horizon| {
+            let key = (hit.interval.start.clone(), index);
+            if !options.nearest_only {
+                bytes += hit.interval.start.bytes() + hit.interval.end.bytes();
+                hits.push((key, (index, hit)));
+                return deadline.check_memory(bytes).map(|()| horizon);
+            }
+            if hits.first().is_some_and(|(nearest, _)| *nearest < key) {
+                return Ok(horizon);
+            }
+            let horizon = Rough::from(&key.0).upper();
+            hits = vec![(key, (index, hit))];
+            Ok(horizon)
+        })?;
+        deadline.sort_by_key(hits)
+    }
+
+    /// Whether [`Self::cast`] would find a hit. It stops at the first that it meets.
+    pub fn is_hit(&self, ray: &Ray, options: CastOptions, deadline: Deadline) -> Result<bool> {
+        Ok(self.visit_hits(ray, options, deadline, |_, _, _| Ok(STOP))? == STOP)
+    }
+
+    fn visit_hits(
+        &self,
+        ray: &Ray,
+        options: CastOptions,
+        deadline: Deadline,
+        mut visit: impl FnMut(usize, BoxHit, f64) -> Result<f64>,
+    ) -> Result<f64> {
         deadline.check()?;
         let beam = Beam::along(ray);
-        let in_leaves = self.hierarchy.candidates(&beam).into_iter();
-        let mut candidates: Vec<_> =
-            in_leaves.filter_map(|(_, index)| Some((beam.entry(&self.bounds[index])?, index))).collect();
-        candidates.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-
-        let (mut hits, mut horizon) = (Vec::new(), f64::INFINITY);
-        for (entry, index) in candidates {
-            if entry > horizon {
-                break;
-            }
-            deadline.check()?;
-            let hit = self.boxes[index].intersect(ray).filter(|hit| options.keeps(ray, &hit.interval));
-            let Some(hit) = hit else { continue };
-            let key = (hit.interval.start.clone(), index);
-            if options.nearest_only {
-                if hits.first().is_some_and(|(nearest, _)| *nearest < key) {
-                    continue;
+        self.bvh.search(
+            ENDLESS,
+            |volume| beam.entry(volume),
+            |index, horizon| {
+                if beam.entry(Volume::upright(&self.bounds[index])).is_none_or(|entry| entry > horizon) {
+                    return Ok(horizon);
                 }
-                horizon = Rough::from(&key.0).upper();
-                hits.clear();
-            }
-            hits.push((key, (index, hit)));
-        }
-        deadline.sort_by_key(hits)
+                deadline.check()?;
+                let hit = self.boxes[index].intersect(ray).filter(|hit| options.keeps(ray, &hit.interval));
+                hit.map_or(Ok(horizon), |hit| visit(index, hit, horizon))
+            },
+        )
     }
 }

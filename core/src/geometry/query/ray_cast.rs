@@ -1,23 +1,25 @@
 //! Many rays against a mesh, with one hit for each connected piece of contact.
 
-use std::array::from_fn;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
+use super::ray_triangle::{Meeting, PreparedRay};
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::geometry::mesh::indexed::Mesh;
-use crate::geometry::predicates::ray_triangle::{Meeting, Sight, certainly_misses};
+use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::instance::Instance;
+use crate::geometry::predicates::ray_triangle::certainly_misses;
 use crate::geometry::shape::ray::{CastOptions, Interval, Ray};
-use crate::geometry::spatial::aabb::{Beam, Bounds};
-use crate::geometry::spatial::bvh::Hierarchy;
+use crate::geometry::spatial::beam::Beam;
+use crate::geometry::spatial::bvh::{ENDLESS, STOP};
 use crate::number::{Number, Rough};
 
-/// A mesh, indexed for casting rays.
+/// A view of a mesh for casting rays.
 #[derive(Debug)]
 pub struct Surface<'a> {
     pub(crate) mesh: &'a Mesh,
-    pub(crate) hierarchy: Hierarchy,
+    /// The faces that it does not have, ascending.
+    excluded: Vec<usize>,
 }
 
 /// One connected piece of where a ray meets a surface: a point, or a slide along faces.
@@ -38,58 +40,58 @@ pub struct SurfaceHit {
     /// Every face that it touches, ascending.
     pub faces: Vec<usize>,
     /// The triangle of `vertex_indices`.
-    triangle: usize,
+    pub(crate) triangle: usize,
     /// How many triangles it touches.
     pub(crate) touches: usize,
 }
 
 impl<'a> Surface<'a> {
-    /// Builds the index.
+    /// Has the mesh build its search tree, unless it already has.
     pub fn new(mesh: &'a Mesh, deadline: Deadline) -> Result<Self> {
-        let near: Vec<[f64; 3]> =
-            (0..mesh.vertices.len() as u32).map(|at| mesh.vertices.approximate(at)).collect();
-        let corners = |triangle: usize| {
-            let [a, b, c] = mesh.triangles[triangle];
-            [&near[a as usize], &near[b as usize], &near[c as usize]]
-        };
-        let center = |triangle| {
-            let [a, b, c] = corners(triangle);
-            from_fn(|axis| a[axis] + b[axis] + c[axis])
-        };
-        let bounds = |triangle| Bounds::around_approximations(corners(triangle));
-        Ok(Self { mesh, hierarchy: Hierarchy::new(mesh.triangles.len(), center, bounds, deadline)? })
+        deadline.check()?;
+        mesh.instance_tree(deadline)?;
+        Ok(Self { mesh, excluded: Vec::new() })
     }
 
     /// The hits along `ray`, in order. A shared edge or corner counts once.
     pub fn cast(&self, ray: &Ray, options: CastOptions, deadline: Deadline) -> Result<Vec<SurfaceHit>> {
-        deadline.check()?;
-        let sight = Sight::along(ray);
-        let mut candidates = self.hierarchy.candidates(&Beam::along(ray));
         if options.nearest_only {
-            candidates.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+            let mut has_slide = false;
+            let hits = self.hits(ray, options, deadline, |touch| {
+                has_slide |= touch.start != touch.end;
+                if options.keeps(ray, touch) { Rough::from(&touch.start).upper() } else { ENDLESS }
+            })?;
+            // A slide may run on past the horizon.
+            if !has_slide {
+                return Ok(hits);
+            }
         }
+        self.hits(ray, options, deadline, |_| ENDLESS)
+    }
 
-        let mut by_start = BTreeMap::new();
-        // Once a touch counts, one that starts past the end of all found so far cannot change the first hit.
-        let (mut has_hit, mut horizon) = (false, 0.0_f64);
-        for (entry, triangle) in candidates {
-            if has_hit && entry > horizon {
-                break;
-            }
-            if certainly_misses(sight.rough.weights(&self.mesh.rough_corners(triangle))) {
-                continue;
-            }
-            deadline.check()?;
-            let Some(touch) = self.touch(&sight, triangle) else { continue };
-            if options.nearest_only {
-                has_hit |= options.keeps(ray, &touch.interval);
-                horizon = horizon.max(Rough::from(&touch.interval.end).upper());
-            }
+    /// Whether [`Self::cast`] would find a hit. It stops at the first that it meets.
+    pub fn is_hit(&self, ray: &Ray, options: CastOptions, deadline: Deadline) -> Result<bool> {
+        let visit = |touch: SurfaceHit| Ok(if options.keeps(ray, &touch.interval) { STOP } else { ENDLESS });
+        Ok(self.visit_touches(ray, deadline, visit)? == STOP)
+    }
+
+    /// `horizon` says, of each touch, the t past which no other matters.
+    fn hits(
+        &self,
+        ray: &Ray,
+        options: CastOptions,
+        deadline: Deadline,
+        mut horizon: impl FnMut(&Interval) -> f64,
+    ) -> Result<Vec<SurfaceHit>> {
+        let (mut by_start, mut bytes) = (BTreeMap::new(), 0);
+        self.visit_touches(ray, deadline, |touch| {
+            let horizon = horizon(&touch.interval);
             match by_start.entry(touch.interval.start.clone()) {
-                Entry::Vacant(slot) => drop(slot.insert(touch)),
+                Entry::Vacant(slot) => bytes += slot.insert(touch).bytes(),
                 Entry::Occupied(mut slot) => slot.get_mut().join_at_start(touch),
             }
-        }
+            deadline.check_memory(bytes).map(|()| horizon)
+        })?;
 
         let mut hits: Vec<SurfaceHit> = Vec::with_capacity(by_start.len());
         for (turn, touch) in by_start.into_values().enumerate() {
@@ -107,21 +109,73 @@ impl<'a> Surface<'a> {
         Ok(hits)
     }
 
-    fn touch(&self, sight: &Sight, triangle: usize) -> Option<SurfaceHit> {
-        let corners = self.mesh.corners(triangle);
-        let ((interval, barycentric), front_facing) = match sight.meet(&corners) {
+    /// Visits the contact with each triangle, until the least horizon that `visit` has returned.
+    fn visit_touches(
+        &self,
+        ray: &Ray,
+        deadline: Deadline,
+        mut visit: impl FnMut(SurfaceHit) -> Result<f64>,
+    ) -> Result<f64> {
+        self.visit_candidates(ray, deadline, |instance, triangle, ray, _| {
+            deadline.check()?;
+            self.touch(instance, triangle, ray).map_or(Ok(ENDLESS), &mut visit)
+        })
+    }
+
+    /// Visits each triangle that floats cannot show to be missed, with the ray in that triangle's own frame and its
+    /// rough weights there.
+    #[inline]
+    pub(crate) fn visit_candidates(
+        &self,
+        ray: &Ray,
+        deadline: Deadline,
+        mut visit: impl FnMut(&Instance, usize, &PreparedRay, &[Rough; 3]) -> Result<f64>,
+    ) -> Result<f64> {
+        deadline.check()?;
+        let world_beam = Beam::along(ray);
+        self.mesh.search(
+            deadline,
+            |volume| world_beam.entry(volume),
+            |instance, horizon| {
+                let (prepared, mesh) = (PreparedRay::new(instance.ray_in_frame(ray)), &*instance.mesh);
+                let moved_beam = instance.placement.as_ref().map(|_| Beam::along(&prepared.ray));
+                let beam = moved_beam.as_ref().unwrap_or(&world_beam);
+                mesh.bvh(deadline)?.search(
+                    horizon,
+                    |volume| beam.entry(volume),
+                    |triangle, horizon| {
+                        let weights = prepared.rough.weights(&mesh.rough_corners(triangle));
+                        if certainly_misses(weights)
+                            || self
+                                .excluded
+                                .binary_search(&(instance.first.face + mesh.face_of(triangle)))
+                                .is_ok()
+                        {
+                            return Ok(horizon);
+                        }
+                        visit(instance, triangle, &prepared, &weights).map(|nearer| nearer.min(horizon))
+                    },
+                )
+            },
+        )
+    }
+
+    fn touch(&self, instance: &Instance, own_index: usize, ray: &PreparedRay) -> Option<SurfaceHit> {
+        let corners = instance.mesh.corners(own_index);
+        let ((interval, barycentric), front_facing) = match ray.meet(&corners) {
             Meeting::Miss => return None,
             Meeting::At(at) => {
                 ((Interval { start: at.t.clone(), end: at.t }, at.barycentric), Some(at.front_facing))
             }
-            Meeting::InPlane => (sight.slide(&corners)?, None),
+            Meeting::InPlane => (ray.slide(&corners)?, None),
         };
-        let (face, vertex_indices) = (self.mesh.face_of(triangle), self.mesh.given_triangles()[triangle]);
+        let triangle = instance.first.triangle + own_index;
+        let face = self.mesh.face_of(triangle);
         Some(SurfaceHit {
             interval,
             face,
-            vertex_indices,
-            barycentric,
+            vertex_indices: self.mesh.vertex_numbers(triangle),
+            barycentric: instance.ordered(barycentric),
             front_facing,
             faces: vec![face],
             triangle,
@@ -131,6 +185,11 @@ impl<'a> Surface<'a> {
 }
 
 impl SurfaceHit {
+    fn bytes(&self) -> usize {
+        let numbers = self.barycentric.iter().chain([&self.interval.start, &self.interval.end]);
+        2 * size_of::<Self>() + numbers.map(Number::bytes).sum::<usize>()
+    }
+
     fn join_at_start(&mut self, mut other: Self) {
         if other.triangle < self.triangle {
             std::mem::swap(self, &mut other);

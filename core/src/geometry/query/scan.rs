@@ -1,10 +1,12 @@
 //! One ray against every triangle of a mesh.
 
+use super::ray_triangle::{Crossing, Meeting, PreparedRay};
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::geometry::mesh::indexed::Mesh;
-use crate::geometry::mesh::static_filter::RaySieve;
-use crate::geometry::predicates::ray_triangle::{Crossing, Meeting, Sight, certainly_misses};
+use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::instance::Instance;
+use crate::geometry::mesh::static_filter::RayFilter;
+use crate::geometry::predicates::ray_triangle::certainly_misses;
 use crate::geometry::shape::ray::Ray;
 use crate::number::{Compact, Number};
 
@@ -48,14 +50,15 @@ impl Mesh {
         ray: &'a Ray,
         deadline: Deadline,
     ) -> impl Iterator<Item = Result<(usize, Finding)>> {
-        Scan::new(self, ray, deadline)
+        self.instances().iter().flat_map(move |instance| Scan::new(instance, ray, deadline))
     }
 }
 
 struct Scan<'a> {
-    mesh: &'a Mesh,
-    sight: Sight<'a>,
-    sieve: RaySieve<'a>,
+    instance: &'a Instance,
+    /// In the instance's own frame.
+    ray: PreparedRay<'a>,
+    filter: RayFilter<'a>,
     /// The planes across an axis that hold the ray, each as the axis and its place on it.
     levels: Vec<(usize, Compact)>,
     deadline: Deadline,
@@ -63,23 +66,31 @@ struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    fn new(mesh: &'a Mesh, ray: &'a Ray, deadline: Deadline) -> Self {
-        let sight = Sight::along(ray);
+    fn new(instance: &'a Instance, ray: &'a Ray, deadline: Deadline) -> Self {
+        let ray = instance.ray_in_frame(ray);
         let level_axes = (0..3).filter(|&axis| ray.direction[axis].is_zero());
         let levels = level_axes.map(|axis| (axis, ray.origin[axis].clone().into())).collect();
-        Self { mesh, sieve: RaySieve::new(&mesh.vertices, &sight.exact), sight, levels, deadline, next: 0 }
+        let ray = PreparedRay::new(ray);
+        Self {
+            instance,
+            filter: RayFilter::new(&instance.mesh.vertices, ray.axes, &ray.ray),
+            ray,
+            levels,
+            deadline,
+            next: 0,
+        }
     }
 
     /// The next triangle that floats cannot show to have an area and be missed.
     #[inline(never)]
     fn next_candidate(&self) -> Option<usize> {
-        let rest = &self.mesh.triangles[self.next..];
-        rest.iter().position(|&corners| !self.sieve.is_plain_miss(corners)).map(|passed| self.next + passed)
+        let rest = &self.instance.mesh.triangles[self.next..];
+        rest.iter().position(|&corners| !self.filter.is_plain_miss(corners)).map(|passed| self.next + passed)
     }
 
     /// A ray along an upright wall or a floor can have a whole mesh in its plane, and this needs no arithmetic.
     fn is_level_with_ray(&self, triangle: usize) -> bool {
-        let (vertices, corners) = (&self.mesh.vertices, self.mesh.triangles[triangle]);
+        let (vertices, corners) = (&self.instance.mesh.vertices, self.instance.mesh.triangles[triangle]);
         self.levels.iter().any(|(axis, level)| {
             corners.iter().all(|&at| vertices.coordinate(at, *axis).is_same_decimal(level))
         })
@@ -87,21 +98,21 @@ impl<'a> Scan<'a> {
 
     #[inline(never)]
     fn examine(&self, triangle: usize) -> Result<Option<Finding>> {
-        if self.mesh.is_degenerate(triangle, self.deadline)? {
+        if self.instance.mesh.is_degenerate(triangle, self.deadline)? {
             return Ok(Some(Finding::Degenerate));
         }
         if self.is_level_with_ray(triangle) {
             return Ok(Some(Finding::Coplanar));
         }
-        if certainly_misses(self.sight.rough.weights(&self.mesh.rough_corners(triangle))) {
+        if certainly_misses(self.ray.rough.weights(&self.instance.mesh.rough_corners(triangle))) {
             return Ok(None);
         }
         self.deadline.check()?;
-        Ok(match self.sight.meet(&self.mesh.corners(triangle)) {
+        Ok(match self.ray.meet(&self.instance.mesh.corners(triangle)) {
             Meeting::Miss => None,
             Meeting::InPlane => Some(Finding::Coplanar),
             Meeting::At(Crossing { t, barycentric, front_facing }) => {
-                Some(Finding::Hit { t, barycentric, front_facing })
+                Some(Finding::Hit { t, barycentric: self.instance.ordered(barycentric), front_facing })
             }
         })
     }
@@ -115,7 +126,9 @@ impl Iterator for Scan<'_> {
             let triangle = self.next_candidate()?;
             self.next = triangle + 1;
             if let Some(finding) = self.examine(triangle).transpose() {
-                return Some(finding.map(|finding| (self.mesh.face_of(triangle), finding)));
+                return Some(finding.map(|finding| {
+                    (self.instance.first.face + self.instance.mesh.face_of(triangle), finding)
+                }));
             }
         }
     }

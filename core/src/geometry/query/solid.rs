@@ -4,12 +4,12 @@ use super::ray_cast::{Surface, SurfaceHit};
 use super::winding::winding_number;
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::geometry::mesh::indexed::Mesh;
+use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::shape::ray::{CastOptions, Interval, Ray};
 use crate::geometry::vector::Point;
 use crate::number::Number;
 
-/// A closed mesh, indexed to tell inside from outside.
+/// A view of a closed mesh, to tell inside from outside.
 ///
 /// If the mesh is consistently wound, inside means a nonzero winding number, so overlapping bodies act as
 /// their union. Otherwise it means an odd number of crossings.
@@ -27,8 +27,8 @@ use crate::number::Number;
 /// ```
 #[derive(Debug)]
 pub struct Solid<'a> {
-    surface: Surface<'a>,
-    is_consistently_wound: bool,
+    pub(crate) surface: Surface<'a>,
+    pub(crate) is_consistently_wound: bool,
 }
 
 /// Where a point is.
@@ -45,20 +45,20 @@ pub enum Location {
 impl<'a> Solid<'a> {
     /// Fails with [`ErrorKind::Open`](crate::ErrorKind::Open) unless every edge is used an even number of times.
     pub fn new(mesh: &'a Mesh, deadline: Deadline) -> Result<Self> {
-        let is_consistently_wound = mesh.closed_edges(deadline)?.unbalanced().next().is_none();
+        let is_consistently_wound = mesh.prepare(deadline, || mesh.require_closed(deadline))?;
         Ok(Self { surface: Surface::new(mesh, deadline)?, is_consistently_wound })
     }
 
     /// Whether `point` is inside, outside or on a face.
     pub fn locate(&self, point: &Point, deadline: Deadline) -> Result<Location> {
-        Ok(match winding_number(&self.surface.probe(point, deadline)?) {
+        Ok(match winding_number(&self.surface.mesh.contacts(point, deadline)?) {
             None => Location::Boundary,
             Some(winding) if self.is_material(winding) => Location::Inside,
             Some(_) => Location::Outside,
         })
     }
 
-    fn is_material(&self, winding: i64) -> bool {
+    pub(crate) fn is_material(&self, winding: i64) -> bool {
         if self.is_consistently_wound { winding != 0 } else { winding % 2 != 0 }
     }
 
@@ -81,7 +81,7 @@ impl<'a> Solid<'a> {
             if let Some(end) = gap_end.filter(|end| start < end) {
                 if winding.is_none() {
                     let middle = ray.at(&((start + &end) / Number::from(2)));
-                    winding = winding_number(&self.surface.probe(&middle, deadline)?);
+                    winding = winding_number(&self.surface.mesh.contacts(&middle, deadline)?);
                 }
                 match inside.last_mut() {
                     _ if !winding.is_some_and(|winding| self.is_material(winding)) => {}

@@ -1,117 +1,181 @@
-//! The faces that a ray up one axis from a point crosses: what a winding number is counted from.
+//! Winding numbers, from the faces that a ray from the point crosses.
 //!
-//! The point is moved sideways by (e, e²) for an endlessly small e, in the signs alone. The probe then meets
-//! no edge or corner, and needs no second try.
+//! Under Simulation of Simplicity (Edelsbrunner and Mücke), the point is moved sideways by (e, e²) for an endlessly
+//! small e, in the signs alone. The ray then meets no edge or corner, and needs no second try.
 
+use std::array::from_fn;
 use std::cmp::Ordering;
 
-use super::ray_cast::Surface;
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::geometry::predicates::ray_triangle::{barycentric, certainly_misses, edge_areas, misses};
-use crate::geometry::spatial::aabb::Beam;
-use crate::geometry::vector::{Point, dot, is_zero, rough, sub};
-use crate::number::{Number, Ring, Rough};
+use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::instance::Instance;
+use crate::geometry::predicates::orientation::weights_along;
+use crate::geometry::predicates::ray_triangle::{Projection, axes_for, edge_areas};
+use crate::geometry::predicates::{filtered, integral};
+use crate::geometry::spatial::beam::Beam;
+use crate::geometry::spatial::bvh::STOP;
+use crate::geometry::vector::{Point, normal, rough};
+use crate::number::{Integer, Number, Rough, Signed};
 
-/// What a probe finds at one triangle.
+/// What the ray finds at one triangle. A sign is 1 where it passes along the normal, and -1 against it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Contact {
     /// The point itself lies on the triangle.
     On,
-    /// 1 where the probe passes through along the normal, and -1 against it.
-    Crossing(i64),
+    Ahead(i64),
+    /// The ray starts in the plane of this [coplanar](Start::is_coplanar) triangle, and within its outline.
+    AtStart(i64),
 }
 
-/// A triangle as the probe sees it.
-struct View<T> {
-    images: [[T; 2]; 3],
-    weights: [T; 3],
-    depths: [T; 3],
+/// Where a ray starts.
+pub(crate) struct Start<'a> {
+    pub(crate) rough: [Rough; 3],
+    pub(crate) exact: &'a dyn Fn() -> &'a Point,
+    /// The axis that the ray mostly follows. The normal of a coplanar triangle must be longest on it.
+    pub(crate) axis: usize,
+    /// Whether a triangle's plane is known to hold the point.
+    pub(crate) is_coplanar: &'a dyn Fn(usize) -> bool,
 }
 
-impl<T: Ring> View<T> {
-    #[inline]
-    fn new([a, b, c]: &[[T; 3]; 3], point: &[T; 3], axis: usize) -> Self {
-        let [a, b, c] = [sub(a, point), sub(b, point), sub(c, point)];
-        let (across, up) = ((axis + 1) % 3, (axis + 2) % 3);
-        let image = |offset: &[T; 3]| [offset[across].clone(), offset[up].clone()];
-        let images = [image(&a), image(&b), image(&c)];
-        let weights = edge_areas(&images[0], &images[1], &images[2]);
-        Self { images, weights, depths: [a[axis].clone(), b[axis].clone(), c[axis].clone()] }
+fn contact<T: Signed>(
+    corners: &[[T; 3]; 3],
+    [point, direction]: &[[T; 3]; 2],
+    axis: usize,
+    is_coplanar: bool,
+) -> Option<Option<Contact>> {
+    let projection = Projection::new(axes_for(axis, true), point, direction);
+    let images =
+        [projection.image(&corners[0]), projection.image(&corners[1]), projection.image(&corners[2])];
+    let weights = edge_areas(&images[0], &images[1], &images[2]);
+    let signs = [weights[0].known_sign(), weights[1].known_sign(), weights[2].known_sign()];
+    if signs.contains(&Some(Ordering::Greater)) && signs.contains(&Some(Ordering::Less)) {
+        return Some(None);
     }
-
-    /// Has the weights' sign if the triangle's plane lies ahead, and is zero if it holds the point.
-    fn side(&self) -> T {
-        dot(&self.weights, &self.depths)
+    let signs = [signs[0]?, signs[1]?, signs[2]?];
+    if signs == [Ordering::Equal; 3] {
+        // The ray runs in the triangle's plane, and the moved one beside it.
+        return Some(holds(corners, point)?.then_some(Contact::On));
     }
-}
-
-/// The crossing of a probe whose edge areas have these signs.
-fn crossing([a, b, c]: [Ordering; 3], side: Ordering) -> Option<Contact> {
-    (a == b && b == c && c == side && side.is_ne()).then_some(Contact::Crossing(side as i64))
-}
-
-impl View<Rough> {
-    /// `None` if floats cannot tell.
-    #[inline]
-    fn certain_contact(&self) -> Option<Option<Contact>> {
-        if certainly_misses(self.weights) {
-            return Some(None);
-        }
-        let [a, b, c] = self.weights;
-        Some(crossing([a.certain_sign()?, b.certain_sign()?, c.certain_sign()?], self.side().certain_sign()?))
-    }
-}
-
-fn exact_contact(corners: &[Point; 3], point: &Point, axis: usize) -> Option<Contact> {
-    let view = View::new(corners, point, axis);
-    if misses(&view.weights) {
-        return None;
-    }
-    if is_zero(&view.weights) {
-        // The probe runs in the triangle's plane, and the moved one beside it.
-        let is_within = |weights: [Number; 3]| weights.iter().all(|weight| weight.sign().is_ge());
-        return barycentric(corners, point).is_some_and(is_within).then_some(Contact::On);
-    }
-    let side = view.side().sign();
-    if side.is_eq() {
-        return Some(Contact::On);
+    let side =
+        if is_coplanar { Ordering::Equal } else { projection.meeting(corners, &weights)[0].known_sign()? };
+    if side.is_eq() && !is_coplanar {
+        return Some(Some(Contact::On));
     }
     // Moving the point adds e (p.y - q.y) + e² (q.x - p.x) to the area over the edge from p to q.
     let moved_sign = |corner: usize| {
-        let (p, q) = (&view.images[(corner + 1) % 3], &view.images[(corner + 2) % 3]);
-        view.weights[corner].sign().then_with(|| p[1].cmp(&q[1])).then_with(|| q[0].cmp(&p[0]))
+        let (p, q) = (&images[(corner + 1) % 3], &images[(corner + 2) % 3]);
+        match signs[corner] {
+            Ordering::Equal => Some(p[1].minus(&q[1]).known_sign()?.then(q[0].minus(&p[0]).known_sign()?)),
+            sign => Some(sign),
+        }
     };
-    crossing([0, 1, 2].map(moved_sign), side)
+    let sign = moved_sign(0)?;
+    Some(match moved_sign(1)? == sign && moved_sign(2)? == sign {
+        true if is_coplanar => Some(Contact::AtStart(sign as i64)),
+        is_covered => (is_covered && side == sign).then_some(Contact::Ahead(sign as i64)),
+    })
 }
 
-impl Surface<'_> {
-    /// Each triangle that the probe from `point` has contact with.
-    pub(crate) fn probe(&self, point: &Point, deadline: Deadline) -> Result<Vec<(usize, Contact)>> {
-        deadline.check()?;
+/// Whether a point in a triangle's plane lies on it. A degenerate one holds none.
+fn holds<T: Signed>(corners @ [a, b, c]: &[[T; 3]; 3], point: &[T; 3]) -> Option<bool> {
+    for (axis, area) in normal(a, b, c).iter().enumerate() {
+        let sign = area.known_sign()?;
+        if sign.is_ne() {
+            let [u, v, w] = weights_along(corners, point, axis);
+            return Some(![u.known_sign()?, v.known_sign()?, w.known_sign()?].contains(&sign.reverse()));
+        }
+    }
+    Some(false)
+}
+
+impl Mesh {
+    /// Each triangle that a ray from `point` has contact with.
+    pub(crate) fn contacts(&self, point: &Point, deadline: Deadline) -> Result<Vec<(usize, Contact)>> {
         // The shortest way out tends to pass the fewest faces.
-        let bounds = self.hierarchy.bounds();
+        let bounds = self.instance_tree(deadline)?.aabb();
         let axis = (0..3).min_by(|&a, &b| bounds.extent(a).total_cmp(&bounds.extent(b))).unwrap_or(0);
-        let near = rough(point);
-        let mut contacts = Vec::new();
-        for (_, triangle) in self.hierarchy.candidates(&Beam::up_axis(near, axis)) {
-            let contact = match View::new(&self.mesh.rough_corners(triangle), &near, axis).certain_contact() {
-                Some(contact) => contact,
-                None => {
-                    deadline.check().map(|()| exact_contact(&self.mesh.corners(triangle), point, axis))?
-                }
+        self.contacts_from(
+            &Start { rough: rough(point), exact: &|| point, axis, is_coplanar: &|_| false },
+            deadline,
+        )
+    }
+
+    pub(crate) fn contacts_from(&self, start: &Start, deadline: Deadline) -> Result<Vec<(usize, Contact)>> {
+        deadline.check()?;
+        // Things stand in rows along the axes. So a ray that meets too many gives way to a slanted one, and that to
+        // the first again, with more patience each time. Neither can lie in a plane whose normal is longest on `axis`.
+        let (mut is_slanted, mut patience) = (false, 512);
+        let (direction, candidates) = loop {
+            let direction: [i64; 3] =
+                from_fn(|axis| [[1, 0, 0], [16, 7, 3]][usize::from(is_slanted)][(axis + 3 - start.axis) % 3]);
+            if let Some(found) =
+                self.candidates(start.rough, &direction.map(Number::from), patience, deadline)?
+            {
+                break (direction, found);
+            }
+            (is_slanted, patience) = (!is_slanted, if is_slanted { 8 * patience } else { patience });
+        };
+        let (rough_ray, mut contacts) =
+            ([start.rough, direction.map(|step| Rough::near(step as f64))], Vec::new());
+        for (instance, own_index) in candidates {
+            let triangle = instance.first.triangle + own_index;
+            let exact = || {
+                let [a, b, c] = &instance.corners(own_index);
+                let [a, b, c, point] = integral([a, b, c, (start.exact)()]);
+                ([a, b, c], [point, direction.map(Integer::from)])
             };
-            contacts.extend(contact.map(|contact| (triangle, contact)));
+            let is_coplanar = (start.is_coplanar)(triangle);
+            let found = filtered!(
+                deadline,
+                (instance.rough_corners(own_index), rough_ray),
+                exact(),
+                |(corners, ray)| { contact(&corners, &ray, start.axis, is_coplanar) }
+            )?;
+            contacts.extend(found.map(|contact| (triangle, contact)));
         }
         Ok(contacts)
+    }
+
+    /// The triangles that an endless ray may touch, unless there are more than `most`.
+    pub(crate) fn candidates(
+        &self,
+        origin: [Rough; 3],
+        direction: &Point,
+        most: usize,
+        deadline: Deadline,
+    ) -> Result<Option<Vec<(&Instance, usize)>>> {
+        let (beam, mut found) = (Beam::endless(origin, direction), Vec::with_capacity(32));
+        let horizon = self.search(
+            deadline,
+            |volume| beam.entry(volume),
+            |instance, horizon| {
+                let in_frame = instance.placement.as_ref().map(|placement| {
+                    Beam::endless(
+                        placement.rough_to_frame.apply(&origin),
+                        &placement.to_frame.apply_to_vector(direction),
+                    )
+                });
+                let beam = in_frame.as_ref().unwrap_or(&beam);
+                instance.mesh.bvh(deadline)?.search(
+                    horizon,
+                    |volume| beam.entry(volume),
+                    |triangle, horizon| {
+                        found.push((instance, triangle));
+                        Ok(if found.len() > most { STOP } else { horizon })
+                    },
+                )
+            },
+        )?;
+        Ok((horizon != STOP).then_some(found))
     }
 }
 
 /// The winding number that these contacts add up to, or `None` for a point on the surface.
 pub(crate) fn winding_number(contacts: &[(usize, Contact)]) -> Option<i64> {
     let turns = |&(_, contact): &(usize, Contact)| match contact {
-        Contact::On => None,
-        Contact::Crossing(sign) => Some(sign),
+        Contact::Ahead(sign) => Some(sign),
+        Contact::On | Contact::AtStart(_) => None,
     };
     contacts.iter().map(turns).sum()
 }

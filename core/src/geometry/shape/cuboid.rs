@@ -3,10 +3,10 @@
 use std::array::from_fn;
 
 use super::ray::{Interval, Ray};
+use super::transform::Transform;
 use crate::error::{Error, Result};
-use crate::geometry::spatial::aabb::Bounds;
-use crate::geometry::vector::{AXIS_NAMES, Point, cross, divide, dot, rough, sub};
-use crate::number::{Number, Ring, Rough};
+use crate::geometry::vector::{AXIS_NAMES, Point, rough};
+use crate::number::{Number, Rough};
 
 /// A closed box. It may be flat, a line or a point.
 ///
@@ -24,15 +24,7 @@ use crate::number::{Number, Ring, Rough};
 pub struct Cuboid {
     min: Point,
     max: Point,
-    placement: Option<Box<Placement>>,
-}
-
-/// The map `linear * p + shift` from a box's frame to the world. The matrices are lists of rows.
-#[derive(Clone, Debug)]
-struct Placement {
-    linear: [[Rough; 3]; 3],
-    inverse: [Point; 3],
-    shift: Point,
+    placement: Option<Box<Transform>>,
 }
 
 /// A side of a box, in the box's own frame.
@@ -74,27 +66,25 @@ impl Cuboid {
 
     /// A box under an invertible affine map from its own frame to the world, given as three rows.
     pub fn transformed(box_min: Point, box_max: Point, transform: [[Number; 4]; 3]) -> Result<Self> {
-        let upright = Self::new(box_min, box_max)?;
-        let [a, b, c, shift]: [Point; 4] = from_fn(|column| from_fn(|row| transform[row][column].clone()));
-        let adjugate = [cross(&b, &c), cross(&c, &a), cross(&a, &b)];
-        let determinant = dot(&a, &adjugate[0]);
-        if determinant.is_zero() {
-            let message =
-                "the transform is not invertible; for a flat box, make box_min equal box_max on an axis";
-            return Err(Error::invalid("transform", message));
-        }
-        let linear = transform.each_ref().map(|row| from_fn(|column| Rough::from(&row[column])));
-        let inverse = adjugate.map(|row| divide(&row, &determinant));
-        Ok(Self { placement: Some(Box::new(Placement { linear, inverse, shift })), ..upright })
+        Ok(Self::new(box_min, box_max)?.placed(Transform::new(transform)?))
+    }
+
+    /// The box after `transform`. Its faces keep the names that they have in its own frame.
+    pub fn placed(self, transform: Transform) -> Self {
+        let placement = match &self.placement {
+            Some(earlier) => earlier.then(&transform),
+            None => transform,
+        };
+        Self { placement: Some(Box::new(placement)), ..self }
     }
 
     /// Where `ray` runs through the box, if it touches it at all.
     pub fn intersect(&self, ray: &Ray) -> Option<BoxHit> {
-        let Some(placement) = &self.placement else { return self.intersect_in_frame(ray) };
-        // An affine map keeps t, so the ray can be moved to the box.
-        let to_frame = |vector: &Point| placement.inverse.each_ref().map(|row| dot(row, vector));
-        let origin = to_frame(&sub(&ray.origin, &placement.shift));
-        self.intersect_in_frame(&Ray { origin, direction: to_frame(&ray.direction), ..ray.clone() })
+        match &self.placement {
+            // A kept inverse would triple the memory of a long list of boxes.
+            Some(placement) => self.intersect_in_frame(&placement.inverse().apply_to_ray(ray)),
+            None => self.intersect_in_frame(ray),
+        }
     }
 
     fn intersect_in_frame(&self, ray: &Ray) -> Option<BoxHit> {
@@ -113,17 +103,16 @@ impl Cuboid {
         touched.map(|(axis, side)| FACES[axis][side]).collect()
     }
 
-    pub(crate) fn bounds(&self) -> Bounds {
-        let ends = [rough(&self.min), rough(&self.max)];
-        let Some(placement) = &self.placement else {
-            return Bounds::around(ends[0]).union(&Bounds::around(ends[1]));
-        };
-        let shift = rough(&placement.shift);
-        (0..8).fold(Bounds::EMPTY, |bounds, corner: usize| {
-            let local = from_fn(|axis| ends[corner >> axis & 1][axis]);
-            bounds.union(&Bounds::around(from_fn(|axis| {
-                dot(&placement.linear[axis], &local).plus(&shift[axis])
-            })))
-        })
+    /// The corners in its own frame. Bit k of an index says whether that one is at the upper end of axis k.
+    pub(crate) fn corners(&self) -> [Point; 8] {
+        from_fn(|corner| from_fn(|axis| [&self.min, &self.max][corner >> axis & 1][axis].clone()))
+    }
+
+    pub(crate) fn placement(&self) -> Option<&Transform> {
+        self.placement.as_deref()
+    }
+
+    pub(crate) fn rough_ends(&self) -> [[Rough; 3]; 2] {
+        [rough(&self.min), rough(&self.max)]
     }
 }

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use crate::geometry::vector::{Point, add, determinant, divide};
+use crate::geometry::predicates::orientation::orient3d;
+use crate::geometry::vector::{Point, add, divide};
 use crate::number::Number;
 
 /// Four corners A, B, C and D.
@@ -48,7 +49,8 @@ impl Tetrahedron {
 
     /// `det(B - A, C - A, D - A)`.
     pub fn determinant(&self) -> Number {
-        determinant(&self.0)
+        let [a, b, c, d] = &self.0;
+        orient3d(a, b, c, d)
     }
 
     /// A sixth of the determinant.

@@ -1,128 +1,210 @@
-//! A bounding hierarchy, built for one request: quick to make, and it never drops a touching item.
+//! A bounding volume hierarchy, and the ways to walk it.
+//!
+//! A walk is steered by a bound and a horizon. The bound says how soon, or how near, anything in a volume can be, or
+//! that nothing there counts. Each visit returns the horizon, and what lies past that is skipped.
 
-use std::array::from_fn;
 use std::ops::Range;
 
-use super::aabb::{Beam, Bounds};
-use crate::deadline::Deadline;
+use super::aabb::Aabb;
+use super::oriented_box::OrientedBox;
+use super::zonotope::Zonotope;
 use crate::error::Result;
+use crate::geometry::vector::dot;
 
-const LEAF_SIZE: usize = 6;
+/// The horizon that ends a walk.
+pub(crate) const STOP: f64 = f64::NEG_INFINITY;
+/// The horizon that skips nothing.
+pub(crate) const ENDLESS: f64 = f64::INFINITY;
 
-/// Items are sorted along a Morton curve and split where their codes part.
+pub(crate) const LEAF_SIZE: usize = 6;
+
 #[derive(Debug)]
-pub(crate) struct Hierarchy {
+pub(crate) struct Bvh {
     /// In depth-first order, so a node's first child is the next node.
-    nodes: Vec<Node>,
-    items: Vec<u32>,
+    pub(super) nodes: Vec<Node>,
+    pub(super) items: Vec<u32>,
+    pub(super) oriented: Vec<OrientedBox>,
 }
 
-#[derive(Debug)]
-struct Node {
-    bounds: Bounds,
-    /// The first node after this one's descendants.
-    after: u32,
-    /// The first of its items. They end where those of the node `after` begin.
-    first: u32,
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub(super) aabb: Aabb,
+    /// How many nodes later its second child stands, or 0 for a leaf.
+    pub(super) to_second: u32,
+    pub(super) items: Range<u32>,
+    /// Its oriented box, if that index exists.
+    pub(super) oriented: u32,
 }
 
-impl Hierarchy {
-    /// `center` is any point near an item; it decides only how good the tree is.
-    pub(crate) fn new(
-        count: usize,
-        center: impl Fn(usize) -> [f64; 3],
-        bounds: impl Fn(usize) -> Bounds,
-        deadline: Deadline,
-    ) -> Result<Self> {
-        let keys = (0..count as u64).collect();
-        let mut builder =
-            Builder { center, bounds, deadline, keys, nodes: Vec::with_capacity(count * 2 / 3) };
-        if count > 0 {
-            builder.build(0..count)?;
+/// What is known of where some items lie: in both of these boxes.
+#[derive(Clone, Copy)]
+pub(crate) struct Volume<'a> {
+    pub(crate) aabb: &'a Aabb,
+    pub(crate) oriented: Option<&'a OrientedBox>,
+}
+
+impl<'a> Volume<'a> {
+    pub(crate) fn upright(aabb: &'a Aabb) -> Self {
+        Self { aabb, oriented: None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn may_overlap(self, other: Self) -> bool {
+        self.aabb.overlaps(other.aabb)
+            && (self.oriented.is_none() && other.oriented.is_none()
+                || !Zonotope::of(self, None).is_apart_from(&Zonotope::of(other, None)))
+    }
+
+    /// At most the distance to anything in `other`.
+    #[inline(always)]
+    pub(crate) fn gap(self, other: &Aabb) -> f64 {
+        match self.oriented {
+            None => self.aabb.gap(other),
+            Some(_) => self
+                .aabb
+                .gap(other)
+                .max(Zonotope::of(self, None).gap(&Zonotope::of(Volume::upright(other), None))),
         }
-        Ok(Self { nodes: builder.nodes, items: builder.keys.iter().map(|&key| key as u32).collect() })
+    }
+}
+
+/// A node and all below it.
+#[derive(Clone, Copy)]
+pub(crate) struct Subtree<'a> {
+    bvh: &'a Bvh,
+    pub(crate) index: usize,
+}
+
+impl Bvh {
+    /// `None` if there are no items.
+    pub(crate) fn root(&self) -> Option<Subtree<'_>> {
+        (!self.nodes.is_empty()).then_some(Subtree { bvh: self, index: 0 })
     }
 
-    pub(crate) fn bounds(&self) -> Bounds {
-        self.nodes.first().map_or(Bounds::EMPTY, |root| root.bounds)
+    pub(crate) fn aabb(&self) -> Aabb {
+        self.nodes.first().map_or(Aabb::EMPTY, |root| root.aabb)
     }
 
-    /// Every item that the beam may touch, in no order, with a t at or before the touch.
-    pub(crate) fn candidates(&self, beam: &Beam) -> Vec<(f64, usize)> {
-        let (mut found, mut at) = (Vec::with_capacity(32), 0);
-        while let Some(node) = self.nodes.get(at) {
-            let after = node.after as usize;
-            let Some(entry) = beam.entry(&node.bounds) else {
-                at = after;
-                continue;
+    /// A value for each node by its index, made from its items if it is a leaf and else from its children's.
+    pub(crate) fn summarize<T: Copy + Default>(
+        &self,
+        leaf: impl Fn(&[u32]) -> T,
+        join: impl Fn(T, T) -> T,
+    ) -> Vec<T> {
+        let mut values = vec![T::default(); self.nodes.len()];
+        for node in (0..values.len()).rev().map(|index| Subtree { bvh: self, index }) {
+            values[node.index] = match node.children() {
+                Some([first, second]) => join(values[first.index], values[second.index]),
+                None => leaf(node.items()),
             };
-            at += 1;
-            if at == after {
-                let end = self.nodes.get(after).map_or(self.items.len(), |next| next.first as usize);
-                found.extend(self.items[node.first as usize..end].iter().map(|&item| (entry, item as usize)));
+        }
+        values
+    }
+
+    /// Visits the items of each leaf whose bound is within the horizon, the nearer child first, and returns the last
+    /// horizon.
+    #[inline]
+    pub(crate) fn search(
+        &self,
+        mut horizon: f64,
+        bound: impl Fn(Volume) -> Option<f64>,
+        mut visit: impl FnMut(usize, f64) -> Result<f64>,
+    ) -> Result<f64> {
+        let mut waiting = Vec::with_capacity(32);
+        waiting.extend(self.root().and_then(|root| Some((bound(root.volume())?, root))));
+        'waiting: while let Some((mut least, mut node)) = waiting.pop() {
+            while least <= horizon {
+                let Some([first, second]) = node.children() else {
+                    for &item in node.items() {
+                        horizon = visit(item as usize, horizon)?;
+                        if horizon == STOP {
+                            return Ok(STOP);
+                        }
+                    }
+                    continue 'waiting;
+                };
+                (least, node) = match (bound(first.volume()), bound(second.volume())) {
+                    (Some(a), Some(b)) => {
+                        let (nearer, farther) =
+                            if a <= b { ((a, first), (b, second)) } else { ((b, second), (a, first)) };
+                        waiting.push(farther);
+                        nearer
+                    }
+                    (Some(a), None) => (a, first),
+                    (None, Some(b)) => (b, second),
+                    (None, None) => continue 'waiting,
+                };
             }
         }
-        found
+        Ok(horizon)
     }
 }
 
-struct Builder<C, B> {
-    center: C,
-    bounds: B,
-    deadline: Deadline,
-    /// A Morton code in the high half, and an item in the low.
-    keys: Vec<u64>,
-    nodes: Vec<Node>,
-}
+impl<'a> Subtree<'a> {
+    #[inline(always)]
+    fn node(self) -> &'a Node {
+        &self.bvh.nodes[self.index]
+    }
 
-impl<C: Fn(usize) -> [f64; 3], B: Fn(usize) -> Bounds> Builder<C, B> {
-    fn build(&mut self, range: Range<usize>) -> Result<Bounds> {
-        let index = self.nodes.len();
-        self.nodes.push(Node { bounds: Bounds::EMPTY, after: 0, first: range.start as u32 });
-        let bounds = if range.len() <= LEAF_SIZE {
-            let items = self.keys[range].iter().map(|&key| key as u32 as usize);
-            items.fold(Bounds::EMPTY, |all, item| all.union(&(self.bounds)(item)))
-        } else {
-            let middle = range.start + self.split(range.clone())?;
-            self.build(range.start..middle)?.union(&self.build(middle..range.end)?)
+    #[inline(always)]
+    pub(crate) fn volume(self) -> Volume<'a> {
+        Volume { aabb: &self.node().aabb, oriented: self.bvh.oriented.get(self.node().oriented as usize) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn children(self) -> Option<[Self; 2]> {
+        let at = |step: u32| Self { index: self.index + step as usize, ..self };
+        Some(self.node().to_second).filter(|&step| step != 0).map(|step| [at(1), at(step)])
+    }
+
+    #[inline(always)]
+    pub(crate) fn items(self) -> &'a [u32] {
+        let Range { start, end } = self.node().items;
+        &self.bvh.items[start as usize..end as usize]
+    }
+
+    /// The two pairs that this pair of different subtrees falls into, or `None` for two leaves.
+    #[inline(always)]
+    pub(crate) fn split_pair(
+        [a, b]: [Self; 2],
+        is_first_larger: impl FnOnce() -> bool,
+    ) -> Option<[[Self; 2]; 2]> {
+        match (a.children(), b.children()) {
+            (Some([left, right]), of_b) if of_b.is_none() || is_first_larger() => {
+                Some([[left, b], [right, b]])
+            }
+            (_, of_b) => of_b.map(|[left, right]| [[a, left], [a, right]]),
+        }
+    }
+
+    /// Splits the search of a tree against itself. Pairs that `may_meet` go to `visit` once `is_small` or two
+    /// leaves, each pair in one order only. A subtree also comes paired with itself.
+    pub(crate) fn visit_overlaps(
+        pair: [Self; 2],
+        may_meet: impl Fn([Self; 2]) -> bool,
+        is_small: impl Fn([Self; 2]) -> bool,
+        mut visit: impl FnMut([Self; 2]) -> Result<f64>,
+    ) -> Result<f64> {
+        let size = |tree: Self| {
+            let extents = tree.volume().aabb.extents();
+            dot(&extents, &extents)
         };
-        self.nodes[index].bounds = bounds;
-        self.nodes[index].after = self.nodes.len() as u32;
-        Ok(bounds)
-    }
-
-    /// How many of the items go to the first child.
-    fn split(&mut self, range: Range<usize>) -> Result<usize> {
-        let differing = |keys: &[u64]| (keys[range.start] ^ keys[range.end - 1]) >> 32;
-        // Coding a crowded cell afresh keeps one far vertex from spoiling the whole tree.
-        if differing(&self.keys) == 0 {
-            self.deadline.check()?;
-            self.sort_along_curve(range.clone());
+        let mut waiting = vec![pair];
+        while let Some(pair @ [a, b]) = waiting.pop() {
+            let mut descend =
+                |pairs: &[[Self; 2]]| waiting.extend(pairs.iter().filter(|&&pair| may_meet(pair)));
+            let is_split = !is_small(pair)
+                && if a.index == b.index {
+                    a.children()
+                        .map(|[left, right]| descend(&[[right; 2], [left, right], [left; 2]]))
+                        .is_some()
+                } else {
+                    Self::split_pair(pair, || size(a) > size(b)).map(|pairs| descend(&pairs)).is_some()
+                };
+            if !is_split && visit(pair)? == STOP {
+                return Ok(STOP);
+            }
         }
-        Ok(match differing(&self.keys).checked_ilog2() {
-            Some(bit) => self.keys[range].partition_point(|key| key >> (32 + bit) & 1 == 0),
-            None => range.len() / 2,
-        })
+        Ok(ENDLESS)
     }
-
-    fn sort_along_curve(&mut self, range: Range<usize>) {
-        let keys = &mut self.keys[range];
-        let center =
-            |key: u64| (self.center)(key as u32 as usize).map(|x| if x.abs() < 1e150 { x } else { 0.0 });
-        let all =
-            keys.iter().fold(Bounds::EMPTY, |all, &key| all.union(&Bounds { corners: [center(key); 2] }));
-        let scale = 1023.0 / (0..3).map(|axis| all.extent(axis)).fold(0.0, f64::max);
-        for key in keys.iter_mut() {
-            let center = center(*key);
-            let [x, y, z] = from_fn(|axis| spread(((center[axis] - all.corners[0][axis]) * scale) as u32));
-            *key = u64::from(x << 2 | y << 1 | z) << 32 | u64::from(*key as u32);
-        }
-        keys.sort_unstable();
-    }
-}
-
-/// Puts two zero bits after each of ten.
-fn spread(cell: u32) -> u32 {
-    let steps = [(16, 0x0300_00ff), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)];
-    steps.into_iter().fold(cell.min(1023), |bits, (shift, mask)| (bits | bits << shift) & mask)
 }

@@ -1,4 +1,30 @@
 //! Float volumes that certainly hold their contents, and the tree of them.
 
 pub(crate) mod aabb;
+pub(crate) mod beam;
 pub(crate) mod bvh;
+mod morton;
+pub(crate) mod oriented_box;
+#[cfg(test)]
+mod tests;
+pub(crate) mod zonotope;
+
+/// Plain float code in this room adds this share of the sizes involved to every bound. It is 512 roundings, and no
+/// formula here takes more than 64, those of its inputs included.
+const SLACK: f64 = 256.0 * f64::EPSILON;
+
+/// Added as well: more than any underflow loses.
+const TINY: f64 = 1e-140;
+
+/// The sum of the components' sizes, which is at least the length.
+#[inline(always)]
+fn reach([x, y, z]: &[f64; 3]) -> f64 {
+    x.abs() + y.abs() + z.abs()
+}
+
+/// A vector within a few roundings of length 1, unless floats cannot find one well.
+#[inline]
+pub(crate) fn unit(vector: [f64; 3]) -> Option<[f64; 3]> {
+    let square = super::vector::dot(&vector, &vector);
+    (1e-280..1e280).contains(&square).then(|| super::vector::scaled(&vector, &(1.0 / square.sqrt())))
+}

@@ -1,5 +1,7 @@
 //! Floats with a proven error, which settle most signs without exact arithmetic.
 
 mod rough;
+mod worst;
 
-pub(crate) use rough::{Rough, Worst};
+pub(crate) use rough::Rough;
+pub(crate) use worst::Worst;

@@ -23,8 +23,8 @@ const LARGEST_BOUND: f64 = 1e150;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rough {
-    value: f64,
-    error: f64,
+    pub(super) value: f64,
+    pub(super) error: f64,
 }
 
 impl Rough {
@@ -32,6 +32,28 @@ impl Rough {
     #[inline]
     pub(crate) fn near(value: f64) -> Self {
         Self { value, error: 2.0 * f64::EPSILON * value.abs() + UNDERFLOW }
+    }
+
+    #[inline(always)]
+    pub(crate) fn value(self) -> f64 {
+        self.value
+    }
+
+    /// The quotient. A divisor that may be zero makes the error infinite.
+    pub(crate) fn over(self, divisor: Self) -> Self {
+        let (value, least) = (self.value / divisor.value, divisor.value.abs() - 2.0 * divisor.error);
+        let inherited = (self.error + value.abs() * divisor.error) / least;
+        let is_safe = least > 2.0 * divisor.error;
+        Self {
+            value,
+            error: if is_safe { inherited + (f64::EPSILON * value.abs() + UNDERFLOW) } else { f64::INFINITY },
+        }
+    }
+
+    /// The square root of the magnitude, as `|√x - √v| = |x - v| / (√x + √v)`.
+    pub(crate) fn sqrt(self) -> Self {
+        let value = self.value.abs().sqrt();
+        Self { value, error: self.error / value + f64::EPSILON * value }
     }
 
     #[inline]
@@ -71,44 +93,6 @@ impl Rough {
     #[inline]
     pub(crate) fn upper(self) -> f64 {
         -Self { value: -self.value, error: self.error }.lower()
-    }
-}
-
-/// Bounds the size and the error of a [`Rough`] for all inputs up to some size, as both only grow with those of the
-/// operands. A loop can then run a formula in plain floats, and compare with one margin that was found beforehand.
-#[derive(Clone, Copy)]
-pub(crate) struct Worst(Rough);
-
-impl Worst {
-    /// For results of `approximate` that are no larger than this one.
-    pub(crate) fn up_to(near: f64) -> Self {
-        Self(Rough::near(near.abs()))
-    }
-
-    /// Covers the results of two formulas, once these are known to be no larger than `size`.
-    pub(crate) fn of_both([a, b]: [Self; 2], size: f64) -> Self {
-        Self(Rough { value: size, error: a.0.error + b.0.error })
-    }
-
-    /// A plain float beyond this has the exact number's sign.
-    pub(crate) fn margin(self) -> f64 {
-        2.0 * self.0.error
-    }
-}
-
-impl Ring for Worst {
-    const ZERO: Self = Self(Rough::ZERO);
-
-    fn plus(&self, other: &Self) -> Self {
-        Self(self.0.plus(&other.0))
-    }
-
-    fn minus(&self, other: &Self) -> Self {
-        self.plus(other)
-    }
-
-    fn times(&self, other: &Self) -> Self {
-        Self(self.0.times(&other.0))
     }
 }
 

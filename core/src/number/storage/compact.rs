@@ -13,7 +13,7 @@ pub enum Compact {
         digits: i64,
         exponent: i16,
     },
-    /// `odd * 2^exponent`, or 0 and 0: a float from a binary file.
+    /// `odd * 2^exponent`, or 0 and 0, with at most 53 bits in `odd`: a float.
     Binary {
         odd: i64,
         exponent: i16,
@@ -21,8 +21,7 @@ pub enum Compact {
     Other(Arc<Number>),
 }
 
-/// Equal for equal numbers, however they were spelt. A binary float only equals another, as no
-/// file mixes them with decimals.
+/// Equal for equal numbers, however they were spelt: the first of these forms that can hold the number.
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) enum Identity {
     Decimal(i64, i32),
@@ -73,13 +72,43 @@ impl Compact {
         };
         match self {
             Self::Decimal { digits, exponent } => decimal(*digits, (*exponent).into()),
-            Self::Binary { odd, exponent } => Identity::Binary(*odd, *exponent),
+            Self::Binary { odd, exponent } => match as_decimal(*odd, *exponent) {
+                Some((digits, exponent)) => decimal(digits, exponent),
+                None => Identity::Binary(*odd, *exponent),
+            },
             Self::Other(number) => match number.as_short_decimal() {
                 Some((digits, exponent)) => decimal(digits, exponent),
-                None => Identity::Other(Arc::clone(number)),
+                None => match as_float(&number.lowest_terms()) {
+                    Some(Self::Binary { odd, exponent }) => Identity::Binary(odd, exponent),
+                    _ => Identity::Other(Arc::clone(number)),
+                },
             },
         }
     }
+}
+
+/// The digits and the exponent of a float that is also a short decimal.
+#[inline]
+fn as_decimal(mut odd: i64, twos: i16) -> Option<(i64, i32)> {
+    let (digits, exponent) = if twos < 0 {
+        (odd.checked_mul(5_i64.checked_pow(twos.unsigned_abs().into())?)?, twos)
+    } else {
+        let mut tens = 0;
+        while tens < twos && odd % 5 == 0 {
+            (odd, tens) = (odd / 5, tens + 1);
+        }
+        (odd.checked_mul(2_i64.checked_pow((twos - tens) as u32)?)?, tens)
+    };
+    (digits.unsigned_abs() < 10_u64.pow(Compact::MOST_DIGITS as u32)).then_some((digits, exponent.into()))
+}
+
+/// The number as a float with any exponent, if it is held as a short integer times a power of two.
+fn as_float(number: &Number) -> Option<Compact> {
+    let (above, below) = number.fraction();
+    let (raised, lowered) = (above.trailing_zeros()?, below.trailing_zeros()?);
+    let odd = i64::try_from(above >> raised).ok().filter(|odd| odd.unsigned_abs() >> 53 == 0)?;
+    let exponent = i16::try_from(raised as i64 - lowered as i64).ok()?;
+    (below >> lowered).is_one().then_some(Compact::Binary { odd, exponent })
 }
 
 impl From<Number> for Compact {
@@ -93,6 +122,6 @@ impl From<Number> for Compact {
                 return Self::Decimal { digits: numerator as i64, exponent: -(places as i16) };
             }
         }
-        Self::Other(Arc::new(number))
+        as_float(&number).unwrap_or_else(|| Self::Other(Arc::new(number)))
     }
 }

@@ -9,15 +9,34 @@ pub(crate) struct Grid {
     bits: u32,
     /// The powers of the base from 0, as far as an `i128` holds them.
     powers: Vec<i128>,
+    /// For each code of the packed list, the steps in its unit, or 0 if that is no short whole number.
+    multipliers: [i64; 64],
 }
 
 impl Grid {
-    /// A grid that holds most of `values`. The floats here only choose it; [`Self::steps`] is exact.
-    pub(crate) fn fit(values: &PackedNumbers, bits: u32) -> Self {
-        let (base, finest_in_use) = values.finest_place();
-        let finest = ((values.usual_reach().log2() - f64::from(bits)) / f64::from(base).log2()).ceil() as i32;
-        let exponent = finest_in_use.max(finest.min(0));
-        Self { base, exponent, bits, powers: (0..).map_while(|n| i128::from(base).checked_pow(n)).collect() }
+    /// For each width, a grid that holds most of `values`. The floats here only choose it; [`Self::steps`] is exact.
+    pub(crate) fn fit_each<const N: usize>(values: &PackedNumbers, widths: [u32; N]) -> [Self; N] {
+        let ((base, finest_in_use), reach) = (values.finest_place(), values.usual_reach());
+        widths.map(|bits| {
+            let finest = ((reach.log2() - f64::from(bits)) / f64::from(base).log2()).ceil() as i32;
+            let exponent = finest_in_use.max(finest.min(0));
+            let powers: Vec<i128> = (0..).map_while(|n| i128::from(base).checked_pow(n)).collect();
+            let multiplier =
+                |own: i32| i64::try_from(*powers.get(usize::try_from(own - exponent).ok()?)?).ok();
+            let multipliers = values.exponents().map(|own| own.and_then(multiplier).unwrap_or(0));
+            Self { base, exponent, bits, powers, multipliers }
+        })
+    }
+
+    /// [`Self::steps`] for a number of the list that this was fitted to.
+    #[inline(always)]
+    pub(crate) fn steps_at(&self, values: &PackedNumbers, index: usize) -> Option<i128> {
+        let (factor, code) = values.split(index);
+        match self.multipliers[code] {
+            0 => self.steps(&values.get(index)),
+            multiplier => Some(i128::from(factor) * i128::from(multiplier))
+                .filter(|steps| steps.unsigned_abs() >> self.bits == 0),
+        }
     }
 
     pub(crate) fn unit(&self) -> Number {
@@ -25,7 +44,7 @@ impl Grid {
     }
 
     /// `value` in units, if it lies on the grid.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn steps(&self, value: &Compact) -> Option<i128> {
         let (factor, exponent) = split(value, self.base)?;
         let factor = i128::from(factor);

@@ -9,7 +9,7 @@ const CODE_BITS: u32 = 6;
 /// The code for an index into the numbers that do not fit.
 const OTHER: usize = 63;
 
-/// Each word is `factor * base^exponent`. The first number decides the base, as no file mixes the two.
+/// Each word is `factor * base^exponent`. The first number that is not whole decides the base; few lists mix the two.
 #[derive(Clone, Debug)]
 pub(crate) struct PackedNumbers {
     words: Vec<i64>,
@@ -18,6 +18,7 @@ pub(crate) struct PackedNumbers {
     units: [f64; OTHER],
     /// Each with its approximation.
     others: Vec<(Compact, f64)>,
+    other_bytes: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +54,13 @@ impl Base {
                 let above_least = i32::from(*exponent) - self.exponent(0);
                 (odd << (above_least & 3), above_least >> 2)
             }
+            // Whole numbers belong to both bases.
+            (Self::Two, &Compact::Decimal { digits, exponent: 0 }) if digits.unsigned_abs() >> 53 == 0 => {
+                (digits, -self.exponent(0) / 4)
+            }
+            (Self::Ten, &Compact::Binary { odd, exponent: exponent @ 0..=4 }) => {
+                (odd << exponent, -self.exponent(0))
+            }
             _ => return None,
         };
         let word = factor << CODE_BITS;
@@ -63,7 +71,7 @@ impl Base {
 impl Default for PackedNumbers {
     fn default() -> Self {
         static DECIMAL_UNITS: LazyLock<[f64; OTHER]> = LazyLock::new(|| Base::Ten.units());
-        Self { words: Vec::new(), base: Base::Ten, units: *DECIMAL_UNITS, others: Vec::new() }
+        Self { words: Vec::new(), base: Base::Ten, units: *DECIMAL_UNITS, others: Vec::new(), other_bytes: 0 }
     }
 }
 
@@ -82,17 +90,41 @@ impl PackedNumbers {
 
     #[cold]
     fn push_other(&mut self, number: Compact) {
-        if self.words.is_empty() && self.base == Base::Ten && matches!(number, Compact::Binary { .. }) {
-            (self.base, self.units) = (Base::Two, Base::Two.units());
+        if self.base == Base::Ten && matches!(number, Compact::Binary { .. }) && self.turn_binary() {
             return self.push(number);
         }
         self.words.push((self.others.len() << CODE_BITS | OTHER) as i64);
-        let near = number.exact().approximate();
-        self.others.push((number, near));
+        let exact = number.exact();
+        self.other_bytes += size_of::<(Compact, f64)>() + size_of::<Number>() + exact.bytes();
+        self.others.push((number, exact.approximate()));
     }
 
+    /// Changes to base two, if all numbers so far are short and whole.
+    fn turn_binary(&mut self) -> bool {
+        let whole = |word: &i64| word & OTHER as i64 == -i64::from(Base::Ten.exponent(0));
+        let is_short = |word: &i64| word.unsigned_abs() >> (53 + CODE_BITS) == 0;
+        if !self.others.is_empty() || !self.words.iter().all(|word| whole(word) && is_short(word)) {
+            return false;
+        }
+        self.words
+            .iter_mut()
+            .for_each(|word| *word = *word & !(OTHER as i64) | -i64::from(Base::Two.exponent(0) / 4));
+        (self.base, self.units) = (Base::Two, Base::Two.units());
+        true
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.words[..]) + self.other_bytes
+    }
+
+    /// The exponent that each code stands for.
+    pub(super) fn exponents(&self) -> [Option<i32>; OTHER + 1] {
+        std::array::from_fn(|code| (code != OTHER).then(|| self.base.exponent(code)))
+    }
+
+    /// A number's factor and code.
     #[inline(always)]
-    fn split(&self, index: usize) -> (i64, usize) {
+    pub(super) fn split(&self, index: usize) -> (i64, usize) {
         let word = self.words[index];
         (word >> CODE_BITS, word as usize & OTHER)
     }

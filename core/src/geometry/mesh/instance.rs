@@ -1,0 +1,111 @@
+//! An indexed mesh at its place in the world. Moving one copies nothing and keeps its tree.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::indexed::IndexedMesh;
+use crate::deadline::Deadline;
+use crate::error::Result;
+use crate::geometry::shape::ray::Ray;
+use crate::geometry::shape::transform::{RoughTransform, Transform};
+use crate::geometry::spatial::aabb::Aabb;
+use crate::geometry::spatial::zonotope::Zonotope;
+use crate::geometry::vector::Point;
+use crate::number::{Number, Rough};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Instance {
+    pub(crate) mesh: Arc<IndexedMesh>,
+    pub(crate) placement: Option<Arc<Placement>>,
+    /// What comes before it in its assembly.
+    pub(crate) first: Offsets,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Offsets {
+    pub(crate) triangle: usize,
+    /// Among the stored vertices.
+    pub(crate) vertex: u32,
+    pub(crate) face: usize,
+    pub(crate) vertex_number: u32,
+}
+
+/// A map from a mesh's own frame to the world, with what queries need of it.
+#[derive(Debug)]
+pub(crate) struct Placement {
+    pub(crate) to_world: Transform,
+    pub(crate) to_frame: Transform,
+    pub(crate) rough_to_world: RoughTransform,
+    pub(crate) rough_to_frame: RoughTransform,
+    /// What squared lengths are multiplied by, if that is the same in every direction.
+    pub(crate) squared_scale: Option<Number>,
+    is_mirror: bool,
+}
+
+impl Placement {
+    pub(super) fn new(to_world: Transform) -> Self {
+        let to_frame = to_world.inverse().reduced();
+        Self {
+            rough_to_world: to_world.rough(),
+            rough_to_frame: to_frame.rough(),
+            squared_scale: to_world.squared_scale(),
+            is_mirror: to_world.determinant().sign().is_lt(),
+            to_world,
+            to_frame,
+        }
+    }
+}
+
+/// Triangles and vertices are counted within the instance here, and positions are in the world.
+impl Instance {
+    /// A mirror reverses the order of a triangle's corners, so that outside stays outside.
+    #[inline(always)]
+    pub(crate) fn ordered<T>(&self, mut corners: [T; 3]) -> [T; 3] {
+        if self.placement.as_ref().is_some_and(|placement| placement.is_mirror) {
+            corners.swap(0, 2);
+        }
+        corners
+    }
+
+    #[inline(always)]
+    pub(crate) fn rough_map(&self) -> Option<&RoughTransform> {
+        self.placement.as_ref().map(|placement| &placement.rough_to_world)
+    }
+
+    #[inline]
+    pub(crate) fn ray_in_frame<'a>(&self, ray: &'a Ray) -> Cow<'a, Ray> {
+        self.placement.as_ref().map_or(Cow::Borrowed(ray), |it| Cow::Owned(it.to_frame.apply_to_ray(ray)))
+    }
+
+    pub(crate) fn point(&self, vertex: u32) -> Point {
+        let point = self.mesh.vertices.point(vertex);
+        match &self.placement {
+            Some(placement) => placement.to_world.apply(&point),
+            None => point,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn rough_point(&self, vertex: u32) -> [Rough; 3] {
+        let point = self.mesh.vertices.rough(vertex);
+        self.rough_map().map_or(point, |map| map.apply(&point))
+    }
+
+    pub(crate) fn corners(&self, triangle: usize) -> [Point; 3] {
+        self.ordered(self.mesh.triangles[triangle]).map(|vertex| self.point(vertex))
+    }
+
+    #[inline(always)]
+    pub(crate) fn rough_corners(&self, triangle: usize) -> [[Rough; 3]; 3] {
+        let [a, b, c] = self.ordered(self.mesh.triangles[triangle]);
+        [self.rough_point(a), self.rough_point(b), self.rough_point(c)]
+    }
+
+    pub(crate) fn aabb(&self, deadline: Deadline) -> Result<Aabb> {
+        let bvh = self.mesh.bvh(deadline)?;
+        Ok(match (bvh.root(), self.rough_map()) {
+            (Some(root), Some(map)) => Zonotope::of(root.volume(), Some(map)).aabb(),
+            _ => bvh.aabb(),
+        })
+    }
+}

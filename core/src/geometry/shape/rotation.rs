@@ -1,0 +1,45 @@
+//! Rotations that are exactly rigid.
+//!
+//! Most angles have no rational matrix, but every quaternion of integers has one. So the angle is rounded, by
+//! rounding the ratio of the quaternion's two parts, and the matrix then follows exactly.
+
+use std::array::from_fn;
+
+use super::transform::Transform;
+use crate::error::{Error, Result};
+use crate::geometry::vector::{Point, divide, dot, is_zero};
+use crate::number::{Integer, Number, over_one_denominator};
+
+/// Rounding a ratio of at most 1 to a multiple of `1 / STEPS` moves the angle by at most `2√3 / 2^44`, or 2e-13.
+/// A ratio of 0 or ±1, as for quarter turns about x, y or z, survives the floats' far smaller error.
+const STEPS: i64 = 1 << 43;
+
+impl Transform {
+    /// A right-handed turn about a line through the origin. The matrix is exactly rigid, keeps `axis` fixed, is
+    /// within 1e-12 of the true one in each entry, and is the same on every platform. Quarter turns about x, y or z
+    /// are exact.
+    pub fn rotation(axis: &Point, degrees: &Number) -> Result<Self> {
+        if is_zero(axis) {
+            return Err(Error::invalid("axis", "the axis is zero; make at least one component nonzero"));
+        }
+        let longest = axis.iter().map(Number::abs).fold(Number::ZERO, Number::max);
+        let axis = divide(axis, &longest).map(|component| component.lowest_terms());
+        let turns = degrees / Number::from(360);
+        // Lowest terms make the floats the same however the numbers were spelt.
+        let half_angle = (&turns - turns.floor()).lowest_terms().approximate() * std::f64::consts::PI;
+        let length = dot(&axis, &axis).lowest_terms().approximate().sqrt();
+        let (cosine, sine) = (libm::cos(half_angle), libm::sin(half_angle) / length);
+        let steps = |part: f64| Integer::from((part / cosine.abs().max(sine) * STEPS as f64).round() as i64);
+
+        let ([axis], denominator) = over_one_denominator([&axis]);
+        let (w, v) = (steps(cosine) * denominator, axis.map(|component| component * steps(sine)));
+        let (w_squared, v_squared) = (&w * &w, dot(&v, &v));
+        // Euler–Rodrigues: (w² - v·v) I + 2 v vᵀ + 2 w [v]×, over w² + v·v.
+        let entry = |row: usize, column: usize| match (column + 3 - row) % 3 {
+            0 => &w_squared - &v_squared + &v[row] * &v[row] * 2,
+            1 => (&v[row] * &v[column] - &w * &v[(row + 2) % 3]) * 2,
+            _ => (&v[row] * &v[column] + &w * &v[(row + 1) % 3]) * 2,
+        };
+        Ok(Self::linear(from_fn(|row| from_fn(|column| entry(row, column))), &w_squared + &v_squared))
+    }
+}

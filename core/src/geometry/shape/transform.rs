@@ -1,0 +1,171 @@
+//! Invertible affine maps.
+
+use std::array::from_fn;
+
+use dashu_int::ops::Gcd;
+
+use super::ray::Ray;
+use crate::error::{Error, Result};
+use crate::geometry::vector::{Point, cross, dot, is_zero};
+use crate::number::{Integer, Number, Ring, Rough, over_one_denominator};
+
+/// An invertible affine map, to place a [`Mesh`](crate::Mesh) or a [`Cuboid`](crate::Cuboid).
+///
+/// ```
+/// use exact_geometry_core::{Number, Transform};
+///
+/// let point = |xyz: [i64; 3]| xyz.map(Number::from);
+/// let turn = Transform::rotation(&point([0, 0, 1]), &Number::from(90))?;
+/// let moved = turn.then(&Transform::translation(point([10, 0, 0])));
+/// assert_eq!(moved.apply(&point([1, 2, 3])), point([8, 1, 3]));
+/// # Ok::<(), exact_geometry_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Transform {
+    /// The map is `(linear * p + shift) / denominator`, with `linear` as a list of rows and a positive denominator.
+    linear: [[Integer; 3]; 3],
+    shift: [Integer; 3],
+    denominator: Integer,
+}
+
+impl Transform {
+    /// From three rows, each with its translation last.
+    pub fn new(transform: [[Number; 4]; 3]) -> Result<Self> {
+        let (rows, denominator) = over_one_denominator(transform.each_ref());
+        let linear = rows.each_ref().map(|row| from_fn(|column| row[column].clone()));
+        let map = Self { linear, shift: rows.map(|[.., shift]| shift), denominator };
+        if map.scaled_determinant().is_zero() {
+            let message =
+                "the transform is not invertible; for a flat box, make box_min equal box_max on an axis";
+            return Err(Error::invalid("transform", message));
+        }
+        Ok(map)
+    }
+
+    /// Stretches each axis by its factor, which must not be zero. A negative one mirrors.
+    pub fn scaling(scale: Point) -> Result<Self> {
+        if scale.iter().any(Number::is_zero) {
+            return Err(Error::invalid(
+                "scale",
+                "a scale of 0 would flatten it; give a nonzero number, or three",
+            ));
+        }
+        let ([factors], denominator) = over_one_denominator([&scale]);
+        Ok(Self::linear(diagonal(factors), denominator))
+    }
+
+    /// Moves every point by `offset`.
+    pub fn translation(offset: Point) -> Self {
+        let ([shift], denominator) = over_one_denominator([&offset]);
+        Self { linear: diagonal(from_fn(|_| denominator.clone())), shift, denominator }
+    }
+
+    pub(super) fn linear(linear: [[Integer; 3]; 3], denominator: Integer) -> Self {
+        Self { linear, shift: [Integer::ZERO; 3], denominator }.reduced()
+    }
+
+    /// This map, followed by `next`.
+    pub fn then(&self, next: &Self) -> Self {
+        let columns = transposed(&self.linear);
+        let linear = next.linear.each_ref().map(|row| columns.each_ref().map(|column| dot(row, column)));
+        let shift = from_fn(|row| dot(&next.linear[row], &self.shift) + &next.shift[row] * &self.denominator);
+        Self { linear, shift, denominator: &self.denominator * &next.denominator }.reduced()
+    }
+
+    pub(crate) fn inverse(&self) -> Self {
+        let ([a, b, c], determinant) = (transposed(&self.linear), self.scaled_determinant());
+        let sign = determinant.sign();
+        let adjugate = [cross(&b, &c), cross(&c, &a), cross(&a, &b)].map(|row| row.map(|entry| entry * sign));
+        let shift = adjugate.each_ref().map(|row| -dot(row, &self.shift));
+        let linear = adjugate.map(|row| row.map(|entry| entry * &self.denominator));
+        Self { linear, shift, denominator: determinant * sign }
+    }
+
+    /// The same map in the shortest integers.
+    pub(crate) fn reduced(mut self) -> Self {
+        let entries = self.linear.as_flattened().iter().chain(&self.shift);
+        let factor = entries.fold(self.denominator.clone(), |factor, entry| (&factor).gcd(entry).into());
+        let entries = self.linear.as_flattened_mut().iter_mut().chain(&mut self.shift);
+        entries.chain([&mut self.denominator]).for_each(|entry| *entry /= &factor);
+        self
+    }
+
+    /// Where the map takes `point`.
+    pub fn apply(&self, point: &Point) -> Point {
+        let ([point], below) = over_one_denominator([point]);
+        let denominator = &below * &self.denominator;
+        from_fn(|row| {
+            Number::quotient(&(dot(&self.linear[row], &point) + &self.shift[row] * &below), &denominator)
+        })
+    }
+
+    /// The image of a difference of points.
+    pub(crate) fn apply_to_vector(&self, vector: &Point) -> Point {
+        let ([vector], below) = over_one_denominator([vector]);
+        let denominator = below * &self.denominator;
+        self.linear.each_ref().map(|row| Number::quotient(&dot(row, &vector), &denominator))
+    }
+
+    /// An affine map keeps t, so a ray can be moved to a shape in place of the shape to the ray.
+    pub(crate) fn apply_to_ray(&self, ray: &Ray) -> Ray {
+        let direction = self.apply_to_vector(&ray.direction);
+        debug_assert!(!is_zero(&direction));
+        Ray { origin: self.apply(&ray.origin), direction, t_min: ray.t_min.clone(), t_max: ray.t_max.clone() }
+    }
+
+    fn scaled_determinant(&self) -> Integer {
+        let [a, b, c] = &self.linear;
+        dot(a, &cross(b, c))
+    }
+
+    /// What volumes are multiplied by. It is negative for a mirror.
+    pub(crate) fn determinant(&self) -> Number {
+        Number::quotient(&self.scaled_determinant(), &self.denominator.pow(3))
+    }
+
+    /// What squared lengths are multiplied by, if that is the same in every direction.
+    pub(crate) fn squared_scale(&self) -> Option<Number> {
+        let [a, b, c] = &self.linear;
+        let square = dot(a, a);
+        let is_similarity = [dot(b, b), dot(c, c)].iter().all(|other| *other == square)
+            && [dot(a, b), dot(b, c), dot(c, a)].iter().all(Integer::is_zero);
+        is_similarity.then(|| Number::quotient(&square, &self.denominator.pow(2)))
+    }
+
+    pub(crate) fn rough(&self) -> RoughTransform {
+        let rough = |entry: &Integer| Rough::from(&Number::quotient(entry, &self.denominator));
+        RoughTransform {
+            linear: self.linear.each_ref().map(|row| row.each_ref().map(rough)),
+            shift: self.shift.each_ref().map(rough),
+        }
+    }
+
+    /// The memory that its numbers take.
+    pub(crate) fn bytes(&self) -> usize {
+        let entries = self.linear.as_flattened().iter().chain(&self.shift).chain([&self.denominator]);
+        entries.map(|entry| size_of_val(entry.as_sign_words().1)).sum()
+    }
+}
+
+fn diagonal(entries: [Integer; 3]) -> [[Integer; 3]; 3] {
+    from_fn(|row| from_fn(|column| if row == column { entries[row].clone() } else { Integer::ZERO }))
+}
+
+fn transposed(rows: &[[Integer; 3]; 3]) -> [[Integer; 3]; 3] {
+    from_fn(|column| from_fn(|row| rows[row][column].clone()))
+}
+
+/// A [`Transform`] in floats.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RoughTransform {
+    pub(crate) linear: [[Rough; 3]; 3],
+    pub(crate) shift: [Rough; 3],
+}
+
+impl RoughTransform {
+    #[inline]
+    pub(crate) fn apply(&self, point: &[Rough; 3]) -> [Rough; 3] {
+        let coordinate = |row: usize| dot(&self.linear[row], point).plus(&self.shift[row]);
+        [coordinate(0), coordinate(1), coordinate(2)]
+    }
+}

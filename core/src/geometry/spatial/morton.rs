@@ -1,0 +1,151 @@
+//! Building a [`Bvh`]: items are sorted along a Morton curve, and split where their codes part.
+
+use std::array::from_fn;
+
+use super::aabb::Aabb;
+use super::bvh::{Bvh, LEAF_SIZE, Node};
+use super::oriented_box::OrientedBox;
+use crate::deadline::Deadline;
+use crate::error::Result;
+use crate::geometry::vector::{dot, normal, sub};
+
+impl Bvh {
+    /// `center` is any point near an item; it decides only how good the tree is. `around` bounds a leaf's items.
+    pub(crate) fn new(
+        count: usize,
+        center: impl Fn(usize) -> [f64; 3],
+        around: impl Fn(&[u32]) -> Aabb,
+        deadline: Deadline,
+    ) -> Result<Self> {
+        let mut keys: Vec<u64> = (0..count as u64).collect();
+        let mut builder = Builder { center, around, deadline, nodes: Vec::with_capacity(count * 2 / 3) };
+        if count > 0 {
+            builder.build(&mut keys, 0)?;
+        }
+        Ok(Self {
+            nodes: builder.nodes,
+            items: keys.iter().map(|&key| key as u32).collect(),
+            oriented: Vec::new(),
+        })
+    }
+
+    pub(crate) fn of_boxes(boxes: &[Aabb], deadline: Deadline) -> Result<Self> {
+        let around =
+            |items: &[u32]| items.iter().fold(Aabb::EMPTY, |all, &item| all.union(&boxes[item as usize]));
+        Self::new(boxes.len(), |item| boxes[item].center(), around, deadline)
+    }
+
+    /// For cells whose corners are results of `approximate`.
+    pub(crate) fn of_cells<const N: usize>(
+        count: usize,
+        corners: impl Fn(usize) -> [[f64; 3]; N],
+        deadline: Deadline,
+    ) -> Result<Self> {
+        let center =
+            |cell| corners(cell).iter().fold([0.0; 3], |sum, [x, y, z]| [sum[0] + x, sum[1] + y, sum[2] + z]);
+        let around = |cells: &[u32]| {
+            let spans = cells.iter().map(|&cell| Aabb::spanning(&corners(cell as usize)));
+            spans.fold(Aabb::EMPTY, |all, span| all.union(&span)).widened()
+        };
+        Self::new(count, center, around, deadline)
+    }
+
+    /// Gives an oriented box to each node of slivers for which that is much the smaller.
+    pub(crate) fn orient(
+        mut self,
+        corners: impl Fn(usize) -> [[f64; 3]; 3],
+        deadline: Deadline,
+    ) -> Result<Self> {
+        let surface = |aabb: &Aabb| dot(&aabb.extents(), &[aabb.extent(1), aabb.extent(2), aabb.extent(0)]);
+        // One triangle stands for each leaf. Its waste is the air in its upright box, if that is mostly air.
+        let sample = |triangles: &[u32]| {
+            let triangle @ [a, b, c] = &corners(triangles[0] as usize);
+            let (upright, area) = (surface(&Aabb::spanning(triangle)), normal(a, b, c));
+            (if upright * upright > 100.0 * dot(&area, &area) { upright } else { 0.0 }, triangles[0])
+        };
+        let worst = self.summarize(sample, |a, b| if a.0 >= b.0 { a } else { b });
+        for (node, (waste, triangle)) in self.nodes.iter_mut().zip(worst) {
+            // Slivers that are short beside their node cannot be why it is large.
+            if waste * 64.0 <= surface(&node.aabb) {
+                continue;
+            }
+            deadline.check()?;
+            let [a, b, c] = corners(triangle as usize);
+            let edges = [sub(&b, &a), sub(&c, &b), sub(&a, &c)];
+            let longest =
+                edges.into_iter().max_by(|u, v| dot(u, u).total_cmp(&dot(v, v))).unwrap_or_default();
+            let triangles = &self.items[node.items.start as usize..node.items.end as usize];
+            let points = triangles.iter().flat_map(|&triangle| corners(triangle as usize));
+            let fitted = OrientedBox::around(points, longest, normal(&a, &b, &c));
+            if let Some(fitted) = fitted.filter(|it| 2.0 * surface(&it.bounds) < surface(&node.aabb)) {
+                node.oriented = self.oriented.len() as u32;
+                self.oriented.push(fitted);
+            }
+        }
+        Ok(self)
+    }
+}
+
+struct Builder<C, A> {
+    center: C,
+    around: A,
+    deadline: Deadline,
+    nodes: Vec<Node>,
+}
+
+/// Each key has a Morton code in its high half, and an item in its low.
+impl<C: Fn(usize) -> [f64; 3], A: Fn(&[u32]) -> Aabb> Builder<C, A> {
+    fn build(&mut self, keys: &mut [u64], first: u32) -> Result<Aabb> {
+        let (index, items) = (self.nodes.len(), first..first + keys.len() as u32);
+        self.nodes.push(Node { aabb: Aabb::EMPTY, to_second: 0, items, oriented: u32::MAX });
+        let aabb = if keys.len() <= LEAF_SIZE {
+            let items: [u32; LEAF_SIZE] = from_fn(|at| keys.get(at).map_or(0, |&key| key as u32));
+            (self.around)(&items[..keys.len()])
+        } else {
+            let middle = self.split(keys)?;
+            let (left, right) = keys.split_at_mut(middle);
+            let left = self.build(left, first)?;
+            self.nodes[index].to_second = (self.nodes.len() - index) as u32;
+            left.union(&self.build(right, first + middle as u32)?)
+        };
+        self.nodes[index].aabb = aabb;
+        Ok(aabb)
+    }
+
+    /// How many of the items go to the first child.
+    fn split(&self, keys: &mut [u64]) -> Result<usize> {
+        let differing = |keys: &[u64]| (keys[0] ^ keys[keys.len() - 1]) >> 32;
+        // Coding a crowded cell afresh keeps one far vertex from spoiling the whole tree.
+        if differing(keys) == 0 {
+            self.deadline.check()?;
+            self.sort_along_curve(keys);
+        }
+        Ok(match differing(keys).checked_ilog2() {
+            Some(bit) => keys.partition_point(|key| key >> (32 + bit) & 1 == 0),
+            None => keys.len() / 2,
+        })
+    }
+
+    fn sort_along_curve(&self, keys: &mut [u64]) {
+        let finite = |x: f64| if x.abs() < 1e150 { x } else { 0.0 };
+        let center = |key: u64| {
+            let [x, y, z] = (self.center)(key as u32 as usize);
+            [finite(x), finite(y), finite(z)]
+        };
+        let all = keys.iter().fold(Aabb::EMPTY, |all, &key| all.union(&Aabb { corners: [center(key); 2] }));
+        let scale = 1023.0 / all.extents().into_iter().fold(0.0, f64::max);
+        for key in keys.iter_mut() {
+            let center = center(*key);
+            let cell = |axis: usize| spread(((center[axis] - all.corners[0][axis]) * scale) as u32);
+            *key = u64::from(cell(0) << 2 | cell(1) << 1 | cell(2)) << 32 | u64::from(*key as u32);
+        }
+        keys.sort_unstable();
+    }
+}
+
+/// Puts two zero bits after each of ten.
+#[inline(always)]
+fn spread(cell: u32) -> u32 {
+    let steps = [(16, 0x0300_00ff), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)];
+    steps.into_iter().fold(cell.min(1023), |bits, (shift, mask)| (bits | bits << shift) & mask)
+}

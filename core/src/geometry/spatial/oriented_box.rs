@@ -1,0 +1,61 @@
+//! Bounding boxes on axes of their own, for long tilted slivers, whose upright boxes are mostly air.
+
+use super::aabb::Aabb;
+use super::{SLACK, TINY, reach, unit};
+use crate::geometry::vector::{cross, dot, sub};
+
+/// The points whose products with three axes lie in `bounds`.
+#[derive(Clone, Debug)]
+pub(crate) struct OrientedBox {
+    /// Perpendicular and of length 1, within a few roundings.
+    pub(super) axes: [[f64; 3]; 3],
+    pub(super) bounds: Aabb,
+}
+
+impl OrientedBox {
+    /// A box around results of `approximate`, with its first axis along `length` and its last near `normal`.
+    pub(super) fn around(
+        points: impl Iterator<Item = [f64; 3]>,
+        length: [f64; 3],
+        normal: [f64; 3],
+    ) -> Option<Self> {
+        let first = unit(length)?;
+        // The product of nearly parallel vectors need not be perpendicular to them, so it only guides the next.
+        let guide = unit(cross(&normal, &first)).filter(|guide| dot(guide, &first).abs() < 0.1)?;
+        let last = unit(cross(&first, &guide))?;
+        let axes = [first, cross(&last, &first), last];
+        let (mut bounds, mut farthest) = (Aabb::EMPTY, 0.0_f64);
+        for point in points {
+            bounds = bounds.union(&Aabb { corners: [in_frame(&axes, &point); 2] });
+            farthest = farthest.max(reach(&point));
+        }
+        let margin = SLACK * farthest + TINY;
+        let [low, high] = bounds.corners;
+        let bounds = Aabb { corners: [low.map(|x| x - margin), high.map(|x| x + margin)] };
+        (farthest < 1e140).then_some(Self { axes, bounds })
+    }
+
+    /// False only if no point within `doubt` of the segment lies in the box.
+    pub(super) fn may_meet_segment(&self, [from, to]: [[f64; 3]; 2], doubt: f64) -> bool {
+        // An error in a share of the segment is one in position of that share of its length, which this covers.
+        let margin = doubt + SLACK * (reach(&from) + reach(&to));
+        if margin.is_nan() || margin > 1e140 {
+            return true;
+        }
+        let (start, step) = (in_frame(&self.axes, &from), in_frame(&self.axes, &sub(&to, &from)));
+        let (mut first, mut last) = (0.0_f64, 1.0_f64);
+        for axis in 0..3 {
+            let low = (self.bounds.corners[0][axis] - margin - start[axis]) / step[axis];
+            let high = (self.bounds.corners[1][axis] + margin - start[axis]) / step[axis];
+            // `max` and `min` pass over the NaN of a segment that lies in a side.
+            let (enters, leaves) = if step[axis].is_sign_positive() { (low, high) } else { (high, low) };
+            (first, last) = (first.max(enters), last.min(leaves));
+        }
+        first <= last
+    }
+}
+
+#[inline(always)]
+fn in_frame([x, y, z]: &[[f64; 3]; 3], vector: &[f64; 3]) -> [f64; 3] {
+    [dot(x, vector), dot(y, vector), dot(z, vector)]
+}

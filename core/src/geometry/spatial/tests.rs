@@ -1,0 +1,85 @@
+//! Each float bound, against exact arithmetic on cases that only just touch.
+
+use std::array::from_fn;
+
+use fastrand::Rng;
+
+use super::aabb::Aabb;
+use super::beam::Beam;
+use super::bvh::Volume;
+use super::oriented_box::OrientedBox;
+use super::zonotope::Zonotope;
+use crate::geometry::shape::ray::Ray;
+use crate::geometry::shape::transform::Transform;
+use crate::geometry::vector::{Point, add, dot, rough, scaled, sub};
+use crate::number::{Compact, Number};
+
+/// Its coordinates are inexact in floats, and now and then zero.
+fn vector(rng: &mut Rng, size: &Number) -> Point {
+    from_fn(|_| size * Number::from(rng.i64(-999..999) * rng.i64(0..4)) / Number::from(rng.i64(1..999)))
+}
+
+fn any_size(rng: &mut Rng) -> Number {
+    Number::scaled(1, 10, rng.choice([0, 0, 0, 3, -7, 16, 129, 149, 151, 310, -131, -160, -320]).unwrap())
+}
+
+fn is_at_most(float: f64, number: &Number) -> bool {
+    Compact::binary(float).map_or(float < 0.0, |float| float.exact() <= *number)
+}
+
+/// Both kinds of box around a sliver, unless floats cannot orient one.
+fn boxes_around(corners: &[Point; 3]) -> (Aabb, Option<OrientedBox>) {
+    let near @ [a, b, c] = corners.each_ref().map(|corner| corner.each_ref().map(Number::approximate));
+    (Aabb::spanning(&near).widened(), OrientedBox::around(near.into_iter(), sub(&b, &a), sub(&c, &a)))
+}
+
+#[test]
+fn a_beam_enters_a_box_no_later_than_the_ray_touches_its_corner() {
+    let (mut rng, mut dropped) = (Rng::with_seed(1), 0);
+    for _ in 0..6000 {
+        let (size, speed) = (any_size(&mut rng), any_size(&mut rng));
+        let corners: [Point; 3] = from_fn(|_| vector(&mut rng, &size));
+        let (aabb, oriented) = boxes_around(&corners);
+        let volume = Volume { aabb: &aabb, oriented: oriented.as_ref() };
+        let direction = vector(&mut rng, &speed);
+        let t = &size / &speed * Number::scaled(rng.i128(0..9), 7, rng.i32(-20..20));
+        let origin = sub(&corners[0], &scaled(&direction, &t));
+        let Ok(ray) = Ray::new(origin, direction) else { continue };
+        let short = ray.clone().within(Number::ZERO, Some(&t / Number::from(2))).unwrap();
+        dropped += usize::from(Beam::along(&short).entry(volume).is_none());
+        for ray in [ray.clone().within(t.clone(), Some(t.clone())).unwrap(), ray] {
+            assert!(is_at_most(Beam::along(&ray).entry(volume).expect("an entry"), &t), "{ray:?}");
+        }
+    }
+    assert!(dropped >= 500, "the test passes everything: {dropped}");
+}
+
+#[test]
+fn no_gap_exceeds_the_distance_between_two_corners() {
+    let (mut rng, mut useful) = (Rng::with_seed(2), 0);
+    for _ in 0..3000 {
+        let (size, stretch) = (any_size(&mut rng), any_size(&mut rng));
+        let axis = add(&vector(&mut rng, &Number::ONE), &[1000, 0, 0].map(|x| Number::from(x * 9)));
+        let map = Transform::rotation(&axis, &Number::from(rng.i64(0..360))).unwrap();
+        let map = map.then(&Transform::scaling([stretch.clone(), stretch.clone(), -&stretch]).unwrap());
+        let map = map.then(&Transform::translation(vector(&mut rng, &(&size * &stretch))));
+        let spread = &size * Number::scaled(rng.i128(0..2), 10, -rng.i32(0..9));
+        let first = vector(&mut rng, &size);
+        let corners =
+            [first.clone(), add(&first, &vector(&mut rng, &spread)), add(&first, &vector(&mut rng, &spread))];
+        let (aabb, oriented) = boxes_around(&corners);
+        let placed = Zonotope::of(Volume { aabb: &aabb, oriented: oriented.as_ref() }, Some(&map.rough()));
+
+        let nearness = &size * &stretch * Number::scaled(rng.i128(0..2), 10, -rng.i32(0..18));
+        let step = vector(&mut rng, &nearness);
+        let point = Aabb::around(rough(&add(&map.apply(&first), &step)));
+        let other = Zonotope::of(Volume::upright(&point), None);
+        for gap in [placed.gap(&other), placed.aabb().gap(&point)] {
+            let gap = Compact::binary(gap.max(0.0)).unwrap().exact();
+            assert!(&gap * &gap <= dot(&step, &step));
+            useful += usize::from(!gap.is_zero());
+        }
+        assert!(!(dot(&step, &step).is_zero() && placed.is_apart_from(&other)));
+    }
+    assert!(useful >= 200, "the bounds say nothing: {useful}");
+}

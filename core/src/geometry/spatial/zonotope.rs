@@ -1,0 +1,104 @@
+//! Boxes under any affine map, and lower bounds on the distance between them.
+//!
+//! Two sets are at least as far apart as their shadows on any line. So the line may be guessed, and only the
+//! shadows need a proof.
+
+use std::array::from_fn;
+
+use super::aabb::Aabb;
+use super::bvh::Volume;
+use super::{SLACK, TINY, reach, unit};
+use crate::geometry::shape::transform::RoughTransform;
+use crate::geometry::vector::{add, cross, dot, scaled, sub};
+
+/// The points within `slack` of `center ± half_edges[0] ± half_edges[1] ± half_edges[2]` and all between. The
+/// slack also covers the rounding of a shadow.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Zonotope {
+    center: [f64; 3],
+    half_edges: [[f64; 3]; 3],
+    slack: f64,
+}
+
+impl Zonotope {
+    /// The tighter box of `volume`, moved by `map` if there is one.
+    #[inline]
+    pub(crate) fn of(volume: Volume, map: Option<&RoughTransform>) -> Self {
+        const UPRIGHT: [[f64; 3]; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+        let (axes, bounds) = volume.oriented.map_or((&UPRIGHT, volume.aabb), |it| (&it.axes, &it.bounds));
+        let (middle, extents) = (bounds.center(), bounds.extents());
+        let center = from_fn(|i| dot(&middle, &[axes[0][i], axes[1][i], axes[2][i]]));
+        let half_edges = from_fn(|axis| scaled(&axes[axis], &(extents[axis] / 2.0)));
+        let slack = SLACK * (reach(&middle) + reach(&extents)) + TINY;
+        let Some(map) = map else { return Self { center, half_edges, slack } };
+
+        let (rows, shift) = (map.linear.map(|row| row.map(|it| it.value())), map.shift.map(|it| it.value()));
+        let turned =
+            |vector: &[f64; 3]| [dot(&rows[0], vector), dot(&rows[1], vector), dot(&rows[2], vector)];
+        // No vector grows by more than `stretch`. Doubling pays for the map's own roundings.
+        let stretch = reach(&rows.map(|row| reach(&row))) + TINY / SLACK;
+        Self {
+            center: add(&turned(&center), &shift),
+            half_edges: half_edges.each_ref().map(turned),
+            slack: 2.0 * stretch * slack + SLACK * reach(&shift) + TINY,
+        }
+    }
+
+    /// Half the width of its shadow on a line along the unit vector `direction`.
+    #[inline(always)]
+    fn radius(&self, direction: &[f64; 3]) -> f64 {
+        let [a, b, c] = &self.half_edges;
+        dot(a, direction).abs() + dot(b, direction).abs() + dot(c, direction).abs() + self.slack
+    }
+
+    /// A measure of size, to choose which of two to split.
+    pub(crate) fn size(&self) -> f64 {
+        self.half_edges.iter().map(|edge| dot(edge, edge)).sum()
+    }
+
+    pub(crate) fn aabb(&self) -> Aabb {
+        let radius = |axis: usize| self.radius(&from_fn(|other| f64::from(other == axis)));
+        let bound = |axis: usize, side: f64| match self.center[axis] + side * radius(axis) {
+            bound if bound.abs() <= 1e150 => bound,
+            _ => side * f64::INFINITY,
+        };
+        Aabb { corners: [-1.0, 1.0].map(|side| from_fn(|axis| bound(axis, side))) }
+    }
+
+    /// At most the distance between the two, judged along one direction. Overflow gives 0.
+    #[inline]
+    fn gap_along(&self, other: &Self, direction: [f64; 3]) -> f64 {
+        let Some(direction) = unit(direction) else { return 0.0 };
+        let gap = dot(&sub(&other.center, &self.center), &direction).abs()
+            - self.radius(&direction)
+            - other.radius(&direction);
+        if gap > 0.0 && gap < 1e300 { gap } else { 0.0 }
+    }
+
+    /// Whether a plane along a side of either, or along the first edges of both, certainly parts them.
+    pub(crate) fn is_apart_from(&self, other: &Self) -> bool {
+        let ([a, b, c], [d, e, f]) = (&self.half_edges, &other.half_edges);
+        let planes = [(a, b), (d, e), (c, a), (f, d), (a, d), (b, c), (e, f)];
+        planes.into_iter().any(|(u, v)| self.gap_along(other, cross(u, v)) > 0.0)
+    }
+
+    /// At most the distance between the two.
+    #[inline]
+    pub(crate) fn gap(&self, other: &Self) -> f64 {
+        // Stepping to and fro comes near the closest pair of points.
+        let there = other.nearest_to(&self.nearest_to(&other.center));
+        let here = self.nearest_to(&there);
+        self.gap_along(other, sub(&there, &here))
+    }
+
+    /// Only a guess, unless the edges are perpendicular.
+    #[inline(always)]
+    fn nearest_to(&self, point: &[f64; 3]) -> [f64; 3] {
+        let offset = sub(point, &self.center);
+        let along = |edge: &[f64; 3]| {
+            scaled(edge, &(dot(&offset, edge) / (dot(edge, edge) + 1e-300)).clamp(-1.0, 1.0))
+        };
+        let [a, b, c] = &self.half_edges;
+        add(&add(&self.center, &along(a)), &add(&along(b), &along(c)))
+    }
+}

@@ -1,0 +1,50 @@
+//! A value that is built on first use, by one thread, and that may fail to be.
+
+use std::sync::{Mutex, MutexGuard, OnceLock, TryLockError};
+use std::time::Duration;
+
+use crate::deadline::Deadline;
+use crate::error::Result;
+
+#[derive(Debug)]
+pub(crate) struct Lazy<T> {
+    value: OnceLock<T>,
+    builder: Mutex<()>,
+}
+
+impl<T> Default for Lazy<T> {
+    fn default() -> Self {
+        Self { value: OnceLock::new(), builder: Mutex::new(()) }
+    }
+}
+
+impl<T> Lazy<T> {
+    pub(crate) fn get(&self) -> Option<&T> {
+        self.value.get()
+    }
+
+    /// A failure, such as one caller's time running out, leaves the value for the next to build.
+    #[inline]
+    pub(crate) fn get_or_build(&self, deadline: Deadline, build: impl FnOnce() -> Result<T>) -> Result<&T> {
+        if let Some(value) = self.value.get() {
+            return Ok(value);
+        }
+        let _turn = lock_by(&self.builder, deadline)?;
+        match self.value.get() {
+            Some(value) => Ok(value),
+            None => build().map(|value| self.value.get_or_init(|| value)),
+        }
+    }
+}
+
+/// Waits for a lock, but not past the deadline. A holder's panic does not spoil it.
+pub(crate) fn lock_by<T>(lock: &Mutex<T>, deadline: Deadline) -> Result<MutexGuard<'_, T>> {
+    loop {
+        match lock.try_lock() {
+            Ok(guard) => return Ok(guard),
+            Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => deadline.check()?,
+        }
+        std::thread::sleep(Duration::from_micros(500));
+    }
+}

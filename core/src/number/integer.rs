@@ -1,0 +1,100 @@
+//! Integers of any length. Formulas with many products run in these, over one denominator, as that saves the
+//! arithmetic on denominators and most allocations.
+
+use std::array::from_fn;
+use std::cmp::Ordering;
+
+use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
+use dashu_int::{IBig, Sign, UBig};
+use num_bigint::BigInt;
+
+use super::{Exact, Number, Repr, Ring, Rough, Short};
+
+pub(crate) type Integer = IBig;
+
+pub(super) fn from_big(integer: &BigInt) -> Integer {
+    let bytes: Vec<[u8; 8]> = integer.iter_u64_digits().map(u64::to_le_bytes).collect();
+    let sign = if integer.sign() == num_bigint::Sign::Minus { Sign::Negative } else { Sign::Positive };
+    Integer::from_parts(sign, UBig::from_le_bytes(bytes.as_flattened()))
+}
+
+pub(super) fn to_big(integer: &Integer) -> BigInt {
+    BigInt::from_signed_bytes_le(&integer.to_le_bytes())
+}
+
+impl Number {
+    /// A numerator and a positive denominator, not reduced.
+    pub(crate) fn fraction(&self) -> (Integer, Integer) {
+        match &self.0 {
+            Repr::Short(short) => (short.numerator.into(), short.denominator.get().into()),
+            Repr::Long(long) => (from_big(long.numer()), from_big(long.denom())),
+        }
+    }
+
+    /// The denominator must not be zero.
+    pub(crate) fn quotient(numerator: &Integer, denominator: &Integer) -> Self {
+        let Some(twos) = numerator.trailing_zeros().min(denominator.trailing_zeros()) else {
+            assert!(!denominator.is_zero(), "division by zero");
+            return Self::ZERO;
+        };
+        // Binary coordinates leave long runs of twos, which cost nothing to cancel.
+        let (above, below) =
+            ((numerator >> twos) * denominator.sign(), (denominator >> twos) * denominator.sign());
+        let short = i128::try_from(&above).ok().zip(i128::try_from(&below).ok());
+        match short.and_then(|(above, below)| Short::new(above, below)) {
+            Some(short) => Self(Repr::Short(short)),
+            None => Self::ratio(to_big(&above), to_big(&below)),
+        }
+    }
+}
+
+/// Rows of numbers as integers, and their common positive denominator.
+pub(crate) fn over_one_denominator<const N: usize, const M: usize>(
+    rows: [&[Number; M]; N],
+) -> ([[Integer; M]; N], Integer) {
+    // With the twos counted apart, binary floats need no division and decimals a short one.
+    let (mut common_odd, mut common_twos) = (Integer::ONE, 0);
+    let mut split = |number: &Number| {
+        let (numerator, denominator) = number.fraction();
+        let twos = denominator.trailing_zeros().unwrap_or(0);
+        let odd = denominator >> twos;
+        if !odd.is_one() && odd != common_odd && !(&common_odd % &odd).is_zero() {
+            common_odd = &common_odd / (&common_odd).gcd(&odd) * &odd;
+        }
+        common_twos = common_twos.max(twos);
+        (numerator, odd, twos)
+    };
+    let parts: [[_; M]; N] = from_fn(|row| from_fn(|column| split(&rows[row][column])));
+    let scaled = |(numerator, odd, twos): (Integer, Integer, usize)| {
+        (if odd == common_odd { numerator } else { numerator * (&common_odd / odd) }) << (common_twos - twos)
+    };
+    (parts.map(|row| row.map(scaled)), common_odd << common_twos)
+}
+
+/// `integer / 2^shift`.
+pub(crate) fn rough_after_shift(integer: &Integer, shift: usize) -> Rough {
+    let dropped = integer.bit_len().saturating_sub(64);
+    let leading = u64::try_from((integer >> dropped).unsigned_abs()).unwrap_or(u64::MAX) as f64;
+    // Dropping the low bits and converting are two roundings, and these powers of two scale without one.
+    let size = match dropped as i64 - shift as i64 {
+        ..-900 => 0.0,
+        power @ -900..=900 => leading * f64::from_bits(((1023 + power) as u64) << 52),
+        _ => f64::INFINITY,
+    };
+    Rough::near(if integer.sign() == Sign::Negative { -size } else { size })
+}
+
+impl Exact for Integer {
+    #[inline]
+    fn signum(&self) -> Ordering {
+        self.cmp(&<Self as Ring>::ZERO)
+    }
+
+    fn exact(&self) -> Number {
+        Number::quotient(self, &Self::ONE)
+    }
+
+    fn rough(&self) -> Rough {
+        rough_after_shift(self, 0)
+    }
+}
