@@ -25,6 +25,20 @@ impl Deadline {
         Self { end: Instant::now().checked_add(time), ..Self::NEVER }
     }
 
+    #[cfg(feature = "service")]
+    pub(crate) fn with_memory(self, most_bytes: usize) -> Self {
+        Self { most_bytes, ..self }
+    }
+
+    #[cfg(feature = "service")]
+    pub(crate) fn sooner(self, time: Duration) -> Self {
+        Self { end: Self::after(time).end.into_iter().chain(self.end).min(), ..self }
+    }
+
+    pub(crate) fn time_left(self) -> Option<Duration> {
+        self.end.map(|end| end.saturating_duration_since(Instant::now()))
+    }
+
     /// Fails if a list that has grown to `bytes` is too large to go on with.
     pub(crate) fn check_memory(self, bytes: usize) -> Result<()> {
         if bytes <= self.most_bytes {
@@ -57,8 +71,8 @@ impl Deadline {
     }
 
     fn check_ahead(self, step: Duration) -> Result<()> {
-        match self.end {
-            Some(end) if end.saturating_duration_since(Instant::now()) <= step => {
+        match self.time_left() {
+            Some(left) if left <= step => {
                 Err(Error::new(ErrorKind::TimeLimit, "", "the time limit was reached"))
             }
             _ => Ok(()),

@@ -1,8 +1,8 @@
 //! Many rays against many boxes, which may be turned.
 
-use exact_geometry_core::fields::{Casting, RayOfMany};
-use exact_geometry_core::service::{Argument, Call, Example, Failure, Reader, Tool, Written};
-use exact_geometry_core::{BoxHit, BoxSet, Cuboid, Number, Point, arguments};
+use exact_geometry_core::fields::{Casting, PlacedBox, RayOfMany};
+use exact_geometry_core::service::{Call, Example, Failure, Tool, Written};
+use exact_geometry_core::{BoxHit, BoxSet, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -13,32 +13,8 @@ pub struct CastRaysAtBoxes;
 arguments! {
     pub struct Arguments {
         /// The boxes. A hit names one by its index here, from 0.
-        boxes: Vec<ListedBox>,
+        boxes: Vec<PlacedBox>,
         ..casting: Casting,
-    }
-}
-
-arguments! {
-    pub struct BoxFields {
-        /// The corner with the least x, y and z, in the box's own frame.
-        box_min: Point,
-        /// The corner with the greatest x, y and z, in the box's own frame.
-        box_max: Point,
-        /// An invertible affine map from the box's frame to the world: 3 rows of 4 with the translation last, or 4
-        /// rows ending [0, 0, 0, 1].
-        #[schemars(length(min = 3, max = 4))]
-        transform: Option<Vec<[Number; 4]>>,
-    }
-}
-
-// Made as it is read, so that a long list is held only once.
-#[derive(JsonSchema)]
-#[schemars(transparent)]
-pub struct ListedBox(#[schemars(with = "BoxFields")] Cuboid);
-
-impl Argument for ListedBox {
-    fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        BoxFields::read(reader)?.into_cuboid().map(Self)
     }
 }
 
@@ -86,20 +62,6 @@ impl Tool for CastRaysAtBoxes {
             Ok(RayResult { hit: !found.is_empty(), hits: hits.collect::<Result<_, _>>()? })
         })?;
         Ok(Output { results })
-    }
-}
-
-impl BoxFields {
-    fn into_cuboid(self) -> Result<Cuboid, Failure> {
-        let Some(mut rows) = self.transform else { return Ok(Cuboid::new(self.box_min, self.box_max)?) };
-        if rows.len() == 4 && rows.pop() != Some([0, 0, 0, 1].map(Number::from)) {
-            let message =
-                "a fourth row must be [0, 0, 0, 1]; if it holds the translation, transpose the matrix";
-            return Err(Failure::invalid(message).within("transform"));
-        }
-        let wrong_size =
-            |_| Failure::invalid("give 3 rows of 4, or 4 rows ending [0, 0, 0, 1]").within("transform");
-        Ok(Cuboid::transformed(self.box_min, self.box_max, rows.try_into().map_err(wrong_size)?)?)
     }
 }
 

@@ -1,8 +1,10 @@
 //! Many rays against a mesh, with one hit for each crossing.
 
-use exact_geometry_core::fields::{Casting, Listing, MaxListed, MeshFields, RayOfMany, Stretch};
+use exact_geometry_core::fields::{
+    Casting, Listing, MaxListed, MeshFields, RayOfMany, RepairReport, Stretch,
+};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Within, Written};
-use exact_geometry_core::{Interval, Solid, Surface, SurfaceHit, arguments};
+use exact_geometry_core::{Interval, Mesh, Solid, Surface, SurfaceHit, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -26,6 +28,8 @@ pub struct Output {
     results: Vec<RayResult>,
     /// The faces of zero area. They give no hit.
     degenerate_faces: Listing,
+    #[serde(flatten)]
+    repairs: RepairReport,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -43,6 +47,9 @@ struct RayResult {
 struct Hit {
     /// The lowest face at the hit's start.
     face_index: usize,
+    /// With parts: which of them that face is in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    part_index: Option<usize>,
     #[serde(flatten)]
     start: Place,
     /// The corners of that face's triangle, numbered as given.
@@ -91,7 +98,7 @@ impl Tool for CastRaysAtMesh {
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let mesh = arguments.mesh.into_mesh(call.deadline)?;
+        let mesh = arguments.mesh.into_mesh(call)?;
         let results = if arguments.solid == Some(true) {
             let solid = Solid::new(&mesh, call.deadline).within("mesh")?;
             arguments.casting.cast(call, |ray| {
@@ -99,32 +106,37 @@ impl Tool for CastRaysAtMesh {
                 let inside = inside.iter().map(|interval| call.write(&Inside::new(interval, &ray, call)));
                 Ok(RayResult {
                     inside: Some(inside.collect::<Result<_, _>>()?),
-                    ..RayResult::new(hits, &ray, call)?
+                    ..RayResult::new(hits, &mesh, &ray, call)?
                 })
             })?
         } else {
             let surface = Surface::new(&mesh, call.deadline)?;
             arguments.casting.cast(call, |ray| {
-                RayResult::new(surface.cast(&ray.ray, ray.options, call.deadline)?, &ray, call)
+                RayResult::new(surface.cast(&ray.ray, ray.options, call.deadline)?, &mesh, &ray, call)
             })?
         };
-        Ok(Output { results, degenerate_faces: arguments.lists.list(mesh.degenerate_faces(call.deadline)?) })
+        Ok(Output {
+            results,
+            degenerate_faces: arguments.lists.list(mesh.degenerate_faces(call.deadline)?),
+            repairs: RepairReport::of(call)?,
+        })
     }
 }
 
 impl RayResult {
-    fn new(found: Vec<SurfaceHit>, ray: &RayOfMany, call: &Call) -> Result<Self, Failure> {
-        let hits = ray.listed(&found).iter().map(|hit| call.write(&Hit::new(hit, ray, call)));
+    fn new(found: Vec<SurfaceHit>, mesh: &Mesh, ray: &RayOfMany, call: &Call) -> Result<Self, Failure> {
+        let hits = ray.listed(&found).iter().map(|hit| call.write(&Hit::new(hit, mesh, ray, call)));
         Ok(Self { hit: !found.is_empty(), hits: hits.collect::<Result<_, _>>()?, inside: None })
     }
 }
 
 impl Hit {
-    fn new(hit: &SurfaceHit, ray: &RayOfMany, call: &Call) -> Self {
+    fn new(hit: &SurfaceHit, mesh: &Mesh, ray: &RayOfMany, call: &Call) -> Self {
         let place = |t| Place { t: call.number(t), point: call.numbers(&ray.ray.at(t)) };
         let Interval { start, end } = &hit.interval;
         Self {
             face_index: hit.face,
+            part_index: mesh.part_of(hit.face),
             start: place(start),
             vertex_indices: hit.vertex_indices,
             barycentric: call.numbers(&hit.barycentric),

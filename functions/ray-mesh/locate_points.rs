@@ -1,6 +1,6 @@
 //! Inside, outside or on a closed mesh.
 
-use exact_geometry_core::fields::MeshFields;
+use exact_geometry_core::fields::{MeshFields, RepairReport};
 use exact_geometry_core::service::{Call, Example, Failure, Tool, Within};
 use exact_geometry_core::{Location, Solid, Vertices, arguments};
 use schemars::JsonSchema;
@@ -21,6 +21,8 @@ arguments! {
 pub struct Output {
     /// One for each point, in order.
     locations: Vec<LocationName>,
+    #[serde(flatten)]
+    repairs: RepairReport,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -43,7 +45,7 @@ impl Tool for LocatePoints {
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let mesh = arguments.mesh.into_mesh(call.deadline)?;
+        let mesh = arguments.mesh.into_mesh(call)?;
         let solid = Solid::new(&mesh, call.deadline).within("mesh")?;
         let locate = |point| {
             Ok(match solid.locate(&point, call.deadline)? {
@@ -52,7 +54,10 @@ impl Tool for LocatePoints {
                 Location::Outside => LocationName::Outside,
             })
         };
-        Ok(Output { locations: arguments.points.iter().map(locate).collect::<Result<_, Failure>>()? })
+        Ok(Output {
+            locations: call.each_point(&arguments.points, locate)?,
+            repairs: RepairReport::of(call)?,
+        })
     }
 }
 

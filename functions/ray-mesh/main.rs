@@ -1,6 +1,7 @@
 //! Where rays meet triangle meshes, and what lies inside them.
 
 mod cast_rays_at_mesh;
+mod inspect_mesh;
 mod intersect_ray_mesh;
 mod locate_points;
 
@@ -17,6 +18,7 @@ const FUNCTION: Function = Function {
         Entry::of::<intersect_ray_mesh::IntersectRayMesh>(),
         Entry::of::<cast_rays_at_mesh::CastRaysAtMesh>(),
         Entry::of::<locate_points::LocatePoints>(),
+        Entry::of::<inspect_mesh::InspectMesh>(),
     ],
     drawing: include_str!("drawing.js"),
 };

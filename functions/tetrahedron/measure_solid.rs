@@ -1,8 +1,8 @@
 //! The solid within a closed mesh.
 
-use exact_geometry_core::fields::{MassFields, MeshFields, OrientationName};
+use exact_geometry_core::fields::{MassFields, MeshFields, OrientationName, RepairReport};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool};
-use exact_geometry_core::{ErrorKind, Number, arguments};
+use exact_geometry_core::{Error, ErrorKind, Mesh, Number, Solid, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -10,54 +10,117 @@ pub struct MeasureSolid;
 
 arguments! {
     pub struct Arguments {
-        /// A closed, consistently wound surface: vertices and triangles, or a file.
+        /// A closed mesh: a path, a file's contents, vertices and triangles, a box, or parts.
         mesh: MeshFields,
         /// Mass for each unit of volume. Above 0; 1 by default.
         density: Option<Number>,
+        /// True measures the material itself, in rounded decimals: use it for any real file. Left out, the exact sums
+        /// come with a check for overlap; false skips the check.
+        union: Option<bool>,
     }
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
+    /// Reasons to doubt the numbers, if there are any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<Warning>,
     /// Positive if the normals point out.
     signed_volume: Numeral,
     /// The signed volume without its sign.
     volume: Numeral,
+    /// With union: the area of the material's outline, without buried faces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    area: Option<Numeral>,
     /// The sign of the signed volume.
     orientation: OrientationName,
     /// How many sets of faces are joined by edges: bodies and cavities.
     shell_count: usize,
     #[serde(flatten)]
     mass: MassFields,
+    #[serde(flatten)]
+    repairs: RepairReport,
 }
+
+#[derive(Serialize, JsonSchema)]
+struct Warning {
+    /// overlap, empty, unchecked or wound.
+    code: &'static str,
+    /// What it means, and what to do.
+    message: &'static str,
+}
+
+const OVERLAP: Warning = Warning {
+    code: "overlap",
+    message: "faces cross or touch, or shells nest unsoundly, so these sums may count material twice or subtract it; \
+        set union to true for the true values",
+};
+const EMPTY: Warning = Warning {
+    code: "empty",
+    message: "the volume is zero: the mesh is flat, or its faces cancel; if it is double-sided, set mesh.repair",
+};
+const UNCHECKED: Warning = Warning {
+    code: "unchecked",
+    message: "the check for overlap ran out of time, so these sums may count material twice; set union to true for \
+        the true values, or to false to skip the check",
+};
+const WOUND: Warning = Warning {
+    code: "wound",
+    message: "the mesh is not consistently wound, so its material is what lies behind an odd number of faces, and \
+        overlaps cancel; you may want mesh.repair",
+};
 
 impl Tool for MeasureSolid {
     const NAME: &str = "measure_solid";
     const TITLE: &str = "Measure a solid";
-    const DESCRIPTION: &str = "Gives the volume, mass, centre of mass and inertia of a closed, consistently wound \
-        mesh, given as arrays or as an OBJ, STL, OFF or PLY file. A shell wound against the largest is a cavity and \
-        subtracts. Where shells overlap, the volume counts twice. An open mesh or a flipped body is refused, with the \
-        fix.";
+    const DESCRIPTION: &str = "Gives the volume, mass, centre of mass and inertia of a closed mesh. For a real file \
+        set union: true, which measures the material however its bodies overlap, and adds its area; if the mesh is \
+        open, also set mesh.repair. Without union the sums are exact fractions, but where shells overlap the volume \
+        counts twice, and warnings says so.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let mesh = arguments.mesh.into_mesh(call.deadline)?;
-        let density = arguments.density.unwrap_or(Number::from(1));
-        let measures = mesh.measure(&density, call.deadline).map_err(|error| match error.kind() {
+        let (mesh, density) = (arguments.mesh.into_mesh(call)?, arguments.density.unwrap_or(Number::from(1)));
+        let about_mesh = |error: Error| match error.kind() {
             ErrorKind::Open | ErrorKind::Wound => Failure::from(error).within("mesh"),
             _ => error.into(),
-        })?;
+        };
+        let (signed_volume, area, shell_count, mass, doubt) = if arguments.union == Some(true) {
+            let solid = Solid::new(&mesh, call.deadline).map_err(about_mesh)?;
+            let it = solid.measure(&density, call.digits_for_roots(), call.deadline)?;
+            (
+                it.signed_volume,
+                Some(it.area),
+                it.shell_count,
+                it.mass_properties,
+                (!solid.is_consistently_wound()).then_some(WOUND),
+            )
+        } else {
+            let it = mesh.measure(&density, call.deadline).map_err(about_mesh)?;
+            let doubt = if arguments.union.is_none() { check(&mesh, call) } else { None };
+            (it.signed_volume, None, it.shell_count, it.mass_properties, doubt)
+        };
+        let numeral =
+            |number: &Number| if area.is_some() { call.rounded(number) } else { call.number(number) };
         Ok(Output {
-            signed_volume: call.number(&measures.signed_volume),
-            volume: call.number(&measures.signed_volume.abs()),
-            orientation: OrientationName::of(&measures.signed_volume),
-            shell_count: measures.shell_count,
-            mass: MassFields::new(&measures.mass_properties, call),
+            warnings: (signed_volume == Number::from(0)).then_some(EMPTY).into_iter().chain(doubt).collect(),
+            signed_volume: numeral(&signed_volume),
+            volume: numeral(&signed_volume.abs()),
+            area: area.as_ref().map(numeral),
+            orientation: OrientationName::of(&signed_volume),
+            shell_count,
+            mass: MassFields::new(&mass, numeral),
+            repairs: RepairReport::of(call)?,
         })
     }
+}
+
+fn check(mesh: &Mesh, call: &Call) -> Option<Warning> {
+    mesh.may_overlap(call.fifth_of_the_time())
+        .map_or(Some(UNCHECKED), |may_overlap| may_overlap.then_some(OVERLAP))
 }
 
 const EXAMPLES: &[Example] = &[
@@ -65,6 +128,12 @@ const EXAMPLES: &[Example] = &[
         title: "Pyramid",
         arguments: r#"{"mesh":{"vertices":[[0,0,0],[4,0,0],[4,4,0],[0,4,0],[2,2,3]],
             "triangles":[[0,2,1],[0,3,2],[0,1,4],[1,2,4],[2,3,4],[3,0,4]]}}"#,
+    },
+    Example {
+        title: "Bodies that overlap",
+        arguments: r#"{"mesh":{"parts":[{"box_min":[-3,-2,0],"box_max":[3,2,1]},
+            {"box_min":[-1,-1,0],"box_max":[1,1,4],"rotate":{"axis":[0,0,1],"degrees":30}}]},
+            "union":true,"significant_digits":6}"#,
     },
     Example {
         title: "With a cavity",

@@ -82,7 +82,7 @@ impl Tool for MeasureTetrahedra {
             flattest: measures
                 .flattest
                 .map(|(index, quality)| Flattest { index, quality: call.number(&quality) }),
-            mass: MassFields::new(&measures.mass_properties, call),
+            mass: MassFields::new(&measures.mass_properties, |it| call.number(it)),
         })
     }
 }

@@ -82,10 +82,10 @@ pub struct RayOfMany {
 
 impl Casting {
     /// Checks every ray, and only then casts them.
-    pub fn cast<T>(
+    pub fn cast<T: Send>(
         &self,
         call: &Call,
-        mut cast: impl FnMut(RayOfMany) -> Result<T, Failure>,
+        cast: impl Fn(RayOfMany) -> Result<T, Failure> + Sync,
     ) -> Result<Vec<T>, Failure> {
         let (mode, distances) = (self.mode.unwrap_or(Mode::Nearest), self.distances.unwrap_or(false));
         let prepare = |(index, listed): (usize, &ListedRay)| -> Result<_, Failure> {
@@ -101,9 +101,8 @@ impl Casting {
                 distances,
             })
         };
-        let rays = self.rays.iter().enumerate().map(prepare);
-        rays.clone().try_for_each(|ray| ray.map(drop))?;
-        rays.map(|ray| cast(ray?)).collect()
+        self.rays.iter().enumerate().try_for_each(|ray| prepare(ray).map(drop))?;
+        call.each(self.rays.len(), |index| cast(prepare((index, &self.rays[index]))?))
     }
 }
 

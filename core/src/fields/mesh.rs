@@ -1,102 +1,201 @@
-//! The `mesh` argument: arrays, or a file.
+//! The `mesh` argument: one source, and what is done to it.
 
-use base64::Engine;
-use base64::alphabet::STANDARD;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex};
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use crate::service::{Failure, Fields, Missing, Reader, Within};
-use crate::{Deadline, Mesh, Number, Vertices, arguments};
+use super::file::FileFields;
+use super::placement::Placement;
+use crate::lazy::lock_by;
+use crate::mesh_file::{Reading, SurfaceFile};
+use crate::service::{Argument, Call, Failure, Fields, Missing, Prepared, Reader, Within};
+use crate::{Cuboid, Deadline, Error, Mesh, MeshFormat, Number, Point, Repairs, Vertices, arguments};
 
 arguments! {
     pub struct Given {
-        /// The points [x, y, z]. Give these and triangles, or else a file.
+        /// The points [x, y, z].
         vertices: Option<Vertices>,
-        /// Three indices into vertices for each face, counted from 0.
+        /// Three indices into vertices for each face, from 0.
         triangles: Option<Vec<[u32; 3]>>,
-        /// The file's format: obj, stl, off or ply. Give its contents as text or as base64.
-        format: Option<String>,
-        /// The contents of a text file.
-        text: Option<String>,
-        /// The contents of any file, in base64.
-        base64: Option<String>,
-        /// Merge vertices that differ by at most this on every axis, to close gaps left by CAD rounding. Without
-        /// it nothing moves.
+        /// A box's least corner.
+        box_min: Option<Point>,
+        /// Its greatest corner.
+        box_max: Option<Point>,
+        /// Meshes like this one, without parts, taken as one.
+        parts: Option<Vec<Part>>,
+        /// Merge vertices that differ by at most this on every axis.
         weld_tolerance: Option<Number>,
+        /// Close holes and cracks, and turn miswound faces. The result reports it.
+        repair: Option<bool>,
+        ..file: FileFields,
+        ..placement: Placement,
     }
 }
 
 // Keys that make up at least one whole mesh.
 #[derive(JsonSchema)]
 #[schemars(transparent)]
-pub struct MeshFields(Given);
+pub struct MeshFields(Box<Given>);
 
-const EITHER: &str = "give either vertices and triangles, or a file as format with text or base64";
+const EITHER: &str = "give either vertices and triangles, or a file as path or as format with text or base64, or box_min and box_max, or parts";
 
 impl Fields for MeshFields {
-    type Slots = <Given as Fields>::Slots;
+    type Slots = Box<<Given as Fields>::Slots>;
+
+    fn has_key(key: &str) -> bool {
+        Given::has_key(key)
+    }
 
     fn fill(slots: &mut Self::Slots, key: &str, reader: &mut Reader) -> Result<bool, Failure> {
         Given::fill(slots, key, reader)
     }
 
     fn finish(slots: Self::Slots) -> Result<Self, Missing> {
-        let given = Given::finish(slots)?;
-        let has_contents = given.text.is_some() || given.base64.is_some();
-        let key =
-            match (given.vertices.is_some(), given.triangles.is_some(), given.format.is_some(), has_contents)
-            {
-                (true, true, ..) | (.., true, true) => return Ok(Self(given)),
-                (true, false, ..) => "triangles",
-                (false, true, ..) => "vertices",
-                (.., false, true) => "format",
-                (.., true, false) => "text",
-                _ => "",
-            };
-        Err(Missing { key, advice: EITHER })
+        let given = Box::new(Given::finish(*slots)?);
+        let pair = |is_given: [bool; 2], keys: [&'static str; 2]| match is_given {
+            [true, true] => None,
+            [true, false] => Some(keys[1]),
+            [false, true] => Some(keys[0]),
+            [false, false] => Some(""),
+        };
+        let missing = [
+            pair([given.vertices.is_some(), given.triangles.is_some()], ["vertices", "triangles"]),
+            given.file.missing_key(),
+            pair([given.box_min.is_some(), given.box_max.is_some()], ["box_min", "box_max"]),
+            given.parts.is_none().then_some(""),
+        ];
+        if missing.contains(&None) {
+            return Ok(Self(given));
+        }
+        Err(Missing {
+            key: missing.into_iter().flatten().find(|key| !key.is_empty()).unwrap_or(""),
+            advice: EITHER,
+        })
+    }
+}
+
+pub struct Part(MeshFields);
+
+impl Argument for Part {
+    fn read(reader: &mut Reader) -> Result<Self, Failure> {
+        // The arguments, a mesh and this part's own parent would be open.
+        if reader.depth > 2 {
+            return Err(Failure::invalid("a part may not have parts; put them all in one list"));
+        }
+        reader.hold(size_of::<Given>()).and_then(|()| MeshFields::read(reader)).map(Self)
+    }
+}
+
+impl JsonSchema for Part {
+    fn schema_name() -> Cow<'static, str> {
+        "Part".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "object"})
+    }
+}
+
+/// What comes before placement.
+#[derive(Clone, Default, PartialEq)]
+struct Mending {
+    weld_tolerance: Option<Number>,
+    repair: bool,
+}
+
+type Mended = (Mesh, Option<Repairs>);
+
+impl Mending {
+    fn apply(&self, mut mesh: Mesh, deadline: Deadline) -> Result<Mended, Error> {
+        if let Some(tolerance) = &self.weld_tolerance {
+            mesh = mesh.weld(tolerance, deadline)?;
+        }
+        if self.repair {
+            mesh.repair(deadline).map(|(mesh, repairs)| (mesh, Some(repairs)))
+        } else {
+            Ok((mesh, None))
+        }
+    }
+}
+
+struct PreparedFile {
+    file: SurfaceFile,
+    /// The last weld or repair that was asked of it.
+    mended: Mutex<Option<(Mending, Mended)>>,
+}
+
+impl Prepared for PreparedFile {
+    fn read(format: MeshFormat, file: &[u8], reading: &Reading) -> Result<Self, Error> {
+        Ok(Self { file: reading.surface(format, file)?, mended: Mutex::default() })
+    }
+
+    fn bytes(&self) -> usize {
+        let is_unmended = self.mended.try_lock().is_ok_and(|mended| mended.is_none());
+        self.file.mesh.prepared_bytes() * if is_unmended { 1 } else { 2 }
+    }
+}
+
+impl PreparedFile {
+    fn mended(&self, mending: Mending, deadline: Deadline) -> Result<Mended, Error> {
+        if mending == Mending::default() {
+            return Ok((self.file.mesh.clone(), None));
+        }
+        let mut last = lock_by(&self.mended, deadline)?;
+        let mended = match last.take().filter(|(done, _)| *done == mending) {
+            Some((_, mended)) => mended,
+            None => mending.apply(self.file.mesh.clone(), deadline)?,
+        };
+        Ok(last.insert((mending, mended)).1.clone())
     }
 }
 
 impl MeshFields {
     /// Failures have paths from the key `mesh`.
-    pub fn into_mesh(self, deadline: Deadline) -> Result<Mesh, Failure> {
-        let Given { vertices, triangles, format, text, base64, weld_tolerance } = self.0;
-        let read = |format: String, file: &[u8], key| {
-            Mesh::read(format.parse().within("format")?, file, deadline).within(key)
-        };
-        let mesh = match (vertices, triangles, format, text, base64) {
-            (Some(vertices), Some(triangles), None, None, None) => {
-                Mesh::new(vertices, triangles).map_err(Into::into)
-            }
-            (None, None, Some(format), Some(text), None) => read(format, text.as_bytes(), "text"),
-            (None, None, Some(format), None, Some(base64)) => {
-                decode(base64).and_then(|file| read(format, &file, "base64"))
-            }
-            _ => Err(Failure::invalid(format_args!("the mesh is given in two ways; {EITHER}"))),
-        };
-        match (mesh.within("mesh")?, weld_tolerance) {
-            (mesh, Some(tolerance)) => mesh.weld(&tolerance, deadline).within("mesh"),
-            (mesh, None) => Ok(mesh),
-        }
+    pub fn into_mesh(self, call: &Call) -> Result<Mesh, Failure> {
+        self.build(call).within("mesh")
     }
-}
 
-/// Takes base64 with or without padding, and with the line breaks that the `base64` command adds.
-fn decode(mut text: String) -> Result<Vec<u8>, Failure> {
-    const ENGINE: GeneralPurpose = GeneralPurpose::new(
-        &STANDARD,
-        GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-    );
-    let decoded = ENGINE.decode(&text).or_else(|_| {
-        text.retain(|character| !character.is_ascii_whitespace());
-        ENGINE.decode(&text)
-    });
-    decoded
-        .map_err(|error| {
-            Failure::invalid(format_args!(
-                "this is not base64 ({error}); encode the file's bytes, with no prefix"
-            ))
-        })
-        .within("base64")
+    pub fn build(self, call: &Call) -> Result<Mesh, Failure> {
+        call.deadline.check()?;
+        let Given { vertices, triangles, box_min, box_max, parts, weld_tolerance, repair, file, placement } =
+            *self.0;
+        let (transform, earlier_repairs) = (placement.into_transform()?, call.repairs().len());
+        let mending = Mending { weld_tolerance, repair: repair == Some(true) };
+        let counted = |mesh: Mesh| call.count_triangles(mesh.triangle_count()).map(|()| mesh);
+        let (mesh, repairs) = match (vertices, triangles, box_min, box_max, parts, file.ways()) {
+            (Some(vertices), Some(triangles), None, None, None, 0) => {
+                mending.apply(counted(Mesh::new(vertices, triangles)?)?, call.deadline)?
+            }
+            (None, None, Some(min), Some(max), None, 0) => {
+                mending.apply(counted(Mesh::from(&Cuboid::new(min, max)?))?, call.deadline)?
+            }
+            (None, None, None, None, Some(parts), 0) => {
+                let build = |(index, Part(part))| part.build(call).within(format_args!("parts[{index}]"));
+                let parts: Vec<Mesh> = parts.into_iter().enumerate().map(build).collect::<Result<_, _>>()?;
+                mending.apply(Mesh::joined(&parts)?, call.deadline)?
+            }
+            (None, None, None, None, None, 1) => {
+                let key = file.key();
+                let prepared: Arc<PreparedFile> = file.load(call)?;
+                if let Some(refusal) = prepared.file.unsplit.as_ref().filter(|_| !mending.repair) {
+                    return Err(
+                        Failure::invalid(format_args!("{refusal}; or set repair to fan it")).within(key)
+                    );
+                }
+                call.count_triangles(prepared.file.mesh.triangle_count())?;
+                prepared.mended(mending, call.deadline)?
+            }
+            _ => return Err(Failure::invalid(format_args!("the mesh is given in two ways; {EITHER}"))),
+        };
+        call.repairs().extend(repairs);
+        let Some(transform) = transform else { return Ok(mesh) };
+        // Filled holes are measured where they end up, those of its parts too.
+        call.repairs()[earlier_repairs..]
+            .iter_mut()
+            .for_each(|it| it.fillings = it.fillings.placed(&transform));
+        // A placement keeps its inverse, whose numbers are up to three times as long.
+        call.hold(mesh.instances().len() * (4 * transform.bytes() + 1024))?;
+        Ok(mesh.placed(&transform))
+    }
 }

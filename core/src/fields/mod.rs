@@ -3,10 +3,15 @@
 #![allow(missing_docs)]
 
 mod casting;
+mod file;
 mod mesh;
 mod numbers;
+mod placement;
+mod repairs;
 mod results;
 
 pub use casting::{Casting, RayFields, RayOfMany};
 pub use mesh::MeshFields;
-pub use results::{Listing, MassFields, MaxListed, OrientationName, Stretch};
+pub use placement::PlacedBox;
+pub use repairs::RepairReport;
+pub use results::{FewListed, Listing, MassFields, MaxListed, ObjectListing, OrientationName, Stretch};

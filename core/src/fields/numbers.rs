@@ -14,10 +14,7 @@ impl JsonSchema for Number {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"anyOf": [
-            {"type": "integer", "description": "Quote it above 2^53, where JavaScript hosts round."},
-            {"type": "string"},
-        ]})
+        json_schema!({"anyOf": [{"type": "integer"}, {"type": "string"}]})
     }
 }
 

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::service::{Call, Numeral};
-use crate::{Interval, MassProperties, Number, Orientation, arguments};
+use crate::service::{Call, Failure, Numeral, Written};
+use crate::{Interval, Listed, MassProperties, Number, Orientation, Point, arguments};
 
 arguments! {
     pub struct MaxListed {
@@ -21,11 +21,51 @@ pub struct Listing {
     indices: Vec<usize>,
 }
 
-impl MaxListed {
-    pub fn list(&self, mut ascending: Vec<usize>) -> Listing {
+impl Listing {
+    fn new(mut ascending: Vec<usize>, most: usize) -> Self {
         let count = ascending.len();
-        ascending.truncate(self.max_listed.unwrap_or(100));
-        Listing { count, indices: ascending }
+        ascending.truncate(most);
+        Self { count, indices: ascending }
+    }
+}
+
+impl MaxListed {
+    pub fn list(&self, ascending: Vec<usize>) -> Listing {
+        Listing::new(ascending, self.max_listed.unwrap_or(100))
+    }
+}
+
+arguments! {
+    pub struct FewListed {
+        /// How many items each list shows; 10 by default. Its count is always whole.
+        max_listed: Option<usize>,
+    }
+}
+
+impl FewListed {
+    pub fn most(&self) -> usize {
+        self.max_listed.unwrap_or(10)
+    }
+
+    pub fn list(&self, ascending: Vec<usize>) -> Listing {
+        Listing::new(ascending, self.most())
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(bound = "")]
+#[schemars(bound = "T: JsonSchema")]
+pub struct ObjectListing<T> {
+    /// How many there are.
+    count: usize,
+    /// The first max_listed of them.
+    listed: Vec<Written<T>>,
+}
+
+impl<T: Serialize> ObjectListing<T> {
+    pub fn new<I>(items: &Listed<I>, call: &Call, describe: impl Fn(&I) -> T) -> Result<Self, Failure> {
+        let listed = items.first.iter().map(|item| call.write(&describe(item))).collect::<Result<_, _>>()?;
+        Ok(Self { count: items.count, listed })
     }
 }
 
@@ -72,11 +112,12 @@ pub struct MassFields {
 }
 
 impl MassFields {
-    pub fn new(properties: &MassProperties, call: &Call) -> Self {
+    pub fn new(properties: &MassProperties, numeral: impl Fn(&Number) -> Numeral) -> Self {
+        let numerals = |point: &Point| point.each_ref().map(&numeral);
         Self {
-            mass: call.number(&properties.mass),
-            center_of_mass: properties.center_of_mass.as_ref().map(|center| call.numbers(center)),
-            inertia: properties.inertia.as_ref().map(|rows| rows.each_ref().map(|row| call.numbers(row))),
+            mass: numeral(&properties.mass),
+            center_of_mass: properties.center_of_mass.as_ref().map(numerals),
+            inertia: properties.inertia.as_ref().map(|rows| rows.each_ref().map(numerals)),
         }
     }
 }

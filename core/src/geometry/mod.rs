@@ -14,16 +14,22 @@ pub(crate) mod query;
 
 pub(crate) mod mass;
 
+pub(crate) mod report;
+
+pub use mass::material::MaterialMeasures;
 pub use mass::moments::MassProperties;
 pub use mass::solid_measures::SolidMeasures;
 pub use mass::tetrahedra::{TetrahedraMeasures, TetrahedralMesh};
 pub use mesh::assembly::Mesh;
+pub use mesh::repair::Repairs;
 pub(crate) use mesh::triangulate::split_polygon;
 pub use mesh::vertices::Vertices;
+pub use query::bounds::Bounds;
 pub use query::box_cast::BoxSet;
 pub use query::ray_cast::{Surface, SurfaceHit};
 pub use query::scan::Finding;
 pub use query::solid::{Location, Solid};
+pub use report::inspection::{Hole, Inspection, Listed, SelfIntersection, Shell};
 pub use shape::cuboid::{BoxHit, Cuboid, Face};
 pub use shape::ray::{CastOptions, Interval, Ray};
 pub use shape::tetrahedron::{Orientation, Tetrahedron};

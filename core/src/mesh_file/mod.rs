@@ -17,7 +17,7 @@ use crate::error::{Error, Result, excerpt};
 use crate::geometry::Mesh;
 
 /// A kind of mesh file. It parses from its usual extension, in any letter case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MeshFormat {
     /// Wavefront OBJ.
@@ -59,16 +59,68 @@ impl Mesh {
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
     pub fn read(format: MeshFormat, file: &[u8], deadline: Deadline) -> Result<Self> {
+        let reading = Reading {
+            limits: ReadLimits { triangles: usize::MAX, ..ReadLimits::DEFAULT },
+            deadline,
+            beside: None,
+        };
+        let SurfaceFile { mesh, unsplit } = reading.surface(format, file)?;
+        unsplit.map_or(Ok(mesh), Err)
+    }
+}
+
+/// How much a file may come to.
+#[derive(Clone, Copy)]
+pub(crate) struct ReadLimits {
+    /// Itself, or unpacked.
+    pub(crate) bytes: usize,
+    /// After instancing.
+    pub(crate) triangles: usize,
+}
+
+impl ReadLimits {
+    pub(crate) const DEFAULT: Self = Self { bytes: 512 << 20, triangles: 20_000_000 };
+
+    pub(crate) fn check_triangles(self, count: usize) -> Result<()> {
+        if count <= self.triangles {
+            return Ok(());
+        }
+        Err(Error::too_large(format_args!(
+            "the meshes come to over {} triangles or elements; simplify them, or ask about fewer at once",
+            self.triangles
+        )))
+    }
+}
+
+/// Fetches a file that another one names.
+type Beside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
+
+/// What one reading may use.
+pub(crate) struct Reading<'a> {
+    pub(crate) limits: ReadLimits,
+    pub(crate) deadline: Deadline,
+    pub(crate) beside: Option<Beside<'a>>,
+}
+
+pub(crate) struct SurfaceFile {
+    pub(crate) mesh: Mesh,
+    /// The refusal for the first polygon that could not be split. The mesh has a fan in its place.
+    pub(crate) unsplit: Option<Error>,
+}
+
+impl Reading<'_> {
+    pub(crate) fn surface(&self, format: MeshFormat, file: &[u8]) -> Result<SurfaceFile> {
         if file.trim_ascii().is_empty() {
             return Err(Place::Line(1).refuse("the file is empty; send its contents"));
         }
+        let deadline = self.deadline;
         let polygons = match format {
             MeshFormat::Obj => obj::read(file, deadline),
             MeshFormat::Stl => stl::read(file, deadline),
             MeshFormat::Off => off::read(file, deadline),
             MeshFormat::Ply => ply::read(file, deadline),
         };
-        polygons?.into_mesh(deadline)
+        polygons?.into_mesh(self)
     }
 }
 

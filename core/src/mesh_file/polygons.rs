@@ -1,10 +1,9 @@
 //! What every reader collects, and its way to a mesh.
 
-use super::Place;
-use crate::deadline::Deadline;
+use super::{Place, Reading, SurfaceFile};
 use crate::error::Result;
 use crate::geometry::mesh::indexed::IndexedMesh;
-use crate::geometry::{Mesh, Vertices, split_polygon};
+use crate::geometry::{Vertices, split_polygon};
 
 /// Faces may name vertices that come later in the file, so they are checked and split last.
 #[derive(Default)]
@@ -42,24 +41,29 @@ impl Polygons {
         place.refuse(format_args!("there is no vertex {written}; the file has {count}, counted from {first}"))
     }
 
-    pub(super) fn into_mesh(self, deadline: Deadline) -> Result<Mesh> {
-        let mut triangles = Vec::with_capacity(self.corners.len() - 2 * self.faces.len());
-        let (mut face_of_triangle, mut start) = (Vec::with_capacity(triangles.capacity()), 0);
+    pub(super) fn into_mesh(self, reading: &Reading) -> Result<SurfaceFile> {
+        let count = self.corners.len() - 2 * self.faces.len();
+        reading.limits.check_triangles(count)?;
+        let (mut triangles, mut face_of_triangle) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let (mut start, mut unsplit) = (0, None);
         for (face, &(end, place)) in self.faces.iter().enumerate() {
-            deadline.check_turn(face)?;
+            reading.deadline.check_turn(face)?;
             let corners = &self.corners[std::mem::replace(&mut start, end)..end];
             if let Some(&index) = corners.iter().find(|&&index| index as usize >= self.vertices.len()) {
                 return Err(self.no_such_vertex(index.into(), place));
             }
-            if !split_polygon(&self.vertices, corners, &mut triangles, deadline)? {
-                return Err(place.refuse(
-                    "this face cannot be split into triangles, as its outline crosses itself; reorder its \
-                     corners, or export the mesh as triangles",
-                ));
+            if !split_polygon(&self.vertices, corners, &mut triangles, reading.deadline)? {
+                unsplit.get_or_insert_with(|| {
+                    place.refuse(
+                        "this face cannot be split into triangles, as its outline crosses itself; reorder its \
+                         corners, or export the mesh as triangles",
+                    )
+                });
             }
             face_of_triangle.resize(triangles.len(), face as u32);
         }
         self.vertices.check_indices("triangles", &triangles)?;
-        Ok(IndexedMesh::new(self.vertices, triangles).with_faces(face_of_triangle, self.faces.len()).into())
+        let mesh = IndexedMesh::new(self.vertices, triangles).with_faces(face_of_triangle, self.faces.len());
+        Ok(SurfaceFile { mesh: mesh.into(), unsplit })
     }
 }

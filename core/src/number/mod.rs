@@ -7,6 +7,7 @@ mod gcd;
 mod integer;
 mod parse;
 mod ring;
+mod root_sum;
 mod rounding;
 mod storage;
 #[cfg(test)]
@@ -27,8 +28,9 @@ use num_traits::{Signed as _, ToPrimitive, Zero};
 #[cfg(feature = "service")]
 pub(crate) use digits::{append_digits, leading_digits};
 pub(crate) use filter::{Rough, Worst};
-pub(crate) use integer::{Integer, over_one_denominator};
+pub(crate) use integer::{Integer, over_one_denominator, rough_after_shift};
 pub(crate) use ring::{Exact, Ring, Signed};
+pub(crate) use root_sum::RootSum;
 pub(crate) use storage::{Compact, Grid, PackedNumbers};
 pub(crate) use wide::Wide;
 

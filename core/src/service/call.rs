@@ -1,33 +1,95 @@
 //! One running call: its limits, and the writing of its result.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::marker::PhantomData;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::source::Store;
 use super::{Failure, size};
-use crate::{Deadline, Number};
+use crate::{Deadline, Number, Point, Repairs, Vertices};
 
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
+pub(super) struct Limits<'a> {
     pub(super) deadline: Deadline,
+    pub(super) time_limit: Duration,
     /// The bytes that the result may take, once escaped.
     pub(super) room: usize,
+    pub(super) store: &'a Store,
 }
 
-pub struct Call {
+pub struct Call<'a> {
     pub deadline: Deadline,
+    pub(crate) store: &'a Store,
     significant_digits: Option<u8>,
-    room_left: Cell<usize>,
+    time_limit: Duration,
+    room: usize,
+    /// How much of the result is written, how many triangles are loaded, and what memory their placements hold.
+    written: AtomicUsize,
+    triangles: AtomicUsize,
+    held: AtomicUsize,
+    repairs: Mutex<Vec<Repairs>>,
 }
 
-impl Call {
-    pub(super) fn new(limits: Limits, significant_digits: Option<u8>) -> Self {
-        Self { deadline: limits.deadline, significant_digits, room_left: Cell::new(limits.room) }
+fn add(total: &AtomicUsize, more: usize) -> usize {
+    total.fetch_add(more, Relaxed).saturating_add(more)
+}
+
+impl<'a> Call<'a> {
+    pub(super) fn new(
+        Limits { deadline, time_limit, room, store }: Limits<'a>,
+        significant_digits: Option<u8>,
+    ) -> Self {
+        let (written, triangles, held, repairs) = Default::default();
+        Self { deadline, store, significant_digits, time_limit, room, written, triangles, held, repairs }
+    }
+
+    pub(crate) fn count_triangles(&self, count: usize) -> Result<(), Failure> {
+        Ok(self.store.limits.check_triangles(add(&self.triangles, count))?)
+    }
+
+    /// What has been done to each mesh that asked for repair.
+    pub(crate) fn repairs(&self) -> MutexGuard<'_, Vec<Repairs>> {
+        self.repairs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn hold(&self, bytes: usize) -> Result<(), Failure> {
+        Ok(self.deadline.check_memory(add(&self.held, bytes))?)
+    }
+
+    /// The result of `work` for each index below `count`, in order. A long list is shared among the idle CPUs.
+    pub fn each<T: Send>(
+        &self,
+        count: usize,
+        work: impl Fn(usize) -> Result<T, Failure> + Sync,
+    ) -> Result<Vec<T>, Failure> {
+        crate::parallel::map(count, work)
+    }
+
+    pub fn each_point<T: Send>(
+        &self,
+        points: &Vertices,
+        work: impl Fn(Point) -> Result<T, Failure> + Sync,
+    ) -> Result<Vec<T>, Failure> {
+        self.each(points.len(), |index| work(points.point(index as u32)))
+    }
+
+    /// For work that the result can do without. It leaves time to write that.
+    pub fn fifth_of_the_time(&self) -> Deadline {
+        let spare = self.deadline.time_left().map_or(Duration::MAX, |left| left / 2);
+        self.deadline.sooner(spare.min(self.time_limit / 5))
+    }
+
+    /// A value that is only known to be close.
+    pub fn rounded(&self, number: &Number) -> Numeral {
+        Numeral { significant_digits: Some(self.digits_for_roots()), ..self.number(number) }
     }
 
     pub fn number(&self, number: &Number) -> Numeral {
@@ -52,8 +114,9 @@ impl Call {
     pub fn write<T: Serialize>(&self, item: &T) -> Result<Written<T>, Failure> {
         // Only a `Numeral` can fail, and only for lack of time.
         let json = to_raw_value(item).map_err(|_| Failure::time_limit())?;
-        let left = self.room_left.get().checked_sub(size::escaped(json.get()));
-        self.room_left.set(left.ok_or_else(Failure::result_too_large)?);
+        if add(&self.written, size::escaped(json.get())) > self.room {
+            return Err(Failure::result_too_large());
+        }
         Ok(Written { json, kind: PhantomData })
     }
 

@@ -6,7 +6,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use lambda_http::http::StatusCode;
 use serde_json::json;
 
+use crate::fault::Fault;
 use crate::{Error, ErrorKind};
+
+pub(super) const MISSING_KEY: &str = "a required key is missing";
+pub(super) const MOST_NAMED: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Code {
@@ -19,21 +23,28 @@ pub(super) enum Code {
     ResultTooLarge,
     TimeLimit,
     InternalError,
+    StorageError,
     Busy,
 }
 
 impl Code {
     /// Each code with its name, its status and its meaning.
-    pub(super) const TABLE: [(Self, &str, u16, &str); 10] = [
+    pub(super) const TABLE: [(Self, &str, u16, &str); 11] = [
         (Self::InvalidJson, "invalid_json", 400, "the body is not JSON"),
         (Self::InvalidArgument, "invalid_argument", 400, "the argument at `path` is not allowed"),
         (Self::ForbiddenOrigin, "forbidden_origin", 403, "the request's Origin or Host is not allowed"),
         (Self::NotFound, "not_found", 404, "there is no such route or tool"),
         (Self::MethodNotAllowed, "method_not_allowed", 405, "the route takes another method"),
-        (Self::RequestTooLarge, "request_too_large", 413, "the body is over the size limit"),
+        (
+            Self::RequestTooLarge,
+            "request_too_large",
+            413,
+            "the body, a file or the work on them is over a size limit",
+        ),
         (Self::ResultTooLarge, "result_too_large", 422, "the result is over the size limit"),
         (Self::TimeLimit, "time_limit", 422, "the call ran out of time"),
         (Self::InternalError, "internal_error", 500, "a bug in the function"),
+        (Self::StorageError, "storage_error", 502, "the store that holds a mesh failed or stalled"),
         (Self::Busy, "busy", 503, "a local server is running all the calls that it may"),
     ];
 
@@ -111,6 +122,24 @@ impl Failure {
         self
     }
 
+    pub(super) fn is_about_missing_key(&self) -> bool {
+        self.0.message.starts_with(MISSING_KEY)
+    }
+
+    /// Adds the paths of the unknown keys that the message does not name yet.
+    pub(super) fn naming(mut self, unknown: &[String]) -> Self {
+        let message = &mut self.0.message;
+        let is_named =
+            |path: &str| message.contains(&format!("\"{}\"", path.rsplit('.').next().unwrap_or(path)));
+        let named: Vec<&str> =
+            unknown.iter().map(String::as_str).filter(|path| !is_named(path)).take(MOST_NAMED).collect();
+        if !named.is_empty() {
+            *message +=
+                &format!(". These keys are unknown where they stand, and were ignored: {}", named.join(", "));
+        }
+        self
+    }
+
     pub(super) fn to_json(&self) -> String {
         let mut error = json!({"code": self.code().name(), "message": self.to_string()});
         if !self.0.path.is_empty() {
@@ -138,8 +167,28 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error.kind() {
             ErrorKind::TimeLimit => Self::time_limit(),
-            _ => Self::invalid(&error).within(error.field()),
+            ErrorKind::TooLarge => Self::new(Code::RequestTooLarge, error),
+            _ => Self::invalid(error.fault().map_or_else(|| error.to_string(), advice)).within(error.field()),
         }
+    }
+}
+
+/// The fault, and the arguments that deal with it.
+fn advice(fault: &Fault) -> String {
+    match fault {
+        Fault::Open { closing_weld: Some(exponent), .. } => format!(
+            "{fault}. The gaps are tiny, like an exporter's rounding: add \"weld_tolerance\": \"1e{exponent}\" to the \
+             mesh to close them, or \"repair\": true"
+        ),
+        Fault::Open { .. } => format!(
+            "{fault}. Add \"repair\": true to the mesh to close its holes and T-junctions; inspect_mesh lists them"
+        ),
+        Fault::Miswound(_) => {
+            format!("{fault}. Add \"repair\": true to the mesh to turn the faces that disagree")
+        }
+        Fault::FlippedBody { .. } => format!(
+            "{fault}. Set \"union\": true to count it as material, or reverse its faces; repair turns no whole body"
+        ),
     }
 }
 

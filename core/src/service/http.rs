@@ -2,23 +2,19 @@
 
 use std::time::Duration;
 
-use lambda_http::http::header::{self, HeaderName};
+use lambda_http::http::header;
 use lambda_http::http::{HeaderMap, HeaderValue, Method, Response, StatusCode};
 
+use super::app::App;
 use super::failure::{Code, Failure};
 use super::log::Record;
 use super::origin::require_loopback_host;
+use super::response::{json, set};
 use super::route::Route;
-use super::settings::Settings;
-use super::{Function, mcp, openapi, page};
+use super::{mcp, openapi, page};
 
 const CORS_HEADERS: &str = "accept, authorization, content-type, mcp-method, mcp-name, mcp-protocol-version, \
     mcp-session-id, x-amz-content-sha256, x-amz-date, x-amz-security-token";
-
-pub(super) struct App {
-    pub(super) function: Function,
-    pub(super) settings: Settings,
-}
 
 pub(super) struct Head {
     pub(super) method: Method,
@@ -83,7 +79,7 @@ impl Exchange<'_> {
             _ if self.head.method == Method::OPTIONS => return Some(self.preflight(route)),
             Route::Call(_) | Route::Mcp => return None,
             Route::OpenApi { has_last_slash } => {
-                json(StatusCode::OK, openapi::document(&self.app.function, has_last_slash))
+                json(StatusCode::OK, openapi::document(self.app, has_last_slash))
             }
             Route::Page => page::response(&self.app.function),
         };
@@ -110,11 +106,11 @@ impl Exchange<'_> {
 
     /// Runs the call. `time_left` is the host's own limit, if it has one.
     pub(super) fn answer(mut self, body: &[u8], time_left: Option<Duration>) -> Response<String> {
-        let App { function, settings } = self.app;
+        let App { function, settings, .. } = self.app;
         if body.len() > settings.max_request_bytes {
             return self.refuse(&Failure::request_too_large(settings.max_request_bytes));
         }
-        let mut limits = settings.limits(time_left);
+        let mut limits = self.app.limits(time_left);
         limits.room =
             limits.room.saturating_sub(self.origin.as_ref().map_or(0, |origin| 2 * origin.len() + 40));
         let answer = Failure::catching_panics(|| match self.route {
@@ -155,18 +151,4 @@ impl Exchange<'_> {
         self.record.finish(response.status().as_u16());
         response
     }
-}
-
-/// A response whose body is JSON, or empty.
-pub(super) fn json(status: StatusCode, body: String) -> Response<String> {
-    let mut response = Response::new(body);
-    *response.status_mut() = status;
-    if !response.body().is_empty() {
-        set(&mut response, header::CONTENT_TYPE, "application/json");
-    }
-    response
-}
-
-pub(super) fn set(response: &mut Response<String>, name: HeaderName, value: &'static str) {
-    response.headers_mut().insert(name, HeaderValue::from_static(value));
 }

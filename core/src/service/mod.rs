@@ -2,6 +2,8 @@
 
 #![allow(missing_docs)]
 
+mod app;
+mod budget;
 mod call;
 mod failure;
 mod host;
@@ -12,10 +14,12 @@ mod openapi;
 mod origin;
 mod page;
 mod reading;
+mod response;
 mod route;
 mod schema;
 mod settings;
 mod size;
+mod source;
 #[cfg(test)]
 mod tests;
 mod tool;
@@ -23,4 +27,5 @@ mod tool;
 pub use call::{Call, Numeral, Written};
 pub use failure::{Failure, Within};
 pub use reading::{Argument, Fields, Missing, Reader, Slot};
+pub(crate) use source::Prepared;
 pub use tool::{Entry, Example, Function, Tool};

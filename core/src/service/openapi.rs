@@ -2,14 +2,16 @@
 
 use serde_json::{Map, Value, json};
 
+use super::Entry;
+use super::app::App;
 use super::call::Limits;
 use super::failure::Code;
-use super::{Entry, Function};
 use crate::Deadline;
 
-pub(super) fn document(function: &Function, has_last_slash: bool) -> String {
+pub(super) fn document(app: &App, has_last_slash: bool) -> String {
+    let function = &app.function;
     let main = &function.tools[0];
-    let operations: Vec<Value> = function.tools.iter().map(operation).collect();
+    let operations: Vec<Value> = function.tools.iter().map(|tool| operation(tool, app)).collect();
     let mut shortcut = operations[0].clone();
     shortcut["post"]["operationId"] = "call".into();
     let mut paths = Map::from_iter([("/call".into(), shortcut)]);
@@ -36,10 +38,18 @@ pub(super) fn document(function: &Function, has_last_slash: bool) -> String {
     .to_string()
 }
 
-fn operation(tool: &Entry) -> Value {
+fn operation(tool: &Entry, app: &App) -> Value {
     let parsed = |json: &str| serde_json::from_str::<Value>(json).unwrap_or_default();
     let run = |arguments: &str| {
-        tool.call(arguments.as_bytes(), Limits { deadline: Deadline::NEVER, room: usize::MAX })
+        tool.call(
+            arguments.as_bytes(),
+            Limits {
+                deadline: Deadline::NEVER,
+                room: usize::MAX,
+                time_limit: std::time::Duration::MAX,
+                store: &app.store,
+            },
+        )
     };
     let (mut requests, mut results) = (Map::new(), Map::new());
     for example in tool.examples {

@@ -8,10 +8,12 @@ use serde_json::{Map, Value, json};
 pub(super) fn of_input<T: JsonSchema>() -> Value {
     let mut schema = generate::<T>(SchemaSettings::draft2020_12().for_deserialize(), drop_null);
     // Options read better after the arguments that they modify.
-    if let Some(properties) = schema["properties"].as_object_mut()
-        && let Some(digits) = properties.shift_remove("significant_digits")
-    {
-        properties.insert("significant_digits".into(), digits);
+    if let Some(properties) = schema["properties"].as_object_mut() {
+        for key in ["significant_digits", "floats"] {
+            if let Some(option) = properties.shift_remove(key) {
+                properties.insert(key.into(), option);
+            }
+        }
     }
     schema
 }

@@ -3,19 +3,20 @@
 use std::env::VarError;
 use std::time::Duration;
 
-use super::call::Limits;
 use super::origin::AllowedOrigins;
-use super::size;
-use crate::Deadline;
 use crate::error::excerpt;
+use crate::mesh_file::ReadLimits;
 
 const LAMBDA_PAYLOAD: usize = 6 << 20;
 
 pub(super) struct Settings {
     pub(super) max_request_bytes: usize,
-    max_result_bytes: usize,
-    time_limit: Duration,
+    pub(super) max_result_bytes: usize,
+    pub(super) time_limit: Duration,
     pub(super) allowed_origins: AllowedOrigins,
+    pub(super) mesh_roots: String,
+    pub(super) mesh_limits: ReadLimits,
+    pub(super) mesh_cache_bytes: usize,
 }
 
 impl Settings {
@@ -25,26 +26,29 @@ impl Settings {
             Err(VarError::NotUnicode(_)) => Err(format!("{name} is not valid text; set it again")),
             value => Ok(value.unwrap_or_default()),
         };
-        let positive = |name, default: usize| match text(name)?.trim() {
+        let at_least = |least: usize, name, default: usize| match text(name)?.trim() {
             "" => Ok(default),
-            value => value.parse().ok().filter(|&number| number > 0).ok_or_else(|| {
+            value => value.parse().ok().filter(|&number| number >= least).ok_or_else(|| {
                 format!(
-                    "{name} must be a whole number above 0, like {default}, but is \"{}\"",
+                    "{name} must be a whole number from {least}, like {default}, but is \"{}\"",
                     excerpt(value)
                 )
             }),
         };
+        // On Lambda the defaults are shares of its memory, which leave room for a call's own work.
+        let memory =
+            at_least(1, "AWS_LAMBDA_FUNCTION_MEMORY_SIZE", usize::MAX)?.max(128).saturating_mul(1 << 20);
         Ok(Self {
-            max_request_bytes: positive("MAX_REQUEST_BYTES", LAMBDA_PAYLOAD)?,
-            max_result_bytes: positive("MAX_RESULT_BYTES", LAMBDA_PAYLOAD)?,
-            time_limit: Duration::from_millis(positive("TIME_LIMIT_MS", 10_000)? as u64),
+            max_request_bytes: at_least(1, "MAX_REQUEST_BYTES", LAMBDA_PAYLOAD)?,
+            max_result_bytes: at_least(1, "MAX_RESULT_BYTES", LAMBDA_PAYLOAD)?,
+            time_limit: Duration::from_millis(at_least(1, "TIME_LIMIT_MS", 10_000)? as u64),
             allowed_origins: text("ALLOWED_ORIGINS")?.parse()?,
+            mesh_roots: text("MESH_ROOTS")?,
+            mesh_limits: ReadLimits {
+                bytes: at_least(1, "MAX_MESH_BYTES", ReadLimits::DEFAULT.bytes.min(memory / 8))?,
+                triangles: ReadLimits::DEFAULT.triangles.min(memory / 640),
+            },
+            mesh_cache_bytes: at_least(0, "MESH_CACHE_BYTES", (1 << 30).min(memory / 4))?,
         })
-    }
-
-    /// The limits of a call that starts now, on a host that may have less time left than the setting.
-    pub(super) fn limits(&self, time_left: Option<Duration>) -> Limits {
-        let time = time_left.map_or(self.time_limit, |left| left.min(self.time_limit));
-        Limits { deadline: Deadline::after(time), room: self.max_result_bytes.saturating_sub(size::ENVELOPE) }
     }
 }

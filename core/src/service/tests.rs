@@ -4,9 +4,11 @@ use std::env::VarError;
 
 use lambda_http::http::{HeaderMap, Method};
 
+use super::app::App;
 use super::failure::Code;
-use super::http::{App, Head, Step};
+use super::http::{Head, Step};
 use super::settings::Settings;
+use super::source::Store;
 use super::{Call, Entry, Example, Failure, Function, Tool};
 use crate::arguments;
 
@@ -41,7 +43,8 @@ fn a_panic_becomes_a_500_and_the_next_request_is_served() {
     const TOOLS: &[Entry] = &[Entry::of::<Fragile>()];
     let function =
         Function { name: "f", summary: "", method: "", default_port: 0, tools: TOOLS, drawing: "" };
-    let app = App { function, settings: Settings::read(|_| Err(VarError::NotPresent)).unwrap() };
+    let settings = Settings::read(|_| Err(VarError::NotPresent)).unwrap();
+    let app = App { function, store: Store::new(&settings, &[], &[]).unwrap(), settings };
     let post = |path: &str, body: &str| {
         let head =
             Head { method: Method::POST, path: path.into(), headers: HeaderMap::new(), is_local: false };

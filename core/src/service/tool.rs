@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::call::{Call, Limits};
-use super::reading::{read_document, utf8};
+use super::reading::{Floats, read_document, utf8};
 use super::{Argument, Failure, Fields, Reader, schema, size};
 use crate::arguments;
 use crate::encoding::without_byte_order_mark;
@@ -71,6 +71,7 @@ pub struct Entry {
     pub(super) examples: &'static [Example],
     pub(super) input_schema: fn() -> Value,
     pub(super) output_schema: fn() -> Value,
+    pub(super) has_key: fn(&str) -> bool,
     pub(super) prepare: fn(&mut Reader) -> Result<Job, Failure>,
 }
 
@@ -83,6 +84,7 @@ impl Entry {
             examples: T::EXAMPLES,
             input_schema: schema::of_input::<Request<T::Arguments>>,
             output_schema: schema::of_output::<Response<T::Output>>,
+            has_key: T::Arguments::has_key,
             prepare: prepare::<T>,
         }
     }
@@ -91,10 +93,6 @@ impl Entry {
         let numbers = "Numbers are exact: give integers, or put decimals and fractions in quotes (\"0.1\", \"2/3\"). \
             Results are fractions in lowest terms; set significant_digits for short decimals.";
         format!("{} {numbers}", self.description)
-    }
-
-    pub(super) fn takes_mesh(&self) -> bool {
-        (self.input_schema)()["properties"].get("mesh").is_some()
     }
 
     /// Runs the tool on a body that holds only its arguments.
@@ -107,26 +105,41 @@ arguments! {
     struct Request<A> {
         /// Round each number of the result to this many digits. Decisions are still made exactly.
         significant_digits: Option<Digits>,
+        /// Admit JSON floats: float64 takes each double's exact value, as from numpy; decimal takes the digits as
+        /// written. Either way, quote integers above 2^53, which JavaScript hosts round.
+        #[expect(dead_code, reason = "reading it tells the reader")]
+        floats: Option<Floats>,
         ..arguments: A,
     }
 }
 
 #[derive(Serialize, JsonSchema)]
 struct Response<T> {
-    #[serde(flatten)]
-    output: T,
     /// The paths of the first 20 unknown keys, if any came. Check them for typing errors.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     ignored_arguments: Vec<String>,
+    #[serde(flatten)]
+    output: T,
 }
 
 fn prepare<T: Tool>(reader: &mut Reader) -> Result<Job, Failure> {
-    let Request { significant_digits, arguments } = Request::<T::Arguments>::read(reader)?;
+    let start = reader.offset();
+    reader.rewind(start);
+    let mut request = Request::<T::Arguments>::read(reader);
+    // `floats` may stand after the floats that it is about.
+    if let Some(floats) = reader.floats.filter(|_| reader.has_refused_float) {
+        reader.rewind(start);
+        reader.floats = Some(floats);
+        request = Request::read(reader);
+    }
     let ignored_arguments = reader.take_ignored();
+    let Request { significant_digits, floats: _, arguments } =
+        request.map_err(|it| it.naming(&ignored_arguments))?;
     Ok(Box::new(move |limits| {
         limits.deadline.check()?;
-        let output = T::run(arguments, &Call::new(limits, significant_digits.map(|digits| digits.0)))?;
-        let json = serde_json::to_string(&Response { output, ignored_arguments })
+        let call = Call::new(limits, significant_digits.map(|digits| digits.0));
+        let output = T::run(arguments, &call).map_err(|failure| failure.naming(&ignored_arguments))?;
+        let json = serde_json::to_string(&Response { ignored_arguments, output })
             .map_err(|_| Failure::time_limit())?;
         if size::escaped(&json) > limits.room { Err(Failure::result_too_large()) } else { Ok(json) }
     }))

@@ -85,7 +85,8 @@ fn the_suggested_tolerance_closes_a_noisy_mesh() {
 #[test]
 fn hits_name_the_vertices_as_they_were_before_welding() {
     let points = [[0, 0, 0], [90, 0, 0], [0, 90, 0], [1, 1, 0]].map(|xyz| xyz.map(q)).into();
-    let mesh = PlainMesh { points, triangles: vec![[3, 1, 2]] }.ours().weld(&1.into(), NEVER).unwrap();
+    let mesh =
+        PlainMesh { points, triangles: vec![[3, 1, 2], [0, 0, 0]] }.ours().weld(&1.into(), NEVER).unwrap();
     let ray = Ray::new([0, 0, 1].map(Into::into), [0, 0, -1].map(Into::into)).unwrap();
     let hits = Surface::new(&mesh, NEVER).unwrap().cast(&ray, CastOptions::default(), NEVER).unwrap();
     assert_eq!((hits[0].vertex_indices, &hits[0].barycentric), ([3, 1, 2], &[1, 0, 0].map(Number::from)));

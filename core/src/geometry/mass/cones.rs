@@ -37,7 +37,7 @@ impl Mesh {
     /// The moments of a closed, consistently wound mesh.
     pub(super) fn moments(&self, deadline: Deadline) -> Result<Moments<Number>> {
         if !self.has_balanced_instances(deadline)? {
-            return Ok(self.cones(|_| 1, deadline)?.1);
+            return self.cones(|_| 1, deadline);
         }
         // Each is summed in its own frame, where its numbers are short.
         let moments = |Instance { mesh, placement, .. }: &Instance| {
@@ -47,16 +47,23 @@ impl Mesh {
         Moments::total(self.instances().iter().map(moments).collect::<Result<_>>()?, deadline)
     }
 
-    /// An apex, and the sum of the cones from it to each triangle, counted 1, 0 or -1 times.
+    /// The first instance with faces, and a vertex of it with short coordinates.
+    fn plainest(&self) -> Option<(&Instance, u32)> {
+        let first = self.instances().iter().find(|instance| !instance.mesh.triangles.is_empty())?;
+        Some((first, first.mesh.vertices.plainest()))
+    }
+
+    pub(super) fn apex(&self) -> Point {
+        self.plainest().map_or([Number::ZERO; 3], |(instance, vertex)| instance.point(vertex))
+    }
+
+    /// The sum of the cones from the [apex](Self::apex) to each triangle, counted 1, 0 or -1 times.
     pub(super) fn cones(
         &self,
         sign: impl Fn(usize) -> i8 + Sync,
         deadline: Deadline,
-    ) -> Result<(Point, Moments<Number>)> {
-        let Some(first) = self.instances().iter().find(|instance| !instance.mesh.triangles.is_empty()) else {
-            return Ok(([Number::ZERO; 3], Moments::ZERO));
-        };
-        let apex_vertex = first.mesh.vertices.plainest();
+    ) -> Result<Moments<Number>> {
+        let Some((first, apex_vertex)) = self.plainest() else { return Ok(Moments::ZERO) };
         let (apex, mut sums) = (first.point(apex_vertex), Vec::new());
         for instance in self.instances() {
             let sign = |triangle: usize| sign(instance.first.triangle + triangle);
@@ -85,6 +92,6 @@ impl Mesh {
                 own
             });
         }
-        Ok((apex, Moments::total(sums, deadline)?))
+        Moments::total(sums, deadline)
     }
 }

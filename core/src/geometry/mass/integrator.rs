@@ -78,8 +78,10 @@ pub(crate) struct Cell<'a, T> {
     pub(crate) corners: &'a [[T; 3]; 4],
     pub(crate) determinant: &'a T,
     /// What a determinant of 1 stands for.
-    pub(crate) unit: &'a (Number, Rough),
+    pub(crate) unit: &'a Unit,
 }
+
+type Unit = (Number, Rough);
 
 /// Sees each cell as it is summed.
 pub(crate) trait Visitor {
@@ -139,7 +141,7 @@ pub(crate) struct LongSums<'a> {
     weighting: Weighting<'a>,
     deadline: Deadline,
     /// By the denominators of the coordinates and of the density, with the unit of volume.
-    by_denominators: BTreeMap<[Integer; 2], (Moments<Integer>, (Number, Rough))>,
+    by_denominators: BTreeMap<[Integer; 2], (Moments<Integer>, Unit)>,
     total: Moments<Number>,
 }
 
@@ -188,7 +190,7 @@ impl<'a> LongSums<'a> {
 struct GridSums<'a, T: GridInteger> {
     integrator: &'a Integrator<'a>,
     grids: &'a [Grid; 2],
-    volume_unit: (Number, Rough),
+    volume_unit: Unit,
     sums: Moments<T::Sum>,
     cells_in_sums: usize,
 }

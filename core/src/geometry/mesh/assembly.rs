@@ -1,12 +1,13 @@
 //! The public mesh: one or more instances, numbered as one.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
 use super::indexed::{IndexedMesh, Labels};
 use super::instance::{Instance, Offsets, Placement};
-use super::topology::Topology;
+use super::topology::{Shells, Topology};
 use super::vertices::Vertices;
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
@@ -37,10 +38,13 @@ pub struct Mesh {
 
 impl From<IndexedMesh> for Mesh {
     fn from(mesh: IndexedMesh) -> Self {
-        Self::of(
-            vec![Instance { mesh: Arc::new(mesh), placement: None, first: Offsets::default() }],
-            Arc::default(),
-        )
+        Arc::new(mesh).into()
+    }
+}
+
+impl From<Arc<IndexedMesh>> for Mesh {
+    fn from(mesh: Arc<IndexedMesh>) -> Self {
+        Self::of(vec![Instance { mesh, placement: None, first: Offsets::default() }], Arc::default())
     }
 }
 
@@ -180,6 +184,14 @@ impl Mesh {
         self.instances.last().map_or(0, |last| last.first.vertex as usize + last.mesh.vertices.len())
     }
 
+    /// About the memory that it takes once its tree and topology are built.
+    #[cfg(feature = "service")]
+    pub(crate) fn prepared_bytes(&self) -> usize {
+        const FOR_EACH_TRIANGLE: usize = 100;
+        let vertices: usize = self.instances.iter().map(|instance| instance.mesh.vertices.bytes()).sum();
+        4096 + vertices + FOR_EACH_TRIANGLE * self.triangle_count()
+    }
+
     /// The unit that all its files name, if there is one and no map has changed lengths.
     pub(crate) fn unit(&self) -> Option<&'static str> {
         let unit = |instance: &Instance| {
@@ -209,6 +221,25 @@ impl Mesh {
     pub(crate) fn face_of(&self, triangle: usize) -> usize {
         let (instance, triangle) = self.find(triangle);
         instance.first.face + instance.mesh.face_of(triangle)
+    }
+
+    /// All triangles of the face that this one is part of.
+    #[inline]
+    pub(crate) fn triangles_of_face_at(&self, triangle: usize) -> Range<usize> {
+        let (Instance { mesh, first, .. }, own) = self.find(triangle);
+        let Some(faces) = &mesh.labels.faces else { return triangle..triangle + 1 };
+        let (start, end) = (
+            faces.partition_point(|&face| face < faces[own]),
+            faces.partition_point(|&face| face <= faces[own]),
+        );
+        first.triangle + start..first.triangle + end
+    }
+
+    /// The triangles of each face.
+    pub(crate) fn faces(&self) -> impl Iterator<Item = Range<usize>> {
+        let (count, mut start) = (self.triangle_count(), 0);
+        let ends = (1..=count).filter(move |&end| end == count || self.face_of(end) != self.face_of(end - 1));
+        ends.map(move |end| std::mem::replace(&mut start, end)..end)
     }
 
     pub(crate) fn vertex_numbers(&self, triangle: usize) -> [u32; 3] {
@@ -289,6 +320,22 @@ impl Mesh {
             Some(only) => only.mesh.topology(deadline),
             None => self.topology.get_or_build(deadline, || self.joint_topology(deadline)),
         }
+    }
+
+    /// The sets of triangles with an area that plain edges join, without those that are `left_out`.
+    pub(crate) fn patches(
+        &self,
+        left_out: impl Iterator<Item = usize>,
+        deadline: Deadline,
+    ) -> Result<Shells> {
+        let mut is_in = vec![true; self.triangle_count()];
+        left_out.for_each(|triangle| is_in[triangle] = false);
+        for Instance { mesh, first, .. } in self.instances() {
+            mesh.degenerate_triangles(deadline)?
+                .iter()
+                .for_each(|&triangle| is_in[first.triangle + triangle as usize] = false);
+        }
+        Ok(self.topology(deadline)?.patches(&is_in))
     }
 
     /// Only a vertex that floats cannot tell from one of another instance is placed exactly, to be compared.

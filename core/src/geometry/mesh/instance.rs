@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::geometry::shape::ray::Ray;
 use crate::geometry::shape::transform::{RoughTransform, Transform};
 use crate::geometry::spatial::aabb::Aabb;
+use crate::geometry::spatial::bvh::Subtree;
 use crate::geometry::spatial::zonotope::Zonotope;
 use crate::geometry::vector::Point;
 use crate::number::{Number, Rough};
@@ -56,6 +57,8 @@ impl Placement {
     }
 }
 
+pub(crate) type BoxedTriangle = (usize, [[Rough; 3]; 3], Aabb);
+
 /// Triangles and vertices are counted within the instance here, and positions are in the world.
 impl Instance {
     /// A mirror reverses the order of a triangle's corners, so that outside stays outside.
@@ -99,6 +102,14 @@ impl Instance {
     pub(crate) fn rough_corners(&self, triangle: usize) -> [[Rough; 3]; 3] {
         let [a, b, c] = self.ordered(self.mesh.triangles[triangle]);
         [self.rough_point(a), self.rough_point(b), self.rough_point(c)]
+    }
+
+    /// The triangles with an area in a leaf of its tree, each with its corners and their box.
+    pub(crate) fn proper_triangles(&self, leaf: Subtree, deadline: Deadline) -> Result<Vec<BoxedTriangle>> {
+        let degenerate = self.mesh.degenerate_triangles(deadline)?;
+        let proper = leaf.items().iter().filter(|triangle| degenerate.binary_search(triangle).is_err());
+        let with_corners = proper.map(|&triangle| (triangle as usize, self.rough_corners(triangle as usize)));
+        Ok(with_corners.map(|(triangle, corners)| (triangle, corners, Aabb::around_all(corners))).collect())
     }
 
     pub(crate) fn aabb(&self, deadline: Deadline) -> Result<Aabb> {

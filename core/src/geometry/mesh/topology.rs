@@ -100,6 +100,17 @@ impl Topology {
         self.irregular.iter().all(|edge| edge.excess == 0)
     }
 
+    /// Each triangle that is the only other one along an edge of this one, and whether the two are wound alike.
+    #[inline]
+    pub(crate) fn neighbours(&self, triangle: usize) -> impl Iterator<Item = (usize, bool)> {
+        let starts = self.triangles.as_flattened();
+        (3 * triangle..3 * triangle + 3).filter_map(move |own| {
+            let other = self.ring[own] as usize;
+            (other != own && self.ring.get(other) == Some(&(own as u32)))
+                .then(|| (other / 3, starts[own] != starts[other]))
+        })
+    }
+
     /// The sets of triangles that edges join.
     pub(crate) fn shells(&self) -> Shells {
         let mut sets = UnionFind::singletons(self.triangles.len());
@@ -111,17 +122,21 @@ impl Topology {
                 other = self.ring[other as usize];
             }
         }
-        let (mut of_triangle, mut first_triangles) = (vec![NONE; self.triangles.len()], Vec::new());
-        for (triangle, &[a, b, c]) in self.triangles.iter().enumerate() {
-            let first = sets.lowest(triangle as u32) as usize;
-            if first != triangle {
-                of_triangle[triangle] = of_triangle[first];
-            } else if a != b || b != c {
-                of_triangle[triangle] = first_triangles.len() as u32;
-                first_triangles.push(triangle);
+        Shells::of(sets, self.triangles.iter().map(|&[a, b, c]| a != b || b != c))
+    }
+
+    /// The sets of the triangles that are in, joined by edges that only they use, once each way.
+    pub(crate) fn patches(&self, is_in: &[bool]) -> Shells {
+        let mut sets = UnionFind::singletons(self.triangles.len());
+        for triangle in (0..is_in.len()).filter(|&triangle| is_in[triangle]) {
+            for (other, _) in self
+                .neighbours(triangle)
+                .filter(|&(other, agrees)| agrees && other < triangle && is_in[other])
+            {
+                sets.join(triangle as u32, other as u32);
             }
         }
-        Shells { of_triangle, first_triangles }
+        Shells::of(sets, is_in.iter().copied())
     }
 }
 
@@ -148,4 +163,19 @@ pub(crate) struct Shells {
     /// Each triangle's shell, or [`NONE`].
     pub(crate) of_triangle: Vec<u32>,
     pub(crate) first_triangles: Vec<usize>,
+}
+
+impl Shells {
+    fn of(mut sets: UnionFind, is_in: impl ExactSizeIterator<Item = bool>) -> Self {
+        let (mut of_triangle, mut first_triangles) = (vec![NONE; is_in.len()], Vec::new());
+        for (triangle, _) in is_in.enumerate().filter(|&(_, is_in)| is_in) {
+            let first = sets.lowest(triangle as u32) as usize;
+            if first == triangle {
+                of_triangle[first] = first_triangles.len() as u32;
+                first_triangles.push(first);
+            }
+            of_triangle[triangle] = of_triangle[first];
+        }
+        Self { of_triangle, first_triangles }
+    }
 }

@@ -2,15 +2,17 @@
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::vertices::Vertices;
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::geometry::vector::{Point, add, dot, normal};
+use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP, Volume};
+use crate::geometry::vector::{Point, add, cross, dot, is_zero, normal, sub};
 use crate::number::{Ring, Rough};
 
-/// Appends the triangles of a polygon of three or more corners, or returns false if it cannot be split.
+/// Appends the triangles of a polygon of three or more corners. If it cannot be split, they are a plain fan and the
+/// result is false.
 ///
 /// It is fanned from its first corner unless a triangle of that fan opposes its Newell normal. Otherwise
 /// ears are clipped, lowest corner first.
@@ -20,17 +22,24 @@ pub(crate) fn split_polygon(
     triangles: &mut Vec<[u32; 3]>,
     deadline: Deadline,
 ) -> Result<bool> {
+    let (start, mut is_sound) = (triangles.len(), true);
     if corners.len() > 3 {
         let rough_normal = newell_normal(corners, |vertex| vertices.rough(vertex), Deadline::NEVER)?;
         let polygon = Polygon { vertices, corners, rough_normal, exact_normal: OnceCell::new(), deadline };
         for corner in 1..corners.len() - 1 {
             if polygon.turn([0, corner, corner + 1])?.is_lt() {
-                return Outline::new(&polygon)?.clip_ears(triangles);
+                if Outline::new(&polygon)?.clip_ears(triangles)? {
+                    return Ok(true);
+                }
+                is_sound = false;
+                break;
             }
         }
+        is_sound &= !polygon.has_lobes_that_cancel()?;
     }
+    triangles.truncate(start);
     triangles.extend(corners[1..].windows(2).map(|edge| [corners[0], edge[0], edge[1]]));
-    Ok(true)
+    Ok(is_sound)
 }
 
 fn newell_normal<T: Ring>(
@@ -72,6 +81,24 @@ impl Polygon<'_> {
         Ok(dot(&normal(&a, &b, &c), whole).sign())
     }
 
+    /// A symmetric bow tie has no normal, so none of its triangles opposes that. Nor has an outline that lies in a
+    /// line or retraces itself, but those cross nothing.
+    fn has_lobes_that_cancel(&self) -> Result<bool> {
+        if !self.exact_normal.get().is_some_and(is_zero) {
+            return Ok(false);
+        }
+        let (first, mut has_area, mut excess) =
+            (self.vertices.point(self.corners[0]), false, BTreeMap::new());
+        for (&from, &to) in self.corners.iter().zip(self.corners.iter().cycle().skip(1)) {
+            self.deadline.check()?;
+            let [from, to] = [from, to].map(|vertex| self.vertices.point(vertex));
+            has_area |= !is_zero(&normal(&first, &from, &to));
+            let way = from.cmp(&to);
+            *excess.entry(if way.is_lt() { [from, to] } else { [to, from] }).or_insert(0) += way as i64;
+        }
+        Ok(has_area && excess.values().any(|&excess| excess != 0))
+    }
+
     /// Whether `corner` lies in the triangle or on its edges, apart from the triangle's own corners.
     fn blocks(&self, corner: usize, [a, b, c]: [usize; 3]) -> Result<bool> {
         let mut edges_through = 0;
@@ -96,6 +123,8 @@ struct Outline<'a> {
     not_convex: BTreeSet<usize>,
     /// Corners that may be ears. One that is not stays so until a neighbour goes.
     untried: BTreeSet<usize>,
+    /// Over all corners.
+    tree: Bvh,
 }
 
 impl<'a> Outline<'a> {
@@ -103,7 +132,12 @@ impl<'a> Outline<'a> {
         let count = polygon.corners.len();
         let links = (0..count).map(|corner| [(corner + count - 1) % count, (corner + 1) % count]).collect();
         let (not_convex, untried) = Default::default();
-        let mut outline = Self { polygon, links, left: (0..count).collect(), not_convex, untried };
+        let tree = Bvh::of_cells(
+            count,
+            |corner| [polygon.vertices.approximate(polygon.corners[corner])],
+            polygon.deadline,
+        )?;
+        let mut outline = Self { polygon, links, tree, left: (0..count).collect(), not_convex, untried };
         (0..count).try_for_each(|corner| outline.review(corner))?;
         Ok(outline)
     }
@@ -123,16 +157,32 @@ impl<'a> Outline<'a> {
         Ok(())
     }
 
+    fn is_blocked(&self, ear @ [a, b, c]: [usize; 3]) -> Result<bool> {
+        let Polygon { vertices, corners, rough_normal, .. } = self.polygon;
+        let fences = [[c, a], [a, b], [b, c]].map(|edge| {
+            let [from, to] = edge.map(|corner| vertices.rough(corners[corner]));
+            (from, cross(rough_normal, &sub(&to, &from)))
+        });
+        let may_enter = |volume: Volume| {
+            let anywhere = volume.aabb.as_rough_point();
+            (!fences.iter().any(|(from, inward)| dot(inward, &sub(&anywhere, from)).certainly_negative()))
+                .then_some(0.0)
+        };
+        let visit = |other: usize, _| {
+            let blocks = self.not_convex.contains(&other)
+                && !ear.contains(&other)
+                && self.polygon.blocks(other, ear)?;
+            Ok(if blocks { STOP } else { ENDLESS })
+        };
+        Ok(self.tree.search(ENDLESS, may_enter, visit)? == STOP)
+    }
+
     fn lowest_ear(&mut self) -> Result<Option<usize>> {
-        'corners: while let Some(corner) = self.untried.pop_first() {
+        while let Some(corner) = self.untried.pop_first() {
             self.polygon.deadline.check()?;
-            let ear = self.around(corner);
-            for &other in self.not_convex.iter().filter(|other| !ear.contains(other)) {
-                if self.polygon.blocks(other, ear)? {
-                    continue 'corners;
-                }
+            if !self.is_blocked(self.around(corner))? {
+                return Ok(Some(corner));
             }
-            return Ok(Some(corner));
         }
         Ok(None)
     }

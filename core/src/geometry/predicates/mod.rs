@@ -5,6 +5,7 @@
 
 pub(crate) mod orientation;
 pub(crate) mod ray_triangle;
+pub(crate) mod triangle_triangle;
 
 use super::vector::Point;
 use crate::number::{Integer, over_one_denominator};
@@ -13,8 +14,11 @@ use crate::number::{Integer, over_one_denominator};
 /// then. It fails if the deadline has passed before that slow step.
 macro_rules! filtered {
     ($deadline:expr, $rough:expr, $exact:expr, |$input:pat_param| $formula:expr) => {{
-        let $input = $rough;
-        match $formula {
+        let verdict = {
+            let $input = $rough;
+            $formula
+        };
+        match verdict {
             Some(certain) => Ok(certain),
             None => $deadline.check().map(|()| {
                 let $input = $exact;

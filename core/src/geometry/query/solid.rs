@@ -49,6 +49,11 @@ impl<'a> Solid<'a> {
         Ok(Self { surface: Surface::new(mesh, deadline)?, is_consistently_wound })
     }
 
+    /// Whether every edge is used as often in each direction. If not, inside means an odd number of crossings.
+    pub fn is_consistently_wound(&self) -> bool {
+        self.is_consistently_wound
+    }
+
     /// Whether `point` is inside, outside or on a face.
     pub fn locate(&self, point: &Point, deadline: Deadline) -> Result<Location> {
         Ok(match winding_number(&self.surface.mesh.contacts(point, deadline)?) {

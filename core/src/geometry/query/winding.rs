@@ -126,12 +126,8 @@ impl Mesh {
                 ([a, b, c], [point, direction.map(Integer::from)])
             };
             let is_coplanar = (start.is_coplanar)(triangle);
-            let found = filtered!(
-                deadline,
-                (instance.rough_corners(own_index), rough_ray),
-                exact(),
-                |(corners, ray)| { contact(&corners, &ray, start.axis, is_coplanar) }
-            )?;
+            let rough = (instance.rough_corners(own_index), rough_ray);
+            let found = filtered!(deadline, rough, exact(), |it| contact(&it.0, &it.1, start.axis, is_coplanar))?;
             contacts.extend(found.map(|contact| (triangle, contact)));
         }
         Ok(contacts)

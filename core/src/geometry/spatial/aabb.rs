@@ -62,6 +62,12 @@ impl Aabb {
         from_fn(|axis| self.corners[0][axis] + self.extent(axis) / 2.0)
     }
 
+    /// Stands for every point in it.
+    #[inline]
+    pub(crate) fn as_rough_point(&self) -> [Rough; 3] {
+        from_fn(|axis| Rough::between(self.corners[0][axis], self.corners[1][axis]))
+    }
+
     #[inline(always)]
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         let ([low, high], [other_low, other_high]) = (&self.corners, &other.corners);

@@ -9,6 +9,7 @@ use super::aabb::Aabb;
 use super::oriented_box::OrientedBox;
 use super::zonotope::Zonotope;
 use crate::error::Result;
+use crate::geometry::shape::transform::RoughTransform;
 use crate::geometry::vector::dot;
 
 /// The horizon that ends a walk.
@@ -101,6 +102,26 @@ impl Bvh {
         values
     }
 
+    /// Visits each pair of items whose leaves' boxes overlap, once, until `visit` returns [`STOP`].
+    pub(crate) fn visit_item_pairs(&self, mut visit: impl FnMut([usize; 2]) -> Result<f64>) -> Result<f64> {
+        let Some(root) = self.root() else { return Ok(ENDLESS) };
+        Subtree::visit_overlaps(
+            [root; 2],
+            |[a, b]| a.volume().may_overlap(b.volume()),
+            |_| false,
+            |[a, b]| {
+                for (at, &first) in a.items().iter().enumerate() {
+                    for &second in if a.index == b.index { &b.items()[..at] } else { b.items() } {
+                        if visit([first as usize, second as usize])? == STOP {
+                            return Ok(STOP);
+                        }
+                    }
+                }
+                Ok(ENDLESS)
+            },
+        )
+    }
+
     /// Visits the items of each leaf whose bound is within the horizon, the nearer child first, and returns the last
     /// horizon.
     #[inline]
@@ -165,16 +186,50 @@ impl<'a> Subtree<'a> {
 
     /// The two pairs that this pair of different subtrees falls into, or `None` for two leaves.
     #[inline(always)]
-    pub(crate) fn split_pair(
-        [a, b]: [Self; 2],
-        is_first_larger: impl FnOnce() -> bool,
-    ) -> Option<[[Self; 2]; 2]> {
+    fn split_pair([a, b]: [Self; 2], is_first_larger: impl FnOnce() -> bool) -> Option<[[Self; 2]; 2]> {
         match (a.children(), b.children()) {
             (Some([left, right]), of_b) if of_b.is_none() || is_first_larger() => {
                 Some([[left, b], [right, b]])
             }
             (_, of_b) => of_b.map(|[left, right]| [[a, left], [a, right]]),
         }
+    }
+
+    /// [`Bvh::search`] over the pairs of leaves of two trees, each of which may be moved by a map.
+    pub(crate) fn search_pairs(
+        roots: [Self; 2],
+        maps: [Option<&RoughTransform>; 2],
+        mut horizon: f64,
+        bound: impl Fn(&Zonotope, &Zonotope) -> Option<f64>,
+        mut visit: impl FnMut([Self; 2], f64) -> Result<f64>,
+    ) -> Result<f64> {
+        let placed = |pair: [Self; 2], which: usize| Zonotope::of(pair[which].volume(), maps[which]);
+        let mut waiting = vec![(0.0, roots, [placed(roots, 0), placed(roots, 1)])];
+        while let Some((least, pair, volumes)) = waiting.pop() {
+            if least > horizon {
+                continue;
+            }
+            let Some(halves) = Self::split_pair(pair, || volumes[0].size() > volumes[1].size()) else {
+                horizon = visit(pair, horizon)?;
+                continue;
+            };
+            let (split, start) = (usize::from(halves[0][0].index == pair[0].index), waiting.len());
+            for half in halves {
+                let mut volumes = volumes;
+                volumes[split] = placed(half, split);
+                waiting.extend(
+                    bound(&volumes[0], &volumes[1])
+                        .filter(|&least| least <= horizon)
+                        .map(|least| (least, half, volumes)),
+                );
+            }
+            if let [first, second] = &mut waiting[start..]
+                && first.0 < second.0
+            {
+                std::mem::swap(first, second);
+            }
+        }
+        Ok(horizon)
     }
 
     /// Splits the search of a tree against itself. Pairs that `may_meet` go to `visit` once `is_small` or two

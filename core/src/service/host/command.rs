@@ -2,63 +2,102 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::Value;
 
 use super::Fatal;
+use super::edits::Edit;
+use crate::Deadline;
 use crate::encoding::without_byte_order_mark;
-use crate::service::http::App;
+use crate::service::app::App;
 use crate::service::log::{self, Record};
 use crate::service::reading::{read_document, utf8};
 use crate::service::{Entry, Failure};
-use crate::{Deadline, MeshFormat};
 
-pub(super) fn run(
-    app: &App,
-    tool: Option<&str>,
-    mesh: Option<&Path>,
-    file: Option<&Path>,
-) -> Result<ExitCode, Fatal> {
-    let tool = tool.map_or(Ok(&app.function.tools[0]), |name| app.function.tool(name))?;
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The tool to run [default: the main one]
+    #[arg(long, value_name = "NAME")]
+    tool: Option<String>,
+    /// A file to use as `mesh`, or as the next of `meshes`. It needs no root
+    #[arg(long, value_name = "MESH_FILE")]
+    pub(super) mesh: Vec<PathBuf>,
+    /// Set one argument, like density=7.85 or mesh.translate=[0,0,5]. Decimals need no quotes here
+    #[arg(long, value_name = "KEY=VALUE", value_parser = Edit::parse)]
+    set: Vec<Edit>,
+    /// The arguments as JSON [default: -, which is stdin]
+    file: Option<PathBuf>,
+}
+
+pub(super) fn run(app: &App, options: Options) -> Result<ExitCode, Fatal> {
+    let tool = options.tool.map_or(Ok(&app.function.tools[0]), |name| app.function.tool(&name))?;
     let limit = app.settings.max_request_bytes;
-    let mesh = mesh.map(|path| MeshFile::read(app, tool, path)).transpose()?;
+    let edits = [mesh_edits(app, tool, &options.mesh)?, options.set].concat();
     let is_stdin_unused =
-        || file.is_none() && mesh.is_some() && (io::stdin().is_terminal() || is_stdin_idle(tool));
-    let arguments = match file.filter(|&path| path != "-") {
-        Some(path) => read_file(path, limit)?,
+        || !edits.is_empty() && (io::stdin().is_terminal() || is_complete(tool, &edits) && is_stdin_idle());
+    let arguments = match options.file {
+        Some(path) if path != Path::new("-") => File::open(&path)
+            .and_then(|file| read_up_to(file, limit))
+            .map_err(|error| format!("cannot read {path:?}: {error}"))?,
         None if is_stdin_unused() => Vec::new(),
-        None => read_up_to(io::stdin(), limit)?,
+        _ => read_up_to(io::stdin(), limit)?,
     };
 
     let mut record = Record::start(Some("call"));
     record.tool = Some(tool.name);
     let result = Failure::catching_panics(|| {
-        if arguments.len() + mesh.as_ref().map_or(0, |mesh| mesh.bytes.len()) > limit {
+        if arguments.len() > limit {
             return Err(Failure::request_too_large(limit));
         }
-        let body = match mesh {
-            Some(mesh) => mesh.add_to(&arguments)?.into_bytes(),
-            None => arguments,
-        };
-        tool.call(&body, app.settings.limits(None))
+        let body = if edits.is_empty() { arguments } else { edited(&arguments, &edits)?.into_bytes() };
+        tool.call(&body, app.limits(None))
     });
     record.error = result.as_ref().err().map(Failure::code);
     let status = record.error.map_or(200, |code| code.status().as_u16());
-    record.finish(status);
+    if !io::stderr().is_terminal() {
+        record.finish(status);
+    }
     match result {
-        Ok(result) => match writeln!(io::stdout(), "{result}") {
+        Ok(result) => match writeln!(io::stdout(), "{}", shown(result, &io::stdout())) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(ExitCode::SUCCESS),
         },
         Err(failure) => {
-            log::write_line(&failure.to_json());
+            log::write_line(&shown(failure.to_json(), &io::stderr()));
             Ok(ExitCode::FAILURE)
         }
     }
+}
+
+fn mesh_edits(app: &App, tool: &Entry, files: &[PathBuf]) -> Result<Vec<Edit>, String> {
+    let takes_files = |tool: &Entry| (tool.has_key)("mesh") || (tool.has_key)("meshes");
+    if !files.is_empty() && !takes_files(tool) {
+        let others: Vec<&str> =
+            app.function.tools.iter().filter(|it| takes_files(it)).map(|it| it.name).collect();
+        let advice = if others.is_empty() {
+            "leave out --mesh".into()
+        } else {
+            format!("add --tool {}", others.join(" or "))
+        };
+        return Err(format!("{} takes no mesh file; {advice}", tool.name));
+    }
+    if files.len() > 1 && (tool.has_key)("mesh") {
+        return Err(format!("{} takes one mesh; give --mesh once", tool.name));
+    }
+    let edit = |(index, file): (usize, &PathBuf)| {
+        Edit::mesh_path((tool.has_key)("meshes").then_some(index), &file.to_string_lossy())
+    };
+    Ok(files.iter().enumerate().map(edit).collect())
+}
+
+fn edited(arguments: &[u8], edits: &[Edit]) -> Result<String, Failure> {
+    let arguments = without_byte_order_mark(arguments);
+    let text = Some(utf8(&arguments)?).filter(|text| !text.trim().is_empty()).unwrap_or("{}");
+    edits.iter().try_fold(text.to_owned(), |json, edit| edit.apply(&json))
 }
 
 /// Reads one byte more than `limit`, at most.
@@ -67,72 +106,48 @@ fn read_up_to(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     source.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
-    File::open(path)
-        .and_then(|file| read_up_to(file, limit))
-        .map_err(|error| format!("cannot read {path:?}: {error}"))
+/// Whether no required key is left for stdin to bring.
+fn is_complete(tool: &Entry, edits: &[Edit]) -> bool {
+    let job = edited(b"", edits).and_then(|json| read_document(&json, Deadline::NEVER, tool.prepare));
+    job.err().is_none_or(|failure| !failure.is_about_missing_key())
 }
 
-/// Whether the tool needs nothing but its mesh, and stdin stays silent. Programs often start a command with a
-/// pipe that they never close, and it must not hang on that.
-fn is_stdin_idle(tool: &Entry) -> bool {
-    if (tool.input_schema)()["required"] != serde_json::json!(["mesh"]) {
-        return false;
-    }
+/// Programs often start a command with a pipe that they never close, and it must not hang on that.
+fn is_stdin_idle() -> bool {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || sender.send(io::stdin().lock().fill_buf().is_ok()));
     let is_idle = receiver.recv_timeout(Duration::from_secs(1)).is_err();
     if is_idle {
         log::write_line(
-            &"no arguments came on stdin within a second, so only the mesh is used; give - to wait for them",
+            &"no arguments came on stdin within a second, so only the mesh is used, with any --set; give - to wait for them",
         );
     }
     is_idle
 }
 
-struct MeshFile {
-    format: String,
-    bytes: Vec<u8>,
+fn shown(json: String, stream: &impl IsTerminal) -> String {
+    let parsed = stream.is_terminal().then(|| serde_json::from_str(&json).ok()).flatten();
+    parsed.map_or(json, |value| indented(&value, "\n"))
 }
 
-impl MeshFile {
-    fn read(app: &App, tool: &Entry, path: &Path) -> Result<Self, String> {
-        if !tool.takes_mesh() {
-            let others: Vec<&str> =
-                app.function.tools.iter().filter(|it| it.takes_mesh()).map(|it| it.name).collect();
-            let advice = if others.is_empty() {
-                "leave out --mesh".into()
-            } else {
-                format!("add --tool {}", others.join(" or "))
-            };
-            return Err(format!("{} takes no mesh file; {advice}", tool.name));
+/// A list of plain values, like a point, stays on one line.
+fn indented(value: &Value, margin: &str) -> String {
+    let inner = format!("{margin}  ");
+    let block = |open: char, lines: Vec<String>, close: char| {
+        format!("{open}{inner}{}{margin}{close}", lines.join(&format!(",{inner}")))
+    };
+    match value {
+        Value::Object(members) if !members.is_empty() => block(
+            '{',
+            members.iter().map(|(key, it)| format!("\"{key}\": {}", indented(it, &inner))).collect(),
+            '}',
+        ),
+        Value::Array(items) if items.iter().any(|item| item.is_array() || item.is_object()) => {
+            block('[', items.iter().map(|item| indented(item, &inner)).collect(), ']')
         }
-        let format = path.extension().unwrap_or_default().to_string_lossy().into_owned();
-        format
-            .parse::<MeshFormat>()
-            .map_err(|error| format!("the extension of {path:?} names its format: {error}"))?;
-        Ok(Self { format, bytes: read_file(path, app.settings.max_request_bytes)? })
-    }
-
-    /// The arguments with this file in their `mesh`, which may already hold a `weld_tolerance`.
-    fn add_to(self, arguments: &[u8]) -> Result<String, Failure> {
-        let arguments = without_byte_order_mark(arguments);
-        let text = Some(utf8(&arguments)?).filter(|text| !text.trim().is_empty()).unwrap_or("{}");
-        // Where the object to add to opens, and whether it is the mesh itself.
-        let mut opening = (text.find('{').unwrap_or(0), false);
-        read_document(text, Deadline::NEVER, |reader| {
-            reader.object(|reader, key| {
-                if key == "mesh" && reader.peek() == Some(b'{') {
-                    opening = (reader.offset(), true);
-                }
-                reader.skip().map(drop)
-            })
-        })?;
-        let (before, after) = text.split_at(opening.0 + 1);
-        let members =
-            format!(r#""format":"{}","base64":"{}""#, self.format, BASE64_STANDARD.encode(self.bytes));
-        let added = if opening.1 { members } else { format!(r#""mesh":{{{members}}}"#) };
-        let comma = if after.trim_start().starts_with('}') { "" } else { "," };
-        Ok([before, &added, comma, after].concat())
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
+        }
+        plain => plain.to_string(),
     }
 }

@@ -16,9 +16,11 @@ use lambda_runtime::{Context, LambdaEvent, service_fn};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Fatal;
+use crate::service::app::App;
 use crate::service::failure::{Code, Failure};
-use crate::service::http::{App, Head, Step, json};
+use crate::service::http::{Head, Step};
 use crate::service::log::Record;
+use crate::service::response::json;
 
 /// The time kept back from Lambda's deadline, to notice it and to send the refusal.
 const MARGIN: Duration = Duration::from_millis(500);

@@ -1,17 +1,18 @@
 //! The ways in which a function runs, and the command line that chooses one.
 
 mod command;
+mod edits;
 mod lambda;
 mod server;
 mod stdio;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::http::App;
+use super::app::App;
 use super::settings::Settings;
+use super::source::Store;
 use super::{Function, log};
 
 const SETTINGS_HELP: &str = "\
@@ -20,6 +21,9 @@ Settings, from the environment:
   MAX_RESULT_BYTES   The largest result, as Lambda counts it [default: 6291456]
   TIME_LIMIT_MS      The time for one call [default: 10000]
   ALLOWED_ORIGINS    Web origins that may call, with commas between, or *
+  MESH_ROOTS         Folders and s3://bucket/prefix places that mesh.path may name, with commas between
+  MAX_MESH_BYTES     The largest file, and what any file may unpack to [default: 536870912]
+  MESH_CACHE_BYTES   The memory for prepared meshes [default: 1073741824]
 
 With AWS_LAMBDA_RUNTIME_API set and no arguments, it runs as a Lambda function.";
 
@@ -28,6 +32,9 @@ With AWS_LAMBDA_RUNTIME_API set and no arguments, it runs as a Lambda function."
 struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
+    /// A folder or s3://bucket/prefix that mesh.path may name files under. It may be repeated
+    #[arg(long, global = true, value_name = "PLACE")]
+    mesh_root: Vec<String>,
 }
 
 #[derive(Subcommand)]
@@ -39,16 +46,7 @@ enum Command {
         listen: Option<String>,
     },
     /// Run one tool, and print its result
-    Call {
-        /// The tool to run [default: the main one]
-        #[arg(long, value_name = "NAME")]
-        tool: Option<String>,
-        /// An OBJ, STL, OFF or PLY file to use as the `mesh` argument
-        #[arg(long, value_name = "MESH_FILE")]
-        mesh: Option<PathBuf>,
-        /// The arguments as JSON [default: -, which is stdin]
-        file: Option<PathBuf>,
-    },
+    Call(command::Options),
     /// Speak MCP over stdin and stdout
     Stdio,
 }
@@ -77,27 +75,29 @@ impl Function {
     fn run_host(self) -> Result<ExitCode, Fatal> {
         let is_lambda =
             std::env::var_os("AWS_LAMBDA_RUNTIME_API").is_some() && std::env::args_os().len() <= 1;
-        let command = (!is_lambda).then(|| self.read_command_line());
-        let app = Box::leak(Box::new(App { settings: Settings::read(std::env::var)?, function: self }));
+        let (command, roots) = (!is_lambda).then(|| self.read_command_line()).unzip();
+        let settings = Settings::read(std::env::var)?;
+        let granted = if let Some(Command::Call(options)) = &command { &options.mesh[..] } else { &[] };
+        let store = Store::new(&settings, &roots.unwrap_or_default(), granted)?;
+        let app = Box::leak(Box::new(App { function: self, settings, store }));
         let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build();
         match command {
             None => runtime()?.block_on(lambda::run(app))?,
             Some(Command::Serve { listen }) => runtime()?.block_on(server::run(app, listen))?,
             Some(Command::Stdio) => stdio::run(app)?,
-            Some(Command::Call { tool, mesh, file }) => {
-                return command::run(app, tool.as_deref(), mesh.as_deref(), file.as_deref());
-            }
+            Some(Command::Call(options)) => return command::run(app, options),
         }
         Ok(ExitCode::SUCCESS)
     }
 
-    fn read_command_line(&self) -> Command {
+    /// The command, and the mesh roots.
+    fn read_command_line(&self) -> (Command, Vec<String>) {
         let tools: String =
             self.tools.iter().map(|tool| format!("  {:<21}{}\n", tool.name, tool.title)).collect();
         let help = format!("Tools, the main one first:\n{tools}\n{SETTINGS_HELP}");
         let matches =
             CommandLine::command().name(self.name).about(self.summary).after_help(help).get_matches();
         let line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        line.command.unwrap_or(Command::Serve { listen: None })
+        (line.command.unwrap_or(Command::Serve { listen: None }), line.mesh_root)
     }
 }

@@ -16,8 +16,9 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_io_timeout::TimeoutWriter;
 
 use super::Fatal;
+use crate::service::app::App;
 use crate::service::failure::{Code, Failure};
-use crate::service::http::{App, Head, Step};
+use crate::service::http::{Head, Step};
 
 const MOST_CALLS: usize = 64;
 

@@ -2,11 +2,11 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use crate::service::http::App;
+use crate::service::app::App;
 use crate::service::log::Record;
 use crate::service::{Failure, mcp};
 
-pub(super) fn run(App { function, settings }: &App) -> io::Result<()> {
+pub(super) fn run(app @ App { function, settings, .. }: &App) -> io::Result<()> {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
     let limit = settings.max_request_bytes;
     loop {
@@ -25,7 +25,7 @@ pub(super) fn run(App { function, settings }: &App) -> io::Result<()> {
         let mut record = Record::start(Some("mcp"));
         let answer = if is_whole && message.len() <= limit {
             Failure::catching_panics(|| {
-                Ok(mcp::answer(function, message, None, settings.limits(None), &mut record))
+                Ok(mcp::answer(function, message, None, app.limits(None), &mut record))
             })
         } else {
             Err(Failure::request_too_large(limit))

@@ -51,7 +51,7 @@ pub(super) fn refusal(failure: &Failure) -> String {
 struct Server<'a> {
     function: &'a Function,
     headers: Option<&'a HeaderMap>,
-    limits: Limits,
+    limits: Limits<'a>,
     record: &'a mut Record,
 }
 
@@ -119,10 +119,11 @@ impl Server<'_> {
         Ok(Some(match (era, &*method) {
             (Era::Handshake, "initialize") => results::initialize(
                 self.function,
+                &self.instructions(),
                 era::negotiate(&message.offered_version.string().unwrap_or_default()),
             ),
             (Era::Handshake, "ping") => "{}".into(),
-            (Era::Stateless, "server/discover") => results::discover(self.function),
+            (Era::Stateless, "server/discover") => results::discover(self.function, &self.instructions()),
             (_, "tools/list") => results::tool_list(self.function, era),
             (_, "tools/call") => self.call(message, era)?,
             _ => {
@@ -132,6 +133,24 @@ impl Server<'_> {
                 return Err(RpcError::new(METHOD_NOT_FOUND, message).with_status(status));
             }
         }))
+    }
+
+    /// Only the user who started a stdio server is told where its files are.
+    fn instructions(&self) -> String {
+        let roots = self.limits.store.root_names();
+        let files = match (&roots[..], self.headers) {
+            _ if !self.function.tools.iter().any(|tool| (tool.has_key)("mesh")) => String::new(),
+            ([], _) => {
+                " This server has no mesh roots, so mesh.path is off; its operator can add --mesh-root."
+                    .into()
+            }
+            (_, Some(_)) => " Name a file as mesh.path, relative to the server's first mesh root.".into(),
+            (_, None) => format!(
+                " Name a file as mesh.path, under these roots or relative to the first: {}",
+                roots.join(", ")
+            ),
+        };
+        format!("{}{files}", self.function.summary)
     }
 
     fn call(&mut self, message: Message, era: Era) -> Result<String, RpcError> {

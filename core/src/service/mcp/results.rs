@@ -12,18 +12,19 @@ fn server_info(function: &Function) -> Value {
     json!({"name": function.name, "version": env!("CARGO_PKG_VERSION")})
 }
 
-pub(super) fn initialize(function: &Function, version: &str) -> String {
+pub(super) fn initialize(function: &Function, instructions: &str, version: &str) -> String {
     json!({
         "protocolVersion": version,
         "capabilities": {"tools": {}},
         "serverInfo": server_info(function),
-        "instructions": function.summary,
+        "instructions": instructions,
     })
     .to_string()
 }
 
-pub(super) fn discover(function: &Function) -> String {
-    let found = json!({"supportedVersions": VERSIONS, "capabilities": {"tools": {}}, "instructions": function.summary});
+pub(super) fn discover(function: &Function, instructions: &str) -> String {
+    let found =
+        json!({"supportedVersions": VERSIONS, "capabilities": {"tools": {}}, "instructions": instructions});
     cacheable(function, Era::Stateless, found)
 }
 

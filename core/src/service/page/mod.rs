@@ -9,7 +9,7 @@ use lambda_http::http::{HeaderValue, Response};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::http::set;
+use super::response::set;
 use super::{Entry, Function};
 
 const SHELL: &str = include_str!("shell.html");
@@ -64,7 +64,7 @@ fn describe(tool: &Entry) -> Value {
         "title": tool.title,
         "description": tool.description(),
         "examples": tool.examples,
-        "takesMesh": tool.takes_mesh(),
+        "takesMesh": (tool.has_key)("mesh"),
         "inputSchema": (tool.input_schema)(),
         "outputSchema": (tool.output_schema)(),
     })

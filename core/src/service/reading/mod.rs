@@ -3,10 +3,12 @@
 mod object;
 mod reader;
 mod scalars;
+mod syntax;
 
 pub use object::{Fields, Missing, Slot};
 pub use reader::Reader;
 pub(super) use reader::{read_document, utf8};
+pub(super) use scalars::Floats;
 
 use self::reader::{after, after_space};
 use super::Failure;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::{Argument, Reader};
 use crate::error::excerpt;
-use crate::service::Failure;
+use crate::service::failure::{Code, Failure, MISSING_KEY, MOST_NAMED};
 
 /// Declares an object of arguments. Its reader and its schema both follow from the fields and their doc
 /// comments. An `Option` may be left out, and `..name: Group` takes in the keys of another such struct.
@@ -25,6 +25,10 @@ macro_rules! arguments {
 
         impl $(<$parameter: $crate::service::Fields>)? $crate::service::Fields for $name $(<$parameter>)? {
             type Slots = ($($crate::service::Slot<$type>,)* $(<$members as $crate::service::Fields>::Slots,)*);
+
+            fn has_key(key: &str) -> bool {
+                false $(|| key == stringify!($field))* $(|| <$members as $crate::service::Fields>::has_key(key))*
+            }
 
             fn fill(
                 ($($field,)* $($group,)*): &mut Self::Slots,
@@ -50,6 +54,8 @@ macro_rules! arguments {
 /// What [`arguments!`] implements.
 pub trait Fields: Sized {
     type Slots: Default;
+
+    fn has_key(key: &str) -> bool;
 
     /// Reads the value of `key`, or returns false if there is no such field.
     fn fill(slots: &mut Self::Slots, key: &str, reader: &mut Reader) -> Result<bool, Failure>;
@@ -92,20 +98,31 @@ impl<T: Fields> Argument for T {
     const IS_CONTAINER: bool = true;
 
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        let (mut slots, mut unknown) = (T::Slots::default(), BTreeSet::new());
-        reader.depth += 1;
+        let (mut slots, mut unknown, mut refusal) = (T::Slots::default(), BTreeSet::new(), None);
+        let depth = reader.depth + 1;
         reader.object(|reader, key| {
-            if !T::fill(&mut slots, &key, reader)? {
-                reader.skip()?;
-                reader.ignore(|| excerpt(&key));
-                if let Some(key) = unknown.replace(key) {
-                    return Err(given_twice(&excerpt(&key)));
+            let start = reader.offset();
+            reader.depth = depth;
+            match T::fill(&mut slots, &key, reader) {
+                Ok(true) => {}
+                Ok(false) => {
+                    reader.skip()?;
+                    reader.ignore(|| excerpt(&key));
+                    if let Some(key) = unknown.replace(key) {
+                        refusal.get_or_insert_with(|| given_twice(&excerpt(&key)));
+                    }
                 }
+                // The keys that follow may explain it: an unknown one, or `floats`.
+                Err(failure) if failure.code() == Code::InvalidArgument => {
+                    refusal.get_or_insert(failure);
+                    reader.skip_from(start)?;
+                }
+                Err(failure) => return Err(failure),
             }
             Ok(())
         })?;
-        reader.depth -= 1;
-        T::finish(slots).map_err(|missing| refuse(&missing, &unknown))
+        reader.depth = depth - 1;
+        refusal.map_or_else(|| T::finish(slots).map_err(|missing| refuse(&missing, &unknown)), Err)
     }
 }
 
@@ -114,8 +131,7 @@ fn given_twice(key: &str) -> Failure {
 }
 
 fn refuse(Missing { key, advice }: &Missing, unknown: &BTreeSet<Cow<str>>) -> Failure {
-    const MOST_NAMED: usize = 8;
-    let mut message = format!("a required key is missing; {advice}");
+    let mut message = format!("{MISSING_KEY}; {advice}");
     if !unknown.is_empty() {
         let named: Vec<String> =
             unknown.iter().take(MOST_NAMED).map(|key| format!("\"{}\"", excerpt(key))).collect();

@@ -9,7 +9,7 @@ use std::fmt::Display;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::Argument;
+use super::{Argument, Floats, syntax};
 use crate::Deadline;
 use crate::error::excerpt;
 use crate::service::failure::{Code, Failure, prepend};
@@ -22,7 +22,13 @@ pub struct Reader<'a> {
     /// The paths of the first unknown keys, from the value being read.
     ignored: Vec<String>,
     /// How many objects of arguments are open.
-    pub(super) depth: u8,
+    pub(crate) depth: u8,
+    /// What JSON floats mean, once that is known.
+    pub(in crate::service) floats: Option<Floats>,
+    /// Whether a float came before that.
+    pub(in crate::service) has_refused_float: bool,
+    /// The memory that long values have taken.
+    held: usize,
     /// Numbers like "1e400/3" take long to read.
     deadline: Deadline,
 }
@@ -39,14 +45,7 @@ pub(in crate::service) fn read_document<'a, T>(
     value.map_err(|failure| match serde_json::from_str::<IgnoredAny>(text) {
         Ok(_) => failure,
         Err(error) => {
-            let advice = match reader.rest() {
-                _ if text.trim().is_empty() => "send the arguments as a JSON object",
-                [b'N', b'a', b'N', ..] | [b'I', b'n', b'f', ..] | [b'-', b'I', b'n', b'f', ..] => {
-                    "NaN and infinity are not JSON; give a finite number"
-                }
-                _ => "correct the JSON there",
-            };
-            Failure::new(Code::InvalidJson, format_args!("{error}; {advice}"))
+            Failure::new(Code::InvalidJson, format_args!("{error}; {}", syntax::advice(text, &error)))
         }
     })
 }
@@ -88,7 +87,16 @@ pub(super) fn after(mark: u8, bytes: &[u8], at: usize) -> Option<usize> {
 
 impl<'a> Reader<'a> {
     pub(in crate::service) fn new(text: &'a str) -> Self {
-        Self { text, at: 0, ignored: Vec::new(), depth: 0, deadline: Deadline::NEVER }
+        Self {
+            text,
+            at: 0,
+            ignored: Vec::new(),
+            depth: 0,
+            floats: None,
+            has_refused_float: false,
+            held: 0,
+            deadline: Deadline::NEVER,
+        }
     }
 
     pub(in crate::service) fn offset(&self) -> usize {
@@ -98,6 +106,19 @@ impl<'a> Reader<'a> {
     /// Goes back to an [offset](Self::offset), and forgets the arguments read since.
     pub(in crate::service) fn rewind(&mut self, offset: usize) {
         *self = Self { at: offset, deadline: self.deadline, ..Self::new(self.text) };
+    }
+
+    /// Goes back to where a value starts, and passes it.
+    pub(super) fn skip_from(&mut self, offset: usize) -> Result<(), Failure> {
+        self.at = offset;
+        self.deadline.check()?;
+        self.skip().map(drop)
+    }
+
+    /// Counts memory that an argument takes far beyond its text.
+    pub(crate) fn hold(&mut self, bytes: usize) -> Result<(), Failure> {
+        self.held += bytes;
+        Ok(self.deadline.check_memory(self.held)?)
     }
 
     #[inline(always)]
@@ -115,7 +136,7 @@ impl<'a> Reader<'a> {
 
     /// Passes white space, and shows the byte after it.
     #[inline(always)]
-    pub(in crate::service) fn peek(&mut self) -> Option<u8> {
+    pub(crate) fn peek(&mut self) -> Option<u8> {
         self.at = after_space(self.text.as_bytes(), self.at);
         self.rest().first().copied()
     }
@@ -165,6 +186,12 @@ impl<'a> Reader<'a> {
             },
         };
         Failure::invalid(format_args!("expected {wanted}, but found {found}"))
+    }
+
+    /// The same for a value that has been read since that offset.
+    pub(super) fn mismatch_at(&mut self, offset: usize, wanted: impl Display) -> Failure {
+        self.at = offset;
+        self.mismatch(wanted)
     }
 
     pub(in crate::service) fn string(&mut self) -> Result<Cow<'a, str>, Failure> {
@@ -265,30 +292,31 @@ impl<'a> Reader<'a> {
         read: impl FnOnce(&mut Self) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let known = self.ignored.len();
-        let value = read(self).map_err(|failure| failure.within(step))?;
+        let value = read(self).map_err(|failure| failure.within(step));
         if self.ignored.len() > known {
             self.ignored[known..].iter_mut().for_each(|path| prepend(path, step));
         }
-        Ok(value)
+        value
     }
 
     /// Reads the JSON that the next value, a string, holds.
     pub(super) fn decoded<T>(&mut self, read: fn(&mut Reader) -> Result<T, Failure>) -> Result<T, Failure> {
-        let text = self.string()?;
-        let with_ignored = |inner: &mut Reader| {
-            inner.depth = self.depth;
-            read(inner).map(|value| (value, inner.take_ignored()))
+        let (text, deadline) = (self.string()?, self.deadline);
+        let as_part_of_this = |inner: &mut Reader| {
+            (inner.depth, inner.floats, inner.held) = (self.depth, self.floats, self.held);
+            let value = read(inner);
+            (self.has_refused_float, self.held) =
+                (self.has_refused_float || inner.has_refused_float, inner.held);
+            inner.take_ignored().into_iter().for_each(|path| self.ignore(|| path));
+            value
         };
-        let (value, ignored) =
-            read_document(&text, self.deadline, with_ignored).map_err(|failure| match failure.code() {
-                Code::InvalidJson => Failure::invalid(format_args!(
-                    "expected an array or an object, but found the string \"{}\", which is not JSON",
-                    excerpt(&text)
-                )),
-                _ => failure,
-            })?;
-        ignored.into_iter().for_each(|path| self.ignore(|| path));
-        Ok(value)
+        read_document(&text, deadline, as_part_of_this).map_err(|failure| match failure.code() {
+            Code::InvalidJson => Failure::invalid(format_args!(
+                "expected an array or an object, but found the string \"{}\", which is not JSON",
+                excerpt(&text)
+            )),
+            _ => failure,
+        })
     }
 
     pub(super) fn ignore(&mut self, path: impl FnOnce() -> String) {

@@ -1,5 +1,7 @@
 //! Numbers, indices, flags and strings as arguments.
 
+use schemars::JsonSchema;
+
 use super::{Argument, Reader};
 use crate::error::excerpt;
 use crate::number::{Compact, Number, append_digits, leading_digits};
@@ -31,17 +33,62 @@ impl Argument for Compact {
     }
 }
 
+/// What a JSON float stands for.
+#[derive(Clone, Copy, JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+pub(in crate::service) enum Floats {
+    Float64,
+    Decimal,
+}
+
+impl Argument for Floats {
+    fn read(reader: &mut Reader) -> Result<Self, Failure> {
+        let floats = match &*reader.string()? {
+            "float64" => Self::Float64,
+            "decimal" => Self::Decimal,
+            other => {
+                return Err(Failure::invalid(format_args!(
+                    "\"{}\" is no rule for floats; use float64 or decimal",
+                    excerpt(other)
+                )));
+            }
+        };
+        Ok(*reader.floats.insert(floats))
+    }
+}
+
 fn any_number(reader: &mut Reader) -> Result<Compact, Failure> {
-    match reader.peek() {
-        Some(b'"') => Ok(Compact::parse(&reader.string()?)?),
+    let number = match reader.peek() {
+        Some(b'"') => Compact::parse(&reader.string()?)?,
         Some(b'-' | b'0'..=b'9') => match reader.skip()? {
-            float if float.contains(['.', 'e', 'E']) => Err(Failure::invalid(format_args!(
-                "{0} is a JSON float, which may have been rounded on its way here; put it in quotes: \"{0}\"",
-                excerpt(float)
-            ))),
-            integer => Ok(Compact::parse(integer)?),
+            text if text.contains(['.', 'e', 'E']) => float(text, reader)?,
+            integer => Compact::parse(integer)?,
         },
-        _ => Err(reader.mismatch("a number: an integer, or a string like \"0.25\" or \"3/4\"")),
+        _ => return Err(reader.mismatch("a number: an integer, or a string like \"0.25\" or \"3/4\"")),
+    };
+    if let Compact::Other(long) = &number {
+        reader.hold(long.bytes())?;
+    }
+    Ok(number)
+}
+
+fn float(text: &str, reader: &mut Reader) -> Result<Compact, Failure> {
+    match reader.floats {
+        Some(Floats::Decimal) => Ok(Compact::parse(text)?),
+        Some(Floats::Float64) => text.parse().ok().and_then(Compact::binary).ok_or_else(|| {
+            Failure::invalid(format_args!(
+                "{0} is too large for a float64; put it in quotes: \"{0}\"",
+                excerpt(text)
+            ))
+        }),
+        None => {
+            reader.has_refused_float = true;
+            Err(Failure::invalid(format_args!(
+                "{0} is a JSON float, which may have been rounded on its way here; put it in quotes: \"{0}\", or set \
+                 \"floats\" to \"float64\" for a program's values or to \"decimal\" for the digits as written",
+                excerpt(text)
+            )))
+        }
     }
 }
 
@@ -58,15 +105,26 @@ impl Argument for Number {
 /// A count. One too large for the type is as good as endless.
 impl Argument for usize {
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        let (start, is_number) = (reader.offset(), matches!(reader.peek(), Some(b'-' | b'0'..=b'9')));
-        match if is_number { reader.skip()? } else { "?" } {
+        let (start, first) = (reader.offset(), reader.peek());
+        let text = match first {
+            Some(b'"') => reader.string()?,
+            Some(b'-' | b'0'..=b'9') => match reader.skip()? {
+                text if text.contains(['.', 'e', 'E']) && reader.floats.is_some() => {
+                    float(text, reader)?.exact().to_string().into()
+                }
+                text => text.into(),
+            },
+            _ => "".into(),
+        };
+        match text.trim() {
             "-0" => Ok(0),
-            digits if digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+            digits if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
                 Ok(digits.parse().unwrap_or(usize::MAX))
             }
-            _ => {
-                reader.rewind(start);
-                Err(reader.mismatch("a whole number from 0, without quotes or a point"))
+            other => {
+                reader.has_refused_float |=
+                    reader.floats.is_none() && first != Some(b'"') && other.contains(['.', 'e', 'E']);
+                Err(reader.mismatch_at(start, "a whole number from 0, without a point unless floats is set"))
             }
         }
     }

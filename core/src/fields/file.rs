@@ -1,0 +1,82 @@
+//! A file as an argument: by its name, or by its contents.
+
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+
+use crate::mesh_file::Reading;
+use crate::service::{Call, Failure, Prepared, Within};
+use crate::{MeshFormat, arguments};
+
+arguments! {
+    pub struct FileFields {
+        /// A file under the server's mesh roots. The best way for a real part: it is read once and kept.
+        pub(super) path: Option<String>,
+        /// The file's extension, like stl. Needed with text or base64.
+        pub(super) format: Option<String>,
+        /// A text file's contents.
+        pub(super) text: Option<String>,
+        /// Any file's contents.
+        pub(super) base64: Option<String>,
+    }
+}
+
+impl FileFields {
+    /// How many of the three ways to give a file are used. A `format` alone counts as one.
+    pub(super) fn ways(&self) -> usize {
+        [&self.path, &self.text, &self.base64].into_iter().flatten().count().max(self.format.iter().count())
+    }
+
+    /// The key that an incomplete file lacks.
+    pub(super) fn missing_key(&self) -> Option<&'static str> {
+        match (&self.path, &self.format, self.text.is_some() || self.base64.is_some()) {
+            (Some(_), ..) | (_, Some(_), true) => None,
+            (_, None, true) => Some("format"),
+            (_, Some(_), false) => Some("text"),
+            (_, None, false) => Some(""),
+        }
+    }
+
+    /// The key that a fault in the file is reported at.
+    pub(super) fn key(&self) -> &'static str {
+        match (&self.path, &self.text) {
+            (Some(_), _) => "path",
+            (_, Some(_)) => "text",
+            _ => "base64",
+        }
+    }
+
+    pub(super) fn load<T: Prepared>(self, call: &Call) -> Result<Arc<T>, Failure> {
+        let key = self.key();
+        let format: Option<MeshFormat> =
+            self.format.map(|format| format.parse()).transpose().within("format")?;
+        let reading = Reading { limits: call.store.limits, deadline: call.deadline, beside: None };
+        let read = |format, file: &[u8]| Ok(Arc::new(T::read(format, file, &reading)?));
+        match (self.path, format, self.text, self.base64) {
+            (Some(path), ..) => call.store.load(&path, format, call.deadline),
+            (_, Some(format), Some(text), _) => read(format, text.as_bytes()),
+            (_, Some(format), _, Some(base64)) => decode(base64).and_then(|file| read(format, &file)),
+            _ => Err(Failure::invalid("give a path, or a format with text or base64")),
+        }
+        .within(key)
+    }
+}
+
+/// Takes base64 with or without padding, and with the line breaks that the `base64` command adds.
+fn decode(mut text: String) -> Result<Vec<u8>, Failure> {
+    const ENGINE: GeneralPurpose = GeneralPurpose::new(
+        &STANDARD,
+        GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+    );
+    let decoded = ENGINE.decode(&text).or_else(|_| {
+        text.retain(|character| !character.is_ascii_whitespace());
+        ENGINE.decode(&text)
+    });
+    decoded.map_err(|error| {
+        Failure::invalid(format_args!(
+            "this is not base64 ({error}); encode the file's bytes, with no prefix"
+        ))
+    })
+}

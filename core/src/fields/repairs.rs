@@ -1,0 +1,50 @@
+//! The report of what `repair` did to a call's meshes.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::service::{Call, Failure, Numeral};
+use crate::{Number, Repairs};
+
+#[derive(Serialize, JsonSchema)]
+pub struct RepairReport {
+    /// With repair: what it did, over all meshes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repairs: Option<Totals>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Totals {
+    /// The largest tolerance that cracks were welded with, or null.
+    weld_tolerance: Option<Numeral>,
+    /// The faces dropped from double-sided shells.
+    removed_faces: usize,
+    /// The faces turned over.
+    flipped_faces: usize,
+    /// The holes closed, T-junctions included.
+    filled_holes: usize,
+    /// The area of the new faces, rounded. Where a hole was curved, the result is an estimate.
+    filled_area: Numeral,
+}
+
+impl RepairReport {
+    pub fn of(call: &Call) -> Result<Self, Failure> {
+        let (all, mut area) = (call.repairs(), Number::ZERO);
+        for repairs in all.iter() {
+            area = area + repairs.fillings.area(call.digits_for_roots(), call.deadline)?;
+        }
+        let total = |count: fn(&Repairs) -> usize| all.iter().map(count).sum();
+        let totals = Totals {
+            weld_tolerance: all
+                .iter()
+                .filter_map(|it| it.weld_tolerance.as_ref())
+                .max()
+                .map(|it| call.number(it)),
+            removed_faces: total(|it| it.removed_faces),
+            flipped_faces: total(|it| it.flipped_faces),
+            filled_holes: total(|it| it.filled_holes),
+            filled_area: call.rounded(&area),
+        };
+        Ok(Self { repairs: (!all.is_empty()).then_some(totals) })
+    }
+}

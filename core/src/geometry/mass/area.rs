@@ -1,0 +1,76 @@
+//! The area of a mesh's faces.
+
+use crate::deadline::Deadline;
+use crate::error::Result;
+use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::instance::Instance;
+use crate::geometry::vector::{Point, dot, normal, sub};
+use crate::number::{Integer, Number, RootSum, over_one_denominator};
+use crate::parallel;
+
+/// Edges on this grid fit an `i64`, and their cross products an `i128`.
+const GRID_BITS: u32 = 61;
+
+/// The square of a triangle's area, as a numerator and a denominator.
+pub(super) fn squared_area(corners: &[Point; 3]) -> [Integer; 2] {
+    let ([a, b, c], below) = over_one_denominator(corners.each_ref());
+    let doubled = normal(&a, &b, &c);
+    [dot(&doubled, &doubled), below.pow(4) * 4]
+}
+
+impl Mesh {
+    /// The area of all faces. That is a sum of square roots, so this is only within a thousandth of the last of
+    /// `significant_digits`.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Deadline, Mesh, MeshFormat};
+    ///
+    /// let mesh = Mesh::read(MeshFormat::Obj, b"v 2 0 0\nv 0 2 0\nv 0 0 2\nf 1 2 3\n", Deadline::NEVER)?;
+    /// assert_eq!(mesh.area(20, Deadline::NEVER)?.to_decimal(20), "3.4641016151377545871");
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn area(&self, significant_digits: u8, deadline: Deadline) -> Result<Number> {
+        self.area_of(|_| true, significant_digits, deadline)
+    }
+
+    pub(super) fn area_of(
+        &self,
+        counts: impl Fn(usize) -> bool + Sync,
+        digits: u8,
+        deadline: Deadline,
+    ) -> Result<Number> {
+        let mut area = Number::ZERO;
+        for instance @ Instance { mesh, placement, first } in self.instances() {
+            let [grid] = mesh.vertices.grids([GRID_BITS]);
+            // Under a map that stretches unevenly, each face has to be placed.
+            let growth =
+                placement.as_ref().map_or(Some(Number::ONE), |placement| placement.squared_scale.clone());
+            let sum = |run: std::ops::Range<usize>| -> Result<Number> {
+                let (mut on_grid, mut others) = (RootSum::new(digits), RootSum::new(digits));
+                let is_grid_usable = growth.is_some() && on_grid.takes_short_terms();
+                let steps = |vertex| mesh.vertices.steps(vertex, &grid).filter(|_| is_grid_usable);
+                deadline.check()?;
+                for triangle in run.filter(|&triangle| counts(first.triangle + triangle)) {
+                    let [a, b, c] = mesh.triangles[triangle];
+                    if let (Some(a), Some(b), Some(c)) = (steps(a), steps(b), steps(c)) {
+                        // Showing the compiler that they are short saves multiplications.
+                        let edge = |to: &[i128; 3]| sub(to, &a).map(|step| i128::from(step as i64));
+                        on_grid.add_length(normal(&[0; 3], &edge(&b), &edge(&c)));
+                    } else {
+                        deadline.check()?;
+                        let [above, below] = squared_area(&instance.corners(triangle));
+                        others.add_root(&above, &below);
+                    }
+                }
+                let unit =
+                    grid.unit() * grid.unit() * growth.as_ref().unwrap_or(&Number::ZERO) / Number::from(2);
+                Ok(on_grid.total() * unit + others.total())
+            };
+            area = parallel::map_runs(mesh.triangles.len(), 1 << 15, sum)?
+                .into_iter()
+                .fold(area, |total, part: Number| total + part);
+            deadline.check_room_for(&area)?;
+        }
+        Ok(area)
+    }
+}

@@ -1,0 +1,45 @@
+//! Exact bounding boxes.
+
+use std::array::from_fn;
+
+use crate::deadline::Deadline;
+use crate::error::Result;
+use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::spatial::aabb::Aabb;
+use crate::geometry::vector::Point;
+
+/// The least upright box around some points.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    /// The least x, y and z.
+    pub min: Point,
+    /// The greatest x, y and z.
+    pub max: Point,
+}
+
+impl Mesh {
+    /// Only the vertices that floats leave in the running for some side are looked at exactly.
+    pub(crate) fn bounds_of(&self, vertices: &[u32], deadline: Deadline) -> Result<Option<Bounds>> {
+        let boxes =
+            || vertices.iter().map(|&vertex| (vertex, Aabb::around(self.rough_point(vertex)).corners));
+        // A box that certainly lies within the true one. It may be inside out.
+        let [inner_low, inner_high] = boxes()
+            .fold(Aabb::EMPTY, |inner, (_, [low, high])| inner.union(&Aabb { corners: [high, low] }))
+            .corners;
+        let mut bounds: Option<Bounds> = None;
+        let is_rival = |(_, [low, high]): &(u32, [[f64; 3]; 2])| {
+            (0..3).any(|axis| low[axis] <= inner_low[axis] || high[axis] >= inner_high[axis])
+        };
+        for (turn, (vertex, _)) in boxes().filter(is_rival).enumerate() {
+            deadline.check_turn(turn)?;
+            let point = self.point(vertex);
+            let [min, max] = bounds.as_ref().map_or([&point; 2], |it| [&it.min, &it.max]);
+            let (min, max) = (
+                from_fn(|i| (&min[i]).min(&point[i]).clone()),
+                from_fn(|i| (&max[i]).max(&point[i]).clone()),
+            );
+            bounds = Some(Bounds { min, max });
+        }
+        Ok(bounds)
+    }
+}

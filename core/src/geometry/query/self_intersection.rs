@@ -1,0 +1,272 @@
+//! The pairs of triangles with an area that meet anywhere but in the corners and the edge that they share.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::fans::Fans;
+use crate::deadline::Deadline;
+use crate::error::Result;
+use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::mesh::instance::Instance;
+use crate::geometry::predicates::triangle_triangle::{
+    NeighbourFilter, PlainTriangle, meet_beyond_shared, shared_first,
+};
+use crate::geometry::predicates::{filtered, integral};
+use crate::geometry::spatial::aabb::Aabb;
+use crate::geometry::spatial::bvh::{ENDLESS, LEAF_SIZE, STOP, Subtree};
+use crate::geometry::spatial::zonotope::Zonotope;
+use crate::geometry::vector::Point;
+use crate::number::Rough;
+use crate::parallel;
+
+/// Gets each pair, with the lower triangle first, and returns [`STOP`] or [`ENDLESS`].
+type Visit<'a> = &'a mut dyn FnMut([usize; 2]) -> Result<f64>;
+
+impl Mesh {
+    /// Folds the pairs into several `T`s, in no order. No pair is kept here, however many there are.
+    pub(crate) fn fold_intersections<T: Default + Send>(
+        &self,
+        deadline: Deadline,
+        visit: impl Fn(&mut T, [usize; 2]) -> Result<f64> + Sync,
+    ) -> Result<Vec<T>> {
+        let is_stopped = AtomicBool::new(false);
+        let fold = |search: &dyn Fn(Visit) -> Result<f64>| -> Result<T> {
+            let mut folded = T::default();
+            if !is_stopped.load(Relaxed) && search(&mut |pair| visit(&mut folded, pair))? == STOP {
+                is_stopped.store(true, Relaxed);
+            }
+            Ok(folded)
+        };
+        let mut folds = Vec::new();
+        for Instance { mesh, first, .. } in self.instances() {
+            let search = OwnSearch::new(mesh, first.triangle, deadline)?;
+            let jobs = search.jobs()?;
+            folds.extend(parallel::map_runs(jobs.len(), 1, |job| {
+                fold(&|visit| search.in_subtrees(jobs[job.start], visit))
+            })?);
+            folds.push(fold(&|visit| search.in_fans(visit))?);
+        }
+        let pairs = self.instance_pairs(deadline)?;
+        if !pairs.is_empty() {
+            let positions = &self.topology(deadline)?.triangles;
+            let between = |job: usize, visit: Visit| {
+                meetings(pairs[job], |triangle| positions[triangle], deadline, visit)
+            };
+            folds.extend(parallel::map_runs(pairs.len(), 1, |job| fold(&|visit| between(job.start, visit)))?);
+        }
+        Ok(folds)
+    }
+
+    /// The pairs of instances whose boxes overlap, the earlier first.
+    fn instance_pairs(&self, deadline: Deadline) -> Result<Vec<[&Instance; 2]>> {
+        let boxes: Vec<Aabb> = self.instances().iter().map(|it| it.aabb(deadline)).collect::<Result<_>>()?;
+        let mut pairs = Vec::new();
+        self.instance_tree(deadline)?.visit_item_pairs(|[a, b]| {
+            if boxes[a].overlaps(&boxes[b]) {
+                pairs.push([&self.instances()[a.min(b)], &self.instances()[a.max(b)]]);
+            }
+            deadline
+                .check_turn(pairs.len())
+                .and(deadline.check_memory(8 * size_of_val(&pairs[..])))
+                .map(|()| ENDLESS)
+        })?;
+        Ok(pairs)
+    }
+}
+
+fn meet(
+    rough: [[[Rough; 3]; 3]; 2],
+    exact: impl FnOnce() -> [[Point; 3]; 2],
+    [a, b]: [[u32; 3]; 2],
+    deadline: Deadline,
+) -> Result<bool> {
+    let (orders, shared) = shared_first(a, b);
+    let integers = || {
+        let ([a, b], [of_a, of_b]) = (exact(), orders);
+        let [a, b, c, d, e, f] =
+            integral([&a[of_a[0]], &a[of_a[1]], &a[of_a[2]], &b[of_b[0]], &b[of_b[1]], &b[of_b[2]]]);
+        [[a, b, c], [d, e, f]]
+    };
+    let reordered = [0, 1].map(|which| orders[which].map(|at| rough[which][at]));
+    filtered!(deadline, reordered, integers(), |pair| meet_beyond_shared(&pair, shared))
+}
+
+/// The pairs between two instances.
+fn meetings(
+    pair @ [a, b]: [&Instance; 2],
+    positions: impl Fn(usize) -> [u32; 3],
+    deadline: Deadline,
+    visit: Visit,
+) -> Result<f64> {
+    let Some(roots) = a.mesh.bvh(deadline)?.root().zip(b.mesh.bvh(deadline)?.root()) else {
+        return Ok(ENDLESS);
+    };
+    let bound =
+        |a: &Zonotope, b: &Zonotope| (a.aabb().overlaps(&b.aabb()) && !a.is_apart_from(b)).then_some(0.0);
+    Subtree::search_pairs(roots.into(), pair.map(Instance::rough_map), ENDLESS, bound, |leaves, _| {
+        deadline.check()?;
+        let (of_a, of_b) =
+            (a.proper_triangles(leaves[0], deadline)?, b.proper_triangles(leaves[1], deadline)?);
+        for ((i, first, own), (j, second, other)) in
+            of_a.iter().flat_map(|it| of_b.iter().map(move |other| (it, other)))
+        {
+            let triangles = [a.first.triangle + i, b.first.triangle + j];
+            if own.overlaps(other)
+                && meet(
+                    [*first, *second],
+                    || [a.corners(*i), b.corners(*j)],
+                    triangles.map(&positions),
+                    deadline,
+                )?
+                && visit(triangles)? == STOP
+            {
+                return Ok(STOP);
+            }
+        }
+        Ok(ENDLESS)
+    })
+}
+
+/// The search within one indexed mesh, in its own frame.
+struct OwnSearch<'a> {
+    mesh: &'a IndexedMesh,
+    first_triangle: usize,
+    positions: &'a [[u32; 3]],
+    degenerate: &'a [u32],
+    root: Option<Subtree<'a>>,
+    fans: Fans,
+    deadline: Deadline,
+}
+
+impl<'a> OwnSearch<'a> {
+    fn new(mesh: &'a IndexedMesh, first_triangle: usize, deadline: Deadline) -> Result<Self> {
+        let (positions, bvh) = (&mesh.topology(deadline)?.triangles, mesh.bvh(deadline)?);
+        let (degenerate, fans) =
+            (mesh.degenerate_triangles(deadline)?, Fans::new(positions, mesh.vertices.len(), bvh));
+        Ok(Self { mesh, first_triangle, positions, degenerate, root: bvh.root(), fans, deadline })
+    }
+
+    #[inline(always)]
+    fn may_meet(&self, pair @ [a, b]: [Subtree; 2]) -> bool {
+        !self.fans.are_in_one(pair) && a.volume().may_overlap(b.volume())
+    }
+
+    /// Pairs of subtrees that can be searched apart from each other.
+    fn jobs(&self) -> Result<Vec<[Subtree<'a>; 2]>> {
+        let (mut jobs, Some(root)) = (Vec::new(), self.root) else { return Ok(Vec::new()) };
+        let most = (root.items().len() / 128).max(2048);
+        let is_small = |pair: [Subtree; 2]| pair.iter().all(|tree| tree.items().len() <= most);
+        Subtree::visit_overlaps(
+            [root; 2],
+            |pair| self.may_meet(pair),
+            is_small,
+            |pair| {
+                jobs.push(pair);
+                self.deadline.check_turn(jobs.len()).map(|()| ENDLESS)
+            },
+        )?;
+        Ok(jobs)
+    }
+
+    #[inline(always)]
+    fn plain(&self, triangle: usize) -> PlainTriangle {
+        PlainTriangle::new(self.mesh.approximate_corners(triangle), self.positions[triangle])
+    }
+
+    fn in_subtrees(&self, job: [Subtree; 2], visit: Visit) -> Result<f64> {
+        // Each leaf is beside several others, and they come up soon after one another.
+        let (mut leaves, mut turn) = (vec![Leaf::default(); 256], 0);
+        Subtree::visit_overlaps(
+            job,
+            |pair| self.may_meet(pair),
+            |_| false,
+            |[a, b]| {
+                turn += 1;
+                self.deadline.check_turn(turn)?;
+                let slots = [a.index % 128, 128 + b.index % 128];
+                for (slot, leaf) in slots.into_iter().zip([a, b]) {
+                    leaves[slot].load(leaf, |triangle| self.plain(triangle));
+                }
+                let (filter, [own, other]) =
+                    (filter_within(&a.volume().aabb.union(b.volume().aabb)), slots.map(|slot| &leaves[slot]));
+                for (i, &first) in a.items().iter().enumerate() {
+                    let partners = if a.index == b.index { i } else { b.items().len() };
+                    let mut near = (0..partners)
+                        .fold(0_u32, |near, j| near | u32::from(own.boxes[i].overlaps(&other.boxes[j])) << j);
+                    while near != 0 {
+                        let j = near.trailing_zeros() as usize;
+                        near &= near - 1;
+                        let pair = [first as usize, b.items()[j] as usize];
+                        if !filter.parts(&own.triangles[i], &other.triangles[j])
+                            && !self.fans.share_one(pair)
+                            && self.report(pair, visit)? == STOP
+                        {
+                            return Ok(STOP);
+                        }
+                    }
+                }
+                Ok(ENDLESS)
+            },
+        )
+    }
+
+    fn in_fans(&self, visit: Visit) -> Result<f64> {
+        self.fans.visit_pairs(self.mesh, self.positions, self.deadline, |pair| {
+            let [a, b] = pair.map(|triangle| self.plain(triangle));
+            let filter = filter_within(&Aabb::spanning([a.corners, b.corners].as_flattened()));
+            if filter.parts(&a, &b) { Ok(ENDLESS) } else { self.report(pair, visit) }
+        })
+    }
+
+    #[inline(never)]
+    fn report(&self, pair @ [a, b]: [usize; 2], visit: Visit) -> Result<f64> {
+        let mesh = self.mesh;
+        let is_meeting =
+            pair.iter().all(|&triangle| self.degenerate.binary_search(&(triangle as u32)).is_err())
+                && meet(
+                    pair.map(|it| mesh.rough_corners(it)),
+                    || pair.map(|it| mesh.corners(it)),
+                    pair.map(|it| self.positions[it]),
+                    self.deadline,
+                )?;
+        if is_meeting {
+            visit([a.min(b), a.max(b)].map(|triangle| self.first_triangle + triangle))
+        } else {
+            Ok(ENDLESS)
+        }
+    }
+}
+
+#[inline(always)]
+fn filter_within(aabb: &Aabb) -> NeighbourFilter {
+    let larger = |a: f64, b: f64| if a > b { a } else { b };
+    let reach = aabb.corners.as_flattened().iter().fold(0.0, |most, bound| larger(most, bound.abs()));
+    NeighbourFilter::new(reach, aabb.extents().into_iter().fold(0.0, larger))
+}
+
+/// A leaf's triangles, ready for the static filter.
+#[derive(Clone)]
+struct Leaf {
+    index: usize,
+    triangles: [PlainTriangle; LEAF_SIZE],
+    boxes: [Aabb; LEAF_SIZE],
+}
+
+impl Default for Leaf {
+    fn default() -> Self {
+        Self { index: usize::MAX, triangles: Default::default(), boxes: [Aabb::EMPTY; LEAF_SIZE] }
+    }
+}
+
+impl Leaf {
+    #[inline(always)]
+    fn load(&mut self, leaf: Subtree, plain: impl Fn(usize) -> PlainTriangle) {
+        if std::mem::replace(&mut self.index, leaf.index) != leaf.index {
+            for (at, &triangle) in leaf.items().iter().enumerate() {
+                self.triangles[at] = plain(triangle as usize);
+                self.boxes[at] = Aabb::spanning(&self.triangles[at].corners).widened();
+            }
+        }
+    }
+}

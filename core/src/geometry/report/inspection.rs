@@ -1,0 +1,202 @@
+//! A mesh's size, and everything that keeps it from being a sound solid.
+
+use std::cmp::Reverse;
+
+use crate::deadline::Deadline;
+use crate::error::Result;
+use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::topology::{Edge, NONE, Topology, used_vertices};
+use crate::geometry::mesh::union_find::UnionFind;
+use crate::geometry::query::bounds::Bounds;
+use crate::geometry::vector::Point;
+use crate::number::Number;
+
+/// What [`Mesh::inspect`] finds. Vertices at one position are one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Inspection {
+    /// How many faces it has.
+    pub face_count: usize,
+    /// How many positions the faces use.
+    pub vertex_count: usize,
+    /// `None` if it is empty.
+    pub bounds: Option<Bounds>,
+    /// The unit that its file names, like `"millimeter"`, unless it has been scaled since.
+    pub unit: Option<&'static str>,
+    /// The sets of faces that edges join, most faces first.
+    pub shells: Listed<Shell>,
+    /// The connected sets of edges that are used an odd number of times, most edges first. A closed mesh has none.
+    pub holes: Listed<Hole>,
+    /// The ends of each edge that is used an even number of times, but more often one way.
+    pub miswound_edges: Listed<[Point; 2]>,
+    /// The ends of each edge that is used more than twice.
+    pub non_manifold_edges: Listed<[Point; 2]>,
+    /// The faces of no area, ascending.
+    pub degenerate_faces: Vec<usize>,
+    /// The faces with an area that have the corners of an earlier one, ascending.
+    pub duplicate_faces: Vec<usize>,
+    /// The pairs of faces with an area that meet anywhere but in the corners and edge that they share, ascending.
+    pub self_intersections: Listed<SelfIntersection>,
+    /// A tiny tolerance for [`Mesh::weld`] that would close it.
+    pub weld_tolerance: Option<Number>,
+}
+
+/// The start of a list that may be huge.
+#[derive(Clone, Debug)]
+pub struct Listed<T> {
+    /// The length of the whole list.
+    pub count: usize,
+    /// As many of its items as were asked for.
+    pub first: Vec<T>,
+}
+
+/// A set of faces that edges join.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Shell {
+    /// The lowest of them.
+    pub first_face: usize,
+    /// How many they are.
+    pub face_count: usize,
+    /// Whether it has no hole.
+    pub is_closed: bool,
+    /// Where it is.
+    pub bounds: Bounds,
+}
+
+/// A connected set of edges that are used an odd number of times.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Hole {
+    /// How many they are.
+    pub edge_count: usize,
+    /// Where it is.
+    pub bounds: Bounds,
+}
+
+/// Two faces that meet where they should not.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SelfIntersection {
+    /// The lower first.
+    pub faces: [usize; 2],
+    /// One point that is on both, and on no corner or edge that they share.
+    pub point: Point,
+}
+
+impl Mesh {
+    /// Finds its size and its faults, and describes up to `most_listed` of each kind.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Deadline, Mesh, MeshFormat};
+    ///
+    /// // A tetrahedron without its base.
+    /// let file = b"v 0 0 0\nv 2 0 0\nv 0 3 0\nv 0 0 4\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+    /// let found = Mesh::read(MeshFormat::Obj, file, Deadline::NEVER)?.inspect(10, Deadline::NEVER)?;
+    /// assert_eq!((found.holes.count, found.holes.first[0].edge_count), (1, 3));
+    /// assert_eq!(found.self_intersections.count, 0);
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn inspect(&self, most_listed: usize, deadline: Deadline) -> Result<Inspection> {
+        let topology = self.prepare(deadline, || self.topology(deadline))?;
+        let (used, copies) =
+            (used_vertices(&topology.triangles, self.stored_vertex_count()), self.copied_faces(deadline)?);
+        let edges = |is_listed: fn(&&Edge) -> bool| {
+            let edges = topology.irregular.iter().filter(is_listed);
+            let ends = |(turn, edge): (usize, &Edge)| {
+                deadline.check_turn(turn).and(deadline.check_memory(turn * size_of::<[Point; 2]>()))?;
+                Ok(edge.ends.map(|end| self.point(end)))
+            };
+            let first = edges.clone().take(most_listed).enumerate().map(ends).collect::<Result<_>>();
+            first.map(|first| Listed { count: edges.count(), first })
+        };
+        let closing_weld = if topology.is_closed() { None } else { self.closing_weld(deadline)? };
+        Ok(Inspection {
+            face_count: self.faces().count(),
+            vertex_count: used.len(),
+            bounds: self.bounds_of(&used, deadline)?,
+            unit: self.unit(),
+            shells: self.list_shells(topology, most_listed, deadline)?,
+            holes: self.list_holes(topology, most_listed, deadline)?,
+            miswound_edges: edges(|edge| edge.is_miswound())?,
+            non_manifold_edges: edges(|edge| edge.uses > 2)?,
+            degenerate_faces: self.degenerate_faces(deadline)?,
+            duplicate_faces: copies.iter().map(|&[_, copy]| self.face_of(copy)).collect(),
+            self_intersections: self.intersecting_faces(&copies, most_listed, deadline)?,
+            weld_tolerance: closing_weld.map(|exponent| Number::scaled(1, 10, exponent)),
+        })
+    }
+
+    /// The `most` largest sets, each with its bounds. `members` has each vertex of a set, with that set.
+    fn largest(
+        &self,
+        sizes: &[usize],
+        members: impl Iterator<Item = (u32, u32)>,
+        most: usize,
+        deadline: Deadline,
+    ) -> Result<Vec<(usize, Bounds)>> {
+        let mut sets: Vec<usize> = (0..sizes.len()).collect();
+        sets.sort_by_key(|&set| Reverse(sizes[set]));
+        sets.truncate(most);
+        deadline.check_memory(sets.len() * 2 * size_of::<Bounds>())?;
+        let (mut rank, mut vertices) = (vec![usize::MAX; sizes.len()], vec![Vec::new(); sets.len()]);
+        sets.iter().enumerate().for_each(|(place, &set)| rank[set] = place);
+        let mut last_set = vec![NONE; self.stored_vertex_count()];
+        for (vertex, set) in
+            members.filter(|&(vertex, set)| std::mem::replace(&mut last_set[vertex as usize], set) != set)
+        {
+            vertices.get_mut(rank[set as usize]).into_iter().for_each(|list| list.push(vertex));
+        }
+        let bounded = |(set, vertices): (usize, Vec<u32>)| {
+            Ok((set, self.bounds_of(&vertices, deadline)?.expect("no set is empty")))
+        };
+        sets.into_iter().zip(vertices).map(bounded).collect()
+    }
+
+    fn list_shells(&self, topology: &Topology, most: usize, deadline: Deadline) -> Result<Listed<Shell>> {
+        let shells = topology.shells();
+        let count = shells.first_triangles.len();
+        let (mut sizes, mut last_face, mut is_closed) =
+            (vec![0; count], vec![usize::MAX; count], vec![true; count]);
+        let in_shells = || shells.of_triangle.iter().copied().enumerate().filter(|&(_, shell)| shell != NONE);
+        for (face, shell) in in_shells().map(|(triangle, shell)| (self.face_of(triangle), shell as usize)) {
+            sizes[shell] += usize::from(std::mem::replace(&mut last_face[shell], face) != face);
+        }
+        topology
+            .open_edges()
+            .for_each(|edge| is_closed[shells.of_triangle[edge.triangle as usize] as usize] = false);
+        let members = in_shells()
+            .flat_map(|(triangle, shell)| topology.triangles[triangle].map(|vertex| (vertex, shell)));
+        let describe = |(shell, bounds): (usize, Bounds)| Shell {
+            first_face: self.face_of(shells.first_triangles[shell]),
+            face_count: sizes[shell],
+            is_closed: is_closed[shell],
+            bounds,
+        };
+        Ok(Listed {
+            count,
+            first: self.largest(&sizes, members, most, deadline)?.into_iter().map(describe).collect(),
+        })
+    }
+
+    fn list_holes(&self, topology: &Topology, most: usize, deadline: Deadline) -> Result<Listed<Hole>> {
+        let mut sets = UnionFind::singletons(self.stored_vertex_count());
+        topology.open_edges().for_each(|edge| sets.join(edge.ends[0], edge.ends[1]));
+        let (mut hole_at, mut sizes, mut members) =
+            (vec![NONE; self.stored_vertex_count()], Vec::new(), Vec::new());
+        for edge in topology.open_edges() {
+            let hole = &mut hole_at[sets.lowest(edge.ends[0]) as usize];
+            if *hole == NONE {
+                *hole = sizes.len() as u32;
+                sizes.push(0);
+            }
+            sizes[*hole as usize] += 1;
+            members.extend(edge.ends.map(|end| (end, *hole)));
+        }
+        let holes = self.largest(&sizes, members.into_iter(), most, deadline)?.into_iter();
+        Ok(Listed {
+            count: sizes.len(),
+            first: holes.map(|(hole, bounds)| Hole { edge_count: sizes[hole], bounds }).collect(),
+        })
+    }
+}

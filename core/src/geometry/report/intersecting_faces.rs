@@ -1,0 +1,139 @@
+//! From the triangles that meet to the faces that they belong to.
+
+use std::collections::{BTreeSet, BinaryHeap};
+use std::sync::{Mutex, PoisonError};
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::inspection::{Listed, SelfIntersection};
+use crate::deadline::Deadline;
+use crate::error::{Error, Result};
+use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::predicates::triangle_triangle::common_point;
+use crate::geometry::spatial::bvh::ENDLESS;
+use crate::geometry::vector::{Point, dot, is_zero, normal, sub};
+
+/// Two faces, and a triangle of each that meet.
+type Pair = [[u32; 2]; 2];
+
+impl Mesh {
+    fn witness(&self, [a, b]: [usize; 2]) -> Option<Point> {
+        common_point(&self.corners(a), &self.corners(b))
+    }
+
+    /// A polygon with corners in a row has a triangle without area. The next one then runs along an edge of the
+    /// polygon's neighbour without sharing its ends, though the faces themselves do.
+    fn meet_only_on_shared_edges(&self, pair: [usize; 2], deadline: Deadline) -> Result<bool> {
+        let (faces, positions) =
+            (pair.map(|it| self.triangles_of_face_at(it)), &self.topology(deadline)?.triangles);
+        if !faces
+            .iter()
+            .cloned()
+            .flatten()
+            .try_fold(false, |found, it| Ok::<_, Error>(found || self.is_degenerate(it, deadline)?))?
+        {
+            return Ok(false);
+        }
+        let [own, other] = faces.map(|face| {
+            let sides = positions[face]
+                .iter()
+                .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a], [a, a], [b, b], [c, c]]);
+            sides.map(|[from, to]| [from.min(to), from.max(to)]).collect::<BTreeSet<_>>()
+        });
+        let Some(point) = self.witness(pair) else { return Ok(false) };
+        Ok(own.intersection(&other).map(|ends| ends.map(|end| self.point(end))).any(|[from, to]| {
+            is_zero(&normal(&from, &to, &point)) && dot(&sub(&from, &point), &sub(&to, &point)).sign().is_le()
+        }))
+    }
+
+    /// Pairs of triangles are counted as they come. Only pairs with a polygon are kept, as each can come many times.
+    pub(super) fn intersecting_faces(
+        &self,
+        copies: &[[usize; 2]],
+        most: usize,
+        deadline: Deadline,
+    ) -> Result<Listed<SelfIntersection>> {
+        let is_polygon = |triangle: usize| self.triangles_of_face_at(triangle).len() > 1;
+        let pair_of = |triangles: [usize; 2]| -> Pair {
+            [triangles.map(|it| self.face_of(it) as u32), triangles.map(|it| it as u32)]
+        };
+        let (lowest, of_polygons) = (Mutex::new(BinaryHeap::<Pair>::new()), Mutex::new(HashMap::new()));
+        let counts = self.fold_intersections(deadline, |count: &mut usize, triangles| {
+            let pair @ [faces, own] = pair_of(triangles);
+            if !triangles.into_iter().any(is_polygon) {
+                *count += 1;
+                let mut lowest = lowest.lock().unwrap_or_else(PoisonError::into_inner);
+                if lowest.len() < most {
+                    lowest.push(pair);
+                } else if let Some(mut highest) = lowest.peek_mut().filter(|highest| pair < **highest) {
+                    *highest = pair;
+                }
+                deadline.check_memory(lowest.len() * size_of::<SelfIntersection>())?;
+            } else if faces[0] != faces[1] && !self.meet_only_on_shared_edges(triangles, deadline)? {
+                let mut found = of_polygons.lock().unwrap_or_else(PoisonError::into_inner);
+                found.entry(faces).and_modify(|first| *first = own.min(*first)).or_insert(own);
+                deadline.check_memory(found.len() * 4 * size_of::<Pair>())?;
+            }
+            Ok(ENDLESS)
+        })?;
+        let mut of_polygons = of_polygons.into_inner().unwrap_or_else(PoisonError::into_inner);
+        // Copies of a bent polygon may be split differently, and then meet only along its outline.
+        for [faces, own] in
+            copies.iter().filter(|pair| pair.iter().any(|&it| is_polygon(it))).map(|&pair| pair_of(pair))
+        {
+            of_polygons.entry(faces).or_insert([own[0]; 2]);
+        }
+        let count = counts.iter().sum::<usize>() + of_polygons.len();
+        let mut pairs = lowest.into_inner().unwrap_or_else(PoisonError::into_inner).into_vec();
+        pairs.extend(of_polygons.into_iter().map(|(faces, triangles)| [faces, triangles]));
+        pairs.sort_unstable();
+        let describe = |[faces, triangles]: Pair| {
+            deadline.check()?;
+            let point = self.witness(triangles.map(|it| it as usize)).expect("they meet");
+            Ok(SelfIntersection { faces: faces.map(|face| face as usize), point })
+        };
+        Ok(Listed { count, first: pairs.into_iter().take(most).map(describe).collect::<Result<_>>()? })
+    }
+
+    /// Each face with an area that has the corners of an earlier one, after the first such: as a triangle with an area
+    /// of each, in the order of the later.
+    pub(super) fn copied_faces(&self, deadline: Deadline) -> Result<Vec<[usize; 2]>> {
+        let positions = &self.topology(deadline)?.triangles;
+        let mut by_ends = Vec::with_capacity(positions.len());
+        for face in self.faces() {
+            let corners = positions[face.clone()].as_flattened();
+            let (low, high) =
+                corners.iter().fold((u32::MAX, 0), |(low, high), &at| (low.min(at), high.max(at)));
+            by_ends.push((u64::from(low) << 32 | u64::from(high), face.start as u32));
+        }
+        by_ends.sort_unstable();
+        let (mut copies, mut keyed) = (Vec::new(), Vec::new());
+        for (turn, alike) in by_ends.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1).enumerate() {
+            deadline.check_turn(turn)?;
+            // Two triangles often share their lowest and highest corners, but then not the third.
+            if let [(_, a), (_, b)] = *alike
+                && let [a, b] =
+                    [a, b].map(|it| positions[self.triangles_of_face_at(it as usize)].as_flattened())
+                && !a.iter().take(3).all(|corner| b.contains(corner))
+            {
+                continue;
+            }
+            keyed.clear();
+            for face in alike.iter().map(|&(_, first)| self.triangles_of_face_at(first as usize)) {
+                let corners: BTreeSet<u32> = positions[face.clone()].as_flattened().iter().copied().collect();
+                for triangle in face {
+                    if !self.is_degenerate(triangle, deadline)? {
+                        keyed.push((corners, triangle));
+                        break;
+                    }
+                }
+            }
+            keyed.sort_unstable();
+            for same in keyed.chunk_by(|a, b| a.0 == b.0) {
+                copies.extend(same[1..].iter().map(|(_, copy)| [same[0].1, *copy]));
+            }
+        }
+        copies.sort_unstable_by_key(|&[_, copy]| copy);
+        Ok(copies)
+    }
+}

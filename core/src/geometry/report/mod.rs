@@ -1,0 +1,4 @@
+//! Answers that put several questions together.
+
+pub(crate) mod inspection;
+mod intersecting_faces;

@@ -1,0 +1,41 @@
+//! A bound on the bytes that many calls hold at once.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub(super) struct Budget {
+    most: usize,
+    taken: AtomicUsize,
+}
+
+/// Bytes that go back to their budget when this is dropped.
+pub(super) struct Share<'a> {
+    budget: &'a Budget,
+    bytes: usize,
+}
+
+impl Budget {
+    pub(super) fn new(most: usize) -> Self {
+        Self { most, taken: AtomicUsize::new(0) }
+    }
+
+    pub(super) fn share(&self) -> Share<'_> {
+        Share { budget: self, bytes: 0 }
+    }
+}
+
+impl Share<'_> {
+    /// Returns false, and takes nothing, if there is no room now.
+    pub(super) fn grow(&mut self, bytes: usize) -> bool {
+        let more = |taken: usize| taken.checked_add(bytes).filter(|&total| total <= self.budget.most);
+        let has_room = self.budget.taken.fetch_update(Relaxed, Relaxed, more).is_ok();
+        self.bytes += if has_room { bytes } else { 0 };
+        has_room
+    }
+}
+
+impl Drop for Share<'_> {
+    fn drop(&mut self) {
+        self.budget.taken.fetch_sub(self.bytes, Relaxed);
+    }
+}

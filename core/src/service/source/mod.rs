@@ -1,0 +1,207 @@
+//! Files by name: where they may be, how they are fetched, and what is kept of them.
+
+mod cache;
+mod folder;
+mod roots;
+mod s3;
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use self::cache::{Cache, Entry};
+use self::roots::{Location, Roots};
+use super::Failure;
+use super::budget::Budget;
+use super::failure::Code;
+use super::settings::Settings;
+use crate::mesh_file::{ReadLimits, Reading};
+use crate::{Deadline, Error, MeshFormat};
+
+pub(crate) struct Store {
+    roots: Roots,
+    pub(crate) limits: ReadLimits,
+    cache: Cache,
+    /// The files that are being parsed.
+    in_hand: Budget,
+    s3: s3::Client,
+}
+
+/// What can be made from a file, and kept.
+pub(crate) trait Prepared: Any + Send + Sync + Sized {
+    fn read(format: MeshFormat, file: &[u8], reading: &Reading) -> Result<Self, Error>;
+
+    /// The memory that it takes once everything is built that it may keep.
+    fn bytes(&self) -> usize;
+}
+
+/// A file's contents, and what tells whether they are still the same, if anything can.
+struct Fetched {
+    bytes: Vec<u8>,
+    version: Option<String>,
+}
+
+struct Request<'a> {
+    /// The version in hand. If the file still has it, nothing is fetched.
+    known: Option<&'a str>,
+    deadline: Deadline,
+    /// Is told the file's length before the memory is spent, and again if the file turns out to be longer.
+    admit: &'a mut dyn FnMut(u64) -> Result<(), Failure>,
+    most_bytes: u64,
+}
+
+impl Store {
+    /// `granted` files may be read by their own names, wherever they are.
+    pub(super) fn new(
+        settings: &Settings,
+        more_roots: &[String],
+        granted: &[PathBuf],
+    ) -> Result<Self, String> {
+        Ok(Self {
+            roots: Roots::new(more_roots, &settings.mesh_roots, granted)?,
+            limits: settings.mesh_limits,
+            cache: Cache::new(settings.mesh_cache_bytes),
+            in_hand: Budget::new(settings.mesh_limits.bytes),
+            s3: s3::Client::default(),
+        })
+    }
+
+    pub(super) fn root_names(&self) -> Vec<String> {
+        self.roots.names()
+    }
+
+    /// The extra memory that a call's work may take because it can name a large file.
+    pub(super) fn room_for_files(&self) -> usize {
+        if self.roots.is_empty() { 0 } else { self.limits.bytes }
+    }
+
+    /// What the file at `path` holds now. Its extension names its format, unless `format` does.
+    pub(crate) fn load<T: Prepared>(
+        &self,
+        path: &str,
+        format: Option<MeshFormat>,
+        deadline: Deadline,
+    ) -> Result<Arc<T>, Failure> {
+        let location = self.roots.locate(path)?;
+        let format = format.map_or_else(|| format_of(path), Ok)?;
+        let key = (location.clone(), format, std::any::TypeId::of::<T>());
+        // Calls that ask for one file at once wait for the first to read it.
+        let turn = self.cache.turn(&key);
+        let _turn = crate::lazy::lock_by(&turn, deadline)?;
+
+        let (mut share, mut fetched, mut admitted) = (self.in_hand.share(), None, 0);
+        let mut admit = |length: u64| {
+            let length = self.check_length(length)?;
+            while admitted == 0 && !share.grow(length) {
+                deadline.check()?;
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            admitted = length;
+            Ok(())
+        };
+        if let Some(entry) = self.cache.take(&key) {
+            fetched = self.fetch(&location, Some(&entry.version), deadline, &mut admit)?;
+            let is_same = |(location, version): &(Location, String)| {
+                matches!(
+                    self.fetch(location, Some(version), deadline, &mut |_| Err(Failure::invalid(""))),
+                    Ok(None)
+                )
+            };
+            if fetched.is_none()
+                && entry.others.iter().all(is_same)
+                && let Ok(value) = Arc::clone(&entry.value).downcast::<T>()
+            {
+                self.cache.put(key, entry, value.bytes());
+                return Ok(value);
+            }
+        }
+        let file = match fetched {
+            Some(file) => file,
+            None => self.fetch_whole(&location, deadline, &mut admit)?,
+        };
+
+        let (others, refusal) = (RefCell::new(Vec::new()), RefCell::new(None));
+        let beside = |name: &str| {
+            let found = self.roots.beside(&location, name).and_then(|other| {
+                let file =
+                    self.fetch_whole(&other, deadline, &mut |length| self.check_length(length).map(drop))?;
+                others.borrow_mut().push(file.version.map(|version| (other, version)));
+                Ok(file.bytes)
+            });
+            found.map_err(|failure| Error::invalid("", refusal.borrow_mut().insert(failure)))
+        };
+        let value =
+            T::read(format, &file.bytes, &Reading { limits: self.limits, deadline, beside: Some(&beside) });
+        let value = Arc::new(value.map_err(|error| refusal.take().unwrap_or_else(|| error.into()))?);
+        if let Some((version, others)) = file.version.zip(others.take().into_iter().collect()) {
+            self.cache.put(key, Entry { version, others, value: Arc::clone(&value) as _ }, value.bytes());
+        }
+        Ok(value)
+    }
+
+    fn check_length(&self, length: u64) -> Result<usize, Failure> {
+        usize::try_from(length).ok().filter(|&length| length <= self.limits.bytes).ok_or_else(|| {
+            let message = format_args!(
+                "the file is over the limit of {} bytes; simplify the mesh, or save it in a binary format (the \
+                 setting is MAX_MESH_BYTES)",
+                self.limits.bytes
+            );
+            Failure::new(Code::RequestTooLarge, message)
+        })
+    }
+
+    /// `None` if it still has the `known` version.
+    fn fetch(
+        &self,
+        location: &Location,
+        known: Option<&str>,
+        deadline: Deadline,
+        admit: &mut dyn FnMut(u64) -> Result<(), Failure>,
+    ) -> Result<Option<Fetched>, Failure> {
+        let request = Request { known, deadline, admit, most_bytes: self.limits.bytes as u64 };
+        match location {
+            Location::InFolder { root, relative } => {
+                folder::fetch_within(&self.roots, root, relative, request)
+            }
+            Location::Granted(path) => folder::fetch_granted(path, request),
+            Location::InBucket { bucket, key } => self.s3.fetch(bucket, key, request),
+        }
+    }
+
+    fn fetch_whole(
+        &self,
+        location: &Location,
+        deadline: Deadline,
+        admit: &mut dyn FnMut(u64) -> Result<(), Failure>,
+    ) -> Result<Fetched, Failure> {
+        Ok(self.fetch(location, None, deadline, admit)?.expect("no version was known"))
+    }
+}
+
+impl Request<'_> {
+    /// Reads to the end, a piece at a time so that the deadline holds. The outer error is a refusal.
+    fn read(&mut self, source: impl std::io::Read, length: u64) -> Result<std::io::Result<Vec<u8>>, Failure> {
+        use std::io::Read;
+        const PIECE: u64 = 8 << 20;
+        (self.admit)(length)?;
+        let (mut bytes, mut source) =
+            (Vec::with_capacity(length as usize), source.take(self.most_bytes.saturating_add(1)));
+        loop {
+            self.deadline.check()?;
+            match source.by_ref().take(PIECE).read_to_end(&mut bytes) {
+                Ok(0) => return (self.admit)(bytes.len() as u64).map(|()| Ok(bytes)),
+                Ok(_) => {}
+                Err(error) => return Ok(Err(error)),
+            }
+        }
+    }
+}
+
+fn format_of(path: &str) -> Result<MeshFormat, Failure> {
+    let extension = std::path::Path::new(path).extension().unwrap_or_default().to_string_lossy();
+    extension.parse().map_err(|error| {
+        Failure::invalid(format_args!("the extension names the format, unless format does, but {error}"))
+    })
+}

@@ -1,0 +1,228 @@
+//! A mesh's size, and what is wrong with it.
+
+use exact_geometry_core::fields::{FewListed, Listing, MeshFields, ObjectListing, RepairReport};
+use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool};
+use exact_geometry_core::{Bounds, Inspection, Point, arguments};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub struct InspectMesh;
+
+arguments! {
+    pub struct Arguments {
+        /// Any mesh: a path, a file's contents, vertices and triangles, a box, or parts.
+        mesh: MeshFields,
+        ..lists: FewListed,
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Output {
+    /// What is wrong, and which option deals with it.
+    summary: String,
+    /// The number of faces.
+    face_count: usize,
+    /// The number of positions that faces use.
+    vertex_count: usize,
+    /// The least upright box around it. Null if it is empty.
+    bounds: Option<Extent>,
+    /// The unit that its file names, like millimeter. Null if there is none, or it was scaled.
+    unit: Option<&'static str>,
+    /// The area of all faces, rounded.
+    area: Numeral,
+    /// Whether it has no hole.
+    closed: bool,
+    /// Whether it has no miswound edge.
+    consistently_wound: bool,
+    /// How many sets of faces are joined by edges.
+    shell_count: usize,
+    /// Those sets, most faces first.
+    shells: ObjectListing<Shell>,
+    /// The connected sets of edges that are used an odd number of times, most edges first.
+    holes: ObjectListing<Hole>,
+    /// The edges that are used an even number of times, but more often one way.
+    miswound_edges: ObjectListing<Edge>,
+    /// The edges that are used more than twice.
+    non_manifold_edges: ObjectListing<Edge>,
+    /// The faces of zero area.
+    degenerate_faces: Listing,
+    /// The faces with an area that have the corners of an earlier one.
+    duplicate_faces: Listing,
+    /// The pairs of faces that meet anywhere but in the corners and edge that they share, ascending.
+    self_intersections: ObjectListing<Crossing>,
+    /// The tiny weld_tolerance that would close it, or null.
+    weld_tolerance: Option<Numeral>,
+    #[serde(flatten)]
+    repairs: RepairReport,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Extent {
+    /// The least x, y and z.
+    min: [Numeral; 3],
+    /// The greatest x, y and z.
+    max: [Numeral; 3],
+    /// max - min.
+    size: [Numeral; 3],
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Shell {
+    /// Its lowest face.
+    first_face: usize,
+    /// The number of its faces.
+    face_count: usize,
+    /// Whether it has no hole.
+    closed: bool,
+    /// Where it is.
+    bounds: Extent,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Hole {
+    /// The number of its edges.
+    edge_count: usize,
+    /// Where it is.
+    bounds: Extent,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Edge {
+    /// Its two points.
+    ends: [[Numeral; 3]; 2],
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Crossing {
+    /// The two faces.
+    faces: [usize; 2],
+    /// One point where they meet.
+    point: [Numeral; 3],
+}
+
+impl Tool for InspectMesh {
+    const NAME: &str = "inspect_mesh";
+    const TITLE: &str = "Inspect a mesh";
+    const DESCRIPTION: &str = "Start here with a file that you do not know. Gives its size, unit, area and shells, \
+        and every fault with a place: holes, miswound and non-manifold edges, duplicate faces and self-intersections. \
+        summary says which option deals with them.";
+    const EXAMPLES: &[Example] = EXAMPLES;
+
+    type Arguments = Arguments;
+    type Output = Output;
+
+    fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
+        let (mesh, lists) = (arguments.mesh.into_mesh(call)?, arguments.lists);
+        let found = mesh.inspect(lists.most(), call.deadline)?;
+        let extent = |Bounds { min, max }: &Bounds| Extent {
+            min: call.numbers(min),
+            max: call.numbers(max),
+            size: call.numbers(&std::array::from_fn(|axis| &max[axis] - &min[axis])),
+        };
+        let edge = |ends: &[Point; 2]| Edge { ends: ends.each_ref().map(|end| call.numbers(end)) };
+        Ok(Output {
+            summary: summary(&found),
+            face_count: found.face_count,
+            vertex_count: found.vertex_count,
+            bounds: found.bounds.as_ref().map(extent),
+            unit: found.unit,
+            area: call.rounded(&mesh.area(call.digits_for_roots(), call.deadline)?),
+            closed: found.holes.count == 0,
+            consistently_wound: found.miswound_edges.count == 0,
+            shell_count: found.shells.count,
+            shells: ObjectListing::new(&found.shells, call, |it| Shell {
+                first_face: it.first_face,
+                face_count: it.face_count,
+                closed: it.is_closed,
+                bounds: extent(&it.bounds),
+            })?,
+            holes: ObjectListing::new(&found.holes, call, |it| Hole {
+                edge_count: it.edge_count,
+                bounds: extent(&it.bounds),
+            })?,
+            miswound_edges: ObjectListing::new(&found.miswound_edges, call, edge)?,
+            non_manifold_edges: ObjectListing::new(&found.non_manifold_edges, call, edge)?,
+            self_intersections: ObjectListing::new(&found.self_intersections, call, |it| Crossing {
+                faces: it.faces,
+                point: call.numbers(&it.point),
+            })?,
+            weld_tolerance: found.weld_tolerance.as_ref().map(|it| call.number(it)),
+            degenerate_faces: lists.list(found.degenerate_faces),
+            duplicate_faces: lists.list(found.duplicate_faces),
+            repairs: RepairReport::of(call)?,
+        })
+    }
+}
+
+fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+fn listed(mut items: Vec<String>) -> String {
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+fn summary(found: &Inspection) -> String {
+    if found.face_count == 0 {
+        return "The mesh is empty.".into();
+    }
+    let faults = [
+        (found.holes.count, "hole", "holes"),
+        (found.miswound_edges.count, "miswound edge", "miswound edges"),
+        (
+            found.self_intersections.count,
+            "pair of faces that cross or touch",
+            "pairs of faces that cross or touch",
+        ),
+        (found.duplicate_faces.len(), "duplicate face", "duplicate faces"),
+        (found.non_manifold_edges.count, "non-manifold edge", "non-manifold edges"),
+        (found.degenerate_faces.len(), "face of no area", "faces of no area"),
+    ];
+    let faults: Vec<String> =
+        faults.iter().filter(|it| it.0 > 0).map(|&(count, one, many)| counted(count, one, many)).collect();
+    let mut options = Vec::new();
+    match (&found.weld_tolerance, found.holes.count, found.miswound_edges.count) {
+        (Some(tolerance), _, 0) => options
+            .push(format!("mesh.weld_tolerance \"{}\" to close its tiny gaps", tolerance.to_decimal(1))),
+        (_, 0, 0) => {}
+        (_, 0, _) => options.push("mesh.repair to turn the faces that disagree".into()),
+        _ => options.push("mesh.repair to close it".into()),
+    }
+    if found.self_intersections.count > 0 || found.shells.count > 1 {
+        options.push("union in measure_solid, so that overlaps count once".into());
+    }
+    let (shells, unit) = (
+        counted(found.shells.count, "shell", "shells"),
+        found.unit.map(|unit| format!(", measured by the {unit},")),
+    );
+    let subject = format!("The mesh{} has {shells}", unit.unwrap_or_default());
+    match (faults.is_empty(), options.is_empty()) {
+        (true, true) => format!("{subject}, and is a sound solid."),
+        (true, false) => {
+            format!("{subject}, and no faults. One may lie within another, so set {}.", listed(options))
+        }
+        (false, true) => {
+            format!("{subject}, with {}. It is closed, and that changes no measure.", listed(faults))
+        }
+        (false, false) => format!("{subject}, with {}. Set {}.", listed(faults), listed(options)),
+    }
+}
+
+const EXAMPLES: &[Example] = &[
+    Example {
+        title: "A hole and a turned face",
+        arguments: r#"{"mesh":{"vertices":[[2,0,0],[0,2,0],[-2,0,0],[0,-2,0],[0,0,2],[0,0,-2]],
+            "triangles":[[0,1,4],[1,2,4],[2,3,4],[0,1,5],[2,1,5],[3,2,5],[0,3,5]]},"significant_digits":6}"#,
+    },
+    Example {
+        title: "Bodies that cross",
+        arguments: r#"{"mesh":{"parts":[{"box_min":[0,0,0],"box_max":[4,3,1]},{"box_min":[1,1,-1],"box_max":[2,2,3]}]},
+            "max_listed":20}"#,
+    },
+    Example {
+        title: "Repaired",
+        arguments: r#"{"mesh":{"vertices":[[0,0,0],[2,0,0],[0,3,0],[0,0,4]],"triangles":[[0,1,3],[0,3,2],[1,2,3]],
+            "repair":true},"significant_digits":6}"#,
+    },
+];
