@@ -14,7 +14,7 @@ Parameters:
     AllowedValues: [x86_64, arm64]
     Default: x86_64
   MemorySize:
-    Description: Megabytes for each function. 1769 is one full CPU, and a call uses no more than one.
+    Description: Megabytes for each function. 1769 is one full CPU. More adds CPUs for large calls, and room for meshes.
     Type: Number
     MinValue: 512
     MaxValue: 10240
@@ -25,6 +25,27 @@ Parameters:
     MinValue: 1
     MaxValue: 28000
     Default: 10000
+  MaxResultBytes:
+    Description: The largest result. On an open endpoint, this caps what one request can cost in data transfer.
+    Type: Number
+    MinValue: 1024
+    MaxValue: 6291456
+    Default: 6291456
+  MeshBucket:
+    Description: An S3 bucket in this region whose meshes callers may name by path. Leave it empty for none.
+    Type: String
+    AllowedPattern: ^([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])?$
+    Default: ""
+  MeshPrefix:
+    Description: The folder in that bucket, with its last slash, like parts/. Leave it empty for the whole bucket.
+    Type: String
+    AllowedPattern: ^([A-Za-z0-9_][A-Za-z0-9_.=-]*/)*$
+    Default: ""
+  MeshesArePublic:
+    Description: Any caller can learn a mesh's shape. So with AuthType NONE, a bucket needs this to be true.
+    Type: String
+    AllowedValues: ["true", "false"]
+    Default: "false"
   AllowedOrigins:
     Description: Other sites whose pages may call, like https://app.example, with commas between, or *.
     Type: String
@@ -50,7 +71,15 @@ Parameters:
     AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 180, 365]
     Default: 14
 
+Rules:
+  AnOpenEndpointReadsOnlyPublicMeshes:
+    RuleCondition: !Not [!Equals [!Ref MeshBucket, ""]]
+    Assertions:
+      - Assert: !Or [!Equals [!Ref AuthType, AWS_IAM], !Equals [!Ref MeshesArePublic, "true"]]
+        AssertDescription: Anyone could read the meshes in MeshBucket. Set AuthType to AWS_IAM, or MeshesArePublic to true.
+
 Conditions:
+  HasNoBucket: !Equals [!Ref MeshBucket, ""]
   IsOpen: !Equals [!Ref AuthType, NONE]
   IsUncapped: !Equals [!Ref ReservedConcurrency, "-1"]
 
@@ -68,6 +97,8 @@ Globals:
         # The handler answers CORS. Setting it on the URLs or the API as well would double the headers.
         ALLOWED_ORIGINS: !Ref AllowedOrigins
         TIME_LIMIT_MS: !Ref TimeLimitMs
+        MAX_RESULT_BYTES: !Ref MaxResultBytes
+        MESH_ROOTS: !If [HasNoBucket, "", !Sub "s3://${MeshBucket}/${MeshPrefix}"]
 
 Resources:
   LoggingRole:
@@ -80,13 +111,19 @@ Resources:
             Principal: {Service: lambda.amazonaws.com}
             Action: sts:AssumeRole
       Policies:
-        - PolicyName: write-own-logs
+        - PolicyName: write-own-logs-and-read-meshes
           PolicyDocument:
             Version: "2012-10-17"
             Statement:
               - Effect: Allow
                 Action: ["logs:CreateLogStream", "logs:PutLogEvents"]
                 Resource: [!GetAtt RayBoxLogs.Arn, !GetAtt RayMeshLogs.Arn, !GetAtt TetrahedronLogs.Arn]
+              - !If
+                - HasNoBucket
+                - !Ref AWS::NoValue
+                - Effect: Allow
+                  Action: s3:GetObject
+                  Resource: !Sub arn:${AWS::Partition}:s3:::${MeshBucket}/${MeshPrefix}*
 
   # Plain API Gateway resources, as SAM's own HttpApi cannot take its authorizer from a parameter.
   Api:

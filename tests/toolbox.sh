@@ -16,15 +16,21 @@ python_tools() {
   fi
 }
 
+# conda_tools NAME PACKAGE: a program from conda-forge in $TOOLS/NAME.
+conda_tools() {
+  [ ! -d "$TOOLS/$1/bin" ] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "These tests need $2. Install micromamba, so that they can fetch it." >&2
+    exit 1
+  fi
+  micromamba create --quiet --yes --prefix "$TOOLS/$1" --channel conda-forge "$2"
+}
+
 # Puts Node 22 or later, and the packages of tests/package.json, on the PATH.
 node_tools() {
   PATH=$PWD/tests/node_modules/.bin:$TOOLS/node/bin:$PATH
   if ! node -e 'process.exit(Number(parseInt(process.versions.node) < 22))' 2>/dev/null; then
-    if ! command -v micromamba >/dev/null; then
-      echo "These tests need Node 22 or later. Install it, or install micromamba so that they can fetch it." >&2
-      exit 1
-    fi
-    micromamba create --quiet --yes --prefix "$TOOLS/node" --channel conda-forge nodejs=22
+    conda_tools node nodejs=22
     hash -r
   fi
   if [ ! tests/node_modules/.package-lock.json -nt tests/package-lock.json ]; then

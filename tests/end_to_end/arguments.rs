@@ -114,9 +114,9 @@ fn bad_geometry_is_refused_with_its_path() {
         ),
         (
             "intersect_ray_mesh",
-            with(stacked_triangles(0), json!({"triangles": [[0, "1", 2]]})),
+            with(stacked_triangles(0), json!({"triangles": [[0, "1/2", 2]]})),
             "triangles[0][1]",
-            "quotes",
+            "whole number",
         ),
         (
             "intersect_ray_mesh",

@@ -9,5 +9,7 @@ mod mcp;
 mod mutation;
 mod rmcp_client;
 mod routes;
+mod solids;
+mod sources;
 mod support;
 mod tools;

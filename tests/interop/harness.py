@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import urllib.request
 from contextlib import contextmanager, suppress
@@ -36,11 +37,16 @@ def running(*command, **options):
 
 
 @contextmanager
-def serving(function):
-    """Yields the server's URL, without a last slash."""
+def serving(function, settings=None):
+    """Yields the server's URL, without a last slash. It sees no variables but `settings`."""
     command = [BINARIES / function, "serve", "--listen", "127.0.0.1:0"]
-    with running(*command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+    with running(*command, env=settings or {}, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         yield process.stdout.readline().split()[1].rstrip("/")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def download(url):

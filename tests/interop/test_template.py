@@ -1,6 +1,7 @@
 """What template.yaml deploys, found by expanding it as CloudFormation would, without AWS."""
 
 import logging
+import re
 import unittest
 
 from harness import FUNCTIONS, ROOT, run
@@ -20,8 +21,11 @@ class Stack:
         self.template = Translator({}, Parser()).translate(template, self.parameters)
 
     def holds(self, condition):
-        left, right = self.resolve(self.template["Conditions"][condition]["Fn::Equals"])
-        return left == right
+        return self.resolve(self.template["Conditions"][condition])
+
+    def passes_its_rules(self):
+        rules = [rule for rule in self.template["Rules"].values() if self.resolve(rule["RuleCondition"])]
+        return all(self.resolve(it["Assert"]) for rule in rules for it in rule["Assertions"])
 
     def resolve(self, value):
         match value:
@@ -29,10 +33,18 @@ class Stack:
                 return self.parameters[name]
             case {"Fn::If": [condition, then, otherwise]}:
                 return self.resolve(then if self.holds(condition) else otherwise)
+            case {"Fn::Equals": [left, right]}:
+                return self.resolve(left) == self.resolve(right)
+            case {"Fn::Not": [condition]}:
+                return not self.resolve(condition)
+            case {"Fn::Or": conditions}:
+                return any(map(self.resolve, conditions))
+            case {"Fn::Sub": str(text)}:
+                return {"Fn::Sub": re.sub(r"\$\{(\w+)\}", lambda it: self.parameters.get(it[1], it[0]), text)}
             case dict():
                 return {key: self.resolve(item) for key, item in value.items()}
             case list():
-                return [self.resolve(item) for item in value]
+                return [item for item in map(self.resolve, value) if item != {"Ref": "AWS::NoValue"}]
         return value
 
     def all(self, kind):
@@ -42,6 +54,9 @@ class Stack:
             for name, resource in self.template["Resources"].items()
             if resource["Type"] == f"AWS::{kind}" and ("Condition" not in resource or self.holds(resource["Condition"]))
         }
+
+    def settings(self, name):
+        return [it["Environment"]["Variables"][name] for it in self.all("Lambda::Function").values()]
 
     def grants(self, function):
         """Who may do what to a function, and through what."""
@@ -91,6 +106,25 @@ class Template(unittest.TestCase):
         self.assertEqual([group["RetentionInDays"] for group in groups.values()], ["14"] * 3)
         used = [it["LoggingConfig"]["LogGroup"]["Ref"] for it in stack.all("Lambda::Function").values()]
         self.assertCountEqual(used, groups)
+
+    def test_a_bucket_may_be_read_under_its_prefix_and_no_more(self):
+        stack = Stack(MeshBucket="parts", MeshPrefix="lib/")
+        [role] = stack.all("IAM::Role").values()
+        [[_, statement]] = [policy["PolicyDocument"]["Statement"] for policy in role["Policies"]]
+        objects = {"Fn::Sub": "arn:${AWS::Partition}:s3:::parts/lib/*"}
+        self.assertEqual(statement, {"Effect": "Allow", "Action": "s3:GetObject", "Resource": objects})
+        self.assertEqual(stack.settings("MESH_ROOTS"), [{"Fn::Sub": "s3://parts/lib/"}] * 3)
+        self.assertEqual(Stack().settings("MESH_ROOTS"), [""] * 3)
+        pattern = stack.template["Parameters"]["MeshPrefix"]["AllowedPattern"]
+        self.assertFalse(any(re.fullmatch(pattern, prefix) for prefix in ["lib", "*/", "../", "a,b/"]))
+
+    def test_an_open_endpoint_refuses_a_bucket_unless_it_is_public(self):
+        self.assertFalse(Stack(MeshBucket="parts").passes_its_rules())
+        for chosen in [{"MeshBucket": ""}, {"MeshesArePublic": "true"}, {"AuthType": "AWS_IAM"}]:
+            self.assertTrue(Stack(**{"MeshBucket": "parts"} | chosen).passes_its_rules())
+
+    def test_the_result_limit_reaches_every_function(self):
+        self.assertEqual(Stack(MaxResultBytes="50000").settings("MAX_RESULT_BYTES"), ["50000"] * 3)
 
     def test_concurrency_is_reserved_only_on_request(self):
         for chosen, want in [({}, {"Ref": "AWS::NoValue"}), ({"ReservedConcurrency": "2"}, "2")]:

@@ -7,14 +7,13 @@ import subprocess
 import time
 import unittest
 
-from harness import CLIENTS, FUNCTIONS, ROOT, check_client, download, fetch, run, running
+from harness import CLIENTS, FUNCTIONS, ROOT, check_client, download, fetch, free_port, run, running
 
 
 class Watch(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        port = free_port()
         cls.url, cls.address = f"http://127.0.0.1:{port}", ["--invoke-address", "127.0.0.1", "--invoke-port", str(port)]
         command = ["cargo", "lambda", "watch", *cls.address, "--disable-cors", "--ignore-changes"]
         watch = cls.enterClassContext(running(*command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))

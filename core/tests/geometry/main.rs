@@ -1,9 +1,12 @@
 //! Seeded property tests: every fast path against plain rationals, and invariants that need no second version.
 
 mod boxes;
+mod inspection;
+mod material;
 mod measures;
 mod placement;
 mod plain;
+mod plain_solids;
 mod rays;
 mod scenes;
 mod solids;

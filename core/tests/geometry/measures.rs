@@ -19,7 +19,8 @@ fn signed_volume([a, b, c, d]: &[&Vector; 4]) -> Q {
 }
 
 /// By the quadrature that is exact for quadratics: -1/20 at each corner and 1/5 at the middle of each edge.
-fn assert_mass_properties(ours: &MassProperties, cells: &[[&Vector; 4]], masses: &[Q]) {
+/// It gives the mass and, unless that is zero, the centre and the inertia.
+pub fn plain_mass_properties(cells: &[[&Vector; 4]], masses: &[Q]) -> (Q, Option<(Vector, [Vector; 3])>) {
     let mut samples: Vec<(Q, Vector)> = Vec::new();
     for (cell, mass) in cells.iter().zip(masses) {
         for (i, j) in (0..4).flat_map(|i| (i..4).map(move |j| (i, j))) {
@@ -31,16 +32,21 @@ fn assert_mass_properties(ours: &MassProperties, cells: &[[&Vector; 4]], masses:
     }
     let integral = |of: &dyn Fn(&Vector) -> Q| samples.iter().map(|(weight, at)| weight * of(at)).sum::<Q>();
     let mass = integral(&|_| q(1));
-    assert_eq!(ours.mass, number(&mass));
     if mass == q(0) {
-        return assert_eq!((&ours.center_of_mass, &ours.inertia), (&None, &None));
+        return (mass, None);
     }
     let center: Vector = from_fn(|i| integral(&|at| at[i].clone()) / &mass);
     let second: [Vector; 3] =
         from_fn(|i| from_fn(|j| integral(&|at| &at[i] * &at[j]) - &mass * &center[i] * &center[j]));
     let trace: Q = (0..3).map(|i| &second[i][i]).sum();
-    let inertia = from_fn(|i| from_fn(|j| number(&(&trace * q((i == j).into()) - &second[i][j]))));
-    assert_eq!((&ours.center_of_mass, &ours.inertia), (&Some(point(&center)), &Some(inertia)));
+    (mass, Some((center, from_fn(|i| from_fn(|j| &trace * q((i == j).into()) - &second[i][j])))))
+}
+
+fn assert_mass_properties(ours: &MassProperties, cells: &[[&Vector; 4]], masses: &[Q]) {
+    let (mass, spread) = plain_mass_properties(cells, masses);
+    let (center, inertia) = spread.map(|(center, inertia)| (point(&center), inertia.each_ref().map(point))).unzip();
+    assert_eq!(ours.mass, number(&mass));
+    assert_eq!((&ours.center_of_mass, &ours.inertia), (&center, &inertia));
 }
 
 fn assert_measures_agree(points: &[Vector], indices: &[[u32; 4]], densities: &[Q]) {

@@ -91,6 +91,12 @@ impl PlainMesh {
         Mesh::new(vertices(&self.points), self.triangles.clone()).unwrap()
     }
 
+    pub fn append(&mut self, other: &Self) {
+        let first = self.points.len() as u32;
+        self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|at| first + at)));
+        self.points.extend_from_slice(&other.points);
+    }
+
     /// `None` for a degenerate face.
     pub fn faces(&self) -> Vec<Option<Triangle>> {
         let face = |corners: &[u32; 3]| {

@@ -122,6 +122,31 @@ impl Scene {
         PlainMesh { points, triangles }
     }
 
+    /// Boxes and tetrahedra in lattice space that cross, touch, nest and repeat. Some are inside out, and now and
+    /// then one face is turned.
+    pub fn unplaced_bodies(&mut self, most: u8) -> PlainMesh {
+        let (mut mesh, mut body) = (PlainMesh::default(), PlainMesh::default());
+        for _ in 0..self.rng.u8(most.min(2)..=most) {
+            if body.points.is_empty() || self.rng.u8(..6) > 0 {
+                body = box_mesh(from_fn(|_| [self.rng.i64(-2..1), self.rng.i64(1..3)]));
+                while body.points.len() == 8 && self.rng.u8(..3) > 0 || body.faces().iter().any(Option::is_none) {
+                    body = PlainMesh { points: (0..4).map(|_| self.lattice()).collect(), triangles: vec![[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]] };
+                }
+            }
+            if self.rng.u8(..4) == 0 {
+                body.triangles.iter_mut().for_each(|corners| corners.reverse());
+            }
+            mesh.append(&body);
+        }
+        mesh.triangles[0][..if self.rng.u8(..7) == 0 { 2 } else { 0 }].reverse();
+        mesh
+    }
+
+    pub fn place_mesh(&mut self, mesh: &PlainMesh) -> PlainMesh {
+        self.nudge = q(0);
+        PlainMesh { points: mesh.points.iter().map(|point| self.place(point)).collect(), triangles: mesh.triangles.clone() }
+    }
+
     /// Some unit cubes, and their outside, wound outwards, in which no two triangles share a vertex index.
     pub fn heap(&mut self) -> (Cubes, PlainMesh) {
         self.nudge = q(0);
@@ -144,6 +169,13 @@ impl Scene {
         }
         (cubes, mesh)
     }
+}
+
+/// Wound outwards, from the two ends on each axis. Its lid comes last.
+pub fn box_mesh(ends: [[i64; 2]; 3]) -> PlainMesh {
+    let points = (0..8).map(|corner: usize| from_fn(|axis| q(ends[axis][corner >> axis & 1]))).collect();
+    let quads = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    PlainMesh { points, triangles: quads.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect() }
 }
 
 /// The least corners of unit cubes in lattice space.

@@ -96,6 +96,11 @@ pub fn tetrahedron_mesh() -> Value {
     json!({"vertices": [[0, 0, 0], [2, 0, 0], [0, 3, 0], [0, 0, 4]], "triangles": [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]})
 }
 
+/// A tetrahedron whose volume is its height.
+pub fn wedge_obj(height: u32) -> String {
+    format!("v 0 0 0\nv 2 0 0\nv 0 3 0\nv 0 0 {height}\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
+}
+
 pub fn rpc(method: &str, params: Value) -> Value {
     json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
 }
@@ -107,7 +112,7 @@ pub fn tool_call(tool: &str, arguments: Value) -> Value {
 pub fn function_of(tool: &str) -> &'static str {
     FUNCTIONS[if tool.contains("box") {
         0
-    } else if tool.starts_with("measure") {
+    } else if tool.contains("tetrahedr") || tool == "measure_solid" {
         2
     } else {
         1

@@ -1,0 +1,132 @@
+//! Where triangles meet and what their material measures, by trying everything in `BigRational`.
+
+use std::array::from_fn;
+
+use num_traits::{Signed, Zero};
+
+use crate::plain::{PlainMesh, PlainRay, Q, Triangle, Vector, cross, dot, q, sub};
+
+pub type Polygon = Vec<Vector>;
+
+/// A face with an area: its index, its corners and its plane.
+pub type Face = (usize, Polygon, Triangle);
+
+pub fn proper_faces(mesh: &PlainMesh) -> Vec<Face> {
+    let corners = |face: usize| mesh.triangles[face].map(|at| mesh.points[at as usize].clone()).to_vec();
+    mesh.faces().into_iter().enumerate().filter_map(|(index, face)| Some((index, corners(index), face?))).collect()
+}
+
+pub fn around(polygon: &[Vector]) -> impl Iterator<Item = (&Vector, &Vector)> {
+    polygon.iter().zip(polygon.iter().cycle().skip(1))
+}
+
+pub fn is_null(vector: &Vector) -> bool {
+    vector.iter().all(Zero::is_zero)
+}
+
+pub fn middle(points: &[Vector]) -> Vector {
+    from_fn(|axis| points.iter().map(|point| &point[axis]).sum::<Q>() / q(points.len() as i64))
+}
+
+/// The part on which an affine function is at least 0.
+fn clip(polygon: &[Vector], value: impl Fn(&Vector) -> Q) -> Polygon {
+    let mut kept = Vec::new();
+    for (from, to) in around(polygon) {
+        let (a, b) = (value(from), value(to));
+        kept.extend((!a.is_negative()).then(|| from.clone()));
+        kept.extend((&a * &b).is_negative().then(|| from_fn(|i| (&from[i] * &b - &to[i] * &a) / (&b - &a))));
+    }
+    kept
+}
+
+/// Points whose hull is all that a polygon shares with a face.
+pub fn common(polygon: &[Vector], face: &Triangle) -> Polygon {
+    let in_plane = clip(&clip(polygon, |at| face.height(at)), |at| -face.height(at));
+    (0..3).fold(in_plane, |kept, corner| clip(&kept, |at| face.weights(at)[corner].clone()))
+}
+
+pub fn intersecting_pairs(mesh: &PlainMesh) -> Vec<[usize; 2]> {
+    let (faces, mut pairs) = (proper_faces(mesh), Vec::new());
+    for (at, (first, a, _)) in faces.iter().enumerate() {
+        for (second, b, plane) in &faces[at + 1..] {
+            let (shared, points): (Vec<_>, _) = (a.iter().filter(|corner| b.contains(corner)).collect(), common(a, plane));
+            let meets = match shared[..] {
+                [_, _, _] => true,
+                [from, to] => points.iter().any(|point| !is_null(&cross(&sub(to, from), &sub(point, from)))),
+                _ => points.iter().any(|point| !shared.contains(&point)),
+            };
+            pairs.extend(meets.then_some([*first, *second]));
+        }
+    }
+    pairs
+}
+
+pub fn is_consistently_wound(faces: &[Face]) -> bool {
+    let edges: Vec<_> = faces.iter().flat_map(|face| around(&face.1)).collect();
+    let uses = |edge: (&Vector, &Vector)| edges.iter().filter(|&&other| other == edge).count();
+    edges.iter().all(|&(from, to)| uses((from, to)) == uses((to, from)))
+}
+
+/// Whether there is material just past `point`, along a direction that meets no edge.
+fn is_material_past(point: &Vector, direction: &Vector, faces: &[Face]) -> Option<bool> {
+    let ray = PlainRay { origin: point.clone(), direction: direction.clone(), t_min: q(0), t_max: None };
+    let mut winding = 0;
+    for (_, _, face) in faces {
+        if let Some((t, _)) = face.touch(&ray).filter(|(_, end)| end.is_positive()) {
+            let is_entering = face.faces(&ray).filter(|_| !face.weights(&ray.at(&t)).contains(&q(0)))?;
+            winding += if is_entering { -1 } else { 1 };
+        }
+    }
+    Some(if is_consistently_wound(faces) { winding != 0 } else { winding % 2 != 0 })
+}
+
+/// Outward triangles around the points that are inside each of the closed meshes.
+pub fn outline(meshes: &[&PlainMesh]) -> PlainMesh {
+    let solids: Vec<Vec<Face>> = meshes.iter().map(|mesh| proper_faces(mesh)).collect();
+    let (faces, mut found): (Vec<&Face>, _) = (solids.iter().flatten().collect(), PlainMesh::default());
+    for (at, (_, corners, plane)) in faces.iter().enumerate() {
+        let is_parallel = |other: &Triangle| is_null(&cross(&plane.normal, &other.normal));
+        let mut pieces = vec![corners.clone()];
+        for (.., other) in faces.iter().filter(|other| !common(corners, &other.2).is_empty()) {
+            for fence in if is_parallel(other) { vec![Some(0), Some(1), Some(2)] } else { vec![None] } {
+                let value = |at: &Vector| fence.map_or_else(|| other.height(at), |corner| other.weights(at)[corner].clone());
+                pieces = pieces.iter().flat_map(|piece| [clip(piece, value), clip(piece, |at| -value(at))]).collect();
+                pieces.retain(|piece| around(piece).any(|(a, b)| !is_null(&cross(&sub(a, &piece[0]), &sub(b, &piece[0])))));
+            }
+        }
+        for piece in pieces {
+            let center = middle(&piece);
+            if faces[..at].iter().any(|other| is_parallel(&other.2) && !common(std::slice::from_ref(&center), &other.2).is_empty()) {
+                continue;
+            }
+            let is_material = |side: i64| {
+                let directions = (2_i64..).map(|n| [1, n * n + 5, n * n * n + 11].map(q));
+                let mut outward = directions.filter_map(|way| {
+                    let slope = dot(&way, &plane.normal).signum() * q(side);
+                    (!slope.is_zero()).then(|| way.map(|x| x * &slope))
+                });
+                outward.find_map(|way| solids.iter().try_fold(true, |all, solid| Some(all & is_material_past(&center, &way, solid)?))).unwrap()
+            };
+            let (is_behind, first) = (is_material(-1), found.points.len() as u32);
+            if is_behind != is_material(1) {
+                let fan = (first + 2..first + piece.len() as u32).map(|last| if is_behind { [first, last - 1, last] } else { [first, last, last - 1] });
+                found.triangles.extend(fan);
+                found.points.extend(piece);
+            }
+        }
+    }
+    found
+}
+
+/// The square root, to 60 digits.
+pub fn root(square: &Q) -> Q {
+    let scale = num_bigint::BigInt::from(10).pow(60);
+    Q::new((square.numer() * square.denom() * &scale * &scale).sqrt(), square.denom() * scale)
+}
+
+pub fn area(mesh: &PlainMesh) -> Q {
+    // Rounding each to one denominator keeps the sum short.
+    let areas: Vec<Q> = proper_faces(mesh).iter().map(|face| root(&dot(&face.2.normal, &face.2.normal)) / q(2)).collect();
+    let unit = areas.iter().max().map_or(q(1), |largest| largest / q(10).pow(60));
+    areas.iter().map(|area| (area / &unit).round()).sum::<Q>() * unit
+}
