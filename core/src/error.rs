@@ -54,6 +54,15 @@ impl Error {
         self.0.fault.as_ref()
     }
 
+    /// Says where in a file a refusal's own place lies.
+    #[cfg(any(feature = "3mf", feature = "gltf", feature = "vtu"))]
+    pub(crate) fn after(mut self, outer_place: impl Display) -> Self {
+        if self.kind() == ErrorKind::Invalid {
+            self.0.message = format!("{outer_place}{self}");
+        }
+        self
+    }
+
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

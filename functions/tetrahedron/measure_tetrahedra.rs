@@ -1,8 +1,8 @@
 //! A mesh of tetrahedra.
 
-use exact_geometry_core::fields::{Listing, MassFields, MaxListed};
+use exact_geometry_core::fields::{ElementFields, Listing, MassFields, MaxListed, SkippedCells};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool};
-use exact_geometry_core::{Number, TetrahedralMesh, Vertices, arguments};
+use exact_geometry_core::{Number, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -10,12 +10,11 @@ pub struct MeasureTetrahedra;
 
 arguments! {
     pub struct Arguments {
-        /// The points [x, y, z].
-        vertices: Vertices,
-        /// Four indices into vertices for each element, counted from 0.
-        tetrahedra: Vec<[u32; 4]>,
         /// One density above 0 for each element. Without them, each is 1.
         densities: Option<Vec<Number>>,
+        /// List the elements whose quality is below this, as poor_tetrahedra.
+        quality_below: Option<Number>,
+        ..elements: ElementFields,
         ..lists: MaxListed,
     }
 }
@@ -30,6 +29,11 @@ pub struct Output {
     negative_tetrahedra: Listing,
     /// The elements of exactly no volume.
     degenerate_tetrahedra: Listing,
+    /// With quality_below: the elements whose quality is below it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    poor_tetrahedra: Option<Listing>,
+    #[serde(flatten)]
+    skipped: SkippedCells,
     /// The element with the least absolute volume. Null if there are none.
     smallest: Option<Smallest>,
     /// The element with the least quality. Null if there are none.
@@ -57,7 +61,8 @@ struct Flattest {
 impl Tool for MeasureTetrahedra {
     const NAME: &str = "measure_tetrahedra";
     const TITLE: &str = "Measure a mesh of tetrahedra";
-    const DESCRIPTION: &str = "Checks a mesh of tetrahedra. Lists the inverted elements, where det(B-A, C-A, D-A) is \
+    const DESCRIPTION: &str = "Checks a mesh of tetrahedra, given as arrays or as a file. \
+        Lists the inverted elements, where det(B-A, C-A, D-A) is \
         below 0, and the exactly flat ones; finds the smallest and the flattest; and sums volume, mass, centre of mass \
         and inertia. The mass properties use absolute volumes.";
     const EXAMPLES: &[Example] = EXAMPLES;
@@ -66,12 +71,16 @@ impl Tool for MeasureTetrahedra {
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let mut mesh = TetrahedralMesh::new(arguments.vertices, arguments.tetrahedra)?;
+        let mut mesh = arguments.elements.into_mesh(call)?;
         if let Some(densities) = arguments.densities {
             mesh = mesh.with_densities(densities)?;
         }
         let measures = mesh.measure(call.deadline)?;
+        let poor =
+            arguments.quality_below.map(|quality| mesh.poorer_than(&quality, call.deadline)).transpose()?;
         Ok(Output {
+            poor_tetrahedra: poor.map(|poor| arguments.lists.list(poor)),
+            skipped: SkippedCells::of(&mesh),
             signed_volume: call.number(&measures.signed_volume),
             volume: call.number(&measures.volume),
             negative_tetrahedra: arguments.lists.list(measures.negative),

@@ -9,20 +9,33 @@ fn cuboid(low: [i64; 3], high: [i64; 3]) -> Value {
 }
 
 fn codes(result: &Value) -> Vec<&str> {
-    result["warnings"].as_array().into_iter().flatten().map(|warning| warning["code"].as_str().unwrap()).collect()
+    result["warnings"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|warning| warning["code"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
 fn doubtful_sums_carry_a_warning_and_union_gives_the_truth() {
     let (server, plate) = (Server::start("tetrahedron"), cuboid([0; 3], [10; 3]));
-    let measure = |parts: &[&Value], union: Value| server.call("measure_solid", json!({"mesh": {"parts": parts}, "union": union})).ok();
+    let measure = |parts: &[&Value], union: Value| {
+        server.call("measure_solid", json!({"mesh": {"parts": parts}, "union": union})).ok()
+    };
     let inverted = json!({"vertices": [[1, 1, 10], [3, 1, 10], [1, 4, 10], [1, 1, 14]], "triangles": [[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]]});
-    for (other, sum, truth) in [(&plate, "2000", "1000"), (&cuboid([1; 3], [9; 3]), "1512", "1000"), (&inverted, "996", "1004")] {
-        let [checked, unchecked, material] = [json!(null), json!(false), json!(true)].map(|union| measure(&[&plate, other], union));
+    for (other, sum, truth) in
+        [(&plate, "2000", "1000"), (&cuboid([1; 3], [9; 3]), "1512", "1000"), (&inverted, "996", "1004")]
+    {
+        let [checked, unchecked, material] =
+            [json!(null), json!(false), json!(true)].map(|union| measure(&[&plate, other], union));
         assert_eq!([&checked["volume"], &unchecked["volume"], &material["volume"]], [sum, sum, truth]);
         assert_eq!([codes(&checked), codes(&unchecked), codes(&material)], [vec!["overlap"], vec![], vec![]]);
     }
-    assert_has(&measure(&[&inverted], json!(true)), json!({"signed_volume": "-4", "orientation": "negative", "mass": "4"}));
+    assert_has(
+        &measure(&[&inverted], json!(true)),
+        json!({"signed_volume": "-4", "orientation": "negative", "mass": "4"}),
+    );
     let turned = with(tetrahedron_mesh(), json!({"triangles": [[0, 1, 2], [0, 1, 3], [0, 3, 2], [1, 2, 3]]}));
     assert_eq!(codes(&measure(&[&turned], json!(true))), ["wound"]);
     assert_eq!(codes(&measure(&[&cuboid([0; 3], [1, 1, 0])], json!(true))), ["empty"]);
@@ -33,23 +46,37 @@ fn a_check_that_runs_out_of_time_leaves_the_sums() {
     // Wafers so thin and so close that floats cannot part any two.
     let sheet = |at: usize| [[0, 0], [1, 0], [0, 1]].map(|[x, y]| json!([x, y, format!("1.{at:025}")]));
     let vertices: Vec<Value> = (0..3000).flat_map(sheet).collect();
-    let triangles: Vec<_> = (0..3000).flat_map(|at| [[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]].map(|it| it.map(|k| 3 * at + k))).collect();
+    let triangles: Vec<_> = (0..3000)
+        .flat_map(|at| [[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]].map(|it| it.map(|k| 3 * at + k)))
+        .collect();
     let apart: Vec<_> = triangles.chunks(8).flat_map(|two| &two[..4]).collect();
     let server = Server::with_settings("tetrahedron", &[("TIME_LIMIT_MS", "6000")]);
-    assert!(codes(&server.call("measure_solid", json!({"mesh": {"vertices": vertices, "triangles": apart}})).ok()).contains(&"unchecked"));
+    assert!(
+        codes(
+            &server.call("measure_solid", json!({"mesh": {"vertices": vertices, "triangles": apart}})).ok()
+        )
+        .contains(&"unchecked")
+    );
 }
 
 #[test]
 fn repairs_are_totalled_over_parts_and_measured_where_they_end_up() {
-    let holed = with(tetrahedron_mesh(), json!({"triangles": [[0, 1, 3], [0, 2, 3], [1, 2, 3]], "repair": true}));
+    let holed =
+        with(tetrahedron_mesh(), json!({"triangles": [[0, 1, 3], [0, 2, 3], [1, 2, 3]], "repair": true}));
     let mesh = json!({"parts": [holed, with(holed.clone(), json!({"scale": 2, "translate": [9, 0, 0]}))], "scale": 10});
     let repairs = json!({"weld_tolerance": null, "removed_faces": 0, "flipped_faces": 2, "filled_holes": 2, "filled_area": "1500"});
-    assert_has(&Server::start("tetrahedron").call("measure_solid", json!({"mesh": mesh})).ok(), json!({"volume": "36000", "repairs": repairs}));
+    assert_has(
+        &Server::start("tetrahedron").call("measure_solid", json!({"mesh": mesh})).ok(),
+        json!({"volume": "36000", "repairs": repairs}),
+    );
 
     let bow_tie = json!({"format": "obj", "text": "v 0 0 0\nv 5 4 0\nv 5 0 0\nv 0 1 0\nf 1 2 3 4\n"});
     let server = Server::start("ray-mesh");
     server.call("inspect_mesh", json!({"mesh": bow_tie})).invalid("mesh.text", "repair");
-    assert_eq!(server.call("inspect_mesh", json!({"mesh": with(bow_tie, json!({"repair": true}))})).ok()["closed"], true);
+    assert_eq!(
+        server.call("inspect_mesh", json!({"mesh": with(bow_tie, json!({"repair": true}))})).ok()["closed"],
+        true
+    );
 }
 
 #[test]

@@ -29,26 +29,61 @@ fn library() -> (tempfile::TempDir, PathBuf) {
 fn nothing_outside_the_roots_is_read_or_told_to_exist() {
     let (_folder, root) = library();
     let name = root.to_str().unwrap();
-    Server::start("tetrahedron").call("measure_solid", by_path(format!("{name}/wedge.obj"))).invalid("mesh.path", "MESH_ROOTS");
-    let links = [("out.obj", "../root-other/wedge.obj"), ("dangling.obj", "../root-other/none.obj"), ("door", &format!("{name}-other"))];
-    for (link, target) in links.into_iter().chain([("near.obj", "wedge.obj"), ("whole.obj", &format!("{name}/wedge.obj"))]) {
+    Server::start("tetrahedron")
+        .call("measure_solid", by_path(format!("{name}/wedge.obj")))
+        .invalid("mesh.path", "MESH_ROOTS");
+    let links = [
+        ("out.obj", "../root-other/wedge.obj"),
+        ("dangling.obj", "../root-other/none.obj"),
+        ("door", &format!("{name}-other")),
+    ];
+    for (link, target) in
+        links.into_iter().chain([("near.obj", "wedge.obj"), ("whole.obj", &format!("{name}/wedge.obj"))])
+    {
         std::os::unix::fs::symlink(target, root.join(link)).unwrap();
     }
     assert!(std::process::Command::new("mkfifo").arg(root.join("pipe.obj")).status().unwrap().success());
 
     let server = Server::with_settings("tetrahedron", &[("MESH_ROOTS", name)]);
     let call = |path: &str| server.call("measure_solid", by_path(path));
-    for path in ["wedge.obj", &format!("{name}/wedge.obj"), "sub dir/pièce.OBJ", "sub dir/../wedge.obj", "near.obj", "whole.obj"] {
+    for path in [
+        "wedge.obj",
+        &format!("{name}/wedge.obj"),
+        "sub dir/pièce.OBJ",
+        "sub dir/../wedge.obj",
+        "near.obj",
+        "whole.obj",
+    ] {
         assert_eq!(call(path).ok()["volume"], "4", "{path}");
     }
-    let outside = ["../root-other/wedge.obj", "../root-other/none.obj", "out.obj", "dangling.obj", "door/wedge.obj", "door/none.obj"];
-    for path in outside.into_iter().chain([&*format!("{name}-other/wedge.obj"), "s3://bucket/wedge.obj", "file:///wedge.obj"]) {
+    let outside = [
+        "../root-other/wedge.obj",
+        "../root-other/none.obj",
+        "out.obj",
+        "dangling.obj",
+        "door/wedge.obj",
+        "door/none.obj",
+    ];
+    for path in outside.into_iter().chain([
+        &*format!("{name}-other/wedge.obj"),
+        "s3://bucket/wedge.obj",
+        "file:///wedge.obj",
+    ]) {
         assert_eq!(call(path).body, call("/none.obj").body, "{path}");
     }
-    for (path, words) in [("/none.obj", "outside"), ("absent.obj", "no such file"), ("pipe.obj", "regular"), ("unnamed", "extension"), ("a\0.obj", "no path")] {
+    for (path, words) in [
+        ("/none.obj", "outside"),
+        ("absent.obj", "no such file"),
+        ("pipe.obj", "regular"),
+        ("unnamed", "extension"),
+        ("a\0.obj", "no path"),
+    ] {
         call(path).invalid("mesh.path", words);
     }
-    assert_eq!(server.call("measure_solid", json!({"mesh": {"path": "unnamed", "format": "obj"}})).ok()["volume"], "4");
+    assert_eq!(
+        server.call("measure_solid", json!({"mesh": {"path": "unnamed", "format": "obj"}})).ok()["volume"],
+        "4"
+    );
 }
 
 #[test]
@@ -56,14 +91,25 @@ fn the_cache_never_changes_an_answer() {
     let (_folder, root) = library();
     let file = root.join("wedge.obj");
     for cache in ["0", "6000", "1000000"] {
-        let server = Server::with_settings("tetrahedron", &[("MESH_ROOTS", root.to_str().unwrap()), ("MESH_CACHE_BYTES", cache)]);
-        let volume = |mesh: Value| server.call("measure_solid", json!({"mesh": with(json!({"path": "wedge.obj"}), mesh)})).ok()["volume"].take();
+        let server = Server::with_settings(
+            "tetrahedron",
+            &[("MESH_ROOTS", root.to_str().unwrap()), ("MESH_CACHE_BYTES", cache)],
+        );
+        let volume = |mesh: Value| {
+            server.call("measure_solid", json!({"mesh": with(json!({"path": "wedge.obj"}), mesh)})).ok()["volume"].take()
+        };
         for height in [4, 4, 5, 6, 4] {
             fs::write(&file, wedge_obj(height)).unwrap();
             // As `cp -p` leaves it.
             fs::File::options().write(true).open(&file).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
-            assert_eq!([volume(json!({})), volume(json!({"scale": 2}))], [height, 8 * height].map(|it| it.to_string()));
-            assert_eq!([volume(json!({"weld_tolerance": 9})), volume(json!({"repair": true}))], [0, height].map(|it| it.to_string()));
+            assert_eq!(
+                [volume(json!({})), volume(json!({"scale": 2}))],
+                [height, 8 * height].map(|it| it.to_string())
+            );
+            assert_eq!(
+                [volume(json!({"weld_tolerance": 9})), volume(json!({"repair": true}))],
+                [0, height].map(|it| it.to_string())
+            );
             assert_eq!(volume(json!({"path": "sub dir/pièce.OBJ"})), "4");
         }
         fs::remove_file(&file).unwrap();
@@ -75,26 +121,44 @@ fn the_cache_never_changes_an_answer() {
 fn limits_on_files_hold_for_paths_and_for_the_command_line() {
     let (_folder, root) = library();
     let settings = [("MESH_ROOTS", root.to_str().unwrap()), ("MAX_MESH_BYTES", "50")];
-    let refusal = Server::with_settings("tetrahedron", &settings).call("measure_solid", by_path("wedge.obj")).refused(413, "request_too_large");
+    let refusal = Server::with_settings("tetrahedron", &settings)
+        .call("measure_solid", by_path("wedge.obj"))
+        .refused(413, "request_too_large");
     assert!(refusal.contains("MAX_MESH_BYTES"));
-    let measure = |setting: (&str, &str)| run(command("tetrahedron").args(["call", "--tool", "measure_solid", "--mesh", "examples/tank.obj"]).envs([setting]), "");
+    let measure = |setting: (&str, &str)| {
+        run(
+            command("tetrahedron")
+                .args(["call", "--tool", "measure_solid", "--mesh", "examples/tank.obj"])
+                .envs([setting]),
+            "",
+        )
+    };
     assert!(text(&measure(settings[1]).stderr).contains("MAX_MESH_BYTES"));
     assert!(measure(("MAX_REQUEST_BYTES", "50")).status.success());
 
     // The least function takes 209,715 triangles in one call.
     fs::write(root.join("many.obj"), wedge_obj(4) + &"f 1 1 1\n".repeat(110_000)).unwrap();
     let parts = json!({"mesh": {"parts": [{"path": "many.obj"}, {"path": "many.obj"}]}});
-    Lambda::start("tetrahedron", &settings[..1]).invoke(http_event("/call/measure_solid", parts)).refused(413, "request_too_large");
+    Lambda::start("tetrahedron", &settings[..1])
+        .invoke(http_event("/call/measure_solid", parts))
+        .refused(413, "request_too_large");
 }
 
 #[test]
 fn only_stdio_names_its_roots() {
     let (_folder, root) = library();
     let (name, hello) = (root.to_str().unwrap(), rpc("initialize", json!({})).to_string());
-    assert!(text(&run(command("ray-mesh").args(["stdio", "--mesh-root", name]), &hello).stdout).contains(name));
-    assert!(!Server::with_settings("ray-mesh", &[("MESH_ROOTS", name)]).post("/mcp", &hello).body.contains(name));
+    assert!(
+        text(&run(command("ray-mesh").args(["stdio", "--mesh-root", name]), &hello).stdout).contains(name)
+    );
+    assert!(
+        !Server::with_settings("ray-mesh", &[("MESH_ROOTS", name)]).post("/mcp", &hello).body.contains(name)
+    );
     for bad in [&format!("{name}/none"), &format!("{name}/wedge.obj"), "s3://"] {
-        assert!(text(&run(command("ray-mesh").arg("stdio").env("MESH_ROOTS", bad), "").stderr).contains("MESH_ROOTS"));
+        assert!(
+            text(&run(command("ray-mesh").arg("stdio").env("MESH_ROOTS", bad), "").stderr)
+                .contains("MESH_ROOTS")
+        );
     }
 }
 
@@ -103,50 +167,83 @@ fn meshes_and_boxes_are_placed_in_the_stated_order() {
     let brick = json!({"box_min": [0, 0, 0], "box_max": [1, 2, 3]});
     let steps = json!({"transform": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 2, 0]], "translate": [10, 0, 0], "rotate": {"axis": [0, 0, 5], "degrees": 90}, "scale": [2, 1, -1]});
     let (moved, server) = (with(brick.clone(), steps), Server::start("tetrahedron"));
-    assert_has(&server.call("measure_solid", json!({"mesh": moved})).ok(), json!({"signed_volume": "24", "center_of_mass": ["9", "1", "-3"]}));
+    assert_has(
+        &server.call("measure_solid", json!({"mesh": moved})).ok(),
+        json!({"signed_volume": "24", "center_of_mass": ["9", "1", "-3"]}),
+    );
     let refusals = [
         (json!({"scale": [1, 0, 1]}), "mesh.scale", "nonzero"),
         (json!({"rotate": {"axis": [0, 0, 0], "degrees": 1}}), "mesh.rotate.axis", "zero"),
         (json!({"box_max": null}), "mesh.box_max", "missing"),
         (json!({"path": "a.stl"}), "mesh", "two ways"),
-        (json!({"box_min": null, "box_max": null, "parts": [brick, {"parts": [brick]}]}), "mesh.parts[1].parts[0]", "one list"),
+        (
+            json!({"box_min": null, "box_max": null, "parts": [brick, {"parts": [brick]}]}),
+            "mesh.parts[1].parts[0]",
+            "one list",
+        ),
     ];
     for (change, path, words) in refusals {
         server.call("measure_solid", json!({"mesh": with(brick.clone(), change)})).invalid(path, words);
     }
 
     let rays = json!([{"origin": [0, 1, -1], "direction": [1, 0, 0]}]);
-    let at_box = Server::start("ray-box").call("cast_rays_at_boxes", json!({"boxes": [moved], "rays": rays})).ok();
-    assert_has(&at_box["results"][0]["hits"][0], json!({"interval": {"start": "8", "end": "10"}, "entry_faces": ["y_max"]}));
-    let at_parts = Server::start("ray-mesh").call("cast_rays_at_mesh", json!({"mesh": {"parts": [brick, moved]}, "rays": rays})).ok();
-    assert_has(&at_parts["results"][0]["hits"][0], json!({"t": "8", "part_index": 1, "face_index": 18, "front_facing": true}));
+    let at_box =
+        Server::start("ray-box").call("cast_rays_at_boxes", json!({"boxes": [moved], "rays": rays})).ok();
+    assert_has(
+        &at_box["results"][0]["hits"][0],
+        json!({"interval": {"start": "8", "end": "10"}, "entry_faces": ["y_max"]}),
+    );
+    let at_parts = Server::start("ray-mesh")
+        .call("cast_rays_at_mesh", json!({"mesh": {"parts": [brick, moved]}, "rays": rays}))
+        .ok();
+    assert_has(
+        &at_parts["results"][0]["hits"][0],
+        json!({"t": "8", "part_index": 1, "face_index": 18, "front_facing": true}),
+    );
 }
 
 #[test]
 fn floats_come_in_on_request_wherever_that_stands() {
     let server = Server::start("tetrahedron");
-    let cases = [("0.1", "float64", "3602879701896397/36028797018963968"), ("0.1", "decimal", "1/10"), ("\"0.1\"", "float64", "1/10"), ("9007199254740993", "float64", "9007199254740993")];
+    let cases = [
+        ("0.1", "float64", "3602879701896397/36028797018963968"),
+        ("0.1", "decimal", "1/10"),
+        ("\"0.1\"", "float64", "1/10"),
+        ("9007199254740993", "float64", "9007199254740993"),
+    ];
     for (literal, rule, want) in cases {
-        let (floats, vertices) = (format!(r#""floats":"{rule}""#), format!("[[0,0,0],[{literal},0,0],[0,1.0,0],[0,0,1e0]]"));
-        for body in [format!(r#"{{{floats},"vertices":{vertices}}}"#), format!(r#"{{"vertices":{},{floats}}}"#, json!(vertices))] {
+        let (floats, vertices) =
+            (format!(r#""floats":"{rule}""#), format!("[[0,0,0],[{literal},0,0],[0,1.0,0],[0,0,1e0]]"));
+        for body in [
+            format!(r#"{{{floats},"vertices":{vertices}}}"#),
+            format!(r#"{{"vertices":{},{floats}}}"#, json!(vertices)),
+        ] {
             assert_eq!(server.post("/call", &body).ok()["determinant"], want);
             let over_mcp = tool_call("measure_tetrahedron", json!("?")).to_string().replace("\"?\"", &body);
-            assert_eq!(server.post("/mcp", over_mcp).ok()["result"]["structuredContent"]["determinant"], want);
+            assert_eq!(
+                server.post("/mcp", over_mcp).ok()["result"]["structuredContent"]["determinant"],
+                want
+            );
         }
     }
-    server.post("/call", r#"{"vertices":[[1e309,0,0]],"floats":"float64"}"#).invalid("vertices[0][0]", "too large");
+    server
+        .post("/call", r#"{"vertices":[[1e309,0,0]],"floats":"float64"}"#)
+        .invalid("vertices[0][0]", "too large");
     server.post("/call", r#"{"floats":true}"#).invalid("floats", "string");
 
     // One corner is spelt in three ways, and is still one.
     let mesh = r#"{"mesh":{"vertices":[[0,0,0],[0.5,0,0],[0,3,0],[0,0,4.0],["1/2",0.0,0],["0.50",0,0]],
         "triangles":[[0.0,"2",1],[0,4,3],[0,3,2],[5,2,3]]},"floats":"float64"}"#;
     assert_eq!(server.call("measure_solid", mesh).ok()["volume"], "1");
-    server.call("measure_solid", mesh.replace("[5,", "[4.5,")).invalid("mesh.triangles[3][0]", "whole number");
+    server
+        .call("measure_solid", mesh.replace("[5,", "[4.5,"))
+        .invalid("mesh.triangles[3][0]", "whole number");
 }
 
 #[test]
 fn syntax_errors_and_refusals_name_their_cause() {
-    let (server, sound) = (Server::start("tetrahedron"), "{\"vertices\":\n[[0,0,0],[1,0,0],[0,1,0],[0,0,1]]}");
+    let (server, sound) =
+        (Server::start("tetrahedron"), "{\"vertices\":\n[[0,0,0],[1,0,0],[0,1,0],[0,0,1]]}");
     let causes = [
         (sound.replace("]}", "],}"), "trailing comma"),
         (sound.replace("1]]", "1],\n]"), "trailing comma"),
@@ -160,9 +257,18 @@ fn syntax_errors_and_refusals_name_their_cause() {
         assert!(message.contains(cause), "{body}: {message}");
     }
     let open = with(tetrahedron_mesh(), json!({"triangles": [[0, 1, 2]]}));
-    server.call("measure_solid", json!({"mesh": open, "weld_tolerance": 1})).invalid("mesh", "ignored: weld_tolerance");
-    server.call("measure_solid", json!({"mesh": {"scale": true, "size": 1}, "float": 1})).invalid("mesh.scale", "mesh.size, float");
-    assert!(server.call("measure_solid", json!({"mesh": tetrahedron_mesh(), "typo": 1})).body.starts_with("{\"ignored_arguments\""));
+    server
+        .call("measure_solid", json!({"mesh": open, "weld_tolerance": 1}))
+        .invalid("mesh", "ignored: weld_tolerance");
+    server
+        .call("measure_solid", json!({"mesh": {"scale": true, "size": 1}, "float": 1}))
+        .invalid("mesh.scale", "mesh.size, float");
+    assert!(
+        server
+            .call("measure_solid", json!({"mesh": tetrahedron_mesh(), "typo": 1}))
+            .body
+            .starts_with("{\"ignored_arguments\"")
+    );
 }
 
 #[test]
@@ -172,10 +278,18 @@ fn set_gives_arguments_without_a_pipe() {
         command.args(["call", "--tool", "measure_solid", "--mesh", "examples/tank.obj"]);
         run(command.args(settings.iter().flat_map(|setting| ["--set", setting])), input)
     };
-    let result = parse(&measure(&["density=2.5", "mesh.scale=[0.1,-1e1,1]", "mesh.format=obj"], r#"{"density":1,"significant_digits":9}"#).stdout);
+    let result = parse(
+        &measure(
+            &["density=2.5", "mesh.scale=[0.1,-1e1,1]", "mesh.format=obj"],
+            r#"{"density":1,"significant_digits":9}"#,
+        )
+        .stdout,
+    );
     assert_has(&result, json!({"mass": "13852.8", "orientation": "positive"}));
     assert_eq!(parse(&measure(&["density=1/3"], "").stdout)["mass"], "46176/25");
-    for (setting, words) in [("density", "KEY=VALUE"), ("mesh.path.x=1", "mesh.path"), ("mesh.translate[2]=1", "in order")] {
+    for (setting, words) in
+        [("density", "KEY=VALUE"), ("mesh.path.x=1", "mesh.path"), ("mesh.translate[2]=1", "in order")]
+    {
         assert!(text(&measure(&[setting], "").stderr).contains(words), "{setting}");
     }
 }

@@ -49,6 +49,12 @@ impl FileFields {
     }
 
     pub(super) fn load<T: Prepared>(self, call: &Call) -> Result<Arc<T>, Failure> {
+        if let Some(key) = self.missing_key() {
+            return Err(Failure::invalid(
+                "a required key is missing; give a path, or a format with text or base64",
+            )
+            .within(key));
+        }
         let key = self.key();
         let format: Option<MeshFormat> =
             self.format.map(|format| format.parse()).transpose().within("format")?;
@@ -58,7 +64,7 @@ impl FileFields {
             (Some(path), ..) => call.store.load(&path, format, call.deadline),
             (_, Some(format), Some(text), _) => read(format, text.as_bytes()),
             (_, Some(format), _, Some(base64)) => decode(base64).and_then(|file| read(format, &file)),
-            _ => Err(Failure::invalid("give a path, or a format with text or base64")),
+            _ => unreachable!("no key is missing"),
         }
         .within(key)
     }

@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 mod casting;
+mod elements;
 mod file;
 mod mesh;
 mod numbers;
@@ -11,6 +12,7 @@ mod repairs;
 mod results;
 
 pub use casting::{Casting, RayFields, RayOfMany};
+pub use elements::{ElementFields, SkippedCells};
 pub use mesh::MeshFields;
 pub use placement::PlacedBox;
 pub use repairs::RepairReport;

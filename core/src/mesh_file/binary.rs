@@ -1,6 +1,7 @@
 //! The scalars of a binary file.
 
 use super::Place;
+use super::polygons::Coordinate;
 use crate::error::Result;
 use crate::number::Compact;
 
@@ -34,6 +35,10 @@ impl<'a> Binary<'a> {
         Self { bytes, at, is_big_endian }
     }
 
+    pub(super) fn offset(&self) -> usize {
+        self.at
+    }
+
     pub(super) fn place(&self) -> Place {
         Place::Byte(self.at)
     }
@@ -62,25 +67,30 @@ impl<'a> Binary<'a> {
     }
 
     #[inline]
-    pub(super) fn coordinate(&mut self, scalar: Scalar) -> Result<Compact> {
+    pub(super) fn coordinate(&mut self, scalar: Scalar) -> Result<Coordinate> {
         let place = self.place();
         let refuse =
             || place.refuse("this coordinate is NaN, infinite or out of range; export the file again");
-        Compact::binary(self.value(scalar)?).ok_or_else(refuse)
+        Ok(Compact::binary(self.value(scalar)?).ok_or_else(refuse))
     }
 
-    pub(super) fn point_of_singles(&mut self) -> Result<[Compact; 3]> {
-        Ok([
-            self.coordinate(Scalar::Single)?,
-            self.coordinate(Scalar::Single)?,
-            self.coordinate(Scalar::Single)?,
-        ])
+    #[inline]
+    pub(super) fn point(&mut self, scalar: Scalar) -> Result<[Coordinate; 3]> {
+        Ok([self.coordinate(scalar)?, self.coordinate(scalar)?, self.coordinate(scalar)?])
+    }
+
+    pub(super) fn integer(&mut self, scalar: Scalar, wanted: &str) -> Result<i64> {
+        self.integer_from(f64::NEG_INFINITY, scalar, wanted)
     }
 
     /// A whole number from 0.
     pub(super) fn count(&mut self, scalar: Scalar, wanted: &str) -> Result<i64> {
+        self.integer_from(0.0, scalar, wanted)
+    }
+
+    fn integer_from(&mut self, least: f64, scalar: Scalar, wanted: &str) -> Result<i64> {
         let (place, value) = (self.place(), self.value(scalar)?);
-        if value >= 0.0 && value.fract() == 0.0 {
+        if value >= least && value as i64 as f64 == value {
             return Ok(value as i64);
         }
         Err(place.refuse(format_args!("expected {wanted} but found {value:e}; export the file again")))

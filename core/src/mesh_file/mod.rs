@@ -1,53 +1,44 @@
-//! OBJ, STL, OFF and PLY files, read without rounding. No count in a header decides an allocation.
+//! Mesh files, read without rounding. No count in a header decides an allocation.
 
 mod binary;
+mod cells;
+mod format;
+#[cfg(feature = "gltf")]
+mod gltf;
+mod medit;
+mod msh;
 mod obj;
 mod off;
+mod place;
 mod ply;
 mod ply_header;
 mod polygons;
+mod reading;
+#[cfg(any(feature = "3mf", feature = "gltf"))]
+mod scene;
 mod stl;
+mod stream;
 mod text;
+#[cfg(feature = "3mf")]
+mod three_mf;
+mod vtk;
+#[cfg(feature = "vtu")]
+mod vtu;
+#[cfg(any(feature = "3mf", feature = "vtu"))]
+mod xml;
 
-use std::fmt::{self, Display};
-use std::str::FromStr;
+pub use format::MeshFormat;
+use place::Place;
+pub(crate) use reading::{ReadLimits, Reading, SurfaceFile};
 
 use crate::deadline::Deadline;
-use crate::error::{Error, Result, excerpt};
-use crate::geometry::Mesh;
-
-/// A kind of mesh file. It parses from its usual extension, in any letter case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum MeshFormat {
-    /// Wavefront OBJ.
-    Obj,
-    /// STL, text or binary.
-    Stl,
-    /// Geomview OFF, text or binary.
-    Off,
-    /// Stanford PLY, text or binary in either byte order.
-    Ply,
-}
-
-impl FromStr for MeshFormat {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let formats = [("obj", Self::Obj), ("stl", Self::Stl), ("off", Self::Off), ("ply", Self::Ply)];
-        let found = formats.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|(_, format)| format).ok_or_else(|| {
-            Error::invalid(
-                "",
-                format_args!("\"{}\" is no mesh format; use obj, stl, off or ply", excerpt(name)),
-            )
-        })
-    }
-}
+use crate::error::{Error, Result};
+use crate::geometry::{Mesh, TetrahedralMesh};
 
 impl Mesh {
-    /// Reads a mesh file. Decimals count as written, and binary floats at their exact value.
-    /// A damaged file is refused with its line or byte offset.
+    /// Reads a file of faces. Decimals count as written, and binary floats at their exact value.
+    /// A damaged file is refused with its place, and so is one that unpacks to over 512 MiB or instances over 20
+    /// million triangles. A glTF file's buffers must be within it.
     ///
     /// ```
     /// use exact_geometry_core::{Deadline, Mesh, MeshFormat, Number};
@@ -59,100 +50,69 @@ impl Mesh {
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
     pub fn read(format: MeshFormat, file: &[u8], deadline: Deadline) -> Result<Self> {
-        let reading = Reading {
-            limits: ReadLimits { triangles: usize::MAX, ..ReadLimits::DEFAULT },
-            deadline,
-            beside: None,
-        };
-        let SurfaceFile { mesh, unsplit } = reading.surface(format, file)?;
+        let SurfaceFile { mesh, unsplit } = Reading::alone(format, deadline).surface(format, file)?;
         unsplit.map_or(Ok(mesh), Err)
     }
 }
 
-/// How much a file may come to.
-#[derive(Clone, Copy)]
-pub(crate) struct ReadLimits {
-    /// Itself, or unpacked.
-    pub(crate) bytes: usize,
-    /// After instancing.
-    pub(crate) triangles: usize,
-}
-
-impl ReadLimits {
-    pub(crate) const DEFAULT: Self = Self { bytes: 512 << 20, triangles: 20_000_000 };
-
-    pub(crate) fn check_triangles(self, count: usize) -> Result<()> {
-        if count <= self.triangles {
-            return Ok(());
-        }
-        Err(Error::too_large(format_args!(
-            "the meshes come to over {} triangles or elements; simplify them, or ask about fewer at once",
-            self.triangles
-        )))
+impl TetrahedralMesh {
+    /// Reads a Gmsh, VTK or Medit file. Elements of higher order count by their corners, points, lines and faces are
+    /// passed over, and other solid cells are [counted](Self::skipped_cells).
+    ///
+    /// ```
+    /// use exact_geometry_core::{Deadline, MeshFormat, TetrahedralMesh};
+    ///
+    /// let file = b"MeshVersionFormatted 2 Dimension 3
+    ///     Vertices 4  0 0 0 1  0.2 0 0 1  0 3 0 1  0 0 4 1  Tetrahedra 1  1 2 3 4 1  End";
+    /// let mesh = TetrahedralMesh::read(MeshFormat::Medit, file, Deadline::NEVER)?;
+    /// assert_eq!(mesh.measure(Deadline::NEVER)?.volume.to_string(), "2/5");
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn read(format: MeshFormat, file: &[u8], deadline: Deadline) -> Result<Self> {
+        Reading::alone(format, deadline).elements(format, file)
     }
-}
-
-/// Fetches a file that another one names.
-type Beside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
-
-/// What one reading may use.
-pub(crate) struct Reading<'a> {
-    pub(crate) limits: ReadLimits,
-    pub(crate) deadline: Deadline,
-    pub(crate) beside: Option<Beside<'a>>,
-}
-
-pub(crate) struct SurfaceFile {
-    pub(crate) mesh: Mesh,
-    /// The refusal for the first polygon that could not be split. The mesh has a fan in its place.
-    pub(crate) unsplit: Option<Error>,
 }
 
 impl Reading<'_> {
     pub(crate) fn surface(&self, format: MeshFormat, file: &[u8]) -> Result<SurfaceFile> {
-        if file.trim_ascii().is_empty() {
-            return Err(Place::Line(1).refuse("the file is empty; send its contents"));
+        refuse_if_empty(file)?;
+        match format {
+            MeshFormat::Obj => obj::read(file, self.deadline)?.into_surface(self),
+            MeshFormat::Stl => stl::read(file, self),
+            MeshFormat::Off => off::read(file, self.deadline)?.into_surface(self),
+            MeshFormat::Ply => ply::read(file, self.deadline)?.into_surface(self),
+            #[cfg(feature = "3mf")]
+            MeshFormat::ThreeMf => three_mf::read(file, self).map(SurfaceFile::from),
+            #[cfg(feature = "gltf")]
+            MeshFormat::Gltf => gltf::read(file, self).map(SurfaceFile::from),
+            _ => Err(Error::invalid(
+                "",
+                "this format holds tetrahedra and no surface; measure_tetrahedra and locate_in_tetrahedra read it",
+            )),
         }
-        let deadline = self.deadline;
-        let polygons = match format {
-            MeshFormat::Obj => obj::read(file, deadline),
-            MeshFormat::Stl => stl::read(file, deadline),
-            MeshFormat::Off => off::read(file, deadline),
-            MeshFormat::Ply => ply::read(file, deadline),
+    }
+
+    pub(crate) fn elements(&self, format: MeshFormat, file: &[u8]) -> Result<TetrahedralMesh> {
+        refuse_if_empty(file)?;
+        let cells = match format {
+            MeshFormat::Msh => msh::read(file, self),
+            MeshFormat::Vtk => vtk::read(file, self),
+            #[cfg(feature = "vtu")]
+            MeshFormat::Vtu => vtu::read(file, self),
+            MeshFormat::Medit => medit::read(file, self),
+            _ => Err(Error::invalid(
+                "",
+                "this format holds no tetrahedra; use msh, vtk, vtu or mesh, or a tool for surfaces",
+            )),
         };
-        polygons?.into_mesh(self)
+        cells?.into_mesh()
     }
 }
 
-/// Where in a file.
-#[derive(Clone, Copy)]
-enum Place {
-    Line(usize),
-    Byte(usize),
-}
-
-impl Place {
-    #[cold]
-    fn refuse(self, problem: impl Display) -> Error {
-        Error::invalid("", format_args!("{self}: {problem}"))
-    }
-
-    fn ends_early(self, missing: &str) -> Error {
-        self.refuse(format_args!(
-            "the file ends before {missing}; send the whole file, or correct its counts"
-        ))
-    }
-
-    fn runs_on(self) -> Error {
-        self.refuse("there is more data than the header counts; correct the counts, or export the file again")
-    }
-}
-
-impl Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Line(line) => write!(f, "line {line}"),
-            Self::Byte(offset) => write!(f, "byte offset {offset}"),
-        }
+fn refuse_if_empty(file: &[u8]) -> Result<()> {
+    if file.trim_ascii().is_empty() {
+        Err(Place::Line(1).refuse("the file is empty; send its contents"))
+    } else {
+        Ok(())
     }
 }

@@ -17,28 +17,44 @@ pub(super) fn read(file: &[u8], deadline: Deadline) -> Result<Polygons> {
     while text.next_line()? {
         let keyword = text.word_for(WANTED)?;
         if is(keyword, "v") {
-            polygons.vertices.push(text.point()?);
+            polygons.points.push(text.point()?);
+            polygons.points.check_memory(deadline)?;
         } else if is(keyword, "f") || is(keyword, "fo") {
             read_face(&mut text, &mut polygons)?;
         } else if is(keyword, "surf") {
             return Err(text.place().refuse("this is a free-form surface; export the model as polygons"));
         } else if is_keyword(keyword) {
             first_other.get_or_insert_with(|| text.unexpected(keyword, "OBJ vertices (v x y z)"));
-            // A name may end in a backslash without joining the next line.
             if ["mtllib", "usemtl", "o", "g"].iter().any(|naming| is(keyword, naming)) {
-                text.skip_to_line_end();
+                skip_names(&mut text);
             }
         } else {
             return Err(text.unexpected(keyword, WANTED));
         }
     }
     // Text of some other kind must not pass for an empty mesh.
-    first_other.filter(|_| polygons.vertices.len() == 0).map_or(Ok(polygons), Err)
+    first_other.filter(|_| polygons.points.len() == 0).map_or(Ok(polygons), Err)
+}
+
+/// A backslash at the end joins the next line, unless that is geometry. Then it only ended a Windows path.
+fn skip_names(text: &mut Text) {
+    while text.skip_name() {
+        let mut next = text.clone();
+        if !next.pass_line()
+            || next.clone().word().is_some_and(|word| ["v", "f", "fo", "surf"].iter().any(|it| is(word, it)))
+        {
+            return;
+        }
+        *text = next;
+    }
 }
 
 /// Exporters add statements of their own, but `v1.5` or `3` is damage.
 fn is_keyword(word: &[u8]) -> bool {
-    is(word, "curv2") || word.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == b'_')
+    let is_glued = matches!(word, [b'v' | b'V' | b'f' | b'F', b'0'..=b'9' | b'+' | b'-' | b'.', ..]);
+    !is_glued
+        && word[0].is_ascii_alphabetic()
+        && word.iter().all(|&byte| byte.is_ascii_alphanumeric() || b"_-.:".contains(&byte))
 }
 
 fn read_face(text: &mut Text, polygons: &mut Polygons) -> Result<()> {
@@ -48,7 +64,7 @@ fn read_face(text: &mut Text, polygons: &mut Polygons) -> Result<()> {
         let index = match vertex.ok_or_else(|| text.unexpected(word, "a vertex index"))? {
             index @ 0.. => index - 1,
             back => {
-                Some(polygons.vertices.len() as i64 + back).filter(|&index| index >= 0).ok_or_else(|| {
+                Some(polygons.points.len() as i64 + back).filter(|&index| index >= 0).ok_or_else(|| {
                     place.refuse(format_args!("index {back} reaches back past the first vertex; correct it"))
                 })?
             }

@@ -1,9 +1,8 @@
 //! The records of a PLY file, text or binary.
 
-use super::Place;
-use super::binary::{Binary, Scalar};
-use super::ply_header::{self, Element, Encoding, Kind, Property};
-use super::polygons::Polygons;
+use super::ply_header::{self, Element, Kind, Property};
+use super::polygons::{Polygons, in_strip};
+use super::stream::Stream;
 use super::text::Text;
 use crate::deadline::Deadline;
 use crate::encoding::without_byte_order_mark;
@@ -14,96 +13,87 @@ pub(super) fn read(file: &[u8], deadline: Deadline) -> Result<Polygons> {
     let file = without_byte_order_mark(file);
     let mut text = Text::new(&file, deadline);
     let header = ply_header::read(&mut text)?;
-    match header.encoding {
-        Encoding::Text => read_records(text, &header.elements, deadline),
-        Encoding::Binary { is_big_endian } => read_records(
-            Binary::new(&file, text.offset_after_line(), is_big_endian),
-            &header.elements,
-            deadline,
-        ),
-    }
+    let read = |is_by_line| {
+        read_records(Stream::after(&text, header.is_big_endian), &header.elements, is_by_line, deadline)
+    };
+    // A record of text is a line, which may have extra columns. If that fails, the lines may break anywhere.
+    read(true).or_else(|refusal| {
+        if header.is_big_endian.is_none() { read(false).map_err(|_| refusal) } else { Err(refusal) }
+    })
 }
 
-/// What the two encodings have in common.
-trait Records {
-    fn start(&mut self) -> Result<Place>;
-    fn coordinate(&mut self, scalar: Scalar) -> Result<Compact>;
-    fn count(&mut self, scalar: Scalar, wanted: &str) -> Result<i64>;
-    fn skip(&mut self, scalar: Scalar, count: i64) -> Result<()>;
-    fn finish(self) -> Result<()>;
-}
-
-fn read_records(mut records: impl Records, elements: &[Element], deadline: Deadline) -> Result<Polygons> {
+fn read_records(
+    mut stream: Stream,
+    elements: &[Element],
+    is_by_line: bool,
+    deadline: Deadline,
+) -> Result<Polygons> {
     let mut polygons = Polygons::default();
     // Records without properties take no room, however many are counted.
     for element in elements.iter().filter(|element| !element.properties.is_empty()) {
         for record in 0..element.count {
-            deadline.check_turn(record as usize)?;
-            let (place, mut point) = (records.start()?, [Compact::ZERO; 3]);
-            for &property in &element.properties {
-                match property {
-                    Property::Coordinate { axis, scalar } => point[axis] = records.coordinate(scalar)?,
-                    Property::Corners { length, item } => {
-                        for _ in 0..records.count(length, "a face's number of corners")? {
-                            polygons.corner(records.count(item, "a vertex index")?, place)?;
-                        }
-                        polygons.end_face(place)?;
+            deadline.check_turn(record as usize).and(polygons.points.check_memory(deadline))?;
+            match &mut stream {
+                // A strip holds a whole mesh, so it is often wrapped.
+                Stream::Text(text) if is_by_line && element.kind != Kind::Strips => {
+                    text.line_for("its last record")?;
+                    text.may_wrap = false;
+                }
+                Stream::Text(text) => {
+                    text.may_wrap = true;
+                    if is_by_line {
+                        text.line_for("its last record")
+                    } else {
+                        text.reach_word("its last record")
+                    }?;
+                }
+                Stream::Binary(_) => {}
+            }
+            read_record(&mut stream, element, &mut polygons)?;
+        }
+    }
+    if let Stream::Text(text) = &mut stream
+        && is_by_line
+    {
+        text.skip_to_line_end();
+    }
+    stream.finish().map(|()| polygons)
+}
+
+fn read_record(stream: &mut Stream, element: &Element, polygons: &mut Polygons) -> Result<()> {
+    let (place, mut point) = (stream.place(), [const { Ok(Compact::ZERO) }; 3]);
+    for &property in &element.properties {
+        match property {
+            Property::Coordinate { axis, scalar } => point[axis] = stream.coordinate(scalar)?,
+            Property::Corners { length, item } if element.kind == Kind::Strips => {
+                let mut strip = Vec::new();
+                for _ in 0..stream.count(length, "a strip's length")? {
+                    match stream.integer(item, "a vertex index")? {
+                        -1 => strip.clear(),
+                        index => strip.push(index),
                     }
-                    Property::OtherScalar(scalar) => records.skip(scalar, 1)?,
-                    Property::OtherList { length, item } => {
-                        let length = records.count(length, "a list's length")?;
-                        records.skip(item, length)?;
+                    // A repeated index only stitches two strips together.
+                    let triangle = (strip.len() >= 3).then(|| in_strip(&strip, strip.len() - 1));
+                    if let Some(corners) = triangle.filter(|[a, b, c]| a != b && b != c && c != a) {
+                        polygons.triangle(corners, place)?;
                     }
                 }
             }
-            if element.kind == Kind::Vertex {
-                polygons.vertices.push(point);
+            Property::Corners { length, item } => {
+                for _ in 0..stream.count(length, "a face's number of corners")? {
+                    polygons.corner(stream.count(item, "a vertex index")?, place)?;
+                }
+                polygons.end_face_or_line(place)?;
+            }
+            Property::OtherScalar(scalar) => stream.skip(scalar, 1)?,
+            Property::OtherList { length, item } => {
+                let length = stream.count(length, "a list's length")?;
+                stream.skip(item, length)?;
             }
         }
     }
-    records.finish().map(|()| polygons)
-}
-
-impl Records for Text<'_> {
-    fn start(&mut self) -> Result<Place> {
-        self.line_for("its last record").map(|()| self.place())
+    if element.kind == Kind::Vertex {
+        polygons.points.push(point);
     }
-
-    fn coordinate(&mut self, _: Scalar) -> Result<Compact> {
-        self.coordinate()
-    }
-
-    fn count(&mut self, _: Scalar, wanted: &str) -> Result<i64> {
-        self.count(wanted)
-    }
-
-    fn skip(&mut self, _: Scalar, count: i64) -> Result<()> {
-        (0..count).try_for_each(|_| self.word_for("all the properties that the header lists").map(drop))
-    }
-
-    fn finish(mut self) -> Result<()> {
-        if self.next_line()? { Err(self.place().runs_on()) } else { Ok(()) }
-    }
-}
-
-impl Records for Binary<'_> {
-    fn start(&mut self) -> Result<Place> {
-        Ok(self.place())
-    }
-
-    fn coordinate(&mut self, scalar: Scalar) -> Result<Compact> {
-        self.coordinate(scalar)
-    }
-
-    fn count(&mut self, scalar: Scalar, wanted: &str) -> Result<i64> {
-        self.count(scalar, wanted)
-    }
-
-    fn skip(&mut self, scalar: Scalar, count: i64) -> Result<()> {
-        self.take(scalar.size().saturating_mul(count as usize)).map(drop)
-    }
-
-    fn finish(self) -> Result<()> {
-        self.finish()
-    }
+    Ok(())
 }

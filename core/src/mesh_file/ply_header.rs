@@ -5,14 +5,9 @@ use super::text::{Text, is};
 use crate::error::Result;
 
 pub(super) struct Header {
-    pub(super) encoding: Encoding,
+    /// `None` for text.
+    pub(super) is_big_endian: Option<bool>,
     pub(super) elements: Vec<Element>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Encoding {
-    Text,
-    Binary { is_big_endian: bool },
 }
 
 pub(super) struct Element {
@@ -25,6 +20,7 @@ pub(super) struct Element {
 pub(super) enum Kind {
     Vertex,
     Face,
+    Strips,
     Other,
 }
 
@@ -36,6 +32,8 @@ pub(super) enum Property {
     OtherList { length: Scalar, item: Scalar },
 }
 
+const CORNER_LISTS: [&str; 6] =
+    ["vertex_indices", "vertex_index", "vertex_indexes", "vertex_list", "indices", "vertices"];
 const WANTED: &str = "format, element, property, comment or end_header";
 
 /// Leaves `text` on the line of `end_header`.
@@ -50,46 +48,53 @@ pub(super) fn read(text: &mut Text) -> Result<Header> {
         text.line_for("\"end_header\"")?;
         match (text.word_for(WANTED)?, elements.last_mut()) {
             (word, _) if is(word, "end_header") => break,
-            (word, _) if is(word, "comment") || is(word, "obj_info") => text.skip_to_line_end(),
             (word, _) if is(word, "format") => encoding = Some(read_encoding(text)?),
             (word, Some(Element { kind, properties, .. })) if is(word, "property") => {
                 properties.push(read_property(text, *kind)?);
             }
             (word, _) if is(word, "element") => elements.push(read_element(text)?),
-            (word, _) => return Err(text.unexpected(word, WANTED)),
+            // Data, or a property of nothing.
+            (word, _) if is(word, "property") || word[0].is_ascii_digit() => {
+                return Err(text.unexpected(word, WANTED));
+            }
+            // A comment, with or without its keyword.
+            _ => text.skip_to_line_end(),
         }
     }
     elements.iter().try_for_each(|element| element.check(text))?;
     let missing = || text.place().refuse("the header has no format; add a line such as \"format ascii 1.0\"");
-    Ok(Header { encoding: encoding.ok_or_else(missing)?, elements })
+    Ok(Header { is_big_endian: encoding.ok_or_else(missing)?, elements })
 }
 
-fn read_encoding(text: &mut Text) -> Result<Encoding> {
+fn read_encoding(text: &mut Text) -> Result<Option<bool>> {
     const WANTED: &str = "ascii, binary_little_endian or binary_big_endian";
     match text.word_for(WANTED)? {
-        word if is(word, "ascii") => Ok(Encoding::Text),
-        word if is(word, "binary_little_endian") => Ok(Encoding::Binary { is_big_endian: false }),
-        word if is(word, "binary_big_endian") => Ok(Encoding::Binary { is_big_endian: true }),
+        word if is(word, "ascii") => Ok(None),
+        word if is(word, "binary_little_endian") => Ok(Some(false)),
+        word if is(word, "binary_big_endian") => Ok(Some(true)),
         word => Err(text.unexpected(word, WANTED)),
     }
 }
 
 fn read_element(text: &mut Text) -> Result<Element> {
     let (name, count) = (text.word_for("the element's name")?, text.count("the element's count")?);
-    if is(name, "tristrips") && count > 0 {
-        return Err(text.place().refuse("the faces are triangle strips; export them as plain faces"));
-    }
-    let kinds = [("vertex", Kind::Vertex), ("face", Kind::Face)];
+    let kinds = [
+        ("vertex", Kind::Vertex),
+        ("face", Kind::Face),
+        ("vertices", Kind::Vertex),
+        ("faces", Kind::Face),
+        ("tristrips", Kind::Strips),
+    ];
     let kind = kinds.into_iter().find(|(known, _)| is(name, known)).map_or(Kind::Other, |(_, kind)| kind);
     Ok(Element { kind, count, properties: Vec::new() })
 }
 
 fn read_property(text: &mut Text, kind: Kind) -> Result<Property> {
-    let is_list = text.clone().word().is_some_and(|word| is(word, "list"));
-    let length = if is_list { text.word().map(|_| read_scalar(text)).transpose()? } else { None };
+    let length = text.take_word("list").then(|| read_scalar(text)).transpose()?;
     let (item, name) = (read_scalar(text)?, text.word_for("the property's name")?);
     let axis = ["x", "y", "z"].into_iter().position(|axis| is(name, axis)).filter(|_| kind == Kind::Vertex);
-    let is_corners = kind == Kind::Face && (is(name, "vertex_indices") || is(name, "vertex_index"));
+    let is_corners =
+        matches!(kind, Kind::Face | Kind::Strips) && CORNER_LISTS.iter().any(|known| is(name, known));
     Ok(match (length, axis) {
         (Some(length), _) if is_corners => Property::Corners { length, item },
         (Some(length), _) => Property::OtherList { length, item },
@@ -127,7 +132,7 @@ impl Element {
             Kind::Vertex if !(0..3).all(has_axis) => {
                 Err(text.place().refuse("the header must give vertices the properties x, y and z, once each"))
             }
-            Kind::Face if !has_one(&|it| matches!(it, Property::Corners { .. })) => {
+            Kind::Face | Kind::Strips if !has_one(&|it| matches!(it, Property::Corners { .. })) => {
                 Err(text.place().refuse("the header must give faces one list property called vertex_indices"))
             }
             _ => Ok(()),

@@ -1,14 +1,69 @@
-//! What every reader collects, and its way to a mesh.
+//! What every reader of faces collects, and its way to a mesh.
 
 use super::{Place, Reading, SurfaceFile};
-use crate::error::Result;
+use crate::deadline::Deadline;
+use crate::error::{Error, Result};
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::{Vertices, split_polygon};
+use crate::number::Compact;
+
+/// A coordinate, or why it has no value. That only matters if its vertex is used.
+pub(super) type Coordinate = Result<Compact>;
+
+/// A file's vertices, some of which may be NaN or infinite.
+#[derive(Default)]
+pub(super) struct Points {
+    pub(super) vertices: Vertices,
+    /// Those without a value, ascending, and the refusal for the first.
+    unusable: Vec<u32>,
+    first_refusal: Option<Error>,
+}
+
+impl Points {
+    pub(super) fn len(&self) -> usize {
+        self.vertices.len()
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, point: [Coordinate; 3]) {
+        match point {
+            [Ok(x), Ok(y), Ok(z)] => self.vertices.push([x, y, z]),
+            unusable => {
+                self.first_refusal = self.first_refusal.take().or(unusable.into_iter().find_map(Result::err));
+                self.unusable.push(self.len() as u32);
+                self.vertices.push([Compact::ZERO; 3]);
+            }
+        }
+    }
+
+    /// Refuses a cell that uses a vertex which is not there, or has no value. The file counts them from `first`.
+    #[inline]
+    pub(super) fn check(&self, index: i64, first: u32, place: Place) -> Result<u32> {
+        let (written, count) = (index.saturating_add(first.into()), self.len());
+        let Some(index) = u32::try_from(index).ok().filter(|&index| (index as usize) < count) else {
+            return Err(place.refuse(format_args!(
+                "there is no vertex {written}; the file has {count}, counted from {first}"
+            )));
+        };
+        match (self.unusable.binary_search(&index), &self.first_refusal) {
+            (Ok(0), Some(refusal)) => Err(refusal.clone()),
+            (Ok(_), _) => {
+                Err(place.refuse(format_args!("vertex {written} is NaN or infinite; export the file again")))
+            }
+            (Err(_), _) => Ok(index),
+        }
+    }
+
+    /// Fails once numbers like 1e-400/3 have taken far more memory than their text.
+    pub(super) fn check_memory(&self, deadline: Deadline) -> Result<()> {
+        deadline.check_memory(self.vertices.bytes().saturating_sub(self.len() * size_of::<[i64; 3]>()))
+    }
+}
 
 /// Faces may name vertices that come later in the file, so they are checked and split last.
 #[derive(Default)]
 pub(super) struct Polygons {
-    pub(super) vertices: Vertices,
+    pub(super) points: Points,
     /// The number by which the file calls its first vertex.
     pub(super) first_index: u32,
     corners: Vec<u32>,
@@ -19,13 +74,17 @@ pub(super) struct Polygons {
 impl Polygons {
     /// Adds a corner, counted from 0, to the face being read.
     pub(super) fn corner(&mut self, index: i64, place: Place) -> Result<()> {
-        let corner = index.try_into().map_err(|_| self.no_such_vertex(index, place))?;
+        let corner = index.try_into().or_else(|_| self.points.check(index, self.first_index, place))?;
         self.corners.push(corner);
         Ok(())
     }
 
+    fn open_corners(&self) -> usize {
+        self.corners.len() - self.faces.last().map_or(0, |face| face.0)
+    }
+
     pub(super) fn end_face(&mut self, place: Place) -> Result<()> {
-        let count = self.corners.len() - self.faces.last().map_or(0, |face| face.0);
+        let count = self.open_corners();
         if count < 3 {
             return Err(
                 place.refuse(format_args!("a face needs at least 3 corners, and this one has {count}"))
@@ -35,24 +94,46 @@ impl Polygons {
         Ok(())
     }
 
-    fn no_such_vertex(&self, index: i64, place: Place) -> crate::Error {
-        let (first, count) = (self.first_index, self.vertices.len());
-        let written = index.saturating_add(first.into());
-        place.refuse(format_args!("there is no vertex {written}; the file has {count}, counted from {first}"))
+    /// For formats that list points and lines among their faces. Such a one keeps its number, as a face of no area.
+    pub(super) fn end_face_or_line(&mut self, place: Place) -> Result<()> {
+        if let count @ (1 | 2) = self.open_corners() {
+            let first = self.corners.len() - count;
+            let point = self.corners[first];
+            self.corners.splice(first.., [point; 3]);
+        }
+        self.end_face(place)
     }
 
-    pub(super) fn into_mesh(self, reading: &Reading) -> Result<SurfaceFile> {
-        let count = self.corners.len() - 2 * self.faces.len();
+    pub(super) fn triangle(&mut self, corners: [i64; 3], place: Place) -> Result<()> {
+        corners.into_iter().try_for_each(|corner| self.corner(corner, place))?;
+        self.end_face(place)
+    }
+
+    pub(super) fn triangle_count(&self) -> usize {
+        self.corners.len() - 2 * self.faces.len()
+    }
+
+    pub(super) fn into_surface(self, reading: &Reading) -> Result<SurfaceFile> {
+        if self.faces.is_empty() && self.points.len() > 0 {
+            return Err(Place::Line(1).refuse(
+                "the file has vertices but no faces, so it is a point cloud or was cut short; export a surface mesh",
+            ));
+        }
+        self.into_indexed(reading).map(|(mesh, unsplit)| SurfaceFile { mesh: mesh.into(), unsplit })
+    }
+
+    pub(super) fn into_indexed(self, reading: &Reading) -> Result<(IndexedMesh, Option<Error>)> {
+        let count = self.triangle_count();
         reading.limits.check_triangles(count)?;
         let (mut triangles, mut face_of_triangle) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let (mut start, mut unsplit) = (0, None);
         for (face, &(end, place)) in self.faces.iter().enumerate() {
             reading.deadline.check_turn(face)?;
             let corners = &self.corners[std::mem::replace(&mut start, end)..end];
-            if let Some(&index) = corners.iter().find(|&&index| index as usize >= self.vertices.len()) {
-                return Err(self.no_such_vertex(index.into(), place));
-            }
-            if !split_polygon(&self.vertices, corners, &mut triangles, reading.deadline)? {
+            corners
+                .iter()
+                .try_for_each(|&index| self.points.check(index.into(), self.first_index, place).map(drop))?;
+            if !split_polygon(&self.points.vertices, corners, &mut triangles, reading.deadline)? {
                 unsplit.get_or_insert_with(|| {
                     place.refuse(
                         "this face cannot be split into triangles, as its outline crosses itself; reorder its \
@@ -62,8 +143,15 @@ impl Polygons {
             }
             face_of_triangle.resize(triangles.len(), face as u32);
         }
-        self.vertices.check_indices("triangles", &triangles)?;
-        let mesh = IndexedMesh::new(self.vertices, triangles).with_faces(face_of_triangle, self.faces.len());
-        Ok(SurfaceFile { mesh: mesh.into(), unsplit })
+        self.points.vertices.check_indices("triangles", &triangles)?;
+        Ok((
+            IndexedMesh::new(self.points.vertices, triangles).with_faces(face_of_triangle, self.faces.len()),
+            unsplit,
+        ))
     }
+}
+
+/// The triangle that ends at `last` in a strip. Every other one is turned, so that all face one way.
+pub(super) fn in_strip<T: Copy>(strip: &[T], last: usize) -> [T; 3] {
+    [strip[last - 2], strip[last - 1 + last % 2], strip[last - last % 2]]
 }

@@ -1,127 +1,197 @@
 //! STL. Stored normals are passed over: the order of the corners decides the side.
 
-use super::Place;
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
 use super::binary::{Binary, Scalar};
-use super::polygons::Polygons;
+use super::polygons::{Coordinate, Polygons};
 use super::text::{Text, is};
-use crate::deadline::Deadline;
+use super::{Reading, SurfaceFile};
 use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
-use crate::number::Compact;
+use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::{Mesh, Vertices};
 
 const HEADER: usize = 80;
-const FACET: u64 = 50;
+const FACET: usize = 50;
 
-pub(super) fn read(file: &[u8], deadline: Deadline) -> Result<Polygons> {
+pub(super) fn read(file: &[u8], reading: &Reading) -> Result<SurfaceFile> {
     // A binary header may start with "solid" too. But read as a count, text would promise gigabytes,
     // and any count that a real file has holds a zero byte.
     let count =
         file.get(HEADER..).and_then(|rest| rest.first_chunk()).map(|&bytes| u32::from_le_bytes(bytes));
     let has_binary_size =
-        count.is_some_and(|count| (file.len() - HEADER - 4) as u64 == FACET * u64::from(count));
+        count.is_some_and(|count| (file.len() - HEADER - 4) as u64 == FACET as u64 * u64::from(count));
     let text = without_byte_order_mark(file);
-    let has_zero_byte = text[..text.len().saturating_sub(1).min(HEADER + 4 + FACET as usize)].contains(&0);
-    if has_binary_size || has_zero_byte {
-        read_binary(file, deadline)
+    if has_binary_size || text[..text.len().saturating_sub(1).min(HEADER + 4 + FACET)].contains(&0) {
+        read_binary(file, reading).map(SurfaceFile::from)
     } else {
-        read_text(Text::new(&text, deadline))
+        read_text(Text::new(&text, reading.deadline))?.into_surface(reading)
     }
 }
 
-fn add_facet(polygons: &mut Polygons, corners: [[Compact; 3]; 3], place: Place) -> Result<()> {
-    for corner in corners {
-        polygons.corner(polygons.vertices.len() as i64, place)?;
-        polygons.vertices.push(corner);
-    }
-    polygons.end_face(place)
-}
-
-fn read_binary(file: &[u8], deadline: Deadline) -> Result<Polygons> {
-    let (mut data, mut polygons) = (Binary::new(file, 0, false), Polygons::default());
+/// The whole facets that the file holds.
+fn facets(file: &[u8]) -> Result<&[[u8; FACET]]> {
+    let mut data = Binary::new(file, 0, false);
     data.take(HEADER)?;
-    for facet in 0..data.count(Scalar::Unsigned(4), "a count of facets")? {
-        deadline.check_turn(facet as usize)?;
-        let place = data.place();
-        data.take(12)?;
-        add_facet(
-            &mut polygons,
-            [data.point_of_singles()?, data.point_of_singles()?, data.point_of_singles()?],
-            place,
-        )?;
-        data.take(2)?;
+    let count = data.count(Scalar::Unsigned(4), "a count of facets")? as usize;
+    let (whole, rest) = file[HEADER + 4..].as_chunks();
+    // Exporters that write in one pass leave the count at 0.
+    if count == 0 && rest.is_empty() && whole.as_flattened().iter().any(|&byte| byte != 0) {
+        return Ok(whole);
     }
-    data.finish().map(|()| polygons)
+    data.take(count.min(whole.len()) * FACET)?;
+    if count > whole.len() {
+        [12].into_iter().chain([4; 9]).chain([2]).try_for_each(|length| data.take(length).map(drop))?;
+    }
+    // Less than a facet, such as a closing word, can hide none.
+    if count == 0 || count < whole.len() {
+        data.finish()?;
+    }
+    Ok(&whole[..count])
+}
+
+/// A file repeats each vertex about six times, so they are merged as they are read.
+fn read_binary(file: &[u8], reading: &Reading) -> Result<Mesh> {
+    let facets = facets(file)?;
+    reading.limits.check_triangles(facets.len())?;
+    let (mut vertices, mut triangles) = (Vertices::default(), Vec::with_capacity(facets.len()));
+    let (mut seen, hasher) =
+        (HashTable::<([u32; 3], u32)>::with_capacity(facets.len() / 2 + 8), RandomState::default());
+    // Most repeats come soon, and this stays in the processor's cache where the table does not.
+    let mut recent = vec![None; facets.len().next_power_of_two().min(1 << 14)];
+    for (index, facet) in facets.iter().enumerate() {
+        if index % 4096 == 0 {
+            reading.deadline.check()?;
+        }
+        let mut corners = [0; 3];
+        for (corner, start) in corners.iter_mut().zip([12, 24, 36]) {
+            let words = facet[start..].as_chunks().0;
+            // Adding zero turns -0 into 0.
+            let key = [0, 1, 2].map(|axis| (f32::from_le_bytes(words[axis]) + 0.0).to_bits());
+            let hash = hasher.hash_one(key);
+            let slot = hash as usize & (recent.len() - 1);
+            *corner = match recent[slot] {
+                Some((known, vertex)) if known == key => vertex,
+                _ => {
+                    let entry = seen.entry(hash, |it| it.0 == key, |it| hasher.hash_one(it.0));
+                    let (_, vertex) = *entry.or_insert((key, vertices.len() as u32)).get();
+                    if vertex as usize == vertices.len() {
+                        let [x, y, z] = Binary::new(file, HEADER + 4 + FACET * index + start, false)
+                            .point(Scalar::Single)?;
+                        vertices.push([x?, y?, z?]);
+                    }
+                    recent[slot] = Some((key, vertex));
+                    vertex
+                }
+            };
+        }
+        triangles.push(corners);
+    }
+    drop(seen);
+    vertices.check_indices("triangles", &triangles)?;
+    let mut mesh = IndexedMesh::new(vertices, triangles);
+    mesh.labels.corners =
+        Some(Arc::new((0..facets.len() as u32).map(|face| [3 * face, 3 * face + 1, 3 * face + 2]).collect()));
+    (mesh.labels.vertex_count, mesh.has_distinct_vertices) = (3 * facets.len(), true);
+    Ok(mesh.into())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Keyword {
+    Solid,
+    Facet,
+    Loop,
+    Vertex,
+    EndLoop,
+    EndFacet,
+    EndSolid,
+    Other,
+}
+
+/// Takes a keyword however it is spaced or joined.
+fn keyword<'a>(text: &mut Text<'a>, wanted: &str) -> Result<(Keyword, &'a [u8])> {
+    let word = text.any_word(wanted)?;
+    let starts_with = |start: &str| word.get(..start.len()).is_some_and(|it| is(it, start));
+    let mut followed_by = |next: &str| text.take_word(next);
+    let keyword = match () {
+        () if is(word, "vertex") => Keyword::Vertex,
+        () if is(word, "facet") || is(word, "facetnormal") => Keyword::Facet,
+        () if is(word, "outer") && followed_by("loop")
+            || is(word, "outerloop")
+            || is(word, "outer_loop")
+            || is(word, "loop") =>
+        {
+            Keyword::Loop
+        }
+        () if is(word, "endloop") || is(word, "end_loop") || is(word, "end") && followed_by("loop") => {
+            Keyword::EndLoop
+        }
+        () if is(word, "endfacet") || is(word, "end_facet") || is(word, "end") && followed_by("facet") => {
+            Keyword::EndFacet
+        }
+        () if starts_with("endsolid") || starts_with("end_solid") || is(word, "end") => Keyword::EndSolid,
+        () if starts_with("solid") => Keyword::Solid,
+        () => Keyword::Other,
+    };
+    Ok((keyword, word))
 }
 
 fn read_text(mut text: Text) -> Result<Polygons> {
-    let mut polygons = Polygons::default();
+    let (mut polygons, mut is_ended) = (Polygons::default(), false);
     text.line_for("\"solid\"")?;
-    loop {
-        expect(&mut text, "solid")?;
-        skip_until(&mut text, &["facet normal", "endsolid"]);
-        loop {
-            let word = next_word(&mut text, "\"endsolid\"")?;
-            if is(word, "endsolid") || is(word, "end") {
-                break;
-            } else if !is(word, "facet") {
-                return Err(text.unexpected(word, "\"facet\" or \"endsolid\""));
+    if let (Keyword::Other, word) = keyword(&mut text.clone(), "\"solid\"")? {
+        return Err(text.unexpected(word, "\"solid\""));
+    }
+    while !is_ended || text.has_word() || text.next_line()? {
+        match keyword(&mut text, "\"endsolid\"")? {
+            (Keyword::Facet, _) => {
+                let (place, first) = (text.place(), polygons.points.len() as i64);
+                read_facet(&mut text)?.into_iter().for_each(|corner| polygons.points.push(corner));
+                polygons.triangle([first, first + 1, first + 2], place)?;
+                polygons.points.check_memory(text.deadline)?;
+                is_ended = false;
             }
-            let place = text.place();
-            add_facet(&mut polygons, read_facet(&mut text)?, place)?;
-        }
-        skip_until(&mut text, &["facet normal"]);
-        if text.has_word() {
-            return Err(text
-                .place()
-                .refuse("a facet follows \"endsolid\"; start each solid on a line of its own"));
-        }
-        if !text.next_line()? {
-            return Ok(polygons);
+            (keyword @ (Keyword::Solid | Keyword::EndSolid), _) => {
+                is_ended = keyword == Keyword::EndSolid;
+                skip_until(&mut text, &["facet normal", "endsolid"]);
+            }
+            // A colour, the rest of a name, or a signature at the end. A damaged facet still shows by its vertices.
+            (Keyword::Other, _) => skip_until(&mut text, &["facet normal", "endsolid", "vertex"]),
+            (_, word) => return Err(text.unexpected(word, "\"facet\" or \"endsolid\"")),
         }
     }
+    Ok(polygons)
 }
 
-fn read_facet(text: &mut Text) -> Result<[[Compact; 3]; 3]> {
-    // Up to four words for the normal, which may be missing or NaN.
-    for skipped in 0.. {
-        match next_word(text, "\"outer loop\"")? {
-            word if is(word, "outer") => break,
-            word if skipped == 4 => return Err(text.unexpected(word, "\"outer loop\"")),
-            _ => {}
+/// The normal may be missing or NaN, and so may the loop's keywords.
+fn read_facet(text: &mut Text) -> Result<Vec<[Coordinate; 3]>> {
+    const WHOLE: &str = "its last facet is complete";
+    let mut corners = Vec::with_capacity(3);
+    loop {
+        let before = text.clone();
+        match (keyword(text, WHOLE)?, corners.len()) {
+            ((Keyword::Vertex, _), 0..3) => corners.push(text.wrapped_point()?),
+            ((Keyword::Other, _), _) | ((Keyword::Loop, _), 0) | ((Keyword::EndLoop, _), 3) => {}
+            ((Keyword::EndFacet, _), 3) => return Ok(corners),
+            ((Keyword::Facet | Keyword::EndSolid, _), 3) => {
+                *text = before;
+                return Ok(corners);
+            }
+            ((_, word), count) => {
+                return Err(text.unexpected(word, if count < 3 { "\"vertex\"" } else { "\"endloop\"" }));
+            }
         }
     }
-    expect(text, "loop")?;
-    let corners = [read_vertex(text)?, read_vertex(text)?, read_vertex(text)?];
-    expect(text, "endloop")?;
-    expect(text, "endfacet").map(|()| corners)
-}
-
-fn read_vertex(text: &mut Text) -> Result<[Compact; 3]> {
-    expect(text, "vertex")?;
-    let point = text.point()?;
-    // Extra columns, such as colours.
-    skip_until(text, &["vertex", "endloop"]);
-    Ok(point)
 }
 
 /// Passes the rest of the line or, as a whole file may be one line, the words before one of `stops`.
 fn skip_until(text: &mut Text, stops: &[&str]) {
-    let is_at = |stop: &str, mut ahead: Text| {
-        stop.split(' ').all(|part| ahead.word().is_some_and(|word| is(word, part)))
-    };
+    let is_at = |stop: &str, mut ahead: Text| stop.split(' ').all(|part| ahead.take_word(part));
     while text.has_word() && !stops.iter().any(|stop| is_at(stop, text.clone())) {
         text.word();
     }
-}
-
-fn next_word<'a>(text: &mut Text<'a>, wanted: &str) -> Result<&'a [u8]> {
-    if !text.has_word() {
-        text.line_for(wanted)?;
-    }
-    text.word_for(wanted)
-}
-
-fn expect(text: &mut Text, keyword: &str) -> Result<()> {
-    let word = next_word(text, "its last facet is complete")?;
-    if is(word, keyword) { Ok(()) } else { Err(text.unexpected(word, &format!("\"{keyword}\""))) }
 }

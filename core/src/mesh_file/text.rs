@@ -1,6 +1,7 @@
 //! The words and lines of a text file. It need not be UTF-8: comments and names come in any encoding.
 
 use super::Place;
+use super::polygons::Coordinate;
 use crate::deadline::Deadline;
 use crate::error::{Error, Result, excerpt};
 use crate::number::Compact;
@@ -12,12 +13,50 @@ pub(super) struct Text<'a> {
     at: usize,
     line: usize,
     has_started: bool,
-    deadline: Deadline,
+    /// Whether a record may go on in the next line.
+    pub(super) may_wrap: bool,
+    pub(super) deadline: Deadline,
 }
 
 impl<'a> Text<'a> {
     pub(super) fn new(bytes: &'a [u8], deadline: Deadline) -> Self {
-        Self { bytes, at: 0, line: 1, has_started: false, deadline }
+        Self { bytes, at: 0, line: 1, has_started: false, may_wrap: true, deadline }
+    }
+
+    pub(super) fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// Goes on to a later offset, as after binary data.
+    pub(super) fn jump_to(&mut self, offset: usize) {
+        self.line += self.bytes[self.at..offset].iter().filter(|&&byte| byte == b'\n').count();
+        (self.at, self.has_started) = (offset, true);
+    }
+
+    /// Goes to the start of the next line, empty or not. Returns false at the end of the file.
+    pub(super) fn pass_line(&mut self) -> bool {
+        self.skip_to_line_end();
+        let has_next = self.at < self.bytes.len();
+        if has_next {
+            self.pass_line_end();
+        }
+        has_next
+    }
+
+    /// Goes past the next `mark`, in any letter case, whatever lies before it.
+    pub(super) fn skip_past(&mut self, mark: &[u8]) -> Result<()> {
+        let found = self.bytes[self.at..]
+            .windows(mark.len())
+            .position(|it| it[0] == mark[0] && it.eq_ignore_ascii_case(mark));
+        let offset = found.ok_or_else(|| self.place().ends_early("the end of this section"))?;
+        self.jump_to(self.at + offset + mark.len());
+        Ok(())
+    }
+
+    /// Passes the rest of a line that may hold any text, and says whether it ends in a backslash.
+    pub(super) fn skip_name(&mut self) -> bool {
+        self.skip_to_line_end();
+        self.bytes[..self.at].trim_ascii_end().ends_with(b"\\")
     }
 
     pub(super) fn place(&self) -> Place {
@@ -73,22 +112,36 @@ impl<'a> Text<'a> {
                 // A no-break space, as in text copied from a web page.
                 [0xc2, 0xa0, ..] => self.at += 2,
                 [b'#', ..] => self.skip_to_line_end(),
-                [b'\\', b'\r' | b'\n', ..] => {
-                    self.at += 1;
-                    self.pass_line_end();
-                }
+                [b'\\', ..] if self.is_continuation(self.at) => _ = self.pass_line(),
                 // Files that were joined have marks in the middle, and some writers end on NUL or Ctrl-Z.
                 [0xef, 0xbb, 0xbf, ..] => self.at += 3,
-                [0 | 0x1a] => self.at += 1,
+                [0 | 0x1a, ..] if self.is_padding(self.at) => self.at = self.bytes.len(),
                 _ => return true,
             }
         }
     }
 
+    /// Whether only blanks follow the backslash at `at` on its line.
+    #[cold]
+    fn is_continuation(&self, at: usize) -> bool {
+        matches!(
+            self.bytes[at + 1..].iter().take(80).find(|byte| !matches!(byte, b' ' | b'\t')),
+            Some(b'\r' | b'\n')
+        )
+    }
+
+    /// Whether `at` starts the run of NUL and Ctrl-Z that ends the file.
+    #[cold]
+    fn is_padding(&self, at: usize) -> bool {
+        let is_first = at == 0 || !matches!(self.bytes[at - 1], 0 | 0x1a);
+        is_first && self.bytes[at..].iter().all(|byte| matches!(byte, 0 | 0x1a))
+    }
+
     fn is_word_end(&self, at: usize) -> bool {
         match self.bytes[at..] {
-            [] | [b' ' | b'\t'..=b'\r', ..] | [0xc2, 0xa0, ..] | [b'\\', b'\r' | b'\n', ..] => true,
-            [0 | 0x1a] => true,
+            [] | [b' ' | b'\t'..=b'\r', ..] | [0xc2, 0xa0, ..] => true,
+            [b'\\', ..] => self.is_continuation(at),
+            [0 | 0x1a, ..] => self.is_padding(at),
             // Windows prints infinity as 1.#INF, which is not a 1 and a comment.
             [b'#', ..] => self.bytes[at - 1] != b'.',
             _ => false,
@@ -116,20 +169,54 @@ impl<'a> Text<'a> {
             .refuse(format_args!("expected {wanted} but found \"{shown}\"; check the line and the format"))
     }
 
-    pub(super) fn coordinate(&mut self) -> Result<Compact> {
+    /// Takes the next word of this line if it is that keyword.
+    pub(super) fn take_word(&mut self, keyword: &str) -> bool {
+        let mut ahead = self.clone();
+        let is_next = ahead.word().is_some_and(|word| is(word, keyword));
+        if is_next {
+            *self = ahead;
+        }
+        is_next
+    }
+
+    /// Goes to the next word, which is on this line unless records [may wrap](Self::may_wrap).
+    pub(super) fn reach_word(&mut self, wanted: &str) -> Result<()> {
+        if self.has_word() || !self.may_wrap { Ok(()) } else { self.line_for(wanted) }
+    }
+
+    pub(super) fn any_word(&mut self, wanted: &str) -> Result<&'a [u8]> {
+        self.reach_word(wanted).and_then(|()| self.word_for(wanted))
+    }
+
+    pub(super) fn any_count(&mut self, wanted: &str) -> Result<i64> {
+        self.reach_word(wanted).and_then(|()| self.count(wanted))
+    }
+
+    pub(super) fn coordinate(&mut self) -> Result<Coordinate> {
         if self.has_word()
             && let Some((number, end)) = Compact::scan_decimal(self.bytes, self.at)
             && self.is_word_end(end)
         {
             self.at = end;
-            return Ok(number);
+            return Ok(Ok(number));
         }
         let word = self.word_for("all three coordinates")?;
-        Compact::parse(&String::from_utf8_lossy(word)).map_err(|error| self.place().refuse(error))
+        self.deadline.check()?;
+        spelt_coordinate(&String::from_utf8_lossy(word), self.place())
     }
 
-    pub(super) fn point(&mut self) -> Result<[Compact; 3]> {
+    pub(super) fn point(&mut self) -> Result<[Coordinate; 3]> {
         Ok([self.coordinate()?, self.coordinate()?, self.coordinate()?])
+    }
+
+    pub(super) fn wrapped_point(&mut self) -> Result<[Coordinate; 3]> {
+        let mut next = || self.reach_word("all three coordinates").and_then(|()| self.coordinate());
+        Ok([next()?, next()?, next()?])
+    }
+
+    pub(super) fn integer(&mut self, wanted: &str) -> Result<i64> {
+        let word = self.word_for(wanted)?;
+        integer(word).ok_or_else(|| self.unexpected(word, wanted))
     }
 
     /// A whole number from 0.
@@ -137,10 +224,32 @@ impl<'a> Text<'a> {
         let word = self.word_for(wanted)?;
         integer(word).filter(|&count| count >= 0).ok_or_else(|| self.unexpected(word, wanted))
     }
+
+    /// Refuses any further word.
+    pub(super) fn finish(mut self) -> Result<()> {
+        if self.has_word() || self.next_line()? { Err(self.place().runs_on()) } else { Ok(()) }
+    }
 }
 
+/// Also takes a comma after the number, and Fortran's D for its exponent.
+pub(super) fn spelt_coordinate(word: &str, place: Place) -> Result<Coordinate> {
+    Compact::parse(word).map(Ok).or_else(|error| {
+        let plain = word.strip_suffix(',').unwrap_or(word).to_ascii_lowercase();
+        let size = plain.trim_start_matches(['+', '-']);
+        if ["nan", "inf", "1.#"].iter().any(|start| size.starts_with(start)) {
+            return Ok(Err(place.refuse(error)));
+        }
+        Compact::parse(&plain.replace('d', "e")).map(Ok).map_err(|_| place.refuse(error))
+    })
+}
+
+/// Programs that hold everything in one matrix write an index as `3.0` or `3.000e+00`.
 pub(super) fn integer(word: &[u8]) -> Option<i64> {
-    str::from_utf8(word).ok()?.parse().ok()
+    let word = str::from_utf8(word.strip_suffix(b",").unwrap_or(word)).ok()?;
+    word.parse().ok().or_else(|| match Compact::scan_decimal(word.as_bytes(), 0)? {
+        (number, end) if end == word.len() => number.exact().to_string().parse().ok(),
+        _ => word.parse::<crate::Number>().ok().filter(|_| word.contains('.'))?.to_string().parse().ok(),
+    })
 }
 
 pub(super) fn is(word: &[u8], keyword: &str) -> bool {

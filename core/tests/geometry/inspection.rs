@@ -22,18 +22,27 @@ fn pairs(found: &Inspection) -> Vec<[usize; 2]> {
 fn intersections_and_bounds_agree_with_plain_rationals() {
     let mut seen = 0;
     for_scenes(60, |scene| {
-        let (points, triangles) = scene.cells(11);
-        let plain = PlainMesh { points, triangles };
+        let points = (0..9).map(|_| scene.point()).collect();
+        let plain = PlainMesh {
+            points,
+            triangles: (0..scene.rng.u8(..12)).map(|_| from_fn(|_| scene.rng.u32(..9))).collect(),
+        };
         let (want, faces) = (intersecting_pairs(&plain), plain.faces());
         let used = || plain.triangles.as_flattened().iter().map(|&at| &plain.points[at as usize]);
-        let side = |pick: fn(Q, Q) -> Q| point(&from_fn(|axis| used().map(|it| it[axis].clone()).reduce(pick).unwrap()));
+        let side = |pick: fn(Q, Q) -> Q| {
+            point(&from_fn(|axis| used().map(|it| it[axis].clone()).reduce(pick).unwrap()))
+        };
         for mesh in [plain.ours(), in_parts(scene, &plain)] {
             let found = inspect(&mesh);
             assert_eq!(pairs(&found), want);
             assert_eq!(found.bounds, used().next().map(|_| Bounds { min: side(Q::min), max: side(Q::max) }));
             for pair in &found.self_intersections.first {
                 let witness = [pair.point.each_ref().map(Q::from)];
-                assert!(pair.faces.iter().all(|&face| !common(&witness, faces[face].as_ref().unwrap()).is_empty()));
+                assert!(
+                    pair.faces
+                        .iter()
+                        .all(|&face| !common(&witness, faces[face].as_ref().unwrap()).is_empty())
+                );
             }
         }
         seen += want.len();
@@ -45,11 +54,18 @@ fn intersections_and_bounds_agree_with_plain_rationals() {
 fn flat_neighbours_and_crowded_fans_agree_with_plain_rationals() {
     for_scenes(6, |scene| {
         // A fan around a square, mostly in one plane, with some faces at random.
-        let rim = (0..56).map(|at: i64| [[at % 14 - 7, -7], [7, at % 14 - 7], [7 - at % 14, 7], [-7, 7 - at % 14]][at as usize / 14]);
-        let mut mesh = PlainMesh { points: rim.map(|[x, y]| [x, y, scene.rng.i64(0..12) / 11].map(q)).collect(), triangles: Vec::new() };
+        let rim = (0..56).map(|at: i64| {
+            [[at % 14 - 7, -7], [7, at % 14 - 7], [7 - at % 14, 7], [-7, 7 - at % 14]][at as usize / 14]
+        });
+        let mut mesh = PlainMesh {
+            points: rim.map(|[x, y]| [x, y, scene.rng.i64(0..12) / 11].map(q)).collect(),
+            triangles: Vec::new(),
+        };
         mesh.points.push([0, 0, 0].map(q));
         mesh.triangles.extend((0..56).map(|at| [56, at, (at + 1) % 56]));
-        mesh.triangles.extend((0..5).map(|turn| [if turn < 3 { 56 } else { scene.rng.u32(..56) }, scene.rng.u32(..56), scene.rng.u32(..56)]));
+        mesh.triangles.extend((0..5).map(|turn| {
+            [if turn < 3 { 56 } else { scene.rng.u32(..56) }, scene.rng.u32(..56), scene.rng.u32(..56)]
+        }));
         assert_eq!(pairs(&inspect(&scene.place_mesh(&mesh).ours())), intersecting_pairs(&mesh));
     });
 }
@@ -64,11 +80,18 @@ fn each_fault_is_counted_and_placed() {
     mesh.triangles.extend([[0, 0, 1], [3, 3, 3]]);
     let found = inspect(&mesh.ours());
     assert_eq!((found.face_count, found.vertex_count, found.degenerate_faces), (36, 22, vec![34, 35]));
-    let shells: Vec<_> = found.shells.first.iter().map(|it| (it.first_face, it.face_count, it.is_closed)).collect();
+    let shells: Vec<_> =
+        found.shells.first.iter().map(|it| (it.first_face, it.face_count, it.is_closed)).collect();
     assert_eq!(shells, [(10, 24, true), (0, 11, false)]);
     let lid = Bounds { min: [0, 0, 2].map(Number::from), max: [2, 2, 2].map(Number::from) };
-    assert_eq!(found.holes.first.iter().map(|it| (it.edge_count, &it.bounds)).collect::<Vec<_>>(), [(4, &lid)]);
-    assert_eq!((found.miswound_edges.count, found.non_manifold_edges.count, found.weld_tolerance), (3, 2, None));
+    assert_eq!(
+        found.holes.first.iter().map(|it| (it.edge_count, &it.bounds)).collect::<Vec<_>>(),
+        [(4, &lid)]
+    );
+    assert_eq!(
+        (found.miswound_edges.count, found.non_manifold_edges.count, found.weld_tolerance),
+        (3, 2, None)
+    );
     assert_eq!(found.non_manifold_edges.first[1], [[6, 6, 5], [6, 6, 6]].map(|end| end.map(Number::from)));
 }
 
@@ -103,7 +126,8 @@ fn repair_restores_a_damaged_box_exactly() {
         let (is_holed, turned, is_doubled) = (scene.rng.bool(), scene.rng.usize(0..4), scene.rng.bool());
         damaged.triangles.truncate(12 - usize::from(is_holed));
         damaged.triangles[..turned].iter_mut().for_each(|corners| corners.reverse());
-        let backs: Vec<_> = damaged.triangles.iter().map(|&[a, b, c]| [b, a, c]).filter(|_| is_doubled).collect();
+        let backs: Vec<_> =
+            damaged.triangles.iter().map(|&[a, b, c]| [b, a, c]).filter(|_| is_doubled).collect();
         damaged.triangles.extend(&backs);
 
         let (mesh, repairs) = damaged.ours().repair(NEVER).unwrap();

@@ -24,7 +24,11 @@ pub fn assert_proven(got: &Number, want: &Q, digits: u8, negligible: &Q) {
 
 /// Each face's cone from the first corner, and its signed volume.
 pub fn cones(outline: &PlainMesh) -> (Vec<[&Vector; 4]>, Vec<Q>) {
-    let cells: Vec<_> = outline.triangles.iter().map(|&[a, b, c]| [0, a, b, c].map(|at| &outline.points[at as usize])).collect();
+    let cells: Vec<_> = outline
+        .triangles
+        .iter()
+        .map(|&[a, b, c]| [0, a, b, c].map(|at| &outline.points[at as usize]))
+        .collect();
     let volume = |[a, b, c, d]: &[&Vector; 4]| dot(&sub(b, a), &cross(&sub(c, a), &sub(d, a))) / q(6);
     let volumes = cells.iter().map(volume).collect();
     (cells, volumes)
@@ -40,7 +44,12 @@ fn assert_measures(got: &MaterialMeasures, outline: &PlainMesh, digits: u8) {
     let size = outline.points.iter().flat_map(|point| sub(point, &center)).map(|x| x.abs()).max().unwrap();
     let (largest, tiny) = (inertia.as_flattened().iter().max().unwrap(), q(10).pow(-30));
     for i in 0..3 {
-        assert_proven(&got.mass_properties.center_of_mass.as_ref().unwrap()[i], &center[i], digits, &(&size * &tiny));
+        assert_proven(
+            &got.mass_properties.center_of_mass.as_ref().unwrap()[i],
+            &center[i],
+            digits,
+            &(&size * &tiny),
+        );
         for (got, want) in got.mass_properties.inertia.as_ref().unwrap()[i].iter().zip(&inertia[i]) {
             assert_proven(got, want, digits, &(largest * &tiny));
         }
@@ -71,7 +80,9 @@ fn bodies_that_miss_each_other_by_a_hair_agree_with_plain_rationals() {
     for_scenes(6, |scene| {
         let mut mesh = scene.unplaced_bodies(2);
         let hair = q(10).pow(scene.rng.choice([-9, -17, -70]).unwrap());
-        mesh.points.iter_mut().for_each(|point| point[scene.rng.usize(..3)] += &hair * q(scene.rng.i64(-1..2)));
+        mesh.points
+            .iter_mut()
+            .for_each(|point| point[scene.rng.usize(..3)] += &hair * q(scene.rng.i64(-1..2)));
         assert_measures(&material(&mesh.ours(), 17), &outline(&[&mesh]), 17);
     });
 }
@@ -82,20 +93,32 @@ fn a_heap_of_boxes_measures_its_cells_in_any_order_and_pose() {
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..12 {
         let mut span = || (rng.i64(0..SIDE), rng.i64(1..4)).into();
-        let boxes: Vec<[[i64; 2]; 3]> = (0..25).map(|_| from_fn(|_| span()).map(|[low, size]: [i64; 2]| [low, low + size])).collect();
-        let is_filled = |cell: [i64; 3]| boxes.iter().any(|it| (0..3).all(|axis| (it[axis][0]..it[axis][1]).contains(&cell[axis])));
-        let cells: Vec<[i64; 3]> = (0..1000).map(|at| [at / 100, at / 10 % 10, at % 10]).filter(|&cell| is_filled(cell)).collect();
-        let beside = |cell: &[i64; 3], way: usize| from_fn(|axis| cell[axis] + i64::from(axis == way / 2) * [-1, 1][way % 2]);
-        let walls: usize = cells.iter().map(|cell| (0..6).filter(|&way| !is_filled(beside(cell, way))).count()).sum();
+        let boxes: Vec<[[i64; 2]; 3]> =
+            (0..25).map(|_| from_fn(|_| span()).map(|[low, size]: [i64; 2]| [low, low + size])).collect();
+        let is_filled = |cell: [i64; 3]| {
+            boxes.iter().any(|it| (0..3).all(|axis| (it[axis][0]..it[axis][1]).contains(&cell[axis])))
+        };
+        let cells: Vec<[i64; 3]> =
+            (0..1000).map(|at| [at / 100, at / 10 % 10, at % 10]).filter(|&cell| is_filled(cell)).collect();
+        let beside = |cell: &[i64; 3], way: usize| {
+            from_fn(|axis| cell[axis] + i64::from(axis == way / 2) * [-1, 1][way % 2])
+        };
+        let walls: usize =
+            cells.iter().map(|cell| (0..6).filter(|&way| !is_filled(beside(cell, way))).count()).sum();
 
         let mut mesh = PlainMesh::default();
         boxes.iter().chain(&boxes[..3]).for_each(|ends| mesh.append(&box_mesh(*ends)));
         rng.shuffle(&mut mesh.triangles);
         let turn = Transform::rotation(&[1, 2, 3].map(Number::from), &rng.i64(1..360).into()).unwrap();
         let turned = mesh.points.iter().map(|it| turn.apply(&crate::plain::point(it))).collect();
-        for mesh in [mesh.ours(), mesh.ours().placed(&turn), Mesh::new(turned, mesh.triangles.clone()).unwrap()] {
+        for mesh in
+            [mesh.ours(), mesh.ours().placed(&turn), Mesh::new(turned, mesh.triangles.clone()).unwrap()]
+        {
             let got = material(&mesh, 17);
-            assert_eq!([got.signed_volume, got.area].map(|it| it.to_decimal(17)), [cells.len(), walls].map(|it| it.to_string()));
+            assert_eq!(
+                [got.signed_volume, got.area].map(|it| it.to_decimal(17)),
+                [cells.len(), walls].map(|it| it.to_string())
+            );
         }
     }
 }
@@ -109,7 +132,9 @@ fn a_pin_of_many_sides_through_a_plate_counts_once() {
     }
     for (at, next) in (0..sides).map(|at| (at, (at + 1) % sides)) {
         pin.triangles.extend([[at, next, sides + next], [at, sides + next, sides + at]]);
-        pin.triangles.extend([[0, next, at], [sides, sides + at, sides + next]].into_iter().filter(|_| at > 0 && next > 0));
+        pin.triangles.extend(
+            [[0, next, at], [sides, sides + at, sides + next]].into_iter().filter(|_| at > 0 && next > 0),
+        );
     }
     let alone = Q::from(&pin.ours().measure(&1.into(), NEVER).unwrap().signed_volume);
     assert!(!pin.ours().may_overlap(NEVER).unwrap());
@@ -119,7 +144,8 @@ fn a_pin_of_many_sides_through_a_plate_counts_once() {
 
 #[test]
 fn only_sound_nesting_passes_the_check() {
-    let may_overlap = |bodies: &[(i64, i64, bool)]| crate::solids::bodies(bodies).ours().may_overlap(NEVER).unwrap();
+    let may_overlap =
+        |bodies: &[(i64, i64, bool)]| crate::solids::bodies(bodies).ours().may_overlap(NEVER).unwrap();
     assert!(!may_overlap(&[(0, 40, true), (1, 30, false), (2, 9, true), (50, 1, true)]));
     assert!(!may_overlap(&[(0, 40, false), (1, 30, true)]));
     assert!(may_overlap(&[(0, 40, true), (1, 30, true)]));
@@ -134,7 +160,8 @@ fn areas_agree_with_plain_rationals() {
     });
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..400 {
-        let points = (0..3).map(|_| from_fn(|_| q(rng.i64(..) >> rng.choice([4, 5, 30, 60]).unwrap()))).collect();
+        let points =
+            (0..3).map(|_| from_fn(|_| q(rng.i64(..) >> rng.choice([4, 5, 30, 60]).unwrap()))).collect();
         let mesh = PlainMesh { points, triangles: vec![[0, 1, 2]] };
         assert_proven(&mesh.ours().area(20, NEVER).unwrap(), &area(&mesh), 20, &q(0));
     }

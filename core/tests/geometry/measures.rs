@@ -44,7 +44,8 @@ pub fn plain_mass_properties(cells: &[[&Vector; 4]], masses: &[Q]) -> (Q, Option
 
 fn assert_mass_properties(ours: &MassProperties, cells: &[[&Vector; 4]], masses: &[Q]) {
     let (mass, spread) = plain_mass_properties(cells, masses);
-    let (center, inertia) = spread.map(|(center, inertia)| (point(&center), inertia.each_ref().map(point))).unzip();
+    let (center, inertia) =
+        spread.map(|(center, inertia)| (point(&center), inertia.each_ref().map(point))).unzip();
     assert_eq!(ours.mass, number(&mass));
     assert_eq!((&ours.center_of_mass, &ours.inertia), (&center, &inertia));
 }

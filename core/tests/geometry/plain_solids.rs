@@ -13,7 +13,11 @@ pub type Face = (usize, Polygon, Triangle);
 
 pub fn proper_faces(mesh: &PlainMesh) -> Vec<Face> {
     let corners = |face: usize| mesh.triangles[face].map(|at| mesh.points[at as usize].clone()).to_vec();
-    mesh.faces().into_iter().enumerate().filter_map(|(index, face)| Some((index, corners(index), face?))).collect()
+    mesh.faces()
+        .into_iter()
+        .enumerate()
+        .filter_map(|(index, face)| Some((index, corners(index), face?)))
+        .collect()
 }
 
 pub fn around(polygon: &[Vector]) -> impl Iterator<Item = (&Vector, &Vector)> {
@@ -49,7 +53,8 @@ pub fn intersecting_pairs(mesh: &PlainMesh) -> Vec<[usize; 2]> {
     let (faces, mut pairs) = (proper_faces(mesh), Vec::new());
     for (at, (first, a, _)) in faces.iter().enumerate() {
         for (second, b, plane) in &faces[at + 1..] {
-            let (shared, points): (Vec<_>, _) = (a.iter().filter(|corner| b.contains(corner)).collect(), common(a, plane));
+            let (shared, points): (Vec<_>, _) =
+                (a.iter().filter(|corner| b.contains(corner)).collect(), common(a, plane));
             let meets = match shared[..] {
                 [_, _, _] => true,
                 [from, to] => points.iter().any(|point| !is_null(&cross(&sub(to, from), &sub(point, from)))),
@@ -89,14 +94,23 @@ pub fn outline(meshes: &[&PlainMesh]) -> PlainMesh {
         let mut pieces = vec![corners.clone()];
         for (.., other) in faces.iter().filter(|other| !common(corners, &other.2).is_empty()) {
             for fence in if is_parallel(other) { vec![Some(0), Some(1), Some(2)] } else { vec![None] } {
-                let value = |at: &Vector| fence.map_or_else(|| other.height(at), |corner| other.weights(at)[corner].clone());
-                pieces = pieces.iter().flat_map(|piece| [clip(piece, value), clip(piece, |at| -value(at))]).collect();
-                pieces.retain(|piece| around(piece).any(|(a, b)| !is_null(&cross(&sub(a, &piece[0]), &sub(b, &piece[0])))));
+                let value = |at: &Vector| {
+                    fence.map_or_else(|| other.height(at), |corner| other.weights(at)[corner].clone())
+                };
+                pieces = pieces
+                    .iter()
+                    .flat_map(|piece| [clip(piece, value), clip(piece, |at| -value(at))])
+                    .collect();
+                pieces.retain(|piece| {
+                    around(piece).any(|(a, b)| !is_null(&cross(&sub(a, &piece[0]), &sub(b, &piece[0]))))
+                });
             }
         }
         for piece in pieces {
             let center = middle(&piece);
-            if faces[..at].iter().any(|other| is_parallel(&other.2) && !common(std::slice::from_ref(&center), &other.2).is_empty()) {
+            if faces[..at].iter().any(|other| {
+                is_parallel(&other.2) && !common(std::slice::from_ref(&center), &other.2).is_empty()
+            }) {
                 continue;
             }
             let is_material = |side: i64| {
@@ -105,11 +119,18 @@ pub fn outline(meshes: &[&PlainMesh]) -> PlainMesh {
                     let slope = dot(&way, &plane.normal).signum() * q(side);
                     (!slope.is_zero()).then(|| way.map(|x| x * &slope))
                 });
-                outward.find_map(|way| solids.iter().try_fold(true, |all, solid| Some(all & is_material_past(&center, &way, solid)?))).unwrap()
+                outward
+                    .find_map(|way| {
+                        solids
+                            .iter()
+                            .try_fold(true, |all, solid| Some(all & is_material_past(&center, &way, solid)?))
+                    })
+                    .unwrap()
             };
             let (is_behind, first) = (is_material(-1), found.points.len() as u32);
             if is_behind != is_material(1) {
-                let fan = (first + 2..first + piece.len() as u32).map(|last| if is_behind { [first, last - 1, last] } else { [first, last, last - 1] });
+                let fan = (first + 2..first + piece.len() as u32)
+                    .map(|last| if is_behind { [first, last - 1, last] } else { [first, last, last - 1] });
                 found.triangles.extend(fan);
                 found.points.extend(piece);
             }
@@ -126,7 +147,8 @@ pub fn root(square: &Q) -> Q {
 
 pub fn area(mesh: &PlainMesh) -> Q {
     // Rounding each to one denominator keeps the sum short.
-    let areas: Vec<Q> = proper_faces(mesh).iter().map(|face| root(&dot(&face.2.normal, &face.2.normal)) / q(2)).collect();
+    let areas: Vec<Q> =
+        proper_faces(mesh).iter().map(|face| root(&dot(&face.2.normal, &face.2.normal)) / q(2)).collect();
     let unit = areas.iter().max().map_or(q(1), |largest| largest / q(10).pow(60));
     areas.iter().map(|area| (area / &unit).round()).sum::<Q>() * unit
 }

@@ -129,8 +129,13 @@ impl Scene {
         for _ in 0..self.rng.u8(most.min(2)..=most) {
             if body.points.is_empty() || self.rng.u8(..6) > 0 {
                 body = box_mesh(from_fn(|_| [self.rng.i64(-2..1), self.rng.i64(1..3)]));
-                while body.points.len() == 8 && self.rng.u8(..3) > 0 || body.faces().iter().any(Option::is_none) {
-                    body = PlainMesh { points: (0..4).map(|_| self.lattice()).collect(), triangles: vec![[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]] };
+                while body.points.len() == 8 && self.rng.u8(..3) > 0
+                    || body.faces().iter().any(Option::is_none)
+                {
+                    body = PlainMesh {
+                        points: (0..4).map(|_| self.lattice()).collect(),
+                        triangles: vec![[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]],
+                    };
                 }
             }
             if self.rng.u8(..4) == 0 {
@@ -144,7 +149,10 @@ impl Scene {
 
     pub fn place_mesh(&mut self, mesh: &PlainMesh) -> PlainMesh {
         self.nudge = q(0);
-        PlainMesh { points: mesh.points.iter().map(|point| self.place(point)).collect(), triangles: mesh.triangles.clone() }
+        PlainMesh {
+            points: mesh.points.iter().map(|point| self.place(point)).collect(),
+            triangles: mesh.triangles.clone(),
+        }
     }
 
     /// Some unit cubes, and their outside, wound outwards, in which no two triangles share a vertex index.

@@ -5,18 +5,12 @@ use std::cmp::Ordering;
 use super::integrator::{Cell, Integrator, Visitor};
 use super::moments::{MassProperties, Weighting};
 use crate::deadline::Deadline;
-use crate::error::{Error, Result};
-use crate::geometry::mesh::vertices::Vertices;
+use crate::error::Result;
+use crate::geometry::mesh::tetrahedral::TetrahedralMesh;
+use crate::geometry::predicates::orientation::orient3d;
+use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::vector::{dot, sub};
-use crate::number::{Compact, Exact, Number, PackedNumbers, Ring, Rough};
-
-/// A volume mesh.
-#[derive(Clone, Debug)]
-pub struct TetrahedralMesh {
-    vertices: Vertices,
-    tetrahedra: Vec<[u32; 4]>,
-    densities: Option<PackedNumbers>,
-}
+use crate::number::{Exact, Number, Ring, Rough, Signed};
 
 /// What a volume mesh measures. Ties go to the lowest index.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,24 +34,21 @@ pub struct TetrahedraMeasures {
 }
 
 impl TetrahedralMesh {
-    /// A mesh of density 1 whose tetrahedra are indices into `vertices`, counted from 0.
-    pub fn new(vertices: Vertices, tetrahedra: Vec<[u32; 4]>) -> Result<Self> {
-        vertices.check_indices("tetrahedra", &tetrahedra)?;
-        Ok(Self { vertices, tetrahedra, densities: None })
-    }
-
-    /// The same mesh with one density for each tetrahedron, all above 0.
-    pub fn with_densities(self, densities: Vec<Number>) -> Result<Self> {
-        let (given, wanted) = (densities.len(), self.tetrahedra.len());
-        if given != wanted {
-            let message =
-                format_args!("there are {given} densities for {wanted} tetrahedra; give one for each");
-            return Err(Error::invalid("densities", message));
+    /// The elements whose [quality](TetrahedraMeasures::flattest) is below that, ascending.
+    pub fn poorer_than(&self, quality: &Number, deadline: Deadline) -> Result<Vec<usize>> {
+        let (limit, mut found) = (quality / Number::from(432), Vec::new());
+        let (rough_limit, exact_limit) =
+            ([Rough::from(&limit), Rough::near(1.0)], <[_; 2]>::from(limit.fraction()));
+        for (index, cell) in self.tetrahedra.iter().enumerate().filter(|_| limit.sign().is_gt()) {
+            deadline.check_turn(index)?;
+            let rough = (cell.map(|vertex| self.vertices.rough(vertex)), &rough_limit);
+            let exact =
+                || (integral(cell.map(|vertex| self.vertices.point(vertex)).each_ref()), &exact_limit);
+            if filtered!(deadline, rough, exact(), |it| is_poorer(&it.0, it.1))? {
+                found.push(index);
+            }
         }
-        if let Some(index) = densities.iter().position(|density| density.sign().is_le()) {
-            return Err(Error::invalid(format_args!("densities[{index}]"), "a density must be above 0"));
-        }
-        Ok(Self { densities: Some(densities.into_iter().map(Compact::from).collect()), ..self })
+        Ok(found)
     }
 
     /// Measures every element.
@@ -97,9 +88,23 @@ struct Least<E, R> {
 }
 
 /// What quality depends on, in any unit: the absolute determinant, and the sum of the squared edges.
-fn shape<T: Exact>(Cell { corners: [a, b, c, d], determinant, .. }: &Cell<T>) -> [T; 2] {
+fn shape<T: Exact>(cell: &Cell<T>) -> [T; 2] {
+    [cell.determinant.magnitude(), squared_edges(cell.corners)]
+}
+
+fn squared_edges<T: Ring>([a, b, c, d]: &[[T; 3]; 4]) -> T {
     let edges = [sub(a, b), sub(a, c), sub(a, d), sub(b, c), sub(b, d), sub(c, d)];
-    [determinant.magnitude(), edges.iter().fold(T::ZERO, |total, edge| total.plus(&dot(edge, edge)))]
+    edges.iter().fold(T::ZERO, |total, edge| total.plus(&dot(edge, edge)))
+}
+
+/// `limit` is a quality over 432, as a numerator and a denominator, and is above 0.
+fn is_poorer<T: Signed>(corners @ [a, b, c, d]: &[[T; 3]; 4], limit: &[T; 2]) -> Option<bool> {
+    let edges = squared_edges(corners);
+    // A flat element has quality 0 even if it is a single point.
+    Some(
+        edges.known_sign()?.is_eq()
+            || excess(&ratio(&[orient3d(a, b, c, d), edges]), limit).known_sign()?.is_lt(),
+    )
 }
 
 /// The quality over 432, as a numerator and a denominator.

@@ -17,7 +17,7 @@ use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP, Volume};
 use crate::geometry::vector::Point;
 use crate::lazy::Lazy;
-use crate::number::{Compact, Rough};
+use crate::number::Rough;
 use crate::parallel;
 
 /// A surface of triangles. It need not be closed, and may be empty.
@@ -31,6 +31,10 @@ pub struct Mesh {
     instances: Arc<[Instance]>,
     /// The first face of each part and then the end of the last, if it was joined from parts.
     pub(super) part_bounds: Arc<[usize]>,
+    /// The unit that all its files name, unless a map has changed lengths since.
+    pub(crate) unit: Option<&'static str>,
+    /// What it was before it was [placed](Self::placed), if it was. A weld would come there.
+    pub(super) unplaced: Option<Arc<Self>>,
     /// Only a mesh of several instances needs these.
     instance_tree: Arc<Lazy<Bvh>>,
     topology: Arc<Lazy<Topology>>,
@@ -75,6 +79,8 @@ impl Mesh {
         Self {
             instances: instances.into(),
             part_bounds,
+            unit: None,
+            unplaced: None,
             instance_tree: Arc::default(),
             topology: Arc::default(),
         }
@@ -90,7 +96,11 @@ impl Mesh {
                 .map_or_else(|| transform.clone(), |it| it.to_world.then(transform));
             Instance { placement: Some(Arc::new(Placement::new(to_world))), ..instance.clone() }
         };
-        Self::of(self.instances.iter().map(moved).collect(), Arc::clone(&self.part_bounds))
+        Self {
+            unit: self.unit.filter(|_| transform.squared_scale() == Some(1.into())),
+            unplaced: self.unplaced.clone().or_else(|| Some(Arc::new(self.clone()))),
+            ..Self::of(self.instances.iter().map(moved).collect(), Arc::clone(&self.part_bounds))
+        }
     }
 
     /// Several meshes as one. Faces and vertices are numbered on through the list, and each part keeps its tree.
@@ -123,7 +133,14 @@ impl Mesh {
             }
             part_bounds.push(next.face);
         }
-        Ok(Self::of(instances, part_bounds.into()))
+        let unit = parts.iter().map(|part| part.unit).reduce(|a, b| a.filter(|_| a == b)).flatten();
+        Ok(Self { unit, ..Self::of(instances, part_bounds.into()) })
+    }
+
+    /// A file's own instances are no parts to its caller.
+    #[cfg(any(feature = "3mf", feature = "gltf"))]
+    pub(crate) fn into_one_file(self, unit: &'static str) -> Self {
+        Self { unit: Some(unit), part_bounds: Arc::default(), ..self }
     }
 
     /// Which of the [joined](Self::joined) parts a face belongs to, if any.
@@ -189,17 +206,7 @@ impl Mesh {
     pub(crate) fn prepared_bytes(&self) -> usize {
         const FOR_EACH_TRIANGLE: usize = 100;
         let vertices: usize = self.instances.iter().map(|instance| instance.mesh.vertices.bytes()).sum();
-        4096 + vertices + FOR_EACH_TRIANGLE * self.triangle_count()
-    }
-
-    /// The unit that all its files name, if there is one and no map has changed lengths.
-    pub(crate) fn unit(&self) -> Option<&'static str> {
-        let unit = |instance: &Instance| {
-            let keeps_lengths =
-                instance.placement.as_ref().is_none_or(|it| it.squared_scale == Some(1.into()));
-            instance.mesh.labels.unit.filter(|_| keeps_lengths)
-        };
-        self.instances.iter().map(unit).reduce(|a, b| a.filter(|_| a == b)).flatten()
+        4096 * self.instances.len() + vertices + FOR_EACH_TRIANGLE * self.triangle_count()
     }
 
     /// The instance that a triangle is in, and its index there.
@@ -371,11 +378,11 @@ impl Mesh {
             return Ok(Arc::clone(mesh));
         }
         let (mut vertices, mut triangles) = (Vertices::default(), Vec::with_capacity(self.triangle_count()));
-        let mut labels = Labels { unit: self.unit(), ..Labels::default() };
+        let mut labels = Labels::default();
         for instance @ Instance { mesh, first, .. } in self.instances() {
             for vertex in 0..mesh.vertices.len() as u32 {
                 deadline.check_turn(vertex as usize)?;
-                vertices.push(instance.point(vertex).map(Compact::from));
+                vertices.push(instance.point(vertex).map(|coordinate| mesh.vertices.in_own_base(coordinate)));
                 deadline.check_memory(vertices.bytes())?;
             }
             triangles.extend(
@@ -395,6 +402,6 @@ impl Mesh {
 
     /// A new mesh that has the same parts.
     pub(super) fn remade(&self, mesh: IndexedMesh) -> Self {
-        Self { part_bounds: Arc::clone(&self.part_bounds), ..mesh.into() }
+        Self { part_bounds: Arc::clone(&self.part_bounds), unit: self.unit, ..mesh.into() }
     }
 }

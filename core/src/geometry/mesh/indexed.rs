@@ -38,7 +38,6 @@ pub(crate) struct Labels {
     /// How many face and vertex numbers are taken. A mesh that is joined to this one numbers on from there.
     pub(crate) face_count: usize,
     pub(crate) vertex_count: usize,
-    pub(crate) unit: Option<&'static str>,
 }
 
 impl IndexedMesh {

@@ -5,6 +5,7 @@ pub(crate) mod indexed;
 pub(crate) mod instance;
 pub(crate) mod repair;
 pub(crate) mod static_filter;
+pub(crate) mod tetrahedral;
 pub(crate) mod topology;
 pub(crate) mod triangulate;
 pub(crate) mod union_find;

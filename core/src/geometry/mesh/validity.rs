@@ -8,7 +8,7 @@ use super::topology::{Edge, Topology, used_vertices};
 use crate::deadline::Deadline;
 use crate::error::{ErrorKind, Result};
 use crate::fault::{BadEdges, Fault};
-use crate::geometry::vector::{Point, decimals};
+use crate::geometry::vector::{Point, decimals, sub};
 use crate::number::Number;
 
 /// The tolerances to try, as powers of ten of the mesh's size: from the noise of doubles to that of short decimals.
@@ -59,7 +59,7 @@ impl Mesh {
 
     /// The exponent of a tiny power of ten that closes the mesh as it was given. A weld comes before a placement.
     pub(crate) fn closing_weld(&self, deadline: Deadline) -> Result<Option<i32>> {
-        let mesh = self.in_own_frame().0.flattened(deadline)?;
+        let mesh = self.unplaced.as_deref().unwrap_or(self).flattened(deadline)?;
         let triangles = mesh.at_first_positions(mesh.before_welding(), deadline)?;
         let topology = Topology::new(Arc::clone(&triangles), mesh.vertices.len(), deadline)?;
         for (exponent, _) in mesh.tiny_welds(&topology, deadline)?.into_iter().filter(|&(_, open)| open == 0)
@@ -108,17 +108,20 @@ impl IndexedMesh {
         }
     }
 
-    /// How far the faces reach from their first corner on any axis, but at most 1,000 times the size of a usual face.
-    /// So a stray far vertex cannot make a tolerance that collapses the part look tiny.
+    /// How far the faces reach from their first corner on any axis, but at most 1,000 times the size of a usual face
+    /// or the mesh's thickness. So neither a stray far vertex nor a wide thin sheet can make a tolerance that collapses
+    /// the part look tiny.
     fn size(&self, deadline: Deadline) -> Result<Number> {
         let apart = |a: &Point, b: &Point| {
             a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(Number::ZERO, Number::max)
         };
         let Some(&[first, ..]) = self.triangles.first() else { return Ok(Number::ZERO) };
-        let (first, mut reach) = (self.vertices.point(first), Number::ZERO);
+        let (first, mut reaches) = (self.vertices.point(first), [Number::ZERO; 3]);
         for (turn, vertex) in used_vertices(&self.triangles, self.vertices.len()).into_iter().enumerate() {
             deadline.check_turn(turn)?;
-            reach = reach.max(apart(&self.vertices.point(vertex), &first));
+            for (reach, offset) in reaches.iter_mut().zip(sub(&self.vertices.point(vertex), &first)) {
+                *reach = offset.abs().max(reach.clone());
+            }
         }
         let mut faces = Vec::new();
         for triangle in (0..self.triangles.len()).step_by(self.triangles.len() / 500 + 1) {
@@ -128,6 +131,9 @@ impl IndexedMesh {
         }
         faces.sort_unstable();
         let usual = faces.get(faces.len().saturating_sub(1) / 2);
-        Ok(usual.map_or(Number::ZERO, |usual| reach.min(usual * Number::from(1000))))
+        let small = usual.into_iter().chain(&reaches).filter(|size| !size.is_zero()).min();
+        Ok(small.map_or(Number::ZERO, |small| {
+            apart(&reaches, &[Number::ZERO; 3]).min(small * Number::from(1000))
+        }))
     }
 }

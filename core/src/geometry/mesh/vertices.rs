@@ -80,6 +80,11 @@ impl Vertices {
         ])
     }
 
+    /// A computed number in the form that this list packs best, if it has that form.
+    pub(crate) fn in_own_base(&self, number: Number) -> Compact {
+        self.0.is_decimal().then(|| Compact::decimal(&number)).flatten().unwrap_or_else(|| number.into())
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.0.bytes()
     }

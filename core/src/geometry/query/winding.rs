@@ -127,7 +127,8 @@ impl Mesh {
             };
             let is_coplanar = (start.is_coplanar)(triangle);
             let rough = (instance.rough_corners(own_index), rough_ray);
-            let found = filtered!(deadline, rough, exact(), |it| contact(&it.0, &it.1, start.axis, is_coplanar))?;
+            let found =
+                filtered!(deadline, rough, exact(), |it| contact(&it.0, &it.1, start.axis, is_coplanar))?;
             contacts.extend(found.map(|contact| (triangle, contact)));
         }
         Ok(contacts)

@@ -115,7 +115,7 @@ impl Mesh {
             face_count: self.faces().count(),
             vertex_count: used.len(),
             bounds: self.bounds_of(&used, deadline)?,
-            unit: self.unit(),
+            unit: self.unit,
             shells: self.list_shells(topology, most_listed, deadline)?,
             holes: self.list_holes(topology, most_listed, deadline)?,
             miswound_edges: edges(|edge| edge.is_miswound())?,

@@ -8,7 +8,7 @@ use std::array::from_fn;
 use super::transform::Transform;
 use crate::error::{Error, Result};
 use crate::geometry::vector::{Point, divide, dot, is_zero};
-use crate::number::{Integer, Number, over_one_denominator};
+use crate::number::{Integer, Number, Ring, over_one_denominator};
 
 /// Rounding a ratio of at most 1 to a multiple of `1 / STEPS` moves the angle by at most `2√3 / 2^44`, or 2e-13.
 /// A ratio of 0 or ±1, as for quarter turns about x, y or z, survives the floats' far smaller error.
@@ -33,13 +33,20 @@ impl Transform {
 
         let ([axis], denominator) = over_one_denominator([&axis]);
         let (w, v) = (steps(cosine) * denominator, axis.map(|component| component * steps(sine)));
-        let (w_squared, v_squared) = (&w * &w, dot(&v, &v));
-        // Euler–Rodrigues: (w² - v·v) I + 2 v vᵀ + 2 w [v]×, over w² + v·v.
-        let entry = |row: usize, column: usize| match (column + 3 - row) % 3 {
-            0 => &w_squared - &v_squared + &v[row] * &v[row] * 2,
-            1 => (&v[row] * &v[column] - &w * &v[(row + 2) % 3]) * 2,
-            _ => (&v[row] * &v[column] + &w * &v[(row + 1) % 3]) * 2,
+        Ok(Self::linear(Self::quaternion_matrix(&w, &v), &w * &w + dot(&v, &v)))
+    }
+
+    /// By Euler and Rodrigues, `(w² - v·v) I + 2 v vᵀ + 2 w [v]×`: the turn times the quaternion's squared length.
+    pub(crate) fn quaternion_matrix<T: Ring>(w: &T, v: &[T; 3]) -> [[T; 3]; 3] {
+        let entry = |row: usize, column: usize| {
+            let twice = |it: T| it.plus(&it);
+            let outer = twice(v[row].times(&v[column]));
+            match (column + 3 - row) % 3 {
+                0 => outer.plus(&w.times(w).minus(&dot(v, v))),
+                1 => outer.minus(&twice(w.times(&v[(row + 2) % 3]))),
+                _ => outer.plus(&twice(w.times(&v[(row + 1) % 3]))),
+            }
         };
-        Ok(Self::linear(from_fn(|row| from_fn(|column| entry(row, column))), &w_squared + &v_squared))
+        from_fn(|row| from_fn(|column| entry(row, column)))
     }
 }

@@ -31,15 +31,20 @@ pub struct Transform {
 impl Transform {
     /// From three rows, each with its translation last.
     pub fn new(transform: [[Number; 4]; 3]) -> Result<Self> {
-        let (rows, denominator) = over_one_denominator(transform.each_ref());
-        let linear = rows.each_ref().map(|row| from_fn(|column| row[column].clone()));
-        let map = Self { linear, shift: rows.map(|[.., shift]| shift), denominator };
+        let map = Self::of_any_rank(&transform);
         if map.scaled_determinant().is_zero() {
             let message =
                 "the transform is not invertible; for a flat box, make box_min equal box_max on an axis";
             return Err(Error::invalid("transform", message));
         }
         Ok(map)
+    }
+
+    /// Such a map may be applied and composed, but it may have no inverse.
+    pub(crate) fn of_any_rank(rows: &[[Number; 4]; 3]) -> Self {
+        let (rows, denominator) = over_one_denominator(rows.each_ref());
+        let linear = rows.each_ref().map(|row| from_fn(|column| row[column].clone()));
+        Self { linear, shift: rows.map(|[.., shift]| shift), denominator }
     }
 
     /// Stretches each axis by its factor, which must not be zero. A negative one mirrors.

@@ -48,6 +48,12 @@ impl Compact {
         }
     }
 
+    /// The number as a decimal, if it is a short one.
+    pub(crate) fn decimal(number: &Number) -> Option<Self> {
+        let (digits, exponent) = number.as_short_decimal().map(without_zeros)?;
+        Some(Self::Decimal { digits, exponent: exponent.try_into().ok()? })
+    }
+
     pub(crate) fn exact(&self) -> Number {
         match self {
             Self::Decimal { digits, exponent } => Number::scaled((*digits).into(), 10, (*exponent).into()),
@@ -64,11 +70,9 @@ impl Compact {
 
     #[inline]
     pub(crate) fn identity(&self) -> Identity {
-        let decimal = |mut digits: i64, mut exponent: i32| {
-            while digits != 0 && digits % 10 == 0 {
-                (digits, exponent) = (digits / 10, exponent + 1);
-            }
-            Identity::Decimal(digits, if digits == 0 { 0 } else { exponent })
+        let decimal = |digits: i64, exponent: i32| {
+            let (digits, exponent) = without_zeros((digits, exponent));
+            Identity::Decimal(digits, exponent)
         };
         match self {
             Self::Decimal { digits, exponent } => decimal(*digits, (*exponent).into()),
@@ -85,6 +89,14 @@ impl Compact {
             },
         }
     }
+}
+
+#[inline]
+fn without_zeros((mut digits, mut exponent): (i64, i32)) -> (i64, i32) {
+    while digits != 0 && digits % 10 == 0 {
+        (digits, exponent) = (digits / 10, exponent + 1);
+    }
+    (digits, if digits == 0 { 0 } else { exponent })
 }
 
 /// The digits and the exponent of a float that is also a short decimal.

@@ -113,6 +113,10 @@ impl PackedNumbers {
         true
     }
 
+    pub(crate) fn is_decimal(&self) -> bool {
+        self.base == Base::Ten
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.words[..]) + self.other_bytes
     }

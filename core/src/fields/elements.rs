@@ -1,0 +1,92 @@
+//! Tetrahedra as an argument: arrays, or a file.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::file::FileFields;
+use crate::mesh_file::Reading;
+use crate::service::{Call, Failure, Fields, Missing, Prepared, Reader, Within};
+use crate::{Error, MeshFormat, TetrahedralMesh, Vertices, arguments};
+
+arguments! {
+    pub struct Given {
+        /// The points [x, y, z].
+        vertices: Option<Vertices>,
+        /// Four indices into vertices for each element, counted from 0.
+        tetrahedra: Option<Vec<[u32; 4]>>,
+        /// In place of those two: a Gmsh (msh), VTK (vtk, vtu) or Medit (mesh) file.
+        mesh: Option<FileFields>,
+    }
+}
+
+// Keys that make up at least one whole mesh.
+#[derive(JsonSchema)]
+#[schemars(transparent)]
+pub struct ElementFields(Given);
+
+impl Fields for ElementFields {
+    type Slots = <Given as Fields>::Slots;
+
+    fn has_key(key: &str) -> bool {
+        Given::has_key(key)
+    }
+
+    fn fill(slots: &mut Self::Slots, key: &str, reader: &mut Reader) -> Result<bool, Failure> {
+        Given::fill(slots, key, reader)
+    }
+
+    fn finish(slots: Self::Slots) -> Result<Self, Missing> {
+        let key = match Given::finish(slots)? {
+            given @ (Given { mesh: Some(_), .. } | Given { vertices: Some(_), tetrahedra: Some(_), .. }) => {
+                return Ok(Self(given));
+            }
+            Given { vertices: None, .. } => "vertices",
+            _ => "tetrahedra",
+        };
+        Err(Missing { key, advice: "add it, or give a file as mesh" })
+    }
+}
+
+impl Prepared for TetrahedralMesh {
+    fn read(format: MeshFormat, file: &[u8], reading: &Reading) -> Result<Self, Error> {
+        reading.elements(format, file)
+    }
+
+    fn bytes(&self) -> usize {
+        const FOR_EACH_ELEMENT: usize = 64;
+        4096 + self.vertices.bytes() + FOR_EACH_ELEMENT * self.tetrahedra.len()
+    }
+}
+
+impl ElementFields {
+    pub fn into_mesh(self, call: &Call) -> Result<TetrahedralMesh, Failure> {
+        match self.0 {
+            // A `mesh` that names no file has only unknown keys, and those are reported as such.
+            Given { vertices: Some(vertices), tetrahedra: Some(tetrahedra), mesh }
+                if mesh.as_ref().is_none_or(|it| it.ways() == 0) =>
+            {
+                Ok(TetrahedralMesh::new(vertices, tetrahedra)?)
+            }
+            Given { vertices: None, tetrahedra: None, mesh: Some(file) } if file.ways() <= 1 => {
+                file.load::<TetrahedralMesh>(call).map(|mesh| (*mesh).clone()).within("mesh")
+            }
+            _ => Err(Failure::invalid(
+                "the elements are given in two ways; give vertices and tetrahedra, or one file",
+            )
+            .within("mesh")),
+        }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct SkippedCells {
+    /// How many solid cells of the file are no tetrahedra, if any are. They are left out of everything here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skipped_cells: Option<usize>,
+}
+
+impl SkippedCells {
+    pub fn of(mesh: &TetrahedralMesh) -> Self {
+        Self { skipped_cells: Some(mesh.skipped_cells()).filter(|&count| count > 0) }
+    }
+}

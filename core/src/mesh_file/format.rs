@@ -1,0 +1,67 @@
+//! The kinds of mesh file, and their names.
+
+use std::str::FromStr;
+
+use crate::error::{Error, Result, excerpt};
+
+/// A kind of mesh file. It parses from its usual extension, in any letter case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MeshFormat {
+    /// Wavefront OBJ.
+    Obj,
+    /// STL, text or binary.
+    Stl,
+    /// Geomview OFF, text or binary.
+    Off,
+    /// Stanford PLY, text or binary in either byte order.
+    Ply,
+    /// Gmsh 2.2 or 4.1, text or binary: tetrahedra.
+    Msh,
+    /// A legacy VTK unstructured grid, text or binary: tetrahedra.
+    Vtk,
+    /// Medit's text format, whose extension is `mesh`: tetrahedra.
+    Medit,
+    /// A 3MF package. It needs the feature `3mf`.
+    #[cfg(feature = "3mf")]
+    ThreeMf,
+    /// glTF 2, as JSON or as GLB. It needs the feature `gltf`.
+    #[cfg(feature = "gltf")]
+    Gltf,
+    /// An XML VTK unstructured grid: tetrahedra. It needs the feature `vtu`.
+    #[cfg(feature = "vtu")]
+    Vtu,
+}
+
+const EXTENSIONS: &[(&str, MeshFormat)] = &[
+    ("obj", MeshFormat::Obj),
+    ("stl", MeshFormat::Stl),
+    ("off", MeshFormat::Off),
+    ("ply", MeshFormat::Ply),
+    #[cfg(feature = "3mf")]
+    ("3mf", MeshFormat::ThreeMf),
+    #[cfg(feature = "gltf")]
+    ("glb", MeshFormat::Gltf),
+    #[cfg(feature = "gltf")]
+    ("gltf", MeshFormat::Gltf),
+    ("msh", MeshFormat::Msh),
+    ("vtk", MeshFormat::Vtk),
+    #[cfg(feature = "vtu")]
+    ("vtu", MeshFormat::Vtu),
+    ("mesh", MeshFormat::Medit),
+];
+
+impl FromStr for MeshFormat {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let found = EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|&(_, format)| format).ok_or_else(|| {
+            let known: Vec<&str> = EXTENSIONS.iter().map(|&(known, _)| known).collect();
+            Error::invalid(
+                "",
+                format_args!("\"{}\" is no mesh format; use one of {}", excerpt(name), known.join(", ")),
+            )
+        })
+    }
+}

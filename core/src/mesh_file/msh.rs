@@ -1,0 +1,208 @@
+//! Gmsh's MSH, versions 2.2 and 4.1. Nodes are named by tags, which may have gaps and come in any order.
+
+use foldhash::HashMap;
+
+use super::binary::Scalar;
+use super::cells::{CellKind, Cells};
+use super::stream::Stream;
+use super::text::{Text, is};
+use super::{Place, Reading};
+use crate::deadline::Deadline;
+use crate::encoding::without_byte_order_mark;
+use crate::error::Result;
+
+const INT: Scalar = Scalar::Signed(4);
+
+/// Each type of element with its number of nodes, by shape: complete orders first, then incomplete ones.
+#[rustfmt::skip]
+const TYPES: [(CellKind, &[(i64, i64)]); 7] = [
+    (CellKind::Tetrahedron, &[(4, 4), (11, 10), (29, 20), (30, 35), (31, 56), (71, 84), (72, 120), (73, 165), (74, 220), (75, 286),
+        (137, 16), (32, 22), (33, 28), (79, 34), (80, 40), (81, 46), (82, 52), (83, 58)]),
+    (CellKind::Flat, &[(2, 3), (9, 6), (21, 10), (23, 15), (25, 21), (42, 28), (43, 36), (44, 45), (45, 55), (46, 66),
+        (20, 9), (22, 12), (24, 15), (52, 18), (53, 21), (54, 24), (55, 27), (56, 30)]),
+    (CellKind::Flat, &[(15, 1), (1, 2), (8, 3), (26, 4), (27, 5), (28, 6), (62, 7), (63, 8), (64, 9), (65, 10), (66, 11)]),
+    (CellKind::Flat, &[(3, 4), (10, 9), (36, 16), (37, 25), (38, 36), (47, 49), (48, 64), (49, 81), (50, 100), (51, 121),
+        (16, 8), (39, 12), (40, 16), (41, 20), (57, 24), (58, 28), (59, 32), (60, 36), (61, 40)]),
+    (CellKind::OtherSolid, &[(5, 8), (12, 27), (92, 64), (93, 125), (94, 216), (95, 343), (96, 512), (97, 729), (98, 1000),
+        (17, 20), (99, 32), (100, 44), (101, 56)]),
+    (CellKind::OtherSolid, &[(6, 6), (13, 18), (90, 40), (91, 75), (106, 126), (107, 196), (108, 288), (109, 405), (110, 550),
+        (18, 15), (111, 24), (112, 33), (113, 42)]),
+    (CellKind::OtherSolid, &[(7, 5), (14, 14), (118, 30), (119, 55), (120, 91), (121, 140), (122, 204), (123, 285), (124, 385),
+        (19, 13), (125, 21), (126, 29), (127, 37)]),
+];
+
+fn element_type(code: i64, place: Place) -> Result<(CellKind, i64)> {
+    let found =
+        TYPES.iter().find_map(|(kind, types)| types.iter().find(|it| it.0 == code).map(|it| (*kind, it.1)));
+    found.ok_or_else(|| {
+        place.refuse(format_args!("Gmsh's element type {code} cannot be read; save the mesh in first order"))
+    })
+}
+
+struct Msh {
+    is_version_4: bool,
+    is_big_endian: Option<bool>,
+    /// The type of counts and tags.
+    size: Scalar,
+    cells: Cells,
+    index_of_tag: HashMap<i64, i64>,
+    deadline: Deadline,
+}
+
+pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
+    let file = without_byte_order_mark(file);
+    let (mut text, mut msh) = (Text::new(&file, reading.deadline), None::<Msh>);
+    while text.next_line()? {
+        let word = text.word_for("a section")?;
+        let section = match (word.strip_prefix(b"$"), &msh) {
+            (Some(section), _) if msh.is_some() || is(section, "MeshFormat") || is(section, "Comments") => {
+                section
+            }
+            // Gmsh itself passes over what stands between sections.
+            (None, Some(_)) => continue,
+            _ => {
+                return Err(text.unexpected(word, "$MeshFormat, as a Gmsh file of version 2.2 or 4.1 starts"));
+            }
+        };
+        let end = [b"$End", section].concat();
+        let read: fn(&mut Msh, &mut Text, bool) -> Result<()> = match &section.to_ascii_lowercase()[..] {
+            b"meshformat" if msh.is_none() => {
+                msh = Some(Msh::new(&mut text, reading)?);
+                |_, _, _| Ok(())
+            }
+            b"nodes" | b"parametricnodes" => Msh::read_nodes,
+            b"elements" => Msh::read_elements,
+            _ => {
+                text.skip_past(&end)?;
+                continue;
+            }
+        };
+        msh.as_mut().map_or(Ok(()), |msh| read(msh, &mut text, is(section, "ParametricNodes")))?;
+        if !text.any_word("the end of its last section")?.eq_ignore_ascii_case(&end) {
+            return Err(text.place().runs_on());
+        }
+    }
+    msh.map(|msh| msh.cells).ok_or_else(|| text.place().ends_early("$MeshFormat"))
+}
+
+impl Msh {
+    fn new(text: &mut Text, reading: &Reading) -> Result<Self> {
+        let version = text.any_word("its version")?;
+        if !(version.starts_with(b"2") || version == b"4.1") {
+            return Err(text.unexpected(version, "version 2.2 or 4.1 (save the mesh again with Gmsh)"));
+        }
+        let (is_version_4, is_binary, width) =
+            (version == b"4.1", text.any_count("its encoding")? != 0, text.any_count("its data size")?);
+        let size = match (is_version_4, width) {
+            (true, 4 | 8) => Scalar::Unsigned(width as usize),
+            _ if width == 8 || !is_binary => INT,
+            _ => {
+                return Err(text
+                    .place()
+                    .refuse("this data size cannot be read; save the mesh again with Gmsh"));
+            }
+        };
+        let mut is_big_endian = None;
+        if is_binary {
+            // The number 1 shows the byte order.
+            let mut stream = Stream::after(text, Some(true));
+            is_big_endian = Some(stream.integer(INT, "the number 1")? == 1);
+            stream.hand_back(text);
+        }
+        Ok(Self {
+            is_version_4,
+            is_big_endian,
+            size,
+            cells: Cells::new(reading.limits),
+            index_of_tag: HashMap::default(),
+            deadline: reading.deadline,
+        })
+    }
+
+    fn name_node(&mut self, stream: &mut Stream) -> Result<()> {
+        let (tag, index) = (stream.count(self.size, "a node's tag")?, self.index_of_tag.len() as i64);
+        match self.index_of_tag.insert(tag, index) {
+            None => self.deadline.check_turn(index as usize),
+            Some(_) => {
+                Err(stream.place().refuse(format_args!("two nodes have the tag {tag}; renumber them")))
+            }
+        }
+    }
+
+    /// The number of blocks in a section of version 4.1.
+    fn block_count(&self, stream: &mut Stream) -> Result<i64> {
+        let count = stream.count(self.size, "the number of blocks")?;
+        stream.skip(self.size, 3).map(|()| count)
+    }
+
+    fn read_nodes(&mut self, text: &mut Text, is_parametric: bool) -> Result<()> {
+        let count = if self.is_version_4 { 0 } else { text.any_count("the number of nodes")? };
+        let mut stream = Stream::after(text, self.is_big_endian);
+        for _ in 0..count {
+            self.name_node(&mut stream)?;
+            stream.point(Scalar::Double, &mut self.cells.points, self.deadline)?;
+            if is_parametric {
+                let dimension = stream.count(INT, "a dimension")?;
+                stream.skip(INT, 1).and_then(|()| stream.skip(Scalar::Double, dimension % 3))?;
+            }
+        }
+        for _ in 0..if self.is_version_4 { self.block_count(&mut stream)? } else { 0 } {
+            let dimension = stream.count(INT, "a dimension")?;
+            stream.skip(INT, 1)?;
+            let parameters =
+                if stream.count(INT, "whether nodes have parameters")? == 0 { 0 } else { dimension };
+            let count = stream.count(self.size, "the number of nodes")?;
+            (0..count).try_for_each(|_| self.name_node(&mut stream))?;
+            for _ in 0..count {
+                stream.point(Scalar::Double, &mut self.cells.points, self.deadline)?;
+                stream.skip(Scalar::Double, parameters)?;
+            }
+        }
+        stream.hand_back(text);
+        Ok(())
+    }
+
+    fn read_elements(&mut self, text: &mut Text, _: bool) -> Result<()> {
+        let mut left = if self.is_version_4 { 0 } else { text.any_count("the number of elements")? };
+        let mut stream = Stream::after(text, self.is_big_endian);
+        while left > 0 {
+            // In text each element has its own type and number of labels. In binary a run of them shares these.
+            let is_text = self.is_big_endian.is_none();
+            stream.skip(INT, i64::from(is_text))?;
+            let code = stream.count(INT, "an element's type")?;
+            let count = if is_text { 1 } else { stream.count(INT, "the number of elements")? };
+            let labels = stream.count(INT, "the number of an element's tags")?;
+            self.read_run(&mut stream, code, count, labels + i64::from(!is_text))?;
+            left -= count;
+        }
+        for _ in 0..if self.is_version_4 { self.block_count(&mut stream)? } else { 0 } {
+            stream.skip(INT, 2)?;
+            let (code, count) =
+                (stream.count(INT, "an element's type")?, stream.count(self.size, "the number of elements")?);
+            self.read_run(&mut stream, code, count, 1)?;
+        }
+        stream.hand_back(text);
+        Ok(())
+    }
+
+    /// Elements of one type, each with some numbers before its nodes.
+    fn read_run(&mut self, stream: &mut Stream, code: i64, count: i64, before_nodes: i64) -> Result<()> {
+        let (kind, node_count) = element_type(code, stream.place())?;
+        for turn in 0..count {
+            self.deadline.check_turn(turn as usize + 1)?;
+            stream.skip(self.size, before_nodes)?;
+            let mut corners = [0; 4];
+            let corners = &mut corners[..if kind == CellKind::Tetrahedron { 4 } else { 0 }];
+            for corner in corners.iter_mut() {
+                let tag = stream.count(self.size, "a node's tag")?;
+                let missing = || {
+                    stream.place().refuse(format_args!("no node has the tag {tag}; export the file again"))
+                };
+                *corner = *self.index_of_tag.get(&tag).ok_or_else(missing)?;
+            }
+            self.cells.push(kind, corners, 0, stream.place())?;
+            stream.skip(self.size, node_count - corners.len() as i64)?;
+        }
+        Ok(())
+    }
+}

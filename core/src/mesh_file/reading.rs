@@ -1,0 +1,72 @@
+//! What one reading may use, and what it gives.
+
+use super::MeshFormat;
+use crate::deadline::Deadline;
+use crate::error::{Error, Result};
+use crate::geometry::Mesh;
+
+/// How much a file may come to.
+#[derive(Clone, Copy)]
+pub(crate) struct ReadLimits {
+    /// Itself, or unpacked.
+    pub(crate) bytes: usize,
+    /// After instancing. Tetrahedra count too.
+    pub(crate) triangles: usize,
+}
+
+impl ReadLimits {
+    pub(crate) const DEFAULT: Self = Self { bytes: 512 << 20, triangles: 20_000_000 };
+
+    pub(crate) fn check_triangles(self, count: usize) -> Result<()> {
+        if count <= self.triangles {
+            return Ok(());
+        }
+        Err(Error::too_large(format_args!(
+            "the meshes come to over {} triangles or elements; simplify them, or ask about fewer at once",
+            self.triangles
+        )))
+    }
+
+    #[cfg(any(feature = "3mf", feature = "gltf", feature = "vtu"))]
+    pub(super) fn check_unpacked(self, bytes: u64) -> Result<()> {
+        if bytes <= self.bytes as u64 {
+            return Ok(());
+        }
+        Err(Error::too_large(format_args!(
+            "the file unpacks to over the limit of {} bytes; simplify the mesh (a server's setting is MAX_MESH_BYTES)",
+            self.bytes
+        )))
+    }
+}
+
+/// Fetches a file that another one names.
+type Beside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
+
+pub(crate) struct Reading<'a> {
+    pub(crate) limits: ReadLimits,
+    pub(crate) deadline: Deadline,
+    #[cfg_attr(not(feature = "gltf"), expect(dead_code, reason = "only glTF names other files"))]
+    pub(crate) beside: Option<Beside<'a>>,
+}
+
+impl Reading<'_> {
+    /// For the library, which limits only what can grow far beyond its file.
+    pub(super) fn alone(format: MeshFormat, deadline: Deadline) -> Self {
+        let is_plain =
+            matches!(format, MeshFormat::Obj | MeshFormat::Stl | MeshFormat::Off | MeshFormat::Ply);
+        let triangles = if is_plain { usize::MAX } else { ReadLimits::DEFAULT.triangles };
+        Self { limits: ReadLimits { triangles, ..ReadLimits::DEFAULT }, deadline, beside: None }
+    }
+}
+
+pub(crate) struct SurfaceFile {
+    pub(crate) mesh: Mesh,
+    /// The refusal for the first polygon that could not be split. The mesh has a fan in its place.
+    pub(crate) unsplit: Option<Error>,
+}
+
+impl From<Mesh> for SurfaceFile {
+    fn from(mesh: Mesh) -> Self {
+        Self { mesh, unsplit: None }
+    }
+}

@@ -1,0 +1,285 @@
+//! 3MF: a zip of XML models, whose build items place objects that are meshes or lists of other objects.
+
+use std::array::from_fn;
+use std::io::{Cursor, Read};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
+use percent_encoding::percent_decode_str;
+use zip::ZipArchive;
+
+use super::polygons::Polygons;
+use super::scene::{Node, assemble, placement};
+use super::text::spelt_coordinate;
+use super::xml::{Tag, Xml};
+use super::{Place, Reading};
+use crate::encoding::without_byte_order_mark;
+use crate::error::{Error, Result, excerpt};
+use crate::geometry::{Mesh, Transform};
+use crate::number::Number;
+
+const UNITS: [&str; 6] = ["micron", "millimeter", "centimeter", "inch", "foot", "meter"];
+
+/// What extensions add to an object that changes its shape.
+const SHAPES: [(&str, &str); 5] = [
+    ("beamlattice", "a beam lattice"),
+    ("booleanshape", "a Boolean shape"),
+    ("displacementmesh", "a displacement mesh"),
+    ("levelset", "a level set"),
+    ("mirrormesh", "a mirror mesh"),
+];
+
+/// The extensions that a model may require: those that leave shapes alone, and those of [`SHAPES`], which are refused
+/// where they are used.
+const KNOWN: [&str; 10] = [
+    "/core/",
+    "/production/",
+    "/material/",
+    "/slice/",
+    "/trianglesets/",
+    "/beamlattice/",
+    "/booleanoperations/",
+    "/displacement/",
+    "/volumetric/",
+    "/implicit/",
+];
+
+/// A model file's name in small letters, and an object's id in it.
+type ObjectName = (Arc<str>, i64);
+
+#[derive(Default)]
+struct Object {
+    mesh: Polygons,
+    components: Vec<(ObjectName, Option<Transform>)>,
+    /// Why it cannot be used.
+    refusal: Option<Error>,
+}
+
+struct Package<'a> {
+    archive: ZipArchive<Cursor<&'a [u8]>>,
+    /// Each entry's index, by its name in small letters, until it has been read.
+    unread: HashMap<Arc<str>, usize>,
+    objects: HashMap<ObjectName, Object>,
+    unit: Option<&'static str>,
+    /// The bytes unpacked, the triangles read, and the memory that components take.
+    spent: [usize; 3],
+    reading: &'a Reading<'a>,
+}
+
+fn part_name(path: &str) -> Arc<str> {
+    percent_decode_str(path)
+        .decode_utf8_lossy()
+        .replace('\\', "/")
+        .trim_start_matches(['/', '.'])
+        .to_lowercase()
+        .into()
+}
+
+fn damaged(problem: impl ToString) -> Error {
+    Error::invalid(
+        "",
+        format_args!(
+            "the 3MF package is damaged or cut short ({}); export it again",
+            excerpt(&problem.to_string())
+        ),
+    )
+}
+
+pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Mesh> {
+    let archive = ZipArchive::new(Cursor::new(file)).map_err(damaged)?;
+    let name_of = |index| Some((part_name(&archive.name_for_index(index)?.ok()?), index));
+    let unread = (0..archive.len()).filter_map(name_of).collect();
+    let mut package =
+        Package { archive, unread, objects: HashMap::new(), unit: None, spent: [0; 3], reading };
+    let root = package.root_name()?;
+    let build = package.read_model(&root)?;
+
+    // Only what the build uses becomes a node.
+    let (mut nodes, mut objects, mut node_of) = (Vec::new(), vec![build], HashMap::new());
+    while let Some(Object { mesh, components, refusal }) = objects.get_mut(nodes.len()).map(std::mem::take) {
+        let mut node = Node {
+            mesh: Some(Arc::new(refusal.map_or_else(|| mesh.into_indexed(reading), Err)?.0)),
+            children: Vec::new(),
+        };
+        for (name, map) in components {
+            if !node_of.contains_key(&name) {
+                if package.unread.contains_key(&name.0) {
+                    package.read_model(&name.0)?;
+                }
+                let missing = || {
+                    Error::invalid(
+                        "",
+                        format_args!("{} has no object {}; export the file again", excerpt(&name.0), name.1),
+                    )
+                };
+                objects.push(package.objects.remove(&name).ok_or_else(missing)?);
+            }
+            node.children.push((*node_of.entry(name).or_insert(objects.len() - 1), map));
+        }
+        nodes.push(node);
+    }
+    assemble(&nodes, package.unit.unwrap_or("millimeter"), reading)
+}
+
+impl Package<'_> {
+    fn unpack(&mut self, name: &str) -> Result<Vec<u8>> {
+        const PIECE: u64 = 4 << 20;
+        let index = self.unread.remove(name).ok_or_else(|| damaged(format_args!("it has no {name}")))?;
+        let (mut entry, mut bytes) = (self.archive.by_index(index).map_err(damaged)?, Vec::new());
+        // The size that it claims saves the work, and what comes is counted all the same.
+        self.reading.limits.check_unpacked(entry.size().saturating_add(self.spent[0] as u64))?;
+        while entry.by_ref().take(PIECE).read_to_end(&mut bytes).map_err(damaged)? > 0 {
+            self.reading
+                .deadline
+                .check()
+                .and(self.reading.limits.check_unpacked((self.spent[0] + bytes.len()) as u64))?;
+        }
+        self.spent[0] += bytes.len();
+        Ok(bytes)
+    }
+
+    fn root_name(&mut self) -> Result<Arc<str>> {
+        if self.unread.contains_key("_rels/.rels") {
+            let bytes = self.unpack("_rels/.rels")?;
+            let bytes = without_byte_order_mark(&bytes);
+            let mut xml = Xml::new(&bytes, self.reading.deadline);
+            xml.child()?;
+            while let Some(tag) = xml.child()? {
+                if tag.get("Type").is_some_and(|kind| kind.ends_with("/3dmodel")) {
+                    return Ok(part_name(&tag.required("Target")?));
+                }
+                xml.skip()?;
+            }
+        }
+        Ok("3d/3dmodel.model".into())
+    }
+
+    /// Keeps its objects, and returns its build as one.
+    fn read_model(&mut self, name: &Arc<str>) -> Result<Object> {
+        let bytes = self.unpack(name)?;
+        let bytes = without_byte_order_mark(&bytes);
+        let (mut xml, mut build) = (Xml::new(&bytes, self.reading.deadline), Object::default());
+        let mut read = || {
+            let model = xml.child()?.filter(|tag| tag.name() == b"model");
+            self.check_model(
+                &model.ok_or_else(|| Place::Line(1).refuse("this is no 3MF model; it may be encrypted"))?,
+            )?;
+            while let Some(tag) = xml.child()? {
+                match tag.name() {
+                    b"resources" => self.read_resources(&mut xml, name)?,
+                    b"build" => self.read_object(&mut xml, name, &mut build)?,
+                    _ => xml.skip()?,
+                }
+            }
+            Ok(())
+        };
+        read().map_err(|error: Error| error.after(format_args!("{}, ", excerpt(name)))).map(|()| build)
+    }
+
+    fn check_model(&mut self, model: &Tag) -> Result<()> {
+        for prefix in model.get("requiredextensions").unwrap_or_default().split_whitespace() {
+            let namespace = model.get(&format!("xmlns:{prefix}")).unwrap_or(prefix.into());
+            if !KNOWN.iter().any(|known| namespace.contains(known)) {
+                let name = excerpt(namespace.split("3dmanufacturing/").last().unwrap_or_default());
+                return Err(model.place.refuse(format_args!(
+                    "the required extension {name} cannot be read; export a plain mesh"
+                )));
+            }
+        }
+        let named =
+            model.get("unit").map(|name| UNITS.into_iter().find(|unit| name.eq_ignore_ascii_case(unit)));
+        let unit = *self.unit.get_or_insert(named.flatten().unwrap_or("millimeter"));
+        if named.is_some_and(|named| named != Some(unit)) {
+            return Err(model
+                .place
+                .refuse("its unit is unknown, or is not that of the main model; export the file again"));
+        }
+        Ok(())
+    }
+
+    fn read_resources(&mut self, xml: &mut Xml, model: &Arc<str>) -> Result<()> {
+        while let Some(tag) = xml.child()? {
+            if tag.name() != b"object" {
+                xml.skip()?;
+                continue;
+            }
+            let mut object = Object::default();
+            self.hold(2 * size_of::<Object>())?;
+            self.read_object(xml, model, &mut object)?;
+            if self.objects.insert((Arc::clone(model), tag.count("id")?), object).is_some() {
+                return Err(tag.place.refuse("two objects have this id; export the file again"));
+            }
+        }
+        Ok(())
+    }
+
+    fn hold(&mut self, bytes: usize) -> Result<()> {
+        self.spent[2] += bytes;
+        self.reading.limits.check_unpacked(self.spent[2] as u64)
+    }
+
+    /// Reads the rest of an object, or of the build.
+    fn read_object(&mut self, xml: &mut Xml, model: &Arc<str>, object: &mut Object) -> Result<()> {
+        let mut depth = 1;
+        while depth > 0 {
+            let Some(tag) = xml.child()? else {
+                depth -= 1;
+                continue;
+            };
+            match tag.name() {
+                b"mesh" | b"vertices" | b"triangles" | b"components" => {
+                    depth += 1;
+                    continue;
+                }
+                b"vertex" => {
+                    let [x, y, z] =
+                        ["x", "y", "z"].map(|axis| spelt_coordinate(tag.required(axis)?.trim(), tag.place));
+                    object.mesh.points.push([x?, y?, z?]);
+                    object.mesh.points.check_memory(self.reading.deadline)?;
+                }
+                b"triangle" => {
+                    object
+                        .mesh
+                        .triangle([tag.count("v1")?, tag.count("v2")?, tag.count("v3")?], tag.place)?;
+                    self.spent[1] += 1;
+                    self.reading.limits.check_triangles(self.spent[1])?;
+                }
+                b"component" | b"item" => {
+                    let path = tag
+                        .attributes()
+                        .find(|(key, _)| key.ends_with(b":path"))
+                        .map(|(_, path)| part_name(&path));
+                    let map = transform(&tag)?;
+                    self.hold(size_of::<Transform>() + map.as_ref().map_or(0, Transform::bytes))?;
+                    object
+                        .components
+                        .push(((path.unwrap_or_else(|| Arc::clone(model)), tag.count("objectid")?), map));
+                }
+                other => {
+                    let shape = SHAPES.iter().find(|(name, _)| other == name.as_bytes());
+                    let refuse = |(_, shape): &(_, &str)| {
+                        tag.place.refuse(format_args!("{shape} cannot be read; export a plain mesh"))
+                    };
+                    object.refusal = object.refusal.take().or(shape.map(refuse));
+                }
+            }
+            xml.skip()?;
+        }
+        Ok(())
+    }
+}
+
+/// Twelve numbers: the images of the three axes, and then the translation.
+fn transform(tag: &Tag) -> Result<Option<Transform>> {
+    let Some(text) = tag.get("transform").filter(|text| !text.trim().is_empty()) else { return Ok(None) };
+    let entries: Vec<Number> = text
+        .split_whitespace()
+        .take(13)
+        .map(str::parse)
+        .collect::<Result<_>>()
+        .map_err(|error| tag.place.refuse(error))?;
+    if entries.len() != 12 {
+        return Err(tag.place.refuse("a transform needs 12 numbers; export the file again"));
+    }
+    Ok(placement(from_fn(|row| from_fn(|column| entries[3 * column + row].clone()))))
+}
