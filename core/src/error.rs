@@ -63,6 +63,12 @@ impl Error {
         self
     }
 
+    /// Names the argument that a refusal is about.
+    pub(crate) fn about(mut self, field: impl Display) -> Self {
+        self.0.field = field.to_string();
+        self
+    }
+
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

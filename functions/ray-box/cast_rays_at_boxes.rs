@@ -1,12 +1,12 @@
 //! Many rays against many boxes, which may be turned.
 
-use exact_geometry_core::fields::{Casting, PlacedBox, RayOfMany};
-use exact_geometry_core::service::{Call, Example, Failure, Tool, Written};
+use exact_geometry_core::fields::{Casting, PlacedBox, RayExtras, RayOfMany, Stretch};
+use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Written};
 use exact_geometry_core::{BoxHit, BoxSet, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::passage::Passage;
+use crate::passage::{FaceName, Passage};
 
 pub struct CastRaysAtBoxes;
 
@@ -14,8 +14,25 @@ arguments! {
     pub struct Arguments {
         /// The boxes. A hit names one by its index here, from 0.
         boxes: Vec<PlacedBox>,
-        ..casting: Casting,
+        ..casting: Casting<NoExtras>,
     }
+}
+
+arguments! {
+    pub struct NoExtras {}
+}
+
+impl RayExtras for NoExtras {
+    const HIT_KEYS: &[&str] = &[
+        "box_index",
+        "interval",
+        "entry_point",
+        "exit_point",
+        "single_point",
+        "entry_faces",
+        "exit_faces",
+        "distance",
+    ];
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -35,9 +52,26 @@ struct RayResult {
 #[derive(Serialize, JsonSchema)]
 struct Hit {
     /// The box's index in boxes.
-    box_index: usize,
-    #[serde(flatten)]
-    passage: Passage,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    box_index: Option<usize>,
+    /// The range of t on which the ray is in the box.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    interval: Option<Stretch>,
+    /// The first point in the box.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entry_point: Option<[Numeral; 3]>,
+    /// The last point in the box.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exit_point: Option<[Numeral; 3]>,
+    /// Whether the ray touches the box at just one point.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    single_point: Option<bool>,
+    /// Every face that the entry point lies on; none if it is inside.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entry_faces: Option<Vec<FaceName>>,
+    /// Every face that the exit point lies on; none if it is inside.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exit_faces: Option<Vec<FaceName>>,
     /// With distances: from the ray's origin to the entry point.
     #[serde(skip_serializing_if = "Option::is_none")]
     distance: Option<String>,
@@ -46,8 +80,8 @@ struct Hit {
 impl Tool for CastRaysAtBoxes {
     const NAME: &str = "cast_rays_at_boxes";
     const TITLE: &str = "Cast rays at boxes";
-    const DESCRIPTION: &str = "Casts many rays at many boxes, each of which may be moved, turned or sheared by a \
-        transform. Touching counts as a hit. Points are in the world, and face names in the box's own frame. t is a \
+    const DESCRIPTION: &str = "Casts many rays at many boxes, each of which may be scaled, turned, moved or \
+        sheared. Touching counts as a hit. Points are in the world, and face names in the box's own frame. t is a \
         distance only if direction has length 1; set distances for real ones.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
@@ -57,8 +91,14 @@ impl Tool for CastRaysAtBoxes {
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
         let boxes = BoxSet::new(arguments.boxes.into_iter().map(|listed| listed.0).collect(), call.deadline)?;
         let results = arguments.casting.cast(call, |ray| {
+            if !ray.lists_hits() {
+                return Ok(RayResult {
+                    hit: boxes.is_hit(&ray.ray, ray.options, call.deadline)?,
+                    hits: Vec::new(),
+                });
+            }
             let found = boxes.cast(&ray.ray, ray.options, call.deadline)?;
-            let hits = ray.listed(&found).iter().map(|hit| call.write(&Hit::new(hit, &ray, call)));
+            let hits = found.iter().map(|hit| call.write(&Hit::new(hit, &ray, call)));
             Ok(RayResult { hit: !found.is_empty(), hits: hits.collect::<Result<_, _>>()? })
         })?;
         Ok(Output { results })
@@ -66,10 +106,18 @@ impl Tool for CastRaysAtBoxes {
 }
 
 impl Hit {
-    fn new((box_index, hit): &(usize, BoxHit), ray: &RayOfMany, call: &Call) -> Self {
-        let (passage, distance) =
-            (Passage::new(hit, &ray.ray, call), ray.distance(&hit.interval.start, call));
-        Self { box_index: *box_index, passage, distance }
+    fn new((box_index, hit): &(usize, BoxHit), ray: &RayOfMany<NoExtras>, call: &Call) -> Self {
+        let passage = Passage::new(hit, &ray.ray, call);
+        Self {
+            box_index: ray.keeps("box_index").then_some(*box_index),
+            interval: passage.interval.filter(|_| ray.keeps("interval")),
+            entry_point: passage.entry_point.filter(|_| ray.keeps("entry_point")),
+            exit_point: passage.exit_point.filter(|_| ray.keeps("exit_point")),
+            single_point: ray.keeps("single_point").then_some(passage.single_point),
+            entry_faces: ray.keeps("entry_faces").then_some(passage.entry_faces),
+            exit_faces: ray.keeps("exit_faces").then_some(passage.exit_faces),
+            distance: ray.keeps("distance").then(|| ray.distance(&hit.interval.start, call)).flatten(),
+        }
     }
 }
 

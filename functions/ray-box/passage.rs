@@ -10,22 +10,22 @@ use serde::Serialize;
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Passage {
     /// The range of t on which the ray is in the box. Null on a miss.
-    interval: Option<Stretch>,
+    pub interval: Option<Stretch>,
     /// The first point in the box. Null on a miss.
-    entry_point: Option<[Numeral; 3]>,
+    pub entry_point: Option<[Numeral; 3]>,
     /// The last point in the box. Null on a miss.
-    exit_point: Option<[Numeral; 3]>,
+    pub exit_point: Option<[Numeral; 3]>,
     /// Whether the ray touches the box at just one point.
-    single_point: bool,
+    pub single_point: bool,
     /// Every face that the entry point lies on; none if it is inside.
-    entry_faces: Vec<FaceName>,
+    pub entry_faces: Vec<FaceName>,
     /// Every face that the exit point lies on; none if it is inside.
-    exit_faces: Vec<FaceName>,
+    pub exit_faces: Vec<FaceName>,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum FaceName {
+pub enum FaceName {
     XMin,
     XMax,
     YMin,

@@ -1,7 +1,7 @@
 //! Many rays against a mesh, with one hit for each crossing.
 
 use exact_geometry_core::fields::{
-    Casting, Listing, MaxListed, MeshFields, RayOfMany, RepairReport, Stretch,
+    Casting, Listing, MaxListed, MeshFields, PlainHit, RayExtras, RayOfMany, RepairReport, Stretch,
 };
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Within, Written};
 use exact_geometry_core::{Interval, Mesh, Solid, Surface, SurfaceHit, arguments};
@@ -12,15 +12,40 @@ pub struct CastRaysAtMesh;
 
 arguments! {
     pub struct Arguments {
-        /// The surface: vertices and triangles, or a file.
+        /// The surface: a path, a file's contents, vertices and triangles, a box, or parts.
         mesh: MeshFields,
-        /// Treat the mesh, which must then be closed, as a solid, and give each ray its inside stretches. With
-        /// distances, their lengths are wall thicknesses.
+        /// Treat the mesh, which must then be closed, as a solid, and give each ray its inside stretches. One's length
+        /// is a wall's thickness only if the ray starts outside and meets the wall squarely.
         solid: Option<bool>,
-        ..casting: Casting,
+        ..casting: Casting<Exclusions>,
         ..lists: MaxListed,
     }
 }
+
+arguments! {
+    pub struct Exclusions {
+        /// Faces to pass as if they were not there, like the one that the ray starts on. Not with solid.
+        exclude_faces: Option<Vec<usize>>,
+    }
+}
+
+impl RayExtras for Exclusions {
+    const HIT_KEYS: &[&str] = &[
+        "face_index",
+        "part_index",
+        "t",
+        "point",
+        "vertex_indices",
+        "barycentric",
+        "front_facing",
+        "faces",
+        "overlap_end",
+        "distance",
+        "normal",
+    ];
+}
+
+type MeshRay<'a> = RayOfMany<'a, Exclusions>;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
@@ -43,29 +68,42 @@ struct RayResult {
     inside: Option<Vec<Written<Inside>>>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 struct Hit {
     /// The lowest face at the hit's start.
-    face_index: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    face_index: Option<usize>,
     /// With parts: which of them that face is in.
     #[serde(skip_serializing_if = "Option::is_none")]
     part_index: Option<usize>,
-    #[serde(flatten)]
-    start: Place,
+    /// Where on the ray it starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    t: Option<Numeral>,
+    /// origin + t * direction.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    point: Option<[Numeral; 3]>,
     /// The corners of that face's triangle, numbered as given.
-    vertex_indices: [u32; 3],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vertex_indices: Option<[u32; 3]>,
     /// The weights of those corners at the start.
-    barycentric: [Numeral; 3],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    barycentric: Option<[Numeral; 3]>,
     /// Whether the direction opposes the normals at the start. Null if they disagree, as on a graze, or if a face
     /// there holds the ray in its plane.
-    front_facing: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    front_facing: Option<Option<bool>>,
     /// Every face that the hit touches, ascending.
-    faces: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    faces: Option<Vec<usize>>,
     /// Where a slide along the surface ends. Null for a single point.
-    overlap_end: Option<Place>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    overlap_end: Option<Option<Place>>,
     /// With distances: from the ray's origin to the start.
     #[serde(skip_serializing_if = "Option::is_none")]
     distance: Option<String>,
+    /// If hit_fields names it: the triangle's unit normal, rounded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    normal: Option<[String; 3]>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -88,68 +126,93 @@ struct Inside {
 impl Tool for CastRaysAtMesh {
     const NAME: &str = "cast_rays_at_mesh";
     const TITLE: &str = "Cast rays at a mesh";
-    const DESCRIPTION: &str = "Casts many rays at a mesh, given as arrays or as an OBJ, STL, OFF or PLY file. Each \
-        connected piece of contact is one hit: a shared edge or corner counts once, and so does a slide along faces. \
-        Use solid for wall thickness, and exclude_ends for line of sight. t is a distance only if direction has length \
-        1; set distances for real ones.";
+    const DESCRIPTION: &str = "Casts many rays at a mesh, for picking, scans and line of sight. Each connected piece \
+        of contact is one hit: a shared edge or corner counts once, and so does a slide along faces. t is a distance \
+        only if direction has length 1; set distances for real ones. For wall thickness, use measure_thickness.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;
     type Output = Output;
 
-    fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let mesh = arguments.mesh.into_mesh(call)?;
-        let results = if arguments.solid == Some(true) {
-            let solid = Solid::new(&mesh, call.deadline).within("mesh")?;
-            arguments.casting.cast(call, |ray| {
-                let (hits, inside) = solid.cast(&ray.ray, ray.options, call.deadline)?;
+    fn run(Arguments { mesh, solid, casting, lists }: Arguments, call: &Call) -> Result<Output, Failure> {
+        let excluding =
+            casting.position(|more| more.exclude_faces.as_ref().is_some_and(|faces| !faces.is_empty()));
+        if let Some(index) = excluding.filter(|_| solid == Some(true)) {
+            let message = "a solid without some faces has no inside; leave out exclude_faces, or solid";
+            return Err(Failure::invalid(message).within(format_args!("rays[{index}].exclude_faces")));
+        }
+        let mesh = mesh.into_mesh(call)?;
+        let solid =
+            (solid == Some(true)).then(|| Solid::new(&mesh, call.deadline)).transpose().within("mesh")?;
+        let whole = Surface::new(&mesh, call.deadline)?;
+        let results = casting.cast(call, |ray| {
+            let surface = whole.without_faces(ray.more.exclude_faces.as_deref().unwrap_or_default());
+            let listed = |found: Vec<SurfaceHit>, inside| {
+                let hits = found
+                    .iter()
+                    .filter(|_| ray.lists_hits())
+                    .map(|hit| call.write(&Hit::new(hit, &mesh, &surface, &ray, call)));
+                Ok(RayResult { hit: !found.is_empty(), hits: hits.collect::<Result<_, Failure>>()?, inside })
+            };
+            if let Some(solid) = &solid {
+                let (found, inside) = solid.cast(&ray.ray, ray.options, call.deadline)?;
                 let inside = inside.iter().map(|interval| call.write(&Inside::new(interval, &ray, call)));
+                listed(found, Some(inside.collect::<Result<_, _>>()?))
+            } else if !ray.lists_hits() {
                 Ok(RayResult {
-                    inside: Some(inside.collect::<Result<_, _>>()?),
-                    ..RayResult::new(hits, &mesh, &ray, call)?
+                    hit: surface.is_hit(&ray.ray, ray.options, call.deadline)?,
+                    hits: Vec::new(),
+                    inside: None,
                 })
-            })?
-        } else {
-            let surface = Surface::new(&mesh, call.deadline)?;
-            arguments.casting.cast(call, |ray| {
-                RayResult::new(surface.cast(&ray.ray, ray.options, call.deadline)?, &mesh, &ray, call)
-            })?
-        };
+            } else if let Some(found) = ray.plain_hit(&surface, call)? {
+                let hit = found.map(|hit| call.write(&Hit::plain(hit, &mesh, &ray))).transpose()?;
+                Ok(RayResult { hit: hit.is_some(), hits: Vec::from_iter(hit), inside: None })
+            } else {
+                listed(surface.cast(&ray.ray, ray.options, call.deadline)?, None)
+            }
+        })?;
         Ok(Output {
             results,
-            degenerate_faces: arguments.lists.list(mesh.degenerate_faces(call.deadline)?),
+            degenerate_faces: lists.list(mesh.degenerate_faces(call.deadline)?),
             repairs: RepairReport::of(call)?,
         })
     }
 }
 
-impl RayResult {
-    fn new(found: Vec<SurfaceHit>, mesh: &Mesh, ray: &RayOfMany, call: &Call) -> Result<Self, Failure> {
-        let hits = ray.listed(&found).iter().map(|hit| call.write(&Hit::new(hit, mesh, ray, call)));
-        Ok(Self { hit: !found.is_empty(), hits: hits.collect::<Result<_, _>>()?, inside: None })
-    }
-}
-
 impl Hit {
-    fn new(hit: &SurfaceHit, mesh: &Mesh, ray: &RayOfMany, call: &Call) -> Self {
-        let place = |t| Place { t: call.number(t), point: call.numbers(&ray.ray.at(t)) };
-        let Interval { start, end } = &hit.interval;
+    fn on_face(face: usize, front_facing: Option<bool>, mesh: &Mesh, ray: &MeshRay) -> Self {
         Self {
-            face_index: hit.face,
-            part_index: mesh.part_of(hit.face),
-            start: place(start),
-            vertex_indices: hit.vertex_indices,
-            barycentric: call.numbers(&hit.barycentric),
-            front_facing: hit.front_facing,
-            faces: hit.faces.clone(),
-            overlap_end: (start != end).then(|| place(end)),
-            distance: ray.distance(start, call),
+            face_index: ray.keeps("face_index").then_some(face),
+            part_index: mesh.part_of(face).filter(|_| ray.keeps("part_index")),
+            front_facing: ray.keeps("front_facing").then_some(front_facing),
+            ..Self::default()
+        }
+    }
+
+    fn plain(hit: PlainHit, mesh: &Mesh, ray: &MeshRay) -> Self {
+        Self { distance: hit.distance, ..Self::on_face(hit.face, Some(hit.front_facing), mesh, ray) }
+    }
+
+    fn new(hit: &SurfaceHit, mesh: &Mesh, surface: &Surface, ray: &MeshRay, call: &Call) -> Self {
+        let (Interval { start, end }, point) = (&hit.interval, |t| call.numbers(&ray.ray.at(t)));
+        Self {
+            t: ray.keeps("t").then(|| call.number(start)),
+            point: ray.keeps("point").then(|| point(start)),
+            vertex_indices: ray.keeps("vertex_indices").then_some(hit.vertex_indices),
+            barycentric: ray.keeps("barycentric").then(|| call.numbers(&hit.barycentric)),
+            faces: ray.keeps("faces").then(|| hit.faces.clone()),
+            overlap_end: ray
+                .keeps("overlap_end")
+                .then(|| (start != end).then(|| Place { t: call.number(end), point: point(end) })),
+            distance: ray.keeps("distance").then(|| ray.distance(start, call)).flatten(),
+            normal: ray.names("normal").then(|| surface.unit_normal(hit, call.digits_for_roots())),
+            ..Self::on_face(hit.face, hit.front_facing, mesh, ray)
         }
     }
 }
 
 impl Inside {
-    fn new(interval: &Interval, ray: &RayOfMany, call: &Call) -> Self {
+    fn new(interval: &Interval, ray: &MeshRay, call: &Call) -> Self {
         Self {
             stretch: Stretch::new(interval, call),
             length: ray.distance(&(&interval.end - &interval.start), call),
@@ -166,7 +229,7 @@ const EXAMPLES: &[Example] = &[
             {"origin":[1,-1,3],"direction":[0,0,-1]}]}"#,
     },
     Example {
-        title: "Wall thickness",
+        title: "Through a solid",
         arguments: r#"{"mesh":{"vertices":[[0,0,0],[9,0,0],[0,9,0],[0,0,9],[1,1,1],[6,1,1],[1,6,1],[1,1,6]],
             "triangles":[[0,2,1],[0,1,3],[0,3,2],[1,2,3],[4,5,6],[4,7,5],[4,6,7],[5,7,6]]},
             "rays":[{"origin":[-2,1,1],"direction":[4,1,1]}],

@@ -10,7 +10,7 @@ pub struct LocatePoints;
 
 arguments! {
     pub struct Arguments {
-        /// A closed surface: vertices and triangles, or a file.
+        /// A closed mesh: a path, a file's contents, vertices and triangles, a box, or parts.
         mesh: MeshFields,
         /// The points [x, y, z] to locate.
         points: Vertices,
@@ -27,18 +27,28 @@ pub struct Output {
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum LocationName {
+pub enum LocationName {
     Inside,
     Boundary,
     Outside,
+}
+
+impl From<Location> for LocationName {
+    fn from(location: Location) -> Self {
+        match location {
+            Location::Inside => Self::Inside,
+            Location::Boundary => Self::Boundary,
+            Location::Outside => Self::Outside,
+        }
+    }
 }
 
 impl Tool for LocatePoints {
     const NAME: &str = "locate_points";
     const TITLE: &str = "Locate points in a solid";
     const DESCRIPTION: &str = "Says of each point whether it is inside a closed mesh, outside it, or on its boundary \
-        (exactly on a face). The mesh is given as arrays or as an OBJ, STL, OFF or PLY file. If it is consistently \
-        wound, overlapping bodies act as their union; otherwise inside means an odd number of crossings.";
+        (exactly on a face). If the mesh is consistently wound, overlapping bodies act as their union; otherwise \
+        inside means an odd number of crossings.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;
@@ -47,13 +57,7 @@ impl Tool for LocatePoints {
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
         let mesh = arguments.mesh.into_mesh(call)?;
         let solid = Solid::new(&mesh, call.deadline).within("mesh")?;
-        let locate = |point| {
-            Ok(match solid.locate(&point, call.deadline)? {
-                Location::Inside => LocationName::Inside,
-                Location::Boundary => LocationName::Boundary,
-                Location::Outside => LocationName::Outside,
-            })
-        };
+        let locate = |point| Ok(solid.locate(&point, call.deadline)?.into());
         Ok(Output {
             locations: call.each_point(&arguments.points, locate)?,
             repairs: RepairReport::of(call)?,

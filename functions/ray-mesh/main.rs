@@ -1,15 +1,22 @@
-//! Where rays meet triangle meshes, and what lies inside them.
+//! Questions about triangle meshes.
 
 mod cast_rays_at_mesh;
+mod closest_points;
 mod inspect_mesh;
 mod intersect_ray_mesh;
 mod locate_points;
+mod measure_clearance;
+mod measure_thickness;
 
 use exact_geometry_core::service::{Entry, Function};
 
 const FUNCTION: Function = Function {
     name: "ray-mesh",
-    summary: "Where rays meet a triangle mesh, and what lies inside it, in exact fractions.",
+    summary: "Rays, distances, walls and faults of a triangle mesh, in exact fractions.",
+    guide: "Start an unknown file with inspect_mesh: its size and faults. closest_points: how far a point is from it. \
+        locate_points: inside or outside. measure_clearance: whether parts fit, touch or clash. measure_thickness: the \
+        thinnest wall. cast_rays_at_mesh: picking, scans and line of sight. intersect_ray_mesh: one ray, face by face. \
+        For volume, mass and meshes of tetrahedra use the tetrahedron function, and for rays at boxes ray-box.",
     method: "Seen along a ray, a triangle is hit if it covers the ray's one point, which three signs decide. Floats \
         with a proven error bound settle most signs, and whole numbers settle the rest. Neighbouring triangles get \
         opposite signs for the edge that they share, so no ray slips between them.",
@@ -19,6 +26,9 @@ const FUNCTION: Function = Function {
         Entry::of::<cast_rays_at_mesh::CastRaysAtMesh>(),
         Entry::of::<locate_points::LocatePoints>(),
         Entry::of::<inspect_mesh::InspectMesh>(),
+        Entry::of::<closest_points::ClosestPoints>(),
+        Entry::of::<measure_clearance::MeasureClearance>(),
+        Entry::of::<measure_thickness::MeasureThickness>(),
     ],
     drawing: include_str!("drawing.js"),
 };

@@ -8,7 +8,18 @@ use crate::support::*;
 async fn list_and_call(client: &Peer<RoleClient>) {
     let tools = client.list_all_tools().await.unwrap();
     let names: Vec<&str> = tools.iter().map(|tool| &*tool.name).collect();
-    assert_eq!(names, ["intersect_ray_mesh", "cast_rays_at_mesh", "locate_points"]);
+    assert_eq!(
+        names,
+        [
+            "intersect_ray_mesh",
+            "cast_rays_at_mesh",
+            "locate_points",
+            "inspect_mesh",
+            "closest_points",
+            "measure_clearance",
+            "measure_thickness"
+        ]
+    );
 
     let call = |arguments: Value| {
         client.call_tool(

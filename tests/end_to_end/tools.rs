@@ -77,7 +77,7 @@ fn every_published_example_runs_and_fits_its_schemas() {
             tools += 1;
         }
     }
-    assert_eq!(tools, 8);
+    assert_eq!(tools, 13);
 }
 
 fn assert_portable(schema: &Value, is_input: bool) {

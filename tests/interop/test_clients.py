@@ -18,15 +18,15 @@ class Clients(unittest.TestCase):
         self.urls = {function: self.enterContext(serving(function)) for function in FUNCTIONS}
         self.scratch = self.enterContext(tempfile.TemporaryDirectory())
 
-    def test_each_client_calls_all_eight_tools(self):
+    def test_each_client_calls_all_thirteen_tools(self):
         for name, client in CLIENTS.items():
             with self.subTest(name):
-                self.assertEqual(sum(len(check_client(client, url)) for url in self.urls.values()), 8)
+                self.assertEqual(sum(len(check_client(client, url)) for url in self.urls.values()), 13)
 
     def test_both_eras_work_over_stdio(self):
         for name in ["Python 1", "Python 2"]:
             with self.subTest(name):
-                self.assertEqual(len(check_client(CLIENTS[name], self.urls["ray-mesh"], BINARIES / "ray-mesh")), 3)
+                self.assertEqual(len(check_client(CLIENTS[name], self.urls["ray-mesh"], BINARIES / "ray-mesh")), 7)
 
     def test_conformance(self):
         for version, scenarios in SCENARIOS.items():

@@ -1,11 +1,15 @@
 //! Rays as arguments, alone and in lists.
 
-use schemars::JsonSchema;
+use std::borrow::Cow;
+use std::marker::PhantomData;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use crate::error::excerpt;
+use crate::geometry::vector::sub;
 use crate::number::Compact;
-use crate::service::{Argument, Call, Failure, Reader, Within};
-use crate::{CastOptions, Error, Number, Ray, arguments};
+use crate::service::{Argument, Call, Failure, Fields, Reader, Within};
+use crate::{CastOptions, Error, Number, Point, Ray, Surface, arguments};
 
 arguments! {
     pub struct RayFields {
@@ -20,21 +24,60 @@ arguments! {
     }
 }
 
+fn exact(point: &[Compact; 3]) -> Point {
+    point.each_ref().map(Compact::exact)
+}
+
+fn ray(
+    origin: Point,
+    direction: Point,
+    t_min: &Option<Compact>,
+    t_max: Option<Number>,
+) -> Result<Ray, Error> {
+    Ray::new(origin, direction)?.within(t_min.as_ref().map_or(Number::ZERO, Compact::exact), t_max)
+}
+
 impl RayFields {
     pub fn to_ray(&self) -> Result<Ray, Error> {
-        let [origin, direction] =
-            [&self.origin, &self.direction].map(|point| point.each_ref().map(Compact::exact));
-        let [t_min, t_max] = [&self.t_min, &self.t_max].map(|t| t.as_ref().map(Compact::exact));
-        Ray::new(origin, direction)?.within(t_min.unwrap_or(Number::ZERO), t_max)
+        ray(exact(&self.origin), exact(&self.direction), &self.t_min, self.t_max.as_ref().map(Compact::exact))
     }
 }
 
 arguments! {
-    pub struct ListedRay {
-        /// Drop a hit that is a single point at exactly t_min or t_max. For line of sight from A to B, cast from A
-        /// along B - A with t_max 1.
+    pub struct ListedRay<More> {
+        /// Where the ray starts: [x, y, z].
+        origin: [Compact; 3],
+        /// Nonzero, of any length. The ray's points are origin + t * direction.
+        direction: Option<[Compact; 3]>,
+        /// In place of direction: a point to aim at. It lies at t = 1, which is then the default t_max.
+        target: Option<[Compact; 3]>,
+        /// The least t, included. At least 0, which is the default.
+        t_min: Option<Compact>,
+        /// The greatest t, included.
+        t_max: Option<Compact>,
+        /// Drop a hit that is a single point at exactly t_min or t_max, for line of sight between two surfaces. It
+        /// does not help a point that was rounded off its surface.
         exclude_ends: Option<bool>,
-        ..ray: RayFields,
+        ..more: More,
+    }
+}
+
+impl<More> ListedRay<More> {
+    fn to_ray(&self) -> Result<Ray, Error> {
+        let (origin, t_max) = (exact(&self.origin), self.t_max.as_ref().map(Compact::exact));
+        match (&self.direction, &self.target) {
+            (Some(direction), None) => ray(origin, exact(direction), &self.t_min, t_max),
+            (None, Some(target)) if exact(target) == origin => {
+                Err(Error::invalid("target", "the target is the origin; move one of them"))
+            }
+            (None, Some(target)) => {
+                ray(origin.clone(), sub(&exact(target), &origin), &self.t_min, t_max.or(Some(Number::ONE)))
+            }
+            (None, None) => {
+                Err(Error::invalid("direction", "a required key is missing; add it, or a target"))
+            }
+            _ => Err(Error::invalid("target", "the ray has a direction too; keep one")),
+        }
     }
 }
 
@@ -60,60 +103,137 @@ impl Argument for Mode {
     }
 }
 
+/// What a casting tool adds to each ray, and what its hits can hold.
+pub trait RayExtras: Fields + JsonSchema + Sync {
+    const HIT_KEYS: &[&str];
+}
+
+pub struct HitKey<More>(&'static str, PhantomData<More>);
+
+impl<More: RayExtras> Argument for HitKey<More> {
+    fn read(reader: &mut Reader) -> Result<Self, Failure> {
+        let name = String::read(reader)?;
+        let key = More::HIT_KEYS.iter().find(|&&key| key == name).map(|key| Self(key, PhantomData));
+        key.ok_or_else(|| {
+            Failure::invalid(format_args!(
+                "a hit has no \"{}\"; choose from {}",
+                excerpt(&name),
+                More::HIT_KEYS.join(", ")
+            ))
+        })
+    }
+}
+
+impl<More: RayExtras> JsonSchema for HitKey<More> {
+    fn schema_name() -> Cow<'static, str> {
+        "HitKey".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "string", "enum": More::HIT_KEYS})
+    }
+}
+
 arguments! {
-    pub struct Casting {
+    #[schemars(bound = "More: RayExtras")]
+    pub struct Casting<More: RayExtras> {
         /// The rays. Each gets one entry in results, in this order.
-        rays: Vec<ListedRay>,
+        rays: Vec<ListedRay<More>>,
         /// nearest (the default) lists each ray's first hit, all lists every hit, and any only says whether there
         /// is one.
         mode: Option<Mode>,
         /// Add Euclidean distances. They are square roots, so they come rounded, to significant_digits or else 17.
         distances: Option<bool>,
+        /// Keep only these keys in each hit, to make a long scan small and quick. Naming distance implies distances.
+        hit_fields: Option<Vec<HitKey<More>>>,
     }
 }
 
 /// One ray of a [`Casting`], with what was asked of it.
-pub struct RayOfMany {
+pub struct RayOfMany<'a, More> {
     pub ray: Ray,
     pub options: CastOptions,
+    pub more: &'a More,
     mode: Mode,
     distances: bool,
+    keys: Option<&'a [&'static str]>,
 }
 
-impl Casting {
-    /// Checks every ray, and only then casts them.
+impl<More: RayExtras> Casting<More> {
+    /// The first ray whose extras are like that.
+    pub fn position(&self, is_like: impl Fn(&More) -> bool) -> Option<usize> {
+        self.rays.iter().position(|ray| is_like(&ray.more))
+    }
+
+    /// A bad ray is the refusal, whatever else goes wrong before its turn.
     pub fn cast<T: Send>(
         &self,
         call: &Call,
-        cast: impl Fn(RayOfMany) -> Result<T, Failure> + Sync,
+        cast: impl Fn(RayOfMany<More>) -> Result<T, Failure> + Sync,
     ) -> Result<Vec<T>, Failure> {
-        let (mode, distances) = (self.mode.unwrap_or(Mode::Nearest), self.distances.unwrap_or(false));
-        let prepare = |(index, listed): (usize, &ListedRay)| -> Result<_, Failure> {
-            call.deadline.check_turn(index)?;
-            let options = CastOptions {
-                nearest_only: mode != Mode::All,
-                exclude_ends: listed.exclude_ends == Some(true),
-            };
-            Ok(RayOfMany {
-                ray: listed.ray.to_ray().within(format_args!("rays[{index}]"))?,
-                options,
-                mode,
-                distances,
-            })
-        };
-        self.rays.iter().enumerate().try_for_each(|ray| prepare(ray).map(drop))?;
-        call.each(self.rays.len(), |index| cast(prepare((index, &self.rays[index]))?))
+        let is_named = |key: &&str| self.hit_fields.iter().flatten().any(|named| named.0 == *key);
+        let keys: Option<Vec<&str>> =
+            self.hit_fields.as_ref().map(|_| More::HIT_KEYS.iter().copied().filter(is_named).collect());
+        let (mode, distances) =
+            (self.mode.unwrap_or(Mode::Nearest), self.distances == Some(true) || is_named(&"distance"));
+        let ray_at = |index: usize| self.rays[index].to_ray().within(format_args!("rays[{index}]"));
+        let results = call.each(self.rays.len(), |index| {
+            let ListedRay { exclude_ends, more, .. } = &self.rays[index];
+            let options =
+                CastOptions { nearest_only: mode != Mode::All, exclude_ends: *exclude_ends == Some(true) };
+            cast(RayOfMany { ray: ray_at(index)?, options, more, mode, distances, keys: keys.as_deref() })
+        });
+        results
+            .map_err(|failure| (0..self.rays.len()).find_map(|index| ray_at(index).err()).unwrap_or(failure))
     }
 }
 
-impl RayOfMany {
-    /// The hits that the mode lists.
-    pub fn listed<'a, T>(&self, hits: &'a [T]) -> &'a [T] {
-        if self.mode == Mode::Any { &[] } else { hits }
+/// As much of a ray's first hit as floats can prove.
+pub struct PlainHit {
+    pub face: usize,
+    pub front_facing: bool,
+    pub distance: Option<String>,
+}
+
+impl<More> RayOfMany<'_, More> {
+    /// Whether the mode lists hits, and does not just ask if there is one.
+    pub fn lists_hits(&self) -> bool {
+        self.mode != Mode::Any
+    }
+
+    /// Whether `hit_fields` names this key.
+    pub fn names(&self, key: &str) -> bool {
+        self.keys.is_some_and(|keys| keys.contains(&key))
+    }
+
+    /// Whether it names this key, or was not given.
+    pub fn keeps(&self, key: &str) -> bool {
+        self.keys.is_none() || self.names(key)
     }
 
     /// The length of a step of `t`, if distances were asked for.
     pub fn distance(&self, t: &Number, call: &Call) -> Option<String> {
         self.distances.then(|| self.ray.length_of(t, call.digits_for_roots()))
+    }
+
+    /// The first hit or a miss, with no exact arithmetic. `None` if more was asked for than floats can prove.
+    pub fn plain_hit(&self, surface: &Surface, call: &Call) -> Result<Option<Option<PlainHit>>, Failure> {
+        const PLAIN_KEYS: [&str; 4] = ["face_index", "part_index", "front_facing", "distance"];
+        const MOST_PROVABLE_DIGITS: u8 = 12;
+        let (digits, has_distance) = (call.digits_for_roots(), self.names("distance"));
+        let is_plain = self.keys.is_some_and(|keys| keys.iter().all(|key| PLAIN_KEYS.contains(key)));
+        if self.mode != Mode::Nearest || !is_plain || has_distance && digits > MOST_PROVABLE_DIGITS {
+            return Ok(None);
+        }
+        Ok(surface.first_crossing(&self.ray, call.deadline)?.and_then(|found| {
+            let Some(crossing) = found else { return Some(None) };
+            let distance =
+                if has_distance { Some(crossing.distance(&self.ray).certain_decimal(digits)?) } else { None };
+            Some(Some(PlainHit {
+                face: surface.mesh.face_of(crossing.triangle),
+                front_facing: crossing.front_facing,
+                distance,
+            }))
+        }))
     }
 }

@@ -79,11 +79,36 @@ pub struct Part(MeshFields);
 
 impl Argument for Part {
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        // The arguments, a mesh and this part's own parent would be open.
+        // Only the arguments and one mesh may be open.
         if reader.depth > 2 {
             return Err(Failure::invalid("a part may not have parts; put them all in one list"));
         }
-        reader.hold(size_of::<Given>()).and_then(|()| MeshFields::read(reader)).map(Self)
+        MeshFields::read_one_of_many(reader).map(Self)
+    }
+}
+
+#[derive(JsonSchema)]
+#[schemars(transparent)]
+pub struct MeshList(Vec<MeshFields>);
+
+impl Argument for MeshList {
+    const IS_CONTAINER: bool = true;
+
+    fn read(reader: &mut Reader) -> Result<Self, Failure> {
+        let mut meshes = Vec::new();
+        reader.array(|reader, _| MeshFields::read_one_of_many(reader).map(|mesh| meshes.push(mesh)))?;
+        Ok(Self(meshes))
+    }
+}
+
+impl MeshList {
+    /// Failures have paths from the key `meshes`.
+    pub fn into_meshes(self, call: &Call) -> Result<Vec<Mesh>, Failure> {
+        self.0
+            .into_iter()
+            .enumerate()
+            .map(|(index, mesh)| mesh.build(call).within(format_args!("meshes[{index}]")))
+            .collect()
     }
 }
 
@@ -156,7 +181,13 @@ impl MeshFields {
         self.build(call).within("mesh")
     }
 
-    pub fn build(self, call: &Call) -> Result<Mesh, Failure> {
+    fn read_one_of_many(reader: &mut Reader) -> Result<Self, Failure> {
+        // However small it is, a mesh takes this much once it is built.
+        const LEAST_BYTES: usize = size_of::<Given>() + 2048;
+        reader.hold(LEAST_BYTES).and_then(|()| Self::read(reader))
+    }
+
+    fn build(self, call: &Call) -> Result<Mesh, Failure> {
         call.deadline.check()?;
         let Given { vertices, triangles, box_min, box_max, parts, weld_tolerance, repair, file, placement } =
             *self.0;

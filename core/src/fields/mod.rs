@@ -11,9 +11,9 @@ mod placement;
 mod repairs;
 mod results;
 
-pub use casting::{Casting, RayFields, RayOfMany};
+pub use casting::{Casting, PlainHit, RayExtras, RayFields, RayOfMany};
 pub use elements::{ElementFields, SkippedCells};
-pub use mesh::MeshFields;
+pub use mesh::{MeshFields, MeshList};
 pub use placement::PlacedBox;
 pub use repairs::RepairReport;
 pub use results::{FewListed, Listing, MassFields, MaxListed, ObjectListing, OrientationName, Stretch};

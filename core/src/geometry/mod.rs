@@ -1,5 +1,6 @@
 //! Rays, boxes, meshes and solids. Each room uses only those that are declared before it.
 
+pub(crate) mod listed;
 pub(crate) mod vector;
 
 pub(crate) mod predicates;
@@ -16,6 +17,7 @@ pub(crate) mod mass;
 
 pub(crate) mod report;
 
+pub use listed::Listed;
 pub use mass::material::MaterialMeasures;
 pub use mass::moments::MassProperties;
 pub use mass::solid_measures::SolidMeasures;
@@ -27,10 +29,15 @@ pub(crate) use mesh::triangulate::split_polygon;
 pub use mesh::vertices::Vertices;
 pub use query::bounds::Bounds;
 pub use query::box_cast::BoxSet;
+pub use query::closest_point::ClosestPoint;
+pub use query::point_location::ElementLocation;
 pub use query::ray_cast::{Surface, SurfaceHit};
 pub use query::scan::Finding;
 pub use query::solid::{Location, Solid};
-pub use report::inspection::{Hole, Inspection, Listed, SelfIntersection, Shell};
+pub use query::thickness::{Thickness, Wall};
+pub use report::clearance::{Clearance, Relation};
+pub use report::inspection::{Hole, Inspection, Shell};
+pub use report::intersecting_faces::SelfIntersection;
 pub use shape::cuboid::{BoxHit, Cuboid, Face};
 pub use shape::ray::{CastOptions, Interval, Ray};
 pub use shape::tetrahedron::{Orientation, Tetrahedron};

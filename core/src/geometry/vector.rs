@@ -40,6 +40,12 @@ pub(crate) fn scaled<T: Ring>([x, y, z]: &[T; 3], factor: &T) -> [T; 3] {
     [x.times(factor), y.times(factor), z.times(factor)]
 }
 
+/// The sum of three vectors, each times its share.
+#[inline]
+pub(crate) fn mix<T: Ring>([a, b, c]: &[[T; 3]; 3], [u, v, w]: &[T; 3]) -> [T; 3] {
+    add(&add(&scaled(a, u), &scaled(b, v)), &scaled(c, w))
+}
+
 /// The axis on which a vector is longest.
 #[inline(always)]
 pub(crate) fn longest_axis([x, y, z]: [f64; 3]) -> usize {

@@ -39,21 +39,37 @@ ring_by_operators!(Number = Number::ZERO, Integer = Integer::ZERO, i128 = 0, f64
 
 /// A ring whose signs can be asked for.
 pub(crate) trait Signed: Ring {
+    const ONE: Self;
+
     /// `None` if rounding leaves it open.
     fn known_sign(&self) -> Option<Ordering>;
 }
 
+/// Takes a float at its word, so it serves only for guesses.
+impl Signed for f64 {
+    const ONE: Self = 1.0;
+
+    #[inline(always)]
+    fn known_sign(&self) -> Option<Ordering> {
+        self.partial_cmp(&0.0)
+    }
+}
+
 impl Signed for Rough {
+    const ONE: Self = Self::EXACTLY_ONE;
+
     #[inline(always)]
     fn known_sign(&self) -> Option<Ordering> {
         self.certain_sign()
     }
 }
 
-impl<T: Exact> Signed for T {
+impl Signed for Integer {
+    const ONE: Self = Self::ONE;
+
     #[inline]
     fn known_sign(&self) -> Option<Ordering> {
-        Some(self.signum())
+        Some(Exact::signum(self))
     }
 }
 

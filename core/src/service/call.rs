@@ -87,6 +87,11 @@ impl<'a> Call<'a> {
         self.deadline.sooner(spare.min(self.time_limit / 5))
     }
 
+    /// The square root, correctly rounded.
+    pub fn root(&self, square: &Number) -> String {
+        square.sqrt_to_decimal(self.digits_for_roots())
+    }
+
     /// A value that is only known to be close.
     pub fn rounded(&self, number: &Number) -> Numeral {
         Numeral { significant_digits: Some(self.digits_for_roots()), ..self.number(number) }

@@ -41,8 +41,15 @@ impl Tool for Fragile {
 #[test]
 fn a_panic_becomes_a_500_and_the_next_request_is_served() {
     const TOOLS: &[Entry] = &[Entry::of::<Fragile>()];
-    let function =
-        Function { name: "f", summary: "", method: "", default_port: 0, tools: TOOLS, drawing: "" };
+    let function = Function {
+        name: "f",
+        summary: "",
+        guide: "",
+        method: "",
+        default_port: 0,
+        tools: TOOLS,
+        drawing: "",
+    };
     let settings = Settings::read(|_| Err(VarError::NotPresent)).unwrap();
     let app = App { function, store: Store::new(&settings, &[], &[]).unwrap(), settings };
     let post = |path: &str, body: &str| {

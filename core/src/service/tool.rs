@@ -37,6 +37,8 @@ pub struct Example {
 pub struct Function {
     pub name: &'static str,
     pub summary: &'static str,
+    /// For an agent: which tool answers which question, and what the other functions offer.
+    pub guide: &'static str,
     /// A few sentences for the page on how the answers are found.
     pub method: &'static str,
     pub default_port: u16,

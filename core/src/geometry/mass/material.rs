@@ -10,7 +10,7 @@ use dashu_int::ops::BitTest;
 
 use super::area::squared_area;
 use super::moments::{MassProperties, Moments, Weighting, means};
-use super::outline::{Material, Outline, mix};
+use super::outline::{Material, Outline};
 use super::pieces::Piece;
 use super::solid_measures::check_density;
 use crate::deadline::Deadline;
@@ -19,7 +19,7 @@ use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::query::solid::Solid;
 use crate::geometry::shape::transform::Transform;
-use crate::geometry::vector::{Point, cross, dot, sub, sum};
+use crate::geometry::vector::{Point, cross, dot, mix, sub, sum};
 use crate::number::{Integer, Number, Ring, RootSum, Rough, over_one_denominator};
 use crate::parallel;
 

@@ -15,8 +15,8 @@ use crate::error::{Error, Result};
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::query::winding::{Contact, Start};
 use crate::geometry::spatial::bvh::{ENDLESS, STOP};
-use crate::geometry::vector::{Point, add, scaled, sum};
-use crate::number::{Integer, Number, Ring, Rough, over_one_denominator};
+use crate::geometry::vector::{Point, mix, sum};
+use crate::number::{Integer, Number, Rough, over_one_denominator};
 use crate::parallel;
 
 /// Each takes 32 bytes while they are sorted, and far longer than any time limit to cut.
@@ -151,11 +151,6 @@ struct Face {
     corners: [Point; 3],
     axis: usize,
     coplanar: Vec<usize>,
-}
-
-/// The sum of three vectors, each times its share.
-pub(super) fn mix<T: Ring>([a, b, c]: &[[T; 3]; 3], [u, v, w]: &[T; 3]) -> [T; 3] {
-    add(&add(&scaled(a, u), &scaled(b, v)), &scaled(c, w))
 }
 
 impl Outline<'_> {

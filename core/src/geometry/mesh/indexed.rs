@@ -26,6 +26,7 @@ pub(crate) struct IndexedMesh {
     bvh: Lazy<Bvh>,
     topology: Lazy<Topology>,
     degenerate_triangles: Lazy<Vec<u32>>,
+    patch_starts: Lazy<Vec<usize>>,
 }
 
 /// What the caller or the file calls things.
@@ -100,6 +101,18 @@ impl IndexedMesh {
             Ok(found)
         };
         self.degenerate_triangles.get_or_build(deadline, find).map(Vec::as_slice)
+    }
+
+    /// One triangle of each connected patch of those with an area.
+    pub(crate) fn patch_starts(&self, deadline: Deadline) -> Result<&[usize]> {
+        let find = || {
+            let mut has_area = vec![true; self.triangles.len()];
+            self.degenerate_triangles(deadline)?
+                .iter()
+                .for_each(|&triangle| has_area[triangle as usize] = false);
+            Ok(self.topology(deadline)?.patches(&has_area).first_triangles)
+        };
+        self.patch_starts.get_or_build(deadline, find).map(Vec::as_slice)
     }
 
     pub(crate) fn is_degenerate(&self, triangle: usize, deadline: Deadline) -> Result<bool> {

@@ -45,6 +45,11 @@ impl TetrahedralMesh {
         Self { skipped_cells, ..self }
     }
 
+    /// How many vertices it has, used or not.
+    pub fn vertex_count(&self) -> usize {
+        self.vertices.len()
+    }
+
     /// How many solid cells of its file were no tetrahedra, and so were left out.
     pub fn skipped_cells(&self) -> usize {
         self.skipped_cells

@@ -3,6 +3,7 @@
 //! A predicate is written once, for any [`Signed`] numbers, and gives `None` where it needs a sign that they leave
 //! open. [`filtered!`] runs it in floats with an error bound, and then if it must in integers.
 
+pub(crate) mod nearest;
 pub(crate) mod orientation;
 pub(crate) mod ray_triangle;
 pub(crate) mod triangle_triangle;

@@ -5,6 +5,8 @@
 //! that the origin spans with the three edges are barycentric weights, up to one factor. Two triangles
 //! compute opposite areas for an edge that they share, so no ray slips between them.
 
+use std::cmp::Ordering;
+
 use super::orientation::weights_along;
 use crate::geometry::vector::{Point, divide, dot, normal, sum};
 use crate::number::{Exact, Number, Ring, Rough};
@@ -57,6 +59,21 @@ impl<T: Ring> Projection<T> {
         let depths = [self.offset(a, 2), self.offset(b, 2), self.offset(c, 2)];
         [dot(weights, &depths), sum(weights).times(&self.direction[2])]
     }
+}
+
+impl Projection<Rough> {
+    /// Its error is infinite if the ray may be parallel to the triangle.
+    #[inline]
+    pub(crate) fn rough_t(&self, corners: &[[Rough; 3]; 3], weights: &[Rough; 3]) -> Rough {
+        let [above, below] = self.meeting(corners, weights);
+        above.over(below)
+    }
+}
+
+/// The sign of normal · direction, if the ray's line certainly passes through the triangle's interior.
+#[inline]
+pub(crate) fn certain_facing([a, b, c]: [Rough; 3]) -> Option<Ordering> {
+    a.certain_sign().filter(|&sign| b.certain_sign() == Some(sign) && c.certain_sign() == Some(sign))
 }
 
 /// Twice the signed area between the origin and the edge opposite each corner.

@@ -2,10 +2,16 @@
 
 pub(crate) mod bounds;
 pub(crate) mod box_cast;
+pub(crate) mod closest_point;
+pub(crate) mod distance;
 mod fans;
+#[cfg(feature = "service")]
+mod first_crossing;
+pub(crate) mod point_location;
 pub(crate) mod ray_cast;
 pub(crate) mod ray_triangle;
 pub(crate) mod scan;
 mod self_intersection;
 pub(crate) mod solid;
+pub(crate) mod thickness;
 pub(crate) mod winding;

@@ -8,17 +8,19 @@ use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::instance::Instance;
+use crate::geometry::predicates::integral;
 use crate::geometry::predicates::ray_triangle::certainly_misses;
 use crate::geometry::shape::ray::{CastOptions, Interval, Ray};
 use crate::geometry::spatial::beam::Beam;
 use crate::geometry::spatial::bvh::{ENDLESS, STOP};
-use crate::number::{Number, Rough};
+use crate::geometry::vector::{dot, normal};
+use crate::number::{Integer, Number, Rough};
 
-/// A view of a mesh for casting rays.
+/// A view of a mesh for casting rays and finding closest points.
 #[derive(Debug)]
 pub struct Surface<'a> {
     pub(crate) mesh: &'a Mesh,
-    /// The faces that it does not have, ascending.
+    /// The faces that rays pass, ascending.
     excluded: Vec<usize>,
 }
 
@@ -51,6 +53,25 @@ impl<'a> Surface<'a> {
         deadline.check()?;
         mesh.instance_tree(deadline)?;
         Ok(Self { mesh, excluded: Vec::new() })
+    }
+
+    /// A view in which rays pass these faces, and only these, as if they were not there.
+    pub fn without_faces(&self, faces: &[usize]) -> Self {
+        let mut excluded = faces.to_vec();
+        excluded.sort_unstable();
+        Self { mesh: self.mesh, excluded }
+    }
+
+    /// The unit normal of the triangle that one of this surface's hits starts on. Each component is a square root, so
+    /// it comes as a decimal, rounded as by [`Number::to_decimal`].
+    pub fn unit_normal(&self, hit: &SurfaceHit, significant_digits: u8) -> [String; 3] {
+        let [a, b, c] = integral(self.mesh.corners(hit.triangle).each_ref());
+        let up = normal(&a, &b, &c);
+        up.each_ref().map(|component| {
+            let size =
+                Number::quotient(&component.pow(2), &dot(&up, &up)).sqrt_to_decimal(significant_digits);
+            if *component < Integer::ZERO { format!("-{size}") } else { size }
+        })
     }
 
     /// The hits along `ray`, in order. A shared edge or corner counts once.

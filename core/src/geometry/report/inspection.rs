@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 
+use super::intersecting_faces::SelfIntersection;
 use crate::deadline::Deadline;
 use crate::error::Result;
+use crate::geometry::listed::Listed;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::topology::{Edge, NONE, Topology, used_vertices};
 use crate::geometry::mesh::union_find::UnionFind;
@@ -41,15 +43,6 @@ pub struct Inspection {
     pub weld_tolerance: Option<Number>,
 }
 
-/// The start of a list that may be huge.
-#[derive(Clone, Debug)]
-pub struct Listed<T> {
-    /// The length of the whole list.
-    pub count: usize,
-    /// As many of its items as were asked for.
-    pub first: Vec<T>,
-}
-
 /// A set of faces that edges join.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -72,16 +65,6 @@ pub struct Hole {
     pub edge_count: usize,
     /// Where it is.
     pub bounds: Bounds,
-}
-
-/// Two faces that meet where they should not.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SelfIntersection {
-    /// The lower first.
-    pub faces: [usize; 2],
-    /// One point that is on both, and on no corner or edge that they share.
-    pub point: Point,
 }
 
 impl Mesh {

@@ -5,13 +5,23 @@ use std::sync::{Mutex, PoisonError};
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::inspection::{Listed, SelfIntersection};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
+use crate::geometry::listed::Listed;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::predicates::triangle_triangle::common_point;
 use crate::geometry::spatial::bvh::ENDLESS;
 use crate::geometry::vector::{Point, dot, is_zero, normal, sub};
+
+/// Two faces that meet where they should not.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SelfIntersection {
+    /// The lower first.
+    pub faces: [usize; 2],
+    /// One point that is on both, and on no corner or edge that they share.
+    pub point: Point,
+}
 
 /// Two faces, and a triangle of each that meet.
 type Pair = [[u32; 2]; 2];

@@ -1,4 +1,5 @@
 //! Answers that put several questions together.
 
+pub(crate) mod clearance;
 pub(crate) mod inspection;
-mod intersecting_faces;
+pub(crate) mod intersecting_faces;

@@ -28,6 +28,8 @@ pub(crate) struct Rough {
 }
 
 impl Rough {
+    pub(in crate::number) const EXACTLY_ONE: Self = Self { value: 1.0, error: 0.0 };
+
     /// From the result of an `approximate` method.
     #[inline]
     pub(crate) fn near(value: f64) -> Self {
@@ -37,6 +39,12 @@ impl Rough {
     #[inline(always)]
     pub(crate) fn value(self) -> f64 {
         self.value
+    }
+
+    /// How far the exact number can be from [`Self::value`].
+    #[inline(always)]
+    pub(crate) fn doubt(self) -> f64 {
+        2.0 * self.error
     }
 
     /// Stands for every number from `low` to `high`.

@@ -150,7 +150,7 @@ impl Server<'_> {
                 roots.join(", ")
             ),
         };
-        format!("{}{files}", self.function.summary)
+        format!("{} {}{files}", self.function.summary, self.function.guide)
     }
 
     fn call(&mut self, message: Message, era: Era) -> Result<String, RpcError> {

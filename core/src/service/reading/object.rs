@@ -12,18 +12,18 @@ use crate::service::failure::{Code, Failure, MISSING_KEY, MOST_NAMED};
 #[macro_export]
 #[doc(hidden)]
 macro_rules! arguments {
-    ($(#[$about:meta])* $visible:vis struct $name:ident $(<$parameter:ident>)? {
+    ($(#[$about:meta])* $visible:vis struct $name:ident $(<$parameter:ident $(: $bound:ident)?>)? {
         $($(#[$doc:meta])* $shown:vis $field:ident: $type:ty,)*
         $(..$group:ident: $members:ty,)*
     }) => {
-        $(#[$about])*
         #[derive(schemars::JsonSchema)]
+        $(#[$about])*
         $visible struct $name $(<$parameter>)? {
             $($(#[$doc])* $shown $field: $type,)*
             $(#[schemars(flatten)] $group: $members,)*
         }
 
-        impl $(<$parameter: $crate::service::Fields>)? $crate::service::Fields for $name $(<$parameter>)? {
+        impl $(<$parameter: $crate::service::Fields $(+ $bound)?>)? $crate::service::Fields for $name $(<$parameter>)? {
             type Slots = ($($crate::service::Slot<$type>,)* $(<$members as $crate::service::Fields>::Slots,)*);
 
             fn has_key(key: &str) -> bool {

@@ -234,7 +234,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Calls `item` to read each item, and returns their number.
-    pub(in crate::service) fn array(
+    pub(crate) fn array(
         &mut self,
         mut item: impl FnMut(&mut Self, usize) -> Result<(), Failure>,
     ) -> Result<usize, Failure> {

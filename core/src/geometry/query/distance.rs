@@ -1,0 +1,211 @@
+//! A nearest pair of points on two meshes.
+
+use foldhash::HashMap;
+
+use crate::deadline::Deadline;
+use crate::error::Result;
+use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::instance::{BoxedTriangle, Instance};
+use crate::geometry::predicates::nearest::{PAIRINGS, paired_weights};
+use crate::geometry::predicates::triangle_triangle::{common_point, meet_beyond_shared};
+use crate::geometry::predicates::{filtered, integral};
+use crate::geometry::spatial::bvh::{STOP, Subtree};
+use crate::geometry::spatial::hull::Hull;
+use crate::geometry::spatial::zonotope::Zonotope;
+use crate::geometry::vector::{Point, dot, mix, rough, scaled, sub, sum};
+use crate::number::{Exact, Integer, Number, Signed, over_one_denominator};
+
+pub(crate) struct Nearest {
+    pub(crate) triangles: [usize; 2],
+    pub(crate) points: [Point; 2],
+    pub(crate) squared_distance: Number,
+}
+
+/// A pair of triangles that do not meet, and that floats have not ruled out.
+struct Rival {
+    triangles: [usize; 2],
+    least: f64,
+    /// The pairing that floats take for the nearest.
+    pairing: usize,
+}
+
+struct Search<'a> {
+    meshes: [&'a Mesh; 2],
+    deadline: Deadline,
+    rivals: Vec<Rival>,
+    /// The way between the nearest pair so far, which is a good one to judge the others along.
+    way: [f64; 3],
+    best: Option<Nearest>,
+    /// For vertices of each mesh, whether they lie beyond the best pair's point on it, as seen from the other.
+    is_beyond: [HashMap<u32, bool>; 2],
+}
+
+/// Only faces with an area count. `None` if they are certainly further apart than `horizon`.
+pub(crate) fn nearest_points(
+    meshes @ [a, b]: [&Mesh; 2],
+    mut horizon: f64,
+    deadline: Deadline,
+) -> Result<Option<Nearest>> {
+    let mut search = Search {
+        meshes,
+        deadline,
+        rivals: Vec::new(),
+        way: [0.0; 3],
+        best: None,
+        is_beyond: Default::default(),
+    };
+    for own in a.instances() {
+        let around = own.aabb(deadline)?;
+        let visit = |other: &Instance, _| {
+            if let Some(roots) = own.mesh.bvh(deadline)?.root().zip(other.mesh.bvh(deadline)?.root()) {
+                let (maps, bound) =
+                    ([own.rough_map(), other.rough_map()], |a: &Zonotope, b: &Zonotope| Some(a.gap(b)));
+                horizon = Subtree::search_pairs(roots.into(), maps, horizon, bound, |leaves, horizon| {
+                    search.visit([own, other], leaves, horizon)
+                })?;
+            }
+            Ok(horizon)
+        };
+        if b.search(deadline, |volume| Some(volume.gap(&around)), visit)? == STOP {
+            break;
+        }
+    }
+    search.settle(horizon).map(|()| search.best)
+}
+
+impl Search<'_> {
+    fn visit(
+        &mut self,
+        instances @ [a, b]: [&Instance; 2],
+        leaves: [Subtree; 2],
+        mut horizon: f64,
+    ) -> Result<f64> {
+        const MOST_RIVALS: usize = 1 << 16;
+        self.deadline.check()?;
+        let with_hulls = |triangles: Vec<BoxedTriangle>| {
+            triangles.into_iter().map(|it| (Hull::of(&it.1), it)).collect::<Vec<_>>()
+        };
+        let of_a = with_hulls(a.proper_triangles(leaves[0], self.deadline)?);
+        let of_b = with_hulls(b.proper_triangles(leaves[1], self.deadline)?);
+        for ((own, first), (other, second)) in
+            of_a.iter().flat_map(|it| of_b.iter().map(move |other| (it, other)))
+        {
+            if own.gap_along(other, &self.way) > horizon || first.2.gap(&second.2) > horizon {
+                continue;
+            }
+            let (triangles, plain) =
+                ([a.first.triangle + first.0, b.first.triangle + second.0], [own.corners, other.corners]);
+            let guesses = (0..PAIRINGS).filter_map(|it| {
+                paired_weights(&plain, it).map(|[u, v]| (it, [own.point_at(u), other.point_at(v)]))
+            });
+            let square = |[from, to]: &[[f64; 3]; 2]| dot(&sub(to, from), &sub(to, from));
+            let (pairing, guess) = guesses
+                .min_by(|a, b| square(&a.1).total_cmp(&square(&b.1)))
+                .unwrap_or((0, [plain[0][0], plain[1][0]]));
+            let ([least, most], way) = own.distance(other, guess);
+            if least == 0.0 && self.record_if_meeting(instances, [first, second])? {
+                return Ok(STOP);
+            }
+            self.rivals.extend((least <= horizon).then_some(Rival { triangles, least, pairing }));
+            (self.way, horizon) = (way.filter(|_| most < horizon).unwrap_or(self.way), horizon.min(most));
+        }
+        if self.rivals.len() > MOST_RIVALS {
+            self.settle(horizon)?;
+        }
+        Ok(horizon)
+    }
+
+    fn record_if_meeting(
+        &mut self,
+        [a, b]: [&Instance; 2],
+        [first, second]: [&BoxedTriangle; 2],
+    ) -> Result<bool> {
+        let corners = || [a.corners(first.0), b.corners(second.0)];
+        let meets = filtered!(self.deadline, [first.1, second.1], in_integers(&corners()).0, |pair| {
+            meet_beyond_shared(&pair, 0)
+        })?;
+        if let Some(point) = meets.then(corners).and_then(|[own, other]| common_point(&own, &other)) {
+            let triangles = [a.first.triangle + first.0, b.first.triangle + second.0];
+            self.best =
+                Some(Nearest { triangles, points: [point.clone(), point], squared_distance: Number::ZERO });
+        }
+        Ok(meets)
+    }
+
+    /// Measures the rivals exactly, the likeliest first.
+    fn settle(&mut self, horizon: f64) -> Result<()> {
+        let mut rivals = std::mem::take(&mut self.rivals);
+        rivals.retain(|rival| rival.least <= horizon);
+        rivals.sort_by(|a, b| b.least.total_cmp(&a.least));
+        for Rival { triangles, pairing, .. } in rivals {
+            self.deadline.check()?;
+            if self.is_no_nearer(triangles)? {
+                continue;
+            }
+            let points =
+                nearest_on(&[0, 1].map(|which| self.meshes[which].corners(triangles[which])), pairing);
+            let ([from, to], below) = over_one_denominator(points.each_ref());
+            let squared_distance = Number::quotient(&dot(&sub(&to, &from), &sub(&to, &from)), &below.pow(2));
+            if self.best.as_ref().is_none_or(|best| squared_distance < best.squared_distance) {
+                (self.best, self.is_beyond) =
+                    (Some(Nearest { triangles, points, squared_distance }), Default::default());
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether both triangles lie outside the slab between the best pair. Parallel faces tie in great numbers, and
+    /// this settles them with one test for each vertex.
+    fn is_no_nearer(&mut self, triangles: [usize; 2]) -> Result<bool> {
+        fn is_beyond<T: Signed>([own, facing, vertex]: &[[T; 3]; 3]) -> Option<bool> {
+            Some(dot(&sub(facing, own), &sub(vertex, own)).known_sign()?.is_le())
+        }
+        let Some(best) = &self.best else { return Ok(false) };
+        for (which, mesh) in self.meshes.into_iter().enumerate() {
+            let ((instance, own_index), own, facing) =
+                (mesh.find(triangles[which]), &best.points[which], &best.points[1 - which]);
+            for vertex in instance.mesh.triangles[own_index].map(|vertex| instance.first.vertex + vertex) {
+                let known = match self.is_beyond[which].get(&vertex) {
+                    Some(&known) => known,
+                    None => {
+                        let near = [rough(own), rough(facing), mesh.rough_point(vertex)];
+                        filtered!(self.deadline, near, integral([own, facing, &mesh.point(vertex)]), |it| {
+                            is_beyond(&it)
+                        })?
+                    }
+                };
+                if !*self.is_beyond[which].entry(vertex).or_insert(known) {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+}
+
+fn in_integers([[a, b, c], [d, e, f]]: &[[Point; 3]; 2]) -> ([[[Integer; 3]; 3]; 2], Integer) {
+    let ([a, b, c, d, e, f], below) = over_one_denominator([a, b, c, d, e, f]);
+    ([[a, b, c], [d, e, f]], below)
+}
+
+/// For triangles that do not meet. Two points are nearest if neither triangle enters the slab between them.
+fn nearest_on(corners: &[[Point; 3]; 2], likely: usize) -> [Point; 2] {
+    let (pair, below) = in_integers(corners);
+    let proven = |pairing: usize| {
+        let weights = paired_weights(&pair, pairing)?;
+        let (totals, points) =
+            (weights.each_ref().map(sum), [0, 1].map(|which| mix(&pair[which], &weights[which])));
+        let way = sub(&scaled(&points[1], &totals[0]), &scaled(&points[0], &totals[1]));
+        let side = |which: usize, corner: &[Integer; 3]| {
+            Exact::signum(&dot(&way, &sub(&scaled(corner, &totals[which]), &points[which])))
+        };
+        let is_nearest =
+            pair[0].iter().all(|it| side(0, it).is_le()) && pair[1].iter().all(|it| side(1, it).is_ge());
+        is_nearest.then(|| {
+            [0, 1].map(|which| {
+                points[which].each_ref().map(|above| Number::quotient(above, &(&totals[which] * &below)))
+            })
+        })
+    };
+    [likely].into_iter().chain(0..PAIRINGS).find_map(proven).expect("one pairing is the nearest")
+}

@@ -1,0 +1,55 @@
+//! A ray's first hit in floats alone, when that is plainly the interior of one triangle.
+
+use super::ray_cast::Surface;
+use crate::deadline::Deadline;
+use crate::error::Result;
+use crate::geometry::predicates::ray_triangle::certain_facing;
+use crate::geometry::shape::ray::Ray;
+use crate::geometry::spatial::bvh::{ENDLESS, STOP};
+use crate::geometry::vector::{dot, rough};
+use crate::number::{Ring, Rough};
+
+pub(crate) struct RoughCrossing {
+    pub(crate) triangle: usize,
+    pub(crate) front_facing: bool,
+    t: Rough,
+}
+
+impl RoughCrossing {
+    pub(crate) fn distance(&self, ray: &Ray) -> Rough {
+        let direction = rough(&ray.direction);
+        dot(&direction, &direction).sqrt().times(&self.t)
+    }
+}
+
+impl Surface<'_> {
+    /// `None` if floats leave it open, and `Some(None)` for a certain miss.
+    pub(crate) fn first_crossing(
+        &self,
+        ray: &Ray,
+        deadline: Deadline,
+    ) -> Result<Option<Option<RoughCrossing>>> {
+        let (start, end) = (Rough::from(&ray.t_min), ray.t_max.as_ref().map(Rough::from));
+        let mut first: Option<RoughCrossing> = None;
+        let horizon = self.visit_candidates(ray, deadline, |instance, triangle, ray, weights| {
+            let t = ray.rough.rough_t(&instance.mesh.rough_corners(triangle), weights);
+            let limits =
+                [end, first.as_ref().map(|it| it.t)].map(|limit| limit.map(|limit| t.certain_order(limit)));
+            let (after_start, before_limits) = (t.certain_order(start), limits.into_iter().flatten());
+            if after_start.is_some_and(|it| it.is_lt())
+                || before_limits.clone().flatten().any(|it| it.is_gt())
+            {
+                return Ok(ENDLESS);
+            }
+            let is_certain = after_start.is_some() && before_limits.into_iter().all(|it| it.is_some());
+            let Some(facing) = certain_facing(*weights).filter(|_| is_certain) else { return Ok(STOP) };
+            first = Some(RoughCrossing {
+                triangle: instance.first.triangle + triangle,
+                front_facing: facing.is_lt(),
+                t,
+            });
+            Ok(t.upper())
+        })?;
+        Ok((horizon != STOP).then_some(first))
+    }
+}

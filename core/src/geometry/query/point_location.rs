@@ -1,0 +1,89 @@
+//! The tetrahedron that holds a point.
+
+use crate::deadline::Deadline;
+use crate::error::Result;
+use crate::geometry::mesh::tetrahedral::TetrahedralMesh;
+use crate::geometry::predicates::integral;
+use crate::geometry::predicates::orientation::orient3d;
+use crate::geometry::predicates::ray_triangle::has_both_signs;
+use crate::geometry::spatial::aabb::Aabb;
+use crate::geometry::spatial::bvh::ENDLESS;
+use crate::geometry::vector::{Point, rough};
+use crate::number::{Integer, Number, Ring};
+
+/// Where a point lies in a [`TetrahedralMesh`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ElementLocation {
+    /// The lowest element with a volume that holds it, faces included.
+    pub index: usize,
+    /// That element's corners.
+    pub vertex_indices: [u32; 4],
+    /// Their weights at the point.
+    pub barycentric: [Number; 4],
+}
+
+impl ElementLocation {
+    /// The value at the point of a field that is linear in the element. `values` has one for each vertex.
+    ///
+    /// # Panics
+    ///
+    /// If `values` is shorter than the mesh's [vertex count](TetrahedralMesh::vertex_count).
+    pub fn interpolate(&self, values: &[Number]) -> Number {
+        let terms = self
+            .vertex_indices
+            .iter()
+            .zip(&self.barycentric)
+            .map(|(&vertex, weight)| weight * &values[vertex as usize]);
+        terms.fold(Number::ZERO, |sum, term| sum + term)
+    }
+}
+
+/// The volumes of the element with the point in place of each corner.
+fn weights<T: Ring>([a, b, c, d, point]: &[[T; 3]; 5]) -> [T; 4] {
+    [orient3d(point, b, c, d), orient3d(a, point, c, d), orient3d(a, b, point, d), orient3d(a, b, c, point)]
+}
+
+impl TetrahedralMesh {
+    /// Finds the element that holds `point`, if one does.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Deadline, Number, TetrahedralMesh};
+    ///
+    /// let point = |xyz: [i64; 3]| xyz.map(Number::from);
+    /// let vertices = [[0, 0, 0], [4, 0, 0], [0, 4, 0], [0, 0, 4]].into_iter().map(point).collect();
+    /// let found = TetrahedralMesh::new(vertices, vec![[0, 1, 2, 3]])?.locate(&point([1, 0, 2]), Deadline::NEVER)?;
+    /// assert_eq!(found.unwrap().interpolate(&[0, 8, 0, 1].map(Number::from)).to_string(), "5/2");
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn locate(&self, point: &Point, deadline: Deadline) -> Result<Option<ElementLocation>> {
+        deadline.check()?;
+        let (near, mut rivals) = (rough(point), Vec::new());
+        let around = Aabb::around(near);
+        self.bvh(deadline)?.search(
+            ENDLESS,
+            |volume| volume.aabb.overlaps(&around).then_some(0.0),
+            |index, horizon| {
+                let [a, b, c, d] = self.tetrahedra[index].map(|vertex| self.vertices.rough(vertex));
+                let weights = weights(&[a, b, c, d, near]);
+                let is_outside = weights.iter().any(|it| it.certainly_positive())
+                    && weights.iter().any(|it| it.certainly_negative());
+                rivals.extend((!is_outside).then_some(index));
+                Ok(horizon)
+            },
+        )?;
+        rivals.sort_unstable();
+        for index in rivals {
+            deadline.check()?;
+            let vertex_indices = self.tetrahedra[index];
+            let [a, b, c, d] = &vertex_indices.map(|vertex| self.vertices.point(vertex));
+            let weights = weights(&integral([a, b, c, d, point]));
+            let total: Integer = weights.iter().sum();
+            if !total.is_zero() && !has_both_signs(&weights) {
+                let barycentric = weights.map(|weight| Number::quotient(&weight, &total));
+                return Ok(Some(ElementLocation { index, vertex_indices, barycentric }));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,73 @@
+//! Bounds on the distance between points or triangles, from a guess at where they are nearest.
+
+use super::{SLACK, TINY, reach, unit};
+use crate::geometry::vector::{add, dot, scaled, sub};
+use crate::number::Rough;
+
+/// The convex hull of some points, each within `slack` of these floats. The slack also covers the rounding below.
+pub(crate) struct Hull<const N: usize> {
+    pub(crate) corners: [[f64; 3]; N],
+    slack: f64,
+}
+
+impl<const N: usize> Hull<N> {
+    #[inline(always)]
+    pub(crate) fn of(points: &[[Rough; 3]; N]) -> Self {
+        let (mut corners, mut slack) = ([[0.0; 3]; N], TINY);
+        for (corner, [x, y, z]) in corners.iter_mut().zip(points) {
+            *corner = [x.value(), y.value(), z.value()];
+            slack += SLACK * reach(corner) + x.doubt() + y.doubt() + z.doubt();
+        }
+        Self { corners, slack }
+    }
+
+    /// A point in it, near where these weights say.
+    #[inline]
+    pub(crate) fn point_at(&self, weights: [f64; N]) -> [f64; 3] {
+        let weights = weights.map(|weight| if weight > 0.0 { weight } else { 0.0 });
+        let total: f64 = weights.iter().sum();
+        if !(1e-280..1e280).contains(&total) {
+            return self.corners[0];
+        }
+        self.corners
+            .iter()
+            .zip(weights)
+            .fold([0.0; 3], |sum, (corner, weight)| add(&sum, &scaled(corner, &(weight / total))))
+    }
+
+    /// At most the distance to `other`, judged along a unit vector from this towards that. Overflow gives 0.
+    #[inline(always)]
+    pub(crate) fn gap_along<const M: usize>(&self, other: &Hull<M>, direction: &[f64; 3]) -> f64 {
+        // A coordinate that could overflow here has already made the slack vast, infinite or NaN.
+        let slack = self.slack + other.slack;
+        let front = self
+            .corners
+            .iter()
+            .map(|it| dot(it, direction))
+            .fold(f64::NEG_INFINITY, |a, b| if b > a { b } else { a });
+        let back = other
+            .corners
+            .iter()
+            .map(|it| dot(it, direction))
+            .fold(f64::INFINITY, |a, b| if b < a { b } else { a });
+        if slack < 1e140 && back - front > slack { back - front - slack } else { 0.0 }
+    }
+
+    /// From a [point](Self::point_at) of each: a lower and an upper bound on their distance, and the way between.
+    #[inline]
+    pub(crate) fn distance<const M: usize>(
+        &self,
+        other: &Hull<M>,
+        [from, to]: [[f64; 3]; 2],
+    ) -> ([f64; 2], Option<[f64; 3]>) {
+        let (step, slack) = (sub(&to, &from), self.slack + other.slack);
+        let (direction, most) = (unit(step), dot(&step, &step).sqrt() + slack);
+        (
+            [
+                direction.map_or(0.0, |it| self.gap_along(other, &it)),
+                if most < 1e150 { most } else { f64::INFINITY },
+            ],
+            direction,
+        )
+    }
+}

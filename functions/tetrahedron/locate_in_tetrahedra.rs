@@ -1,0 +1,91 @@
+//! The element that holds each of many points.
+
+use exact_geometry_core::fields::{ElementFields, SkippedCells};
+use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Written};
+use exact_geometry_core::{ElementLocation, Number, Vertices, arguments};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub struct LocateInTetrahedra;
+
+arguments! {
+    pub struct Arguments {
+        /// The points [x, y, z] to locate.
+        points: Vertices,
+        /// One number for each vertex, to interpolate at the points.
+        values: Option<Vec<Number>>,
+        ..elements: ElementFields,
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Output {
+    /// One for each point, in order: its element, or null if it is in none.
+    results: Vec<Option<Written<Element>>>,
+    #[serde(flatten)]
+    skipped: SkippedCells,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Element {
+    /// The lowest element with a volume that holds the point, faces included.
+    index: usize,
+    /// Its corners.
+    vertex_indices: [u32; 4],
+    /// Their weights at the point.
+    barycentric: [Numeral; 4],
+    /// With values: theirs, so weighted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<Numeral>,
+}
+
+impl Tool for LocateInTetrahedra {
+    const NAME: &str = "locate_in_tetrahedra";
+    const TITLE: &str = "Locate points in a mesh of tetrahedra";
+    const DESCRIPTION: &str = "For each point, finds the tetrahedron that holds it and its barycentric weights, and \
+        interpolates values that are given at the vertices. The elements come as arrays or as a file.";
+    const EXAMPLES: &[Example] = EXAMPLES;
+
+    type Arguments = Arguments;
+    type Output = Output;
+
+    fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
+        let (mesh, values) = (arguments.elements.into_mesh(call)?, arguments.values);
+        if let Some((given, wanted)) = values
+            .as_ref()
+            .map(|it| (it.len(), mesh.vertex_count()))
+            .filter(|(given, wanted)| given != wanted)
+        {
+            return Err(Failure::invalid(format_args!(
+                "there are {given} values for {wanted} vertices; give one for each"
+            ))
+            .within("values"));
+        }
+        let describe = |found: ElementLocation| {
+            call.write(&Element {
+                index: found.index,
+                vertex_indices: found.vertex_indices,
+                barycentric: call.numbers(&found.barycentric),
+                value: values.as_ref().map(|values| call.number(&found.interpolate(values))),
+            })
+        };
+        let results = call.each_point(&arguments.points, |point| {
+            mesh.locate(&point, call.deadline)?.map(describe).transpose()
+        })?;
+        Ok(Output { results, skipped: SkippedCells::of(&mesh) })
+    }
+}
+
+const EXAMPLES: &[Example] = &[
+    Example {
+        title: "A field in a cube",
+        arguments: r#"{"vertices":[[0,0,0],[1,0,0],[1,1,0],[0,1,0],[0,0,1],[1,0,1],[1,1,1],[0,1,1]],
+            "tetrahedra":[[0,1,3,4],[2,3,1,6],[5,4,6,1],[7,6,4,3],[1,3,4,6]],"values":[20,20,20,20,80,80,100,80],
+            "points":[["0.9","0.1","0.8"],["1.2","0.5","0.5"]]}"#,
+    },
+    Example {
+        title: "On a shared face",
+        arguments: r#"{"vertices":[[0,0,0],[2,0,0],[0,2,0],[0,0,2],[0,0,-2]],"tetrahedra":[[0,1,2,3],[0,2,1,4]],
+            "points":[["1/3","2/3",0],["1/3","1/3","-1e-30"]]}"#,
+    },
+];
