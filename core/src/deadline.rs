@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -12,13 +13,15 @@ use crate::number::Number;
 #[derive(Clone, Copy, Debug)]
 pub struct Deadline {
     end: Option<Instant>,
+    /// Once this is set, no time is left.
+    is_cancelled: Option<&'static AtomicBool>,
     /// The most memory that one growing list may take. Long numbers can exhaust that before the time.
     most_bytes: usize,
 }
 
 impl Deadline {
     /// No limit.
-    pub const NEVER: Self = Self { end: None, most_bytes: usize::MAX };
+    pub const NEVER: Self = Self { end: None, is_cancelled: None, most_bytes: usize::MAX };
 
     /// A limit that counts from now.
     pub fn after(time: Duration) -> Self {
@@ -35,7 +38,15 @@ impl Deadline {
         Self { end: Self::after(time).end.into_iter().chain(self.end).min(), ..self }
     }
 
+    #[cfg(feature = "service")]
+    pub(crate) fn unless(self, is_cancelled: &'static AtomicBool) -> Self {
+        Self { is_cancelled: Some(is_cancelled), ..self }
+    }
+
     pub(crate) fn time_left(self) -> Option<Duration> {
+        if self.is_cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Some(Duration::ZERO);
+        }
         self.end.map(|end| end.saturating_duration_since(Instant::now()))
     }
 

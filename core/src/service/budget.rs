@@ -25,11 +25,12 @@ impl Budget {
 }
 
 impl Share<'_> {
-    /// Returns false, and takes nothing, if there is no room now.
-    pub(super) fn grow(&mut self, bytes: usize) -> bool {
-        let more = |taken: usize| taken.checked_add(bytes).filter(|&total| total <= self.budget.most);
-        let has_room = self.budget.taken.fetch_update(Relaxed, Relaxed, more).is_ok();
-        self.bytes += if has_room { bytes } else { 0 };
+    /// Returns false, and changes nothing, if there is no room now.
+    pub(super) fn resize(&mut self, bytes: usize) -> bool {
+        let total =
+            |taken: usize| (taken - self.bytes).checked_add(bytes).filter(|&total| total <= self.budget.most);
+        let has_room = self.budget.taken.fetch_update(Relaxed, Relaxed, total).is_ok();
+        self.bytes = if has_room { bytes } else { self.bytes };
         has_room
     }
 }

@@ -1,27 +1,33 @@
 //! From an HTTP request to its response, the same on Lambda and locally.
 
-use std::time::Duration;
-
 use lambda_http::http::header;
 use lambda_http::http::{HeaderMap, HeaderValue, Method, Response, StatusCode};
 
 use super::app::App;
+use super::call::Limits;
 use super::failure::{Code, Failure};
 use super::log::Record;
 use super::origin::require_loopback_host;
 use super::response::{json, set};
 use super::route::Route;
-use super::{mcp, openapi, page};
+use super::{gzip, mcp, openapi, page};
 
-const CORS_HEADERS: &str = "accept, authorization, content-type, mcp-method, mcp-name, mcp-protocol-version, \
-    mcp-session-id, x-amz-content-sha256, x-amz-date, x-amz-security-token";
+const CORS_HEADERS: &str = "accept, authorization, content-encoding, content-type, mcp-method, mcp-name, \
+    mcp-protocol-version, mcp-session-id, x-amz-content-sha256, x-amz-date, x-amz-security-token";
 
 pub(super) struct Head {
     pub(super) method: Method,
     pub(super) path: String,
     pub(super) headers: HeaderMap,
-    /// Whether it came to a server that is bound to loopback.
-    pub(super) is_local: bool,
+    pub(super) place: Place,
+}
+
+/// Where a request came in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    Loopback,
+    Network,
+    Lambda,
 }
 
 /// One request on its way to a response.
@@ -62,10 +68,14 @@ impl App {
 
 impl Exchange<'_> {
     fn admit(&mut self, found: Result<Route, Failure>) -> Result<Route, Failure> {
-        if self.head.is_local {
+        if self.head.place == Place::Loopback {
             require_loopback_host(&self.head.headers)?;
         }
-        self.origin = self.app.settings.allowed_origins.admit(&self.head.headers)?;
+        // Behind a CDN or a custom domain, the page's origin is not the host that Lambda sees. Only a browser can tell.
+        let is_own_page = self.head.headers.get("sec-fetch-site").is_some_and(|site| site == "same-origin");
+        if !(is_own_page && self.head.place == Place::Lambda) {
+            self.origin = self.app.settings.allowed_origins.admit(&self.head.headers)?;
+        }
         let route = found?;
         if !route.methods().split(", ").any(|method| self.head.method == method) {
             let message = format_args!("this route takes only {}", route.methods());
@@ -104,21 +114,37 @@ impl Exchange<'_> {
         response
     }
 
-    /// Runs the call. `time_left` is the host's own limit, if it has one.
-    pub(super) fn answer(mut self, body: &[u8], time_left: Option<Duration>) -> Response<String> {
+    pub(super) fn headers(&self) -> &HeaderMap {
+        &self.head.headers
+    }
+
+    /// Runs the call.
+    pub(super) fn answer(self, body: &[u8], limits: Limits) -> Response<String> {
+        self.answer_if(body, limits, |_| Ok(()))
+    }
+
+    /// The same, for a host that may have no room for the reply.
+    pub(super) fn answer_if(
+        mut self,
+        body: &[u8],
+        mut limits: Limits,
+        admit: impl FnOnce(&str) -> Result<(), Failure>,
+    ) -> Response<String> {
         let App { function, settings, .. } = self.app;
-        if body.len() > settings.max_request_bytes {
-            return self.refuse(&Failure::request_too_large(settings.max_request_bytes));
-        }
-        let mut limits = self.app.limits(time_left);
         limits.room =
             limits.room.saturating_sub(self.origin.as_ref().map_or(0, |origin| 2 * origin.len() + 40));
-        let answer = Failure::catching_panics(|| match self.route {
-            Some(Route::Call(tool)) => tool.call(body, limits).map(|result| (StatusCode::OK, result)),
-            _ => Ok(mcp::answer(function, body, Some(&self.head.headers), limits, &mut self.record)),
+        let answer = Failure::catching_panics(|| {
+            let body = gzip::unpacked(&self.head.headers, body, settings.max_request_bytes)?;
+            match self.route {
+                Some(Route::Call(tool)) => tool.call(&body, limits).map(|result| (StatusCode::OK, result)),
+                _ => mcp::within_room(
+                    mcp::answer(function, &body, Some(&self.head.headers), limits, &mut self.record),
+                    limits,
+                ),
+            }
         });
-        match answer {
-            Ok((status, body)) => self.finish(json(status, body)),
+        match answer.and_then(|(status, body)| admit(&body).map(|()| json(status, body))) {
+            Ok(response) => self.finish(response),
             Err(failure) => self.refuse(&failure),
         }
     }
@@ -128,7 +154,7 @@ impl Exchange<'_> {
         self.record.error = Some(code);
         let is_rpc = matches!(self.route, Some(Route::Mcp)) && code != Code::MethodNotAllowed;
         let mut response =
-            json(code.status(), if is_rpc { mcp::refusal(failure) } else { failure.to_json() });
+            json(code.status(), if is_rpc { mcp::refusal(failure, None) } else { failure.to_json() });
         match (code, self.route) {
             (Code::MethodNotAllowed, Some(route)) => set(&mut response, header::ALLOW, route.methods()),
             (Code::Busy, _) => set(&mut response, header::RETRY_AFTER, "1"),

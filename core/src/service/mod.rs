@@ -5,7 +5,9 @@
 mod app;
 mod budget;
 mod call;
+mod cancellation;
 mod failure;
+mod gzip;
 mod host;
 mod http;
 mod log;

@@ -14,8 +14,12 @@ pub(super) enum Route {
 impl Route {
     pub(super) fn find(function: &Function, path: &str) -> Result<Self, Failure> {
         let mut from_end = path.strip_suffix('/').unwrap_or(path).rsplit('/');
-        let not_found = |message| Failure::new(Code::NotFound, message);
+        let not_found = |message: String| Failure::new(Code::NotFound, message);
         match (from_end.next().unwrap_or_default(), from_end.next()) {
+            // A client looks for OAuth under a path that ends like the endpoint, and takes 404 to mean none.
+            _ if path.contains("/.well-known/") => {
+                Err(not_found("this function publishes nothing under /.well-known".into()))
+            }
             ("call", _) => Ok(Self::Call(&function.tools[0])),
             ("mcp", _) => Ok(Self::Mcp),
             ("openapi.json", _) => Ok(Self::OpenApi { has_last_slash: path.ends_with('/') }),

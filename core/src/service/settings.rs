@@ -4,10 +4,9 @@ use std::env::VarError;
 use std::time::Duration;
 
 use super::origin::AllowedOrigins;
+use super::size::LAMBDA_PAYLOAD;
 use crate::error::excerpt;
 use crate::mesh_file::ReadLimits;
-
-const LAMBDA_PAYLOAD: usize = 6 << 20;
 
 pub(super) struct Settings {
     pub(super) max_request_bytes: usize,

@@ -1,5 +1,7 @@
 //! Sizes as Lambda counts them: it receives a response's body inside a JSON string.
 
+pub(super) const LAMBDA_PAYLOAD: usize = 6 << 20;
+
 /// What Lambda's own JSON adds around a body: the status and the usual headers.
 pub(super) const ENVELOPE: usize = 240;
 

@@ -6,7 +6,7 @@ use lambda_http::http::{HeaderMap, Method};
 
 use super::app::App;
 use super::failure::Code;
-use super::http::{Head, Step};
+use super::http::{Head, Place, Step};
 use super::settings::Settings;
 use super::source::Store;
 use super::{Call, Entry, Example, Failure, Function, Tool};
@@ -53,10 +53,14 @@ fn a_panic_becomes_a_500_and_the_next_request_is_served() {
     let settings = Settings::read(|_| Err(VarError::NotPresent)).unwrap();
     let app = App { function, store: Store::new(&settings, &[], &[]).unwrap(), settings };
     let post = |path: &str, body: &str| {
-        let head =
-            Head { method: Method::POST, path: path.into(), headers: HeaderMap::new(), is_local: false };
+        let head = Head {
+            method: Method::POST,
+            path: path.into(),
+            headers: HeaderMap::new(),
+            place: Place::Network,
+        };
         let Step::NeedsBody(exchange) = app.receive(head) else { panic!("{path} takes a body") };
-        exchange.answer(body.as_bytes(), None)
+        exchange.answer(body.as_bytes(), app.limits(None))
     };
     let over_mcp = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"fragile","arguments":{"breaks":true}}}"#;
     for response in [post("/call", r#"{"breaks":true}"#), post("/mcp", over_mcp)] {

@@ -1,7 +1,9 @@
 //! The ways in which a function runs, and the command line that chooses one.
 
 mod command;
+mod connection;
 mod edits;
+mod http_event;
 mod lambda;
 mod server;
 mod stdio;
@@ -66,10 +68,12 @@ impl Function {
         log::log_panics_by_place();
         keep_freed_memory();
         let name = self.name;
-        self.run_host().unwrap_or_else(|error| {
+        let status = self.run_host().unwrap_or_else(|error| {
             log::write_line(&format_args!("{name}: {error}"));
             ExitCode::FAILURE
-        })
+        });
+        log::flush();
+        status
     }
 
     fn run_host(self) -> Result<ExitCode, Fatal> {

@@ -1,48 +1,61 @@
 //! The local HTTP server. One thread moves bytes; each call runs on a thread of its own.
 
 use std::io::{self, Write};
+use std::pin::pin;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use http_body_util::BodyExt;
-use hyper::body::{Body, Incoming};
+use http_body_util::{BodyExt, Full};
+use hyper::body::{Body, Bytes, Incoming};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper::{Request, Response};
+use hyper::{Request, Response, Version};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
-use tokio::time::{Instant, sleep, timeout, timeout_at};
-use tokio_io_timeout::TimeoutWriter;
+use tokio::time::{Instant, sleep, timeout};
 
 use super::Fatal;
+use super::connection::Connection;
 use crate::service::app::App;
+use crate::service::budget::{Budget, Share};
+use crate::service::cancellation::Cancellation;
 use crate::service::failure::{Code, Failure};
-use crate::service::http::{Head, Step};
+use crate::service::gzip;
+use crate::service::http::{Exchange, Head, Place, Step};
 
 const MOST_CALLS: usize = 64;
+const MOST_CONNECTIONS: u32 = 512;
 
-/// Bounds the memory that unfinished uploads can hold.
-const MOST_CONNECTIONS: usize = 512;
+/// The room for the bodies and replies in flight, unless the limits on single ones call for more.
+const BYTES_IN_FLIGHT: usize = 160 << 20;
+/// What each connection may hold beside that, so that large calls never crowd out a small one.
+const SMALL_BYTES: usize = 128 << 10;
 
 /// How long a client may keep us waiting: for a head, for more of a body, or to take more of a response.
 const PATIENCE: Duration = Duration::from_secs(10);
-
+/// The same, while others wait for its place or the server is stopping.
+const PATIENCE_IN_A_CROWD: Duration = Duration::from_millis(500);
 /// How long a body may take in all, so that a trickle is dropped too.
 const LONGEST_UPLOAD: Duration = Duration::from_secs(30);
 
-static CALLS: Semaphore = Semaphore::const_new(MOST_CALLS);
-
-/// One emptied body buffer. The allocator would give a very large one back, and the next request fault it in again.
-static SPARE_BUFFER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
-
-fn swap_spare_buffer(mut buffer: Vec<u8>) -> Vec<u8> {
-    buffer.clear();
-    SPARE_BUFFER.lock().map(|mut spare| std::mem::replace(&mut *spare, buffer)).unwrap_or_default()
+struct Server {
+    app: &'static App,
+    place: Place,
+    calls: Semaphore,
+    connections: Semaphore,
+    bytes: Budget,
+    is_crowded: AtomicBool,
+    is_stopping: AtomicBool,
+    /// One emptied body buffer. The allocator would give a very large one back, and the next request fault it in again.
+    spare_buffer: Mutex<Vec<u8>>,
 }
 
 pub(super) async fn run(app: &'static App, listen: Option<String>) -> Result<(), Fatal> {
     let wanted = listen.unwrap_or_else(|| format!("127.0.0.1:{}", app.function.default_port));
+    let stop = termination()?;
     let listener = TcpListener::bind(&wanted).await.map_err(|error| {
         format!(
             "cannot listen on \"{wanted}\": {error}; choose another address, like --listen 127.0.0.1:9100"
@@ -55,86 +68,205 @@ pub(super) async fn run(app: &'static App, listen: Option<String>) -> Result<(),
         "page     http://{address}/\ncall     http://{address}/call\nmcp      http://{address}/mcp\n\
          openapi  http://{address}/openapi.json"
     );
-    let connections = Arc::new(Semaphore::new(MOST_CONNECTIONS));
-    loop {
-        let place = Arc::clone(&connections).acquire_owned().await?;
-        match listener.accept().await {
-            Ok((stream, _)) => drop(tokio::spawn(async move {
-                converse(app, stream, address.ip().to_canonical().is_loopback()).await;
-                drop(place);
-            })),
-            // Out of file descriptors, most likely, until some connection ends.
-            Err(_) => sleep(Duration::from_millis(50)).await,
-        }
+    let largest = app.settings.max_request_bytes.max(app.settings.max_result_bytes);
+    let server: &Server = Box::leak(Box::new(Server {
+        app,
+        place: if address.ip().to_canonical().is_loopback() { Place::Loopback } else { Place::Network },
+        calls: Semaphore::new(MOST_CALLS),
+        connections: Semaphore::new(MOST_CONNECTIONS as usize),
+        bytes: Budget::new(BYTES_IN_FLIGHT.max(largest.saturating_mul(4))),
+        is_crowded: AtomicBool::new(false),
+        is_stopping: AtomicBool::new(false),
+        spare_buffer: Mutex::default(),
+    }));
+    tokio::select! {
+        failure = server.accept(listener) => return failure,
+        () = stop => server.is_stopping.store(true, Relaxed),
+    }
+    Ok(server.connections.acquire_many(MOST_CONNECTIONS).await.map(drop)?)
+}
+
+#[cfg(unix)]
+fn termination() -> io::Result<impl Future<Output = ()>> {
+    let mut signals = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    Ok(async move { _ = signals.recv().await })
+}
+
+#[cfg(not(unix))]
+fn termination() -> io::Result<impl Future<Output = ()>> {
+    Ok(std::future::pending())
+}
+
+/// A reply's text, which keeps its share of the budget until it has been sent.
+struct Outgoing {
+    text: String,
+    _share: Share<'static>,
+}
+
+impl AsRef<[u8]> for Outgoing {
+    fn as_ref(&self) -> &[u8] {
+        self.text.as_bytes()
     }
 }
 
-async fn converse(app: &'static App, stream: TcpStream, is_local: bool) {
-    let _ = stream.set_nodelay(true);
-    let mut stream = TimeoutWriter::new(stream);
-    stream.set_timeout(Some(PATIENCE));
-    let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(PATIENCE).half_close(true);
-    let service = service_fn(|request| respond(app, request, is_local));
-    // A broken connection is the client's to report.
-    let _ = builder.serve_connection(TokioIo::new(Box::pin(stream)), service).await;
+/// Raises a share to cover `bytes`, if there is room.
+fn cover(share: &mut Share, bytes: usize) -> bool {
+    bytes <= SMALL_BYTES || share.resize(bytes)
 }
 
-/// An error closes the connection.
-async fn respond(
-    app: &'static App,
-    request: Request<Incoming>,
-    is_local: bool,
-) -> Result<Response<String>, Fatal> {
-    let (parts, mut incoming) = request.into_parts();
-    let head = Head { method: parts.method, path: parts.uri.path().into(), headers: parts.headers, is_local };
-    let response = match app.receive(head) {
-        Step::Done(response) => response,
-        Step::NeedsBody(exchange) => match read_body(&mut incoming, app.settings.max_request_bytes).await {
-            Err(error) => {
-                exchange.abandon();
-                return Err(error);
+fn no_room() -> Failure {
+    Failure::new(
+        Code::Busy,
+        "the server is holding all the large requests and results that it may; try again in a second",
+    )
+}
+
+impl Server {
+    async fn accept(&'static self, listener: TcpListener) -> Result<(), Fatal> {
+        loop {
+            let accepted = listener.accept().await;
+            // A failure most likely means no file descriptors, until some connection ends.
+            self.is_crowded.store(accepted.is_err() || self.connections.available_permits() == 0, Relaxed);
+            let Ok((stream, _)) = accepted else {
+                sleep(Duration::from_millis(50)).await;
+                continue;
+            };
+            let place = self.connections.acquire().await?;
+            self.is_crowded.store(false, Relaxed);
+            tokio::spawn(async move {
+                self.converse(Connection::new(stream)).await;
+                drop(place);
+            });
+        }
+    }
+
+    async fn converse(&'static self, connection: Connection) {
+        let mut builder = http1::Builder::new();
+        builder.timer(TokioTimer::new()).header_read_timeout(PATIENCE).half_close(true);
+        let service = service_fn(|request| self.respond(request, connection.clone()));
+        let mut conversation = pin!(builder.serve_connection(TokioIo::new(connection.clone()), service));
+        // A broken connection is the client's to report.
+        while timeout(Duration::from_millis(50), conversation.as_mut()).await.is_err() {
+            let is_stopping = self.is_stopping.load(Relaxed);
+            if connection.silence()
+                > if is_stopping || self.is_crowded.load(Relaxed) { PATIENCE_IN_A_CROWD } else { PATIENCE }
+            {
+                return;
+            } else if is_stopping {
+                conversation.as_mut().graceful_shutdown();
             }
-            Ok(None) => exchange.refuse(&Failure::request_too_large(app.settings.max_request_bytes)),
-            Ok(Some(body)) => match CALLS.try_acquire() {
-                Ok(place) => {
-                    let call = move || {
-                        let response = exchange.answer(&body, None);
-                        drop((swap_spare_buffer(body), place));
-                        response
-                    };
-                    tokio::task::spawn_blocking(call).await?
+        }
+    }
+
+    /// An error closes the connection.
+    async fn respond(
+        &'static self,
+        request: Request<Incoming>,
+        connection: Connection,
+    ) -> Result<Response<Full<Bytes>>, Fatal> {
+        let ((parts, mut incoming), mut share) = (request.into_parts(), self.bytes.share());
+        let head = Head {
+            method: parts.method,
+            path: parts.uri.path().into(),
+            headers: parts.headers,
+            place: self.place,
+        };
+        let response = match self.app.receive(head) {
+            Step::Done(response) => response,
+            Step::NeedsBody(exchange) => match self.read_body(&mut incoming, &mut share, &exchange).await {
+                Err(error) => {
+                    exchange.abandon();
+                    return Err(error);
                 }
-                Err(_) => {
-                    let message = format_args!(
-                        "the server is already running {MOST_CALLS} calls; try again in a second"
-                    );
-                    exchange.refuse(&Failure::new(Code::Busy, message))
+                Ok(Err(failure)) => exchange.refuse(&failure),
+                Ok(Ok(body)) => {
+                    let response;
+                    (response, share) = self
+                        .call(exchange, body, share, &connection, parts.version == Version::HTTP_11)
+                        .await?;
+                    response
                 }
             },
-        },
-    };
-    // Closing on unread bytes would reset the connection, and the client might never see its refusal.
-    if !incoming.is_end_stream() {
-        tokio::spawn(timeout(PATIENCE, async move { while let Some(Ok(_)) = incoming.frame().await {} }));
-    }
-    Ok(response)
-}
-
-/// `None` if the body is longer than `limit`.
-async fn read_body(incoming: &mut Incoming, limit: usize) -> Result<Option<Vec<u8>>, Fatal> {
-    let declared = usize::try_from(incoming.size_hint().lower()).unwrap_or(usize::MAX);
-    let mut body = swap_spare_buffer(Vec::new());
-    if declared > limit || body.try_reserve_exact(declared).is_err() {
-        return Ok(None);
-    }
-    let end = Instant::now() + LONGEST_UPLOAD;
-    while let Some(frame) = timeout_at(end.min(Instant::now() + PATIENCE), incoming.frame()).await? {
-        let data = frame?.into_data().unwrap_or_default();
-        if data.len() > limit - body.len() {
-            return Ok(None);
+        };
+        // Closing on unread bytes would reset the connection, and the client might never see its refusal.
+        if !incoming.is_end_stream() {
+            tokio::spawn(timeout(LONGEST_UPLOAD, async move {
+                while let Some(Ok(_)) = incoming.frame().await {}
+            }));
         }
-        body.extend_from_slice(&data);
+        Ok(response.map(|text| Full::new(Bytes::from_owner(Outgoing { text, _share: share }))))
     }
-    Ok(Some(body))
+
+    async fn call(
+        &'static self,
+        exchange: Exchange<'static>,
+        body: Vec<u8>,
+        mut share: Share<'static>,
+        connection: &Connection,
+        takes_interim: bool,
+    ) -> Result<(Response<String>, Share<'static>), Fatal> {
+        let Ok(place) = self.calls.try_acquire() else {
+            let message =
+                format_args!("the server is already running {MOST_CALLS} calls; try again in a second");
+            return Ok((exchange.refuse(&Failure::new(Code::Busy, message)), self.bytes.share()));
+        };
+        let cancellation = Arc::new(Cancellation::new());
+        let attached = Arc::clone(&cancellation);
+        let call = tokio::task::spawn_blocking(move || {
+            let mut limits = self.app.limits(None);
+            limits.deadline = attached.attach(limits.deadline);
+            let response = exchange.answer_if(&body, limits, |reply| {
+                share.resize(0);
+                if cover(&mut share, reply.len()) { Ok(()) } else { Err(no_room()) }
+            });
+            drop((self.swap_spare_buffer(body), place, attached));
+            (response, share)
+        });
+        connection.set_working(true);
+        let outcome = tokio::select! {
+            outcome = call => outcome.map_err(Into::into),
+            () = connection.departure(takes_interim) => {
+                cancellation.cancel();
+                Err("the client has left".into())
+            }
+        };
+        connection.set_working(false);
+        outcome
+    }
+
+    fn swap_spare_buffer(&self, mut buffer: Vec<u8>) -> Vec<u8> {
+        if buffer.capacity() > 0 && buffer.capacity() <= SMALL_BYTES {
+            return buffer;
+        }
+        buffer.clear();
+        self.spare_buffer.lock().map(|mut spare| std::mem::replace(&mut *spare, buffer)).unwrap_or_default()
+    }
+
+    /// The outer error is a client that broke off.
+    async fn read_body(
+        &self,
+        incoming: &mut Incoming,
+        share: &mut Share<'_>,
+        exchange: &Exchange<'_>,
+    ) -> Result<Result<Vec<u8>, Failure>, Fatal> {
+        let (limit, end) = (self.app.settings.max_request_bytes, Instant::now() + LONGEST_UPLOAD);
+        let mut admit = |bytes: usize| match bytes {
+            _ if bytes > limit => Err(Failure::request_too_large(limit)),
+            _ => cover(share, bytes).then_some(()).ok_or_else(no_room),
+        };
+        let declared = usize::try_from(incoming.size_hint().lower()).unwrap_or(usize::MAX);
+        if let Err(failure) = admit(declared) {
+            return Ok(Err(failure));
+        }
+        let mut body = if declared > SMALL_BYTES { self.swap_spare_buffer(Vec::new()) } else { Vec::new() };
+        body.try_reserve_exact(declared)?;
+        while let Some(frame) = tokio::time::timeout_at(end, incoming.frame()).await? {
+            let data = frame?.into_data().unwrap_or_default();
+            if let Err(failure) = admit(declared.max(body.len() + data.len())) {
+                return Ok(Err(failure));
+            }
+            body.extend_from_slice(&data);
+        }
+        Ok(admit(if gzip::is_packed(exchange.headers(), &body) { limit } else { body.len() }).map(|()| body))
+    }
 }

@@ -52,8 +52,19 @@ fn unsupported(requested: &str) -> RpcError {
 impl Era {
     /// `headers` is `None` under stdio.
     pub(super) fn of(message: &Message, method: &str, headers: Option<&HeaderMap>) -> Result<Self, RpcError> {
-        if message.meta_version.0.is_none() && known_header_version(headers)? != STATELESS {
+        // A server of both eras takes `initialize` as the choice of the older one.
+        if message.meta_version.0.is_none()
+            && (known_header_version(headers)? != STATELESS || method == "initialize")
+        {
             return Ok(Self::Handshake);
+        }
+        // A version that is listed as supported is served, by its own rules.
+        if let Some(older) =
+            message.meta_version.string().filter(|version| VERSIONS[1..].contains(&&**version))
+        {
+            header(headers, VERSION_HEADER)
+                .map_or(Ok(()), |named| require(VERSION_HEADER, Some(named), &older))?;
+            return Ok(if method == "server/discover" { Self::Stateless } else { Self::Handshake });
         }
         let version = message.meta_version.string().filter(|_| message.meta_capabilities.is_object());
         let Some(version) = version else {

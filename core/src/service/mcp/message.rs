@@ -40,6 +40,7 @@ pub(super) struct Message<'a> {
     /// A `result` or an `error`, which make it a client's response.
     pub(super) outcome: Member<'a>,
     pub(super) name: Member<'a>,
+    pub(super) cursor: Member<'a>,
     /// The version that `initialize` asks for.
     pub(super) offered_version: Member<'a>,
     pub(super) meta_version: Member<'a>,
@@ -114,6 +115,7 @@ impl<'a> Message<'a> {
         }
         reader.object(|reader, key| match &*key {
             "name" => self.keep(reader, |it| &mut it.name),
+            "cursor" => self.keep(reader, |it| &mut it.cursor),
             "protocolVersion" => self.keep(reader, |it| &mut it.offered_version),
             "arguments" if reader.take_literal("null") => Ok(()),
             "arguments" => self.read_arguments(function, reader),
@@ -155,7 +157,10 @@ impl<'a> Message<'a> {
 
     /// The id's text, if it is a string or an integer.
     pub(super) fn readable_id(&self) -> Option<&'a str> {
-        let is_integer = |id: &str| id.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
-        self.id.0.filter(|id| id.starts_with('"') || is_integer(id))
+        self.id.0.filter(|id| is_readable_id(id))
     }
+}
+
+pub(in crate::service) fn is_readable_id(json: &str) -> bool {
+    json.starts_with('"') || json.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit())
 }

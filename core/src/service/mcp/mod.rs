@@ -12,9 +12,10 @@ use self::era::Era;
 use self::error::{
     INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, PARSE_ERROR, RpcError, reply,
 };
+pub(super) use self::message::is_readable_id;
 use self::message::{Body, LARGEST_BATCH, Message};
 use super::call::Limits;
-use super::failure::Failure;
+use super::failure::{Code, Failure};
 use super::log::Record;
 use super::reading::utf8;
 use super::{Function, size};
@@ -43,9 +44,25 @@ pub(super) fn answer(
 }
 
 /// The body for a request that was refused before its messages were answered.
-pub(super) fn refusal(failure: &Failure) -> String {
+pub(super) fn refusal(failure: &Failure, id: Option<&str>) -> String {
     let code = if failure.code().status().is_server_error() { INTERNAL_ERROR } else { INVALID_REQUEST };
-    RpcError::new(code, failure).with_data(json!({"code": failure.code().name()})).to_reply(None)
+    RpcError::new(code, failure).with_data(json!({"code": failure.code().name()})).to_reply(id)
+}
+
+/// Calls keep to the room themselves, but ids are echoed whatever their length. A lowered result limit does not apply
+/// to them or to lists of tools.
+pub(super) fn within_room(
+    answer: (StatusCode, String),
+    limits: Limits,
+) -> Result<(StatusCode, String), Failure> {
+    let room = limits.room.max(size::LAMBDA_PAYLOAD - 4 * size::ENVELOPE);
+    if answer.1.len() <= room / 2 || size::escaped(&answer.1) <= room {
+        return Ok(answer);
+    }
+    Err(Failure::new(
+        Code::RequestTooLarge,
+        "the replies would be over the size limit; send shorter ids, or a smaller batch",
+    ))
 }
 
 struct Server<'a> {
@@ -124,6 +141,13 @@ impl Server<'_> {
             ),
             (Era::Handshake, "ping") => "{}".into(),
             (Era::Stateless, "server/discover") => results::discover(self.function, &self.instructions()),
+            (_, "tools/list") if message.cursor.0.is_some_and(|cursor| cursor != "null") => {
+                let error = RpcError::new(
+                    INVALID_PARAMS,
+                    "this server gave no such cursor; leave it out, as the list has one page",
+                );
+                return Err(if era == Era::Handshake { error.with_status(StatusCode::OK) } else { error });
+            }
             (_, "tools/list") => results::tool_list(self.function, era),
             (_, "tools/call") => self.call(message, era)?,
             _ => {

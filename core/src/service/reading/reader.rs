@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
 
     /// Goes back to an [offset](Self::offset), and forgets the arguments read since.
     pub(in crate::service) fn rewind(&mut self, offset: usize) {
-        *self = Self { at: offset, deadline: self.deadline, ..Self::new(self.text) };
+        *self = Self { at: offset, deadline: self.deadline, held: self.held, ..Self::new(self.text) };
     }
 
     /// Goes back to where a value starts, and passes it.

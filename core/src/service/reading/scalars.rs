@@ -94,11 +94,15 @@ fn float(text: &str, reader: &mut Reader) -> Result<Compact, Failure> {
 
 impl Argument for Number {
     fn scan(bytes: &[u8], at: usize) -> Option<(Self, usize)> {
-        Compact::scan(bytes, at).map(|(number, end)| (number.exact(), end))
+        // A long one has its memory counted.
+        Compact::scan(bytes, at)
+            .map(|(number, end)| (number.exact(), end))
+            .filter(|(number, _)| number.bytes() == 0)
     }
 
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        Compact::read(reader).map(|number| number.exact())
+        let number = Compact::read(reader)?.exact();
+        reader.hold(number.bytes()).map(|()| number)
     }
 }
 

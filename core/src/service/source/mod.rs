@@ -94,7 +94,7 @@ impl Store {
         let (mut share, mut fetched, mut admitted) = (self.in_hand.share(), None, 0);
         let mut admit = |length: u64| {
             let length = self.check_length(length)?;
-            while admitted == 0 && !share.grow(length) {
+            while admitted == 0 && !share.resize(length) {
                 deadline.check()?;
                 std::thread::sleep(Duration::from_millis(1));
             }
