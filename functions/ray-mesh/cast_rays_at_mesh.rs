@@ -12,7 +12,7 @@ pub struct CastRaysAtMesh;
 
 arguments! {
     pub struct Arguments {
-        /// The surface: a path, a file's contents, vertices and triangles, a box, or parts.
+        /// The surface: a file, arrays, a box or parts.
         mesh: MeshFields,
         /// Treat the mesh, which must then be closed, as a solid, and give each ray its inside stretches. One's length
         /// is a wall's thickness only if the ray starts outside and meets the wall squarely.

@@ -12,7 +12,7 @@ pub struct ClosestPoints;
 
 arguments! {
     pub struct Arguments {
-        /// The surface: a path, a file's contents, vertices and triangles, a box, or parts.
+        /// The surface: a file, arrays, a box or parts.
         mesh: MeshFields,
         /// The points [x, y, z] to measure from.
         points: Vertices,

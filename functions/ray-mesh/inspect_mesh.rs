@@ -10,7 +10,7 @@ pub struct InspectMesh;
 
 arguments! {
     pub struct Arguments {
-        /// Any mesh: a path, a file's contents, vertices and triangles, a box, or parts.
+        /// Any mesh: a file, arrays, a box or parts.
         mesh: MeshFields,
         ..lists: FewListed,
     }

@@ -10,7 +10,7 @@ pub struct LocatePoints;
 
 arguments! {
     pub struct Arguments {
-        /// A closed mesh: a path, a file's contents, vertices and triangles, a box, or parts.
+        /// A closed mesh: a file, arrays, a box or parts.
         mesh: MeshFields,
         /// The points [x, y, z] to locate.
         points: Vertices,

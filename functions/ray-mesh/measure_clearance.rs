@@ -10,7 +10,7 @@ pub struct MeasureClearance;
 
 arguments! {
     pub struct Arguments {
-        /// Two or more meshes, each a path, a file's contents, vertices and triangles, a box, or parts.
+        /// Two or more meshes, each a file, arrays, a box or parts.
         #[schemars(length(min = 2))]
         meshes: MeshList,
         /// Leave out the pairs that are apart by more than this. 0 finds the clashes of a large assembly quickly.

@@ -10,7 +10,7 @@ pub struct MeasureThickness;
 
 arguments! {
     pub struct Arguments {
-        /// A closed mesh: a path, a file's contents, vertices and triangles, a box, or parts.
+        /// A closed mesh: a file, arrays, a box or parts.
         mesh: MeshFields,
         /// List the faces that are thinner than this, as thin_faces.
         below: Option<Number>,

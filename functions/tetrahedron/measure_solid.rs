@@ -10,7 +10,7 @@ pub struct MeasureSolid;
 
 arguments! {
     pub struct Arguments {
-        /// A closed mesh: a path, a file's contents, vertices and triangles, a box, or parts.
+        /// A closed mesh: a file, arrays, a box or parts.
         mesh: MeshFields,
         /// Mass for each unit of volume. Above 0; 1 by default.
         density: Option<Number>,

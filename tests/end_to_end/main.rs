@@ -3,10 +3,12 @@
 mod arguments;
 mod command_line;
 mod docs;
+mod hosts;
 mod lambda;
 mod limits;
 mod mcp;
 mod mutation;
+mod questions;
 mod rmcp_client;
 mod routes;
 mod solids;

@@ -16,6 +16,7 @@ class Watch(unittest.TestCase):
         port = free_port()
         cls.url, cls.address = f"http://127.0.0.1:{port}", ["--invoke-address", "127.0.0.1", "--invoke-port", str(port)]
         command = ["cargo", "lambda", "watch", *cls.address, "--disable-cors", "--ignore-changes"]
+        command += ["--env-var", f"MESH_ROOTS={ROOT / 'examples'}"]
         watch = cls.enterClassContext(running(*command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
         while True:
             assert watch.poll() is None, f"{command} ended"
@@ -43,4 +44,7 @@ class Watch(unittest.TestCase):
         for event in sorted((ROOT / "events").iterdir()):
             function = next(function for function in FUNCTIONS if event.name.startswith(function))
             response = json.loads(run("cargo", "lambda", "invoke", function, *self.address, "--data-file", event))
-            self.assertEqual(response["statusCode"], answers[event.stem]["status"], event.name)
+            if "result" in answers[event.stem]:
+                self.assertLessEqual(answers[event.stem]["result"].keys(), response.keys(), event.name)
+            else:
+                self.assertEqual(response["statusCode"], answers[event.stem]["status"], event.name)

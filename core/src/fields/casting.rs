@@ -137,14 +137,14 @@ impl<More: RayExtras> JsonSchema for HitKey<More> {
 arguments! {
     #[schemars(bound = "More: RayExtras")]
     pub struct Casting<More: RayExtras> {
-        /// The rays. Each gets one entry in results, in this order.
+        /// Each gets one entry in results.
         rays: Vec<ListedRay<More>>,
         /// nearest (the default) lists each ray's first hit, all lists every hit, and any only says whether there
         /// is one.
         mode: Option<Mode>,
-        /// Add Euclidean distances. They are square roots, so they come rounded, to significant_digits or else 17.
+        /// Add Euclidean distances, rounded.
         distances: Option<bool>,
-        /// Keep only these keys in each hit, to make a long scan small and quick. Naming distance implies distances.
+        /// Keep only these keys in each hit, so that a long scan stays small.
         hit_fields: Option<Vec<HitKey<More>>>,
     }
 }

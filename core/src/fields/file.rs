@@ -12,13 +12,13 @@ use crate::{MeshFormat, arguments};
 
 arguments! {
     pub struct FileFields {
-        /// A file under the server's mesh roots. The best way for a real part: it is read once and kept.
+        /// A file under a mesh root; best for real parts.
         pub(super) path: Option<String>,
-        /// The file's extension, like stl. Needed with text or base64.
+        /// Like stl; needed with text or base64.
         pub(super) format: Option<String>,
-        /// A text file's contents.
+        /// A file as text.
         pub(super) text: Option<String>,
-        /// Any file's contents.
+        /// A file as base64.
         pub(super) base64: Option<String>,
     }
 }

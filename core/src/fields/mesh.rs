@@ -14,19 +14,19 @@ use crate::{Cuboid, Deadline, Error, Mesh, MeshFormat, Number, Point, Repairs, V
 
 arguments! {
     pub struct Given {
-        /// The points [x, y, z].
+        /// Points.
         vertices: Option<Vertices>,
-        /// Three indices into vertices for each face, from 0.
+        /// Vertex indices, from 0.
         triangles: Option<Vec<[u32; 3]>>,
-        /// A box's least corner.
+        /// A box's low corner.
         box_min: Option<Point>,
-        /// Its greatest corner.
+        /// Its high corner.
         box_max: Option<Point>,
-        /// Meshes like this one, without parts, taken as one.
+        /// Meshes like this, taken as one.
         parts: Option<Vec<Part>>,
-        /// Merge vertices that differ by at most this on every axis.
+        /// Merge vertices this close on each axis.
         weld_tolerance: Option<Number>,
-        /// Close holes and cracks, and turn miswound faces. The result reports it.
+        /// Close holes; turn miswound faces.
         repair: Option<bool>,
         ..file: FileFields,
         ..placement: Placement,

@@ -9,13 +9,13 @@ use crate::{Cuboid, Number, Point, Transform, arguments};
 
 arguments! {
     pub struct Placement {
-        /// Nonzero; one factor or three. Then come rotate, translate and transform.
+        /// One or three factors, applied first.
         scale: Option<Scale>,
-        /// A right-handed turn about the origin.
+        /// Right-handed, about the origin.
         rotate: Option<Rotation>,
         /// An offset.
         translate: Option<Point>,
-        /// An invertible affine map: 3 rows of 4, translation last, or 4 rows ending [0,0,0,1].
+        /// Affine, 3 or 4 rows of 4, applied last.
         #[schemars(length(min = 3, max = 4))]
         transform: Option<Vec<[Number; 4]>>,
     }
@@ -76,9 +76,9 @@ fn matrix(mut rows: Vec<[Number; 4]>) -> Result<Transform, Failure> {
 
 arguments! {
     pub struct BoxFields {
-        /// The corner with the least x, y and z, in the box's own frame.
+        /// The low corner, before placement.
         box_min: Point,
-        /// The corner with the greatest x, y and z, in the box's own frame.
+        /// The high corner.
         box_max: Point,
         ..placement: Placement,
     }

@@ -8,7 +8,7 @@ use crate::{Interval, Listed, MassProperties, Number, Orientation, Point, argume
 
 arguments! {
     pub struct MaxListed {
-        /// How many indices each list of faces or elements shows; 100 by default. Its count is always whole.
+        /// The most shown in each list; 100 by default.
         max_listed: Option<usize>,
     }
 }
@@ -37,7 +37,7 @@ impl MaxListed {
 
 arguments! {
     pub struct FewListed {
-        /// How many items each list shows; 10 by default. Its count is always whole.
+        /// The most shown in each list; 10 by default.
         max_listed: Option<usize>,
     }
 }

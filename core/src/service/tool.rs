@@ -92,8 +92,7 @@ impl Entry {
     }
 
     pub(super) fn description(&self) -> String {
-        let numbers = "Numbers are exact: give integers, or put decimals and fractions in quotes (\"0.1\", \"2/3\"). \
-            Results are fractions in lowest terms; set significant_digits for short decimals.";
+        let numbers = r#"Quote decimals and fractions ("0.1", "2/3"). Results are fractions; significant_digits rounds them."#;
         format!("{} {numbers}", self.description)
     }
 
@@ -105,10 +104,9 @@ impl Entry {
 
 arguments! {
     struct Request<A> {
-        /// Round each number of the result to this many digits. Decisions are still made exactly.
+        /// Round results to this many digits.
         significant_digits: Option<Digits>,
-        /// Admit JSON floats: float64 takes each double's exact value, as from numpy; decimal takes the digits as
-        /// written. Either way, quote integers above 2^53, which JavaScript hosts round.
+        /// Admit JSON floats, as doubles or as written. Quote integers over 2^53: JavaScript rounds them.
         #[expect(dead_code, reason = "reading it tells the reader")]
         floats: Option<Floats>,
         ..arguments: A,

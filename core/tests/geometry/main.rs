@@ -1,6 +1,7 @@
 //! Seeded property tests: every fast path against plain rationals, and invariants that need no second version.
 
 mod boxes;
+mod distances;
 mod inspection;
 mod material;
 mod measures;

@@ -1,3 +1,4 @@
+use exact_geometry_core::Error;
 use exact_geometry_core::MeshFormat::{Obj, Off, Ply, Stl};
 use fastrand::Rng;
 
@@ -65,25 +66,33 @@ fn a_binary_file_that_is_cut_anywhere_is_refused() {
     }
 }
 
+/// Damages a file in many ways. `refusal` reads it, and must neither panic nor ramble.
+pub fn assert_mutations_are_safe(sound: &[u8], refusal: impl Fn(&[u8]) -> Option<Error>) {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..3000 {
+        let mut file = sound.to_vec();
+        for _ in 0..rng.u8(1..4) {
+            let at = rng.usize(..=file.len());
+            let end = file.len().min(at + rng.choice([0, 1, 1, 4, 30, 1000]).unwrap());
+            let byte = if rng.bool() { rng.u8(..) } else { *rng.choice(b"\0\n\r #\\-.9e/").unwrap() };
+            file.splice(at..end, vec![byte; rng.choice([0, 1, 1, 20]).unwrap()]);
+        }
+        if let Some(error) = refusal(&file) {
+            assert!(error.to_string().len() < 400, "{error}");
+        }
+    }
+}
+
 #[test]
 fn mutated_files_are_read_or_refused_with_a_place() {
-    let mut rng = Rng::with_seed(1);
     for (format, sound) in
         texts().map(|(format, text)| (format, text.into_bytes())).into_iter().chain(binaries())
     {
-        for _ in 0..3000 {
-            let mut file = sound.clone();
-            for _ in 0..rng.u8(1..4) {
-                let at = rng.usize(..=file.len());
-                let end = file.len().min(at + rng.choice([0, 1, 1, 4, 30, 1000]).unwrap());
-                let byte = if rng.bool() { rng.u8(..) } else { *rng.choice(b"\0\n\r #\\-.9e/").unwrap() };
-                file.splice(at..end, vec![byte; rng.choice([0, 1, 1, 20]).unwrap()]);
-            }
-            if let Err(error) = read(format, &file) {
+        assert_mutations_are_safe(&sound, |file| {
+            read(format, file).err().inspect(|error| {
                 let message = error.to_string();
                 assert!(message.starts_with("line ") || message.starts_with("byte offset "), "{message}");
-                assert!(message.len() < 400, "{message}");
-            }
-        }
+            })
+        });
     }
 }

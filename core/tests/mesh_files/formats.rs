@@ -69,3 +69,34 @@ fn hits_count_faces_and_vertices_as_the_file_does() {
     assert_eq!(numbers(MeshFormat::Obj, OBJ), [(2, [1, 2, 4]), (0, [0, 2, 1])]);
     assert_eq!(numbers(MeshFormat::Stl, &text_stl()), [(3, [9, 10, 11]), (1, [3, 4, 5])]);
 }
+
+#[test]
+fn departures_that_leave_the_geometry_beyond_doubt_are_read() {
+    let mut uncounted = crate::samples::binary_stl();
+    uncounted[80..84].fill(0);
+    let (stl, ply) = (crate::samples::text_stl(), crate::samples::text_ply());
+    let strip = "ply\nformat ascii 1.0\nelement vertex 4\nproperty int x\nproperty int y\nproperty int z\n\
+        element tristrips 1\nproperty list int int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n0 0 3\n7 0 2 1 3 0 2 -1\n";
+    for (format, file) in [
+        (MeshFormat::Stl, uncounted),
+        (MeshFormat::Stl, stl.replace("endloop", "end loop").replace("endfacet", "end facet").into()),
+        (MeshFormat::Stl, stl.replacen("part\n", "part\ncolor 1 0 0\n", 1).into()),
+        (MeshFormat::Ply, ply.replace("comment A pyramid", "Made by hand").into()),
+        (MeshFormat::Ply, strip.into()),
+        (MeshFormat::Obj, format!("{OBJ}v nan nan nan\ng one \\\n two\n").into()),
+        (
+            MeshFormat::Off,
+            "nOFF\n3\n4 4 0\n0 0 0\n1 0 0\n0 1 0\n0 0 3\n3 0 2\n1\n3 0 1 3\n3 0 3 2\n3 1 2 3\n".into(),
+        ),
+    ] {
+        assert_eq!(volume(format, &file), "1/2", "{}", String::from_utf8_lossy(&file));
+    }
+}
+
+#[test]
+fn vertices_without_faces_are_refused() {
+    for (format, file) in [(MeshFormat::Obj, "v 0 0 0\nv 1 0 0\n"), (MeshFormat::Off, "OFF\n1 0 0\n0 0 0\n")]
+    {
+        assert!(volume(format, file).contains("no faces"), "{format:?}");
+    }
+}

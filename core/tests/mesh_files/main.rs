@@ -1,9 +1,13 @@
 //! The mesh file readers, on small files written for these tests.
 
+#[cfg(feature = "vtu")]
+mod cells;
 mod damage;
 mod formats;
 mod polygons;
 mod samples;
+#[cfg(all(feature = "3mf", feature = "gltf"))]
+mod scenes;
 
 use exact_geometry_core::{CastOptions, Deadline, Error, Mesh, MeshFormat, Ray, Surface, SurfaceHit};
 

@@ -64,3 +64,20 @@ fn a_face_is_degenerate_only_if_all_its_triangles_are() {
     let file = "v 0 0 0\nv 1 0 0\nv 2 0 0\nv 3 0 0\nv 0 1 0\nf 1 2 3 5\nf 1 2 3 4\nf 1 2 5 5\nf 1 1 1\n";
     assert_eq!(read(MeshFormat::Obj, file).unwrap().degenerate_faces(Deadline::NEVER).unwrap(), [1, 3]);
 }
+
+#[test]
+fn a_bow_tie_is_refused_whether_or_not_it_is_symmetric() {
+    for last in ["1 1", "1 1.001"] {
+        let file = format!("v 0 0 0\nv 1 0 0\nv 0 1 0\nv {last} 0\nf 1 2 3 4\n");
+        assert!(crate::read(exact_geometry_core::MeshFormat::Obj, file).is_err(), "{last}");
+    }
+}
+
+#[test]
+fn a_comb_of_40_000_corners_is_split_along_its_outline() {
+    let teeth: String = (0..40_000).rev().map(|x| format!("v {x} {} 0\n", 1 + x % 2)).collect();
+    let corners: String = (1..=40_002).map(|corner| format!(" {corner}")).collect();
+    let file = format!("v 0 0 0\nv 39999 0 0\n{teeth}f{corners}\n");
+    let comb = crate::read(exact_geometry_core::MeshFormat::Obj, file).unwrap();
+    assert_eq!(["2001.1", "2002.1"].map(|x| crate::hits_below(&comb, x, "1.5").len()), [1, 0]);
+}

@@ -14,11 +14,12 @@ use serde_json::{Value, json};
 use super::http::{Message, read_message};
 use super::{Reply, Running, command, parse};
 
-/// An event, and the time that Lambda gives it.
-type Invocation = (String, Duration);
+/// An event, the time that Lambda gives it, and its client context.
+type Invocation = (String, Duration, Value);
 
 pub struct Lambda {
     pub timeout: Duration,
+    pub client_context: Value,
     /// The size of the last response, as Lambda counts it.
     pub payload_size: usize,
     events: Sender<Invocation>,
@@ -51,15 +52,28 @@ impl Lambda {
             let mut log = String::new();
             stderr.read_to_string(&mut log).map(|_| log).unwrap()
         });
-        Self { timeout: Duration::from_secs(100), payload_size: 0, events, responses, log, process }
+        Self {
+            timeout: Duration::from_secs(100),
+            client_context: json!({}),
+            payload_size: 0,
+            events,
+            responses,
+            log,
+            process,
+        }
+    }
+
+    /// The function's response, or its error.
+    pub fn call(&mut self, event: impl Display) -> Result<Value, Value> {
+        self.events.send((event.to_string(), self.timeout, self.client_context.clone())).unwrap();
+        let response = self.responses.recv_timeout(Duration::from_secs(120)).expect("a response");
+        self.payload_size = response.body.len();
+        let answer = parse(&response.body);
+        if response.subject.ends_with("/response") { Ok(answer) } else { Err(answer) }
     }
 
     pub fn invoke(&mut self, event: impl Display) -> Reply {
-        self.events.send((event.to_string(), self.timeout)).unwrap();
-        let response = self.responses.recv_timeout(Duration::from_secs(120)).expect("a response");
-        assert!(response.subject.ends_with("/response"), "the invocation failed");
-        self.payload_size = response.body.len();
-        let answer = parse(&response.body);
+        let answer = self.call(event).expect("an HTTP event always gets a reply");
         Reply {
             status: answer["statusCode"].as_u64().unwrap() as u16,
             headers: serde_json::from_value(answer["headers"].clone()).unwrap(),
@@ -83,11 +97,11 @@ fn serve(
     loop {
         let request = read_message(&mut reader)?;
         let response = if request.subject.ends_with("/next") {
-            let (event, timeout) = queue.lock().ok()?.recv().ok()?;
+            let (event, timeout, client) = queue.lock().ok()?.recv().ok()?;
             let deadline = (SystemTime::now() + timeout).duration_since(UNIX_EPOCH).ok()?.as_millis();
             format!(
                 "HTTP/1.1 200 OK\r\nLambda-Runtime-Aws-Request-Id: 1\r\nLambda-Runtime-Deadline-Ms: {deadline}\r\n\
-                 Content-Length: {}\r\n\r\n{event}",
+                 Lambda-Runtime-Client-Context: {client}\r\nContent-Length: {}\r\n\r\n{event}",
                 event.len()
             )
         } else {

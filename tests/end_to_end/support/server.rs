@@ -11,7 +11,7 @@ use super::{Reply, Running, command};
 
 pub struct Server {
     pub address: String,
-    _process: Running,
+    pub process: Running,
 }
 
 impl Server {
@@ -24,7 +24,7 @@ impl Server {
         command.args(["serve", "--listen", "127.0.0.1:0"]).envs(settings.iter().copied());
         let mut process = Running(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
         let first_line = BufReader::new(process.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { address: first_line.split('/').nth(2).unwrap().into(), _process: process }
+        Self { address: first_line.split('/').nth(2).unwrap().into(), process }
     }
 
     /// Connects, and sends these bytes as they are.

@@ -1,0 +1,138 @@
+//! 3MF and glTF: formats that place shared meshes. The tetrahedron in each has volume 4.
+
+use std::io::{Cursor, Write};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use exact_geometry_core::Deadline;
+use exact_geometry_core::MeshFormat::{Gltf, ThreeMf};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use crate::damage::assert_mutations_are_safe;
+use crate::{read, volume};
+
+const OBJECT: &str = r#"<object id="1"><mesh><vertices>
+<vertex x="0" y="0" z="0"/><vertex x="2" y="0" z="0"/><vertex x="0" y="3" z="0"/><vertex z="4.0" y="0" x="0"/>
+</vertices><triangles><triangle v1="0" v2="2" v3="1"/><triangle v1="0" v2="1" v3="3"/>
+<triangle v1="0" v2="3" v3="2"/><triangle v1="1" v2="2" v3="3"/></triangles></mesh></object>"#;
+
+fn model(resources: &str, build: &str) -> String {
+    format!(
+        r#"<model unit="inch" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
+xmlns:p="http://schemas.microsoft.com/3dmanufacturing/production/2015/06"
+xmlns:b="http://schemas.microsoft.com/3dmanufacturing/beamlattice/2017/02">
+<resources>{resources}</resources><build>{build}</build></model>"#
+    )
+}
+
+/// The first model is the root.
+fn package(method: CompressionMethod, models: &[String]) -> Vec<u8> {
+    let relationships = r#"<Relationships><Relationship Target="/3D/0.model" Id="r"
+Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>"#;
+    let named = models.iter().enumerate().map(|(at, model)| (format!("3D/{at}.model"), &**model));
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in named.chain([("_rels/.rels".into(), relationships)]) {
+        archive.start_file(name, SimpleFileOptions::default().compression_method(method)).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn volume_3mf(models: &[String]) -> String {
+    volume(ThreeMf, package(CompressionMethod::Deflated, models))
+}
+
+#[test]
+fn a_3mf_is_its_build_items_with_their_transforms() {
+    let mirrored = r#"<item objectid="1"/><item objectid="1" transform="-0.1 0 0 0 1 0 0 0 1 9 0 0"/>"#;
+    assert_eq!(volume_3mf(&[model(OBJECT, mirrored)]), "22/5");
+    let assembly = r#"<object id="2"><components>
+<component p:path="/3D/1.model" objectid="1" transform="2 0 0 0 1 0 0 0 1 0 0 0"/></components></object>"#;
+    let files =
+        [model(assembly, r#"<item objectid="2" transform="1 0 0 0 3 0 0 0 1 0 0 0"/>"#), model(OBJECT, "")];
+    assert_eq!(volume_3mf(&files), "24");
+    let mesh = read(ThreeMf, package(CompressionMethod::Stored, &files)).unwrap();
+    assert_eq!(mesh.inspect(0, Deadline::NEVER).unwrap().unit, Some("inch"));
+}
+
+#[test]
+fn a_3mf_that_cannot_be_read_whole_is_refused() {
+    let holding = |id: usize, other: usize| {
+        let component = format!(r#"<component objectid="{other}"/>"#).repeat(10);
+        format!(r#"<object id="{id}"><components>{component}</components></object>"#)
+    };
+    let endless: String = (2..30).map(|id| holding(id, id - 1)).collect();
+    for (resources, id, words) in [
+        (OBJECT.replace("</mesh>", "<b:beamlattice/></mesh>"), 1, "lattice"),
+        (OBJECT.replace(r#"v3="1""#, r#"v3="4""#), 1, "vertex"),
+        (OBJECT.into(), 7, "7"),
+        (holding(2, 2), 2, "itself"),
+        (format!("{OBJECT}{endless}"), 29, "limit"),
+    ] {
+        let message = volume_3mf(&[model(&resources, &format!(r#"<item objectid="{id}"/>"#))]);
+        assert!(message.contains(words), "no {words:?} in {message:?}");
+    }
+}
+
+/// Four corners, then a strip that wraps them, then a list of triangles.
+fn buffer() -> Vec<u8> {
+    let corners = [0_f32, 0., 0., 2., 0., 0., 0., 3., 0., 0., 0., 4.].map(f32::to_le_bytes).concat();
+    [&corners[..], &[0, 2, 1, 3, 0, 2, 0, 0], &[0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3]].concat()
+}
+
+fn document(uri: &str) -> String {
+    format!(
+        r#"{{"asset":{{"version":"2.0"}},"scene":0,"scenes":[{{"nodes":[0]}}],
+"nodes":[{{"scale":[2,1,1],"children":[1,2]}},{{"mesh":0}},{{"mesh":1,"translation":[9,0,0],"scale":[1,-0.5,1]}},{{"mesh":0}}],
+"meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}},"indices":1,"mode":5}}]}},
+{{"primitives":[{{"attributes":{{"POSITION":0}},"indices":2}}]}}],
+"accessors":[{{"bufferView":0,"componentType":5126,"count":4,"type":"VEC3"}},
+{{"bufferView":0,"byteOffset":48,"componentType":5121,"count":6,"type":"SCALAR"}},
+{{"bufferView":0,"byteOffset":56,"componentType":5121,"count":12,"type":"SCALAR"}}],
+"bufferViews":[{{"buffer":0,"byteLength":68}}],"buffers":[{{{uri}"byteLength":68}}]}}"#
+    )
+}
+
+fn gltf() -> String {
+    document(&format!(
+        r#""uri":"data:application/octet-stream;base64,{}","#,
+        BASE64_STANDARD.encode(buffer())
+    ))
+}
+
+fn glb() -> Vec<u8> {
+    let json = document("");
+    let json = format!("{json:0$}", json.len().next_multiple_of(4));
+    let word = |value: usize| (value as u32).to_le_bytes();
+    let chunks = [&word(json.len()), b"JSON", json.as_bytes(), &word(68), b"BIN\0", &buffer()].concat();
+    [b"glTF", &word(2), &word(12 + chunks.len()), &chunks[..]].concat()
+}
+
+#[test]
+fn a_gltf_is_its_default_scene() {
+    assert_eq!([volume(Gltf, gltf()), volume(Gltf, glb())], ["12", "12"]);
+}
+
+#[test]
+fn a_gltf_that_cannot_be_read_whole_is_refused() {
+    let draco = r#""extensionsRequired":["KHR_draco_mesh_compression"],"scene":0"#;
+    for (file, words) in [
+        (gltf().replace(r#""scene":0"#, draco), "KHR_draco_mesh_compression"),
+        (gltf().replace("[1,2]", "[1,0]"), "node"),
+        (gltf().replace(r#""count":12"#, r#""count":4000000002"#), "accessor"),
+        (document(r#""uri":"beside.bin","#), "beside.bin"),
+    ] {
+        let message = volume(Gltf, file);
+        assert!(message.contains(words), "no {words:?} in {message:?}");
+    }
+}
+
+#[test]
+fn mutated_scenes_are_read_or_refused() {
+    let sound = model(OBJECT, r#"<item objectid="1" transform="1 0 0 0 1 0 0 0 1 0 0 0"/>"#);
+    let repacked = |text: &[u8]| package(CompressionMethod::Stored, &[String::from_utf8_lossy(text).into()]);
+    assert_mutations_are_safe(sound.as_bytes(), |text| read(ThreeMf, repacked(text)).err());
+    for (format, file) in [(ThreeMf, repacked(sound.as_bytes())), (Gltf, gltf().into()), (Gltf, glb())] {
+        assert_mutations_are_safe(&file, |file| read(format, file).err());
+    }
+}
