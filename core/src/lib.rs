@@ -1,13 +1,18 @@
 //! Rays, boxes, triangle meshes and solids in exact rational arithmetic.
 //!
-//! No answer is rounded and no epsilon decides anything. Floats only skip work, under proven error bounds.
+//! Only roots and the measures of a union are rounded, to proven digits, and no epsilon decides anything.
+//! Floats only skip work, under proven error bounds.
 //!
 //! | to find | use |
 //! | --- | --- |
 //! | where a ray meets a box, or many boxes | [`Cuboid::intersect`], [`BoxSet::cast`] |
 //! | each triangle that one ray meets | [`Mesh::scan`] |
 //! | one hit for each crossing, for many rays | [`Surface::cast`] |
-//! | inside, outside and wall thickness | [`Solid`] |
+//! | inside, outside and wall thickness | [`Solid::locate`], [`Solid::thickness`] |
+//! | a mesh's faults, and a closed mesh from it | [`Mesh::inspect`], [`Mesh::repair`] |
+//! | distances to points and between meshes | [`Surface::closest_point`], [`Mesh::clearances`] |
+//! | what a real part measures, with overlaps counted once | [`Solid::measure`] |
+//! | the element that holds a point | [`TetrahedralMesh::locate`] |
 //! | volume, centre of mass and inertia | [`Tetrahedron`], [`TetrahedralMesh::measure`], [`Mesh::measure`] |
 //!
 //! ```

@@ -44,7 +44,9 @@ fn a_gzipped_request_is_read_under_the_limit_once_unpacked() {
     let send = |body: &[u8]| server.send("POST", "/call", &[("Content-Encoding", "gzip")], body);
     assert_eq!(send(&gzipped(box_example().to_string().as_bytes())).ok()["hit"], true);
     send(&gzipped(&[b' '; 2001])).refused(413, "request_too_large");
-    send(b"{}").refused(400, "invalid_json");
+    send(&gzipped(box_example().to_string().as_bytes())[..30]).refused(400, "invalid_json");
+    // A gateway may unpack the body and leave the header.
+    assert_eq!(send(box_example().to_string().as_bytes()).ok()["hit"], true);
 }
 
 #[test]
@@ -135,19 +137,15 @@ fn the_corners_of_mcp_follow_the_specification() {
         -32602
     );
     server.get("/.well-known/oauth-protected-resource/mcp").refused(404, "not_found");
-    let huge = with(rpc("tools/list", json!({})), json!({"id": "x".repeat(300_000)}));
-    assert!(server.post("/mcp", json!(vec![huge; 20])).body.len() < 6_000_000);
+    let huge = with(rpc("tools/list", json!({})), json!({"id": "x".repeat(314_000)}));
+    assert!(server.post("/mcp", json!(vec![huge; 20])).body.len() <= 6 << 20);
 }
 
 #[test]
 fn small_requests_that_would_swell_are_refused() {
-    let long = format!("1.{}", "3".repeat(900));
-    let mesh = stacked_triangles(200_000);
-    let ray = json!({"origin": [format!("0.{}", "3".repeat(900)), "1/2", long], "direction": [0, 0, format!("-{long}7")]});
-    let mesh = json!({"vertices": mesh["vertices"], "triangles": mesh["triangles"]});
-    let server = Server::with_settings("ray-mesh", &PATIENT);
-    assert_eq!(
-        server.call("cast_rays_at_mesh", json!({"mesh": mesh, "rays": [ray], "mode": "all"})).status,
-        413
-    );
+    let (server, cube) =
+        (Server::with_settings("ray-mesh", &PATIENT), json!({"box_min": [0, 0, 0], "box_max": [1, 1, 1]}));
+    server.call("measure_clearance", json!({"meshes": vec![&cube; 100_000]})).refused(413, "request_too_large");
+    let scaled = json!({"parts": vec![&cube; 20_000], "scale": format!("1.{}", "3".repeat(1900))});
+    server.call("inspect_mesh", json!({"mesh": scaled})).refused(413, "request_too_large");
 }

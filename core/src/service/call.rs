@@ -125,6 +125,10 @@ impl<'a> Call<'a> {
         Ok(Written { json, kind: PhantomData })
     }
 
+    pub(super) fn room_left(&self) -> usize {
+        self.room.saturating_sub(self.written.load(Relaxed))
+    }
+
     /// Sorts, unless time runs out.
     pub fn sort_by_key<K: Ord, T>(&self, items: Vec<(K, T)>) -> Result<Vec<T>, Failure> {
         Ok(self.deadline.sort_by_key(items)?)

@@ -91,7 +91,7 @@ impl Exchange<'_> {
             Route::OpenApi { has_last_slash } => {
                 json(StatusCode::OK, openapi::document(self.app, has_last_slash))
             }
-            Route::Page => page::response(&self.app.function),
+            Route::Page => page::response(self.app, self.head.place == Place::Lambda),
         };
         if self.head.method == Method::HEAD {
             let length = std::mem::take(response.body_mut()).len();

@@ -1,13 +1,5 @@
-// The addresses under this page's own, and the snippets that carry them.
-/* exported endpoint, showConnections */
-
-/**
- * The page is at its function's prefix, with or without a last slash.
- * @param {string} route
- */
-function endpoint(route) {
-  return `${location.origin}${location.pathname.replace(/\/$/, "")}/${route}`;
-}
+// The snippets and links that carry this page's address, and the buttons that copy.
+/* exported showConnections */
 
 /** @param {string} text */
 function shellQuoted(text) {
@@ -15,26 +7,36 @@ function shellQuoted(text) {
 }
 
 /**
- * @param {string} url
- * @param {Editor} editor
+ * Each file is read by its name, from the folder that the command runs in.
+ * @param {Tool} tool
+ * @param {string} text
  */
-function curlCommand(url, editor) {
-  const curl = `curl ${shellQuoted(url)} \\\n  -H 'Content-Type: application/json' \\\n  --data-binary`;
-  const file = editor.aroundFile;
-  if (!file) return `${curl} ${shellQuoted(editor.text)}`;
-  const contents = `base64 < ${shellQuoted(file.name)} | tr -d '\\n'`;
-  return `{ printf %s ${shellQuoted(file.before)}\n${contents}\nprintf %s ${shellQuoted(file.after)}; } |\n${curl} @-`;
+function curlCommand(tool, text) {
+  const url = shellQuoted(endpoint(toolRoute(tool)));
+  const curl = `curl ${url} \\\n  -H 'Content-Type: application/json' \\\n  --data-binary`;
+  const steps = Files.pieces(text).map((piece, at) =>
+    at % 2 ? `base64 < ${shellQuoted(piece)} | tr -d '\\n'` : `printf %s ${shellQuoted(piece)}`,
+  );
+  return steps.length > 1 ? `{ ${steps.join("\n")}; } |\n${curl} @-` : `${curl} ${shellQuoted(text)}`;
 }
 
 /**
- * @param {string} url where the chosen tool is called
- * @param {Editor} editor
+ * @param {Tool} tool
+ * @param {string} text its arguments
  */
-function showConnections(url, editor) {
+function showConnections(tool, text) {
   const server = { type: "http", url: endpoint("mcp") };
-  showText("mcp-config", JSON.stringify({ mcpServers: { [String(document.body.dataset.function)]: server } }, null, 2));
-  showText("curl", curlCommand(url, editor));
-  byId("openapi-link", HTMLAnchorElement).href = endpoint("openapi.json");
+  showText("mcp-config", JSON.stringify({ mcpServers: { [FUNCTION.name]: server } }, null, 2));
+  showText("curl", curlCommand(tool, text));
+}
+
+byId("openapi-link", HTMLAnchorElement).href = endpoint("openapi.json");
+
+// A gateway serves the three functions side by side, and there the part follows from one to the next.
+if (FUNCTION.isOnLambda && endpoint("").endsWith(`${FUNCTION.name}/`)) {
+  const others = ["ray-box", "ray-mesh", "tetrahedron"].filter((name) => name !== FUNCTION.name);
+  const prefix = endpoint("").slice(0, -FUNCTION.name.length - 1);
+  byId("links", HTMLElement).prepend(...others.map((name) => make("a", { href: prefix + name }, name)));
 }
 
 for (const button of document.querySelectorAll("[data-copies]")) {

@@ -1,98 +1,59 @@
-// The arguments as typed, a mesh file that goes with them, and the refusal beside them.
+// The box for the arguments, the ways to choose a file, and the refusal beside them.
 /* exported Editor */
 
 class Editor {
   #input = byId("arguments", HTMLTextAreaElement);
-  /**
-   * A file is too long to edit, so the text holds a marker in its place.
-   * @type {{name: string, marker: string, base64: string} | undefined}
-   */
-  #file;
 
-  /** @param {{onEdit: () => void, onRun: () => void}} handlers */
-  constructor({ onEdit, onRun }) {
-    this.#input.addEventListener("input", onEdit);
+  /** @param {{onEdit: (text: string) => void, onRun: () => void, onFile: (file: File) => void}} handlers */
+  constructor({ onEdit, onRun, onFile }) {
+    this.#input.addEventListener("input", () => onEdit(this.#input.value));
     this.#input.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) onRun();
     });
     byId("run", HTMLElement).addEventListener("click", onRun);
 
-    const take = async (/** @type {File | undefined} */ file) => {
-      if (!file || !(await this.#attach(file))) return;
-      onEdit();
-      onRun();
-    };
     const chooser = byId("file", HTMLInputElement);
     byId("choose-file", HTMLElement).addEventListener("click", () => chooser.click());
-    chooser.addEventListener("change", () => take(chooser.files?.[0]).then(() => (chooser.value = "")));
+    chooser.addEventListener("change", () => {
+      if (chooser.files?.[0]) onFile(chooser.files[0]);
+      chooser.value = "";
+    });
     for (const name of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
       document.addEventListener(name, (event) => {
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
-        byId("editor", HTMLElement).classList.toggle("dropping", name === "dragover");
-        if (name === "drop") take(event.dataTransfer.files[0]);
+        byId("bench", HTMLElement).classList.toggle("dropping", name === "dragover");
+        if (name === "drop" && event.dataTransfer.files[0]) onFile(event.dataTransfer.files[0]);
       });
     }
   }
 
-  get text() {
-    return this.#input.value;
-  }
-
+  /** @param {string} text */
   set text(text) {
-    this.#input.value = text;
-    this.#input.rows = Math.min(18, text.split("\n").length + 1);
+    if (text !== this.#input.value) this.#input.value = text;
   }
 
-  /** @param {boolean} takesMesh */
-  set takesMesh(takesMesh) {
-    byId("choose-file", HTMLElement).hidden = !takesMesh;
+  /**
+   * A fault in a file is placed by the file's name.
+   * @param {Refusal} [refusal]
+   * @returns {string} the same in one line
+   */
+  showRefusal(refusal) {
+    const { message = "", path = "" } = refusal ?? {};
+    const steps = path.endsWith(".base64") ? (path.match(/\w+/g) ?? []).slice(0, -1) : undefined;
+    const place = fileNameOf(steps?.reduce((value, step) => value?.[step], parseJson(this.#input.value))) ?? path;
+    const words = message.replace(`${path}: `, path ? "" : ": ");
+    byId("refusal", HTMLElement).replaceChildren(...(place ? [make("code", {}, place)] : []), words);
+    this.#input.setAttribute("aria-invalid", String(Boolean(refusal)));
+    this.#pointAt(path ? null : /line (\d+) column (\d+)/.exec(message));
+    return place ? `${place}: ${words}` : words;
   }
 
-  /** The text on either side of the attached file's base64, if it still holds the marker. */
-  get aroundFile() {
-    const at = this.#file ? this.text.indexOf(this.#file.marker) : -1;
-    if (!this.#file || at < 0) return undefined;
-    return {
-      ...this.#file,
-      before: this.text.slice(0, at + 1),
-      after: this.text.slice(at + this.#file.marker.length - 1),
-    };
-  }
-
-  /** What to send. */
-  get body() {
-    const file = this.aroundFile;
-    return file ? file.before + file.base64 + file.after : this.text;
-  }
-
-  /** @param {{message: string, path?: string}} [error] */
-  showRefusal(error) {
-    const { message = "", path } = error ?? {};
-    const parts = path ? [make("code", {}, path), message.replace(`${path}: `, "")] : [message];
-    byId("refusal", HTMLElement).replaceChildren(...(error ? parts : []));
-    this.#input.setAttribute("aria-invalid", String(Boolean(error)));
-  }
-
-  /** @param {File} file */
-  async #attach(file) {
-    const format = /\.(obj|stl|off|ply)$/i.exec(file.name)?.[1].toLowerCase();
-    const given = parseJson(this.text.trim() || "{}");
-    const refuse = (/** @type {string} */ message) => (this.showRefusal({ message }), false);
-    if (byId("choose-file", HTMLElement).hidden) return refuse("This tool takes no mesh file.");
-    if (!format) return refuse(`${file.name} is not an OBJ, STL, OFF or PLY file; export it as one of those.`);
-    if (given?.constructor !== Object)
-      return refuse("Make the arguments a JSON object first, so that the file can join them.");
-
-    const reader = new FileReader();
-    await new Promise((resolve) => {
-      reader.addEventListener("loadend", resolve);
-      reader.readAsDataURL(file);
-    });
-    if (typeof reader.result !== "string") return refuse(`${file.name} could not be read; choose it again.`);
-    const marker = `@${file.name}`;
-    this.#file = { name: file.name, marker: JSON.stringify(marker), base64: reader.result.split(",")[1] ?? "" };
-    this.text = formatJson({ ...given, mesh: { format, base64: marker } });
-    return true;
+  /** @param {string[] | null} found a syntax error's line and column */
+  #pointAt(found) {
+    if (!found) return;
+    const lines = this.#input.value.split("\n").slice(0, Number(found[1]) - 1);
+    const end = lines.reduce((sum, line) => sum + line.length + 1, Number(found[2]));
+    this.#input.setSelectionRange(Math.max(0, end - 1), end);
   }
 }

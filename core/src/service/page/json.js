@@ -1,5 +1,5 @@
 // JSON whose numbers keep their digits.
-/* exported parseJson, formatJson */
+/* exported parseJson, formatJson, Literal */
 
 /** A JSON number, as it was written. */
 class Literal {
@@ -20,6 +20,7 @@ class Literal {
 function parseJson(text) {
   const wrap = (/** @type {string} */ token) => (token.startsWith('"') ? token : `{"#literal":"${token}"}`);
   try {
+    JSON.parse(text);
     const wrapped = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, wrap);
     return JSON.parse(wrapped, (_, value) => (value?.["#literal"] ? new Literal(value["#literal"]) : value));
   } catch {
@@ -33,16 +34,17 @@ function parseJson(text) {
  * @returns {string}
  */
 function formatJson(value, indent = "") {
-  const WIDTH = 58;
+  const WIDTH = 54;
   if (value instanceof Literal) return value.text;
   if (value === null || typeof value !== "object") return JSON.stringify(value);
   const inner = `${indent}  `;
   const isList = Array.isArray(value);
   const label = (/** @type {string} */ key) => (isList ? "" : `${JSON.stringify(key)}: `);
-  const parts = Object.entries(value).map(([key, item]) => label(key) + formatJson(item, inner));
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  const parts = entries.map(([key, item]) => label(key) + formatJson(item, inner));
   const [open, close] = isList ? "[]" : "{}";
   const oneLine = parts.join(", ");
-  if (indent && oneLine.length + indent.length <= WIDTH - 12 && !oneLine.includes("\n")) return open + oneLine + close;
+  if (indent && oneLine.length + indent.length <= WIDTH - 10 && !oneLine.includes("\n")) return open + oneLine + close;
 
   /** @type {string[]} */
   const lines = [];

@@ -1,119 +1,146 @@
-// Choosing a tool and an example, and running it.
+// Choosing a tool, an example or a file, and keeping the page in step with them.
 
-/**
- * @typedef {object} Tool
- * @property {string} name
- * @property {string} title
- * @property {string} description
- * @property {{title: string, arguments: string}[]} examples
- * @property {boolean} takesMesh
- * @property {object} inputSchema
- * @property {object} outputSchema
- */
-
-/** @type {Tool[]} */
-const tools = JSON.parse(byId("tool-data", HTMLElement).textContent ?? "");
-const viewer = new Viewer();
-const editor = new Editor({ onEdit: () => markPreset(undefined), onRun: run });
+const { tools } = FUNCTION;
+const drafts = new Map(tools.map((each) => [each, new Draft(each)]));
+const [files, part] = [new Files(), new Part()];
+const viewer = new Viewer(aimAt);
+const editor = new Editor({ onEdit: edit, onRun: run, onFile: takeFile });
+const runner = new Runner(files, editor, viewer);
 let tool = tools[0];
-/** Counts the runs, so that a slow answer cannot replace a newer one. */
-let latestRun = 0;
 
-function toolUrl() {
-  return endpoint(tool === tools[0] ? "call" : `call/${tool.name}`);
+function draft() {
+  return /** @type {Draft} */ (drafts.get(tool));
 }
 
-/** @param {Element | undefined} chosen */
-function markPreset(chosen) {
-  for (const button of byId("presets", HTMLElement).children)
-    button.setAttribute("aria-pressed", String(button === chosen));
-  showConnections(toolUrl(), editor);
+/** Shows everything that follows from the arguments. */
+function refresh() {
+  const { text, given, example, canUndo } = draft();
+  editor.text = text;
+  [...byId("presets", HTMLElement).children].forEach((it, at) =>
+    it.setAttribute("aria-pressed", String(at === example)),
+  );
+  byId("undo", HTMLButtonElement).disabled = !canUndo;
+  byId("use-part", HTMLElement).hidden = !part.fits(tool) || part.isIn(given);
+  showText("use-part", `Use ${part.name}`);
+  syncOptions(given);
+  showConnections(tool, text);
+  runner.notice(tool, text);
+}
+
+/** @param {string} text */
+function edit(text) {
+  draft().text = text;
+  refresh();
+}
+
+/** @param {AbortSignal} cancelled */
+function call(cancelled) {
+  const mesh = draft().given?.mesh;
+  part.follow(mesh);
+  if (fileNameOf(mesh)) draft().part = part.id;
+  refresh();
+  return runner.run(tool, draft().text, cancelled);
+}
+
+function run() {
+  runner.start(call);
+}
+
+/** @param {object} given */
+function change(given) {
+  draft().replace(given);
+  run();
+}
+
+/** @param {Spot} spot */
+function aimAt(spot) {
+  const [{ given }, { click }] = [draft(), DRAWINGS[tool.name]];
+  if (given && click) change({ ...given, ...click.place(given, spot) });
+}
+
+/**
+ * Asks the tool about the part. A first question needs its size, and so its drawing.
+ * @param {AbortSignal} cancelled
+ */
+async function usePart(cancelled) {
+  const alone = { mesh: part.mesh, meshes: [part.mesh] };
+  const model = await runner.model(tool, alone, undefined, cancelled).catch(() => undefined);
+  cancelled.throwIfAborted();
+  draft().replace(part.argumentsFor(tool, draft(), model));
+  draft().part = part.id;
+  await call(cancelled);
+}
+
+/** @param {File} file */
+function takeFile(file) {
+  runner.start(async (cancelled) => {
+    const kind = kindOfFile(file.name);
+    const takers = tools.filter(({ name }) => kind && DRAWINGS[name].takes === kind);
+    // A tool that needs nothing but the file makes the best start.
+    const taker = takers.includes(tool) ? tool : (takers.find(({ name }) => !DRAWINGS[name].question) ?? takers[0]);
+    if (!taker) throw new Refusal(`${file.name} ${adviceOnFile(kind)}`);
+    const source = await files.add(file);
+    cancelled.throwIfAborted();
+    showTool(taker);
+    part.load(source, draft());
+    await usePart(cancelled);
+  });
+}
+
+/** @param {string | undefined} kind */
+function adviceOnFile(kind) {
+  if (kind === "elements") return "holds tetrahedra; drop it on the page of the tetrahedron function.";
+  if (kind === "surface") return "is a mesh; drop it on the page of the ray-mesh or the tetrahedron function.";
+  const formats = Object.values(FILE_KINDS).flat().join(", ").toUpperCase();
+  return `is not an ${formats.replace(/, (\w+)$/, " or $1")} file; export it as one of those.`;
 }
 
 /** @param {Tool} chosen */
-function chooseTool(chosen) {
+function showTool(chosen) {
+  if (chosen !== tool) showResult("");
+  if (chosen !== tool || location.hash) history.replaceState(null, "", `#${chosen.name}`);
   tool = chosen;
-  for (const tab of byId("tools", HTMLElement).children) {
+  for (const tab of byId("tools", HTMLElement).children)
     tab.setAttribute("aria-selected", String(tab.id === `tab-${tool.name}`));
-  }
   byId("tool", HTMLElement).setAttribute("aria-labelledby", `tab-${tool.name}`);
   showText("tool-title", tool.title);
   showText("tool-description", tool.description);
   showText("input-schema", formatJson(tool.inputSchema));
   showText("output-schema", formatJson(tool.outputSchema));
-  editor.takesMesh = tool.takesMesh;
   const presets = tool.examples.map((example) => {
     const button = make("button", { type: "button" }, example.title);
-    button.addEventListener("click", () => {
-      editor.text = formatJson(parseJson(example.arguments));
-      markPreset(button);
-      run();
-    });
+    button.addEventListener("click", () => change(parseJson(example.arguments)));
     return button;
   });
   byId("presets", HTMLElement).replaceChildren(...presets);
-  presets[0].click();
+  showOptions(tool, draft(), change);
+  editor.showRefusal();
+  refresh();
 }
 
 /**
- * @param {string} body
- * @returns {Promise<any>} the result, or an object with an error
+ * A new part takes the place of an example or of another file, once. It never takes the place of a typed mesh.
+ * @param {Tool} chosen
  */
-async function post(body) {
-  try {
-    const response = await fetch(toolUrl(), { method: "POST", headers: { "Content-Type": "application/json" }, body });
-    // Results hold their numbers as strings, so nothing is rounded here.
-    const answer = await response.json().catch(() => undefined);
-    if (response.ok ? answer : answer?.error?.message) return answer;
-    const advice = response.status === 413 ? "send less" : "check your access, or try again";
-    return { error: { message: `The gateway answered with status ${response.status}; ${advice}.` } };
-  } catch {
-    return { error: { message: "The function could not be reached; check that it is running, and try again." } };
-  }
+function chooseTool(chosen) {
+  showTool(chosen);
+  const { given, example, part: offered } = draft();
+  const holdsFile = [given?.mesh, ...listOf(given?.meshes)].some(fileNameOf);
+  const isNew = offered !== part.id && (example >= 0 || holdsFile);
+  if (part.fits(tool) && isNew) return void runner.start(usePart);
+  if (part.isIn({ mesh: given?.mesh }) && formatJson(given.mesh) !== formatJson(part.mesh))
+    draft().replace({ ...given, mesh: part.mesh });
+  run();
 }
 
-async function run() {
-  const [thisRun, body, outcome] = [++latestRun, editor.body, byId("outcome", HTMLElement)];
-  outcome.setAttribute("aria-busy", "true");
-  const answer = await post(body);
-  if (thisRun !== latestRun) return;
-  const result = answer.error ? undefined : answer;
-  editor.showRefusal(answer.error);
-  showResult(result ? DRAWINGS[tool.name].verdict(result) : "No result: see the message under the arguments.", result);
-  draw(body, result);
-  outcome.setAttribute("aria-busy", "false");
-}
-
-/**
- * Draws what it can, also of refused arguments: an open mesh is worth seeing.
- * @param {string} body
- * @param {any} result
- */
-function draw(body, result) {
-  const scene = new Scene();
-  try {
-    const decoded = (/** @type {unknown} */ value) =>
-      typeof value === "string" && /^\s*[[{]/.test(value) ? parseJson(value) : value;
-    const given = Object.fromEntries(Object.entries(parseJson(body)).map(([key, value]) => [key, decoded(value)]));
-    DRAWINGS[tool.name].draw(scene, given, result);
-    viewer.show(scene.fit());
-    showText("caption", scene.isPartial ? "Drag to turn. Only a sample is drawn." : "Drag to turn");
-  } catch {
-    viewer.show([]);
-    showText("caption", "These arguments cannot be drawn.");
-  }
+function toolInAddress() {
+  return tools.find((each) => location.hash === `#${each.name}`);
 }
 
 const tabs = tools.map((each, at) => {
-  const tab = make(
-    "button",
-    { type: "button", role: "tab", id: `tab-${each.name}`, "aria-controls": "tool" },
-    each.name,
-  );
-  tab.addEventListener("click", () => {
-    history.replaceState(null, "", `#${each.name}`);
-    chooseTool(each);
-  });
+  const attributes = { type: "button", role: "tab", id: `tab-${each.name}`, "aria-controls": "tool" };
+  const tab = make("button", attributes, each.name);
+  tab.addEventListener("click", () => chooseTool(each));
   tab.addEventListener("keydown", (event) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const next = step === undefined ? undefined : tabs.at((at + step) % tabs.length);
@@ -123,4 +150,14 @@ const tabs = tools.map((each, at) => {
   return tab;
 });
 byId("tools", HTMLElement).replaceChildren(...tabs);
-chooseTool(tools.find((each) => location.hash === `#${each.name}`) ?? tools[0]);
+byId("files", HTMLElement).hidden = !tools.some(({ name }) => DRAWINGS[name].takes);
+byId("use-part", HTMLElement).addEventListener("click", () => runner.start(usePart));
+byId("undo", HTMLElement).addEventListener("click", () => {
+  draft().undo();
+  run();
+});
+addEventListener("hashchange", () => {
+  const named = toolInAddress();
+  if (named && named !== tool) chooseTool(named);
+});
+chooseTool(toolInAddress() ?? tools[0]);

@@ -65,10 +65,26 @@ class Fraction {
     return Number(`${digits}e${power - unit}`);
   }
 
-  /** About six digits, also beyond the range of floats. */
-  toShortDecimal() {
+  /**
+   * As an argument, rounded to that many places after the point, or before it if they are negative.
+   * @param {number} places
+   */
+  toPlaces(places) {
+    const power = 10n ** BigInt(Math.abs(places));
+    const { above, below } = places < 0 ? this.over(new Fraction(power)) : this.times(new Fraction(power));
+    const [sign, steps] = [above < 0n ? -1n : 1n, (2n * (above < 0n ? -above : above) + below) / (2n * below)];
+    if (places <= 0 || steps % power === 0n)
+      return new Literal(String(sign * (places < 0 ? steps * power : steps / power)));
+    const decimals = String(steps % power)
+      .padStart(places, "0")
+      .replace(/0+$/, "");
+    return `${sign < 0n ? "-" : ""}${steps / power}.${decimals}`;
+  }
+
+  /** Also beyond the range of floats. */
+  toShortDecimal(digits = 6) {
     const unit = Math.abs(this.magnitude) > 300 && this.above !== 0n ? this.magnitude : 0;
-    const rounded = Number(this.toFloat(unit).toPrecision(6));
+    const rounded = Number(this.toFloat(unit).toPrecision(digits));
     return unit === 0 ? String(rounded) : `${rounded}e${unit}`;
   }
 }

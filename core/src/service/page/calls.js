@@ -1,0 +1,44 @@
+// Calls to the function, at the addresses under this page's own.
+/* exported endpoint, toolRoute, post */
+
+/**
+ * The page is at its function's prefix, with or without a last slash.
+ * @param {string} route
+ */
+function endpoint(route) {
+  return `${location.origin}${location.pathname.replace(/\/$/, "")}/${route}`;
+}
+
+/** @param {Tool} tool */
+function toolRoute(tool) {
+  return tool === FUNCTION.tools[0] ? "call" : `call/${tool.name}`;
+}
+
+/**
+ * Results hold their numbers as strings, so nothing is rounded here.
+ * @param {string} route
+ * @param {string} body
+ * @param {AbortSignal} cancelled
+ * @returns {Promise<any>} the result; it throws a Refusal if there is none
+ */
+async function post(route, body, cancelled) {
+  // The function keeps its own limit. The rest is for a cold start and a slow upload.
+  const seconds = Math.ceil(FUNCTION.timeLimitMs / 1000 + 10 + body.length / 1e5);
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), 1000 * seconds);
+  try {
+    const [signal, headers] = [AbortSignal.any([cancelled, late.signal]), { "Content-Type": "application/json" }];
+    const response = await fetch(endpoint(route), { method: "POST", headers, body, signal });
+    const answer = await response.json().catch(() => signal.throwIfAborted());
+    if (response.ok && answer) return answer;
+    if (answer?.error?.message) throw new Refusal(answer.error.message, answer.error.path);
+    const advice = response.status === 413 ? "send less" : "check your access, or try again";
+    throw new Refusal(`The gateway answered with status ${response.status}; ${advice}.`);
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    const what = late.signal.aborted ? `gave no answer in ${seconds} seconds` : "could not be reached";
+    throw new Refusal(`The function ${what}; check that it is running, and try again.`);
+  } finally {
+    clearTimeout(timer);
+  }
+}

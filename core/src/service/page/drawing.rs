@@ -1,0 +1,189 @@
+//! The page's own route: meshes as the function reads them, in floats that are only fit to be drawn.
+
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use foldhash::{HashMap, HashMapExt};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::fields::{ElementFields, MeshList};
+use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::mesh::topology::{Edge, used_vertices};
+use crate::service::{Call, Entry, Example, Failure, Numeral, Tool, Written};
+use crate::{Bounds, Deadline, Error, Mesh, Number, TetrahedralMesh, arguments};
+
+pub(in crate::service) static DRAWING: Entry = Entry::of::<Drawing>();
+
+/// A triangle is eleven little-endian words: nine `f32` for its corners, its face, and its marks. The marks hold two
+/// bits for the [`edge_fault`] of each edge, two for its element's [`Flaw`], and then the index of its mesh.
+const TRIANGLE_BYTES: usize = 44;
+
+struct Drawing;
+
+arguments! {
+    struct Arguments {
+        meshes: Option<MeshList>,
+        elements: Option<ElementFields>,
+        /// Elements to pick out.
+        marked: Option<Vec<usize>>,
+        quality_below: Option<Number>,
+        /// How many triangles earlier replies have held.
+        first: Option<usize>,
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Output {
+    /// The low and the high corner. A drawn corner is measured from the low one, in longest sides.
+    bounds: Written<Option<[[Numeral; 3]; 2]>>,
+    unit: Option<&'static str>,
+    /// Faces, or elements.
+    count: usize,
+    triangle_count: usize,
+    /// As many as fit in a reply, in base64.
+    triangles: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Flaw {
+    None,
+    Inverted,
+    Flat,
+    Marked,
+}
+
+impl Tool for Drawing {
+    const NAME: &str = "drawing";
+    const TITLE: &str = "";
+    const DESCRIPTION: &str = "";
+    const EXAMPLES: &[Example] = &[];
+
+    type Arguments = Arguments;
+    type Output = Output;
+
+    fn run(given: Arguments, call: &Call) -> Result<Output, Failure> {
+        let deadline = call.deadline;
+        let (meshes, flaws) = match (given.meshes, given.elements) {
+            (Some(meshes), None) => (meshes.into_meshes(call)?, None),
+            (None, Some(elements)) => {
+                let elements = elements.into_mesh(call)?;
+                let poor = given.quality_below.map(|it| elements.poorer_than(&it, deadline)).transpose()?;
+                let flaws = flaws(&elements, given.marked.into_iter().chain(poor).flatten(), deadline)?;
+                (vec![visible_faces(&elements, &flaws, deadline)?], Some(flaws))
+            }
+            _ => return Err(Failure::invalid("give either meshes or elements")),
+        };
+        let whole = Mesh::joined(&meshes)?;
+        let bounds = bounds(&whole, deadline)?;
+        let corners = bounds.as_ref().map(|Bounds { min, max }| [call.numbers(min), call.numbers(max)]);
+        let corners = call.write(&corners)?;
+        // The other keys are short.
+        let (first, most) = (given.first.unwrap_or(0), call.room_left().saturating_sub(4096) / 4 * 3 / TRIANGLE_BYTES);
+        let (mut bytes, mut skipped) = (Vec::new(), 0);
+        for (index, mesh) in meshes.iter().enumerate() {
+            let count = mesh.triangle_count();
+            let wanted = first.saturating_sub(skipped)..first.saturating_add(most).saturating_sub(skipped).min(count);
+            if let Some(bounds) = bounds.as_ref().filter(|_| !wanted.is_empty()) {
+                Sheet { mesh, index, flaws: flaws.as_deref(), bounds }.write(wanted, &mut bytes, deadline)?;
+            }
+            skipped += count;
+        }
+        Ok(Output {
+            bounds: corners,
+            unit: whole.unit,
+            count: flaws.map_or_else(|| meshes.iter().map(|mesh| mesh.faces().count()).sum(), |it| it.len()),
+            triangle_count: whole.triangle_count(),
+            triangles: BASE64_STANDARD.encode(bytes),
+        })
+    }
+}
+
+fn bounds(mesh: &Mesh, deadline: Deadline) -> Result<Option<Bounds>, Error> {
+    let used = mesh.instances().iter().flat_map(|it| {
+        used_vertices(&it.mesh.triangles, it.mesh.vertices.len()).into_iter().map(|own| it.first.vertex + own)
+    });
+    mesh.bounds_of(&used.collect::<Vec<_>>(), deadline)
+}
+
+fn flaws(
+    elements: &TetrahedralMesh,
+    marked: impl Iterator<Item = usize>,
+    deadline: Deadline,
+) -> Result<Vec<Flaw>, Error> {
+    let (measures, mut flaws) = (elements.measure(deadline)?, vec![Flaw::None; elements.tetrahedra.len()]);
+    let mut set = |element: usize, flaw| flaws.get_mut(element).into_iter().for_each(|it| *it = flaw);
+    marked.for_each(|element| set(element, Flaw::Marked));
+    measures.negative.into_iter().for_each(|element| set(element, Flaw::Inverted));
+    measures.degenerate.into_iter().for_each(|element| set(element, Flaw::Flat));
+    Ok(flaws)
+}
+
+/// The outer faces, those of every flawed element, and all of a small mesh. Each is numbered as its element.
+fn visible_faces(elements: &TetrahedralMesh, flaws: &[Flaw], deadline: Deadline) -> Result<Mesh, Error> {
+    const SMALL: usize = 50;
+    let sides = |&[a, b, c, d]: &[u32; 4]| [[a, c, b], [a, b, d], [a, d, c], [b, c, d]];
+    let key = |mut side: [u32; 3]| {
+        side.sort_unstable();
+        side
+    };
+    let mut unshared = HashMap::new();
+    for (turn, side) in elements.tetrahedra.iter().flat_map(sides).enumerate() {
+        deadline.check_turn(turn)?;
+        if unshared.insert(key(side), ()).is_some() {
+            unshared.remove(&key(side));
+        }
+    }
+    let is_visible = |&(side, element): &([u32; 3], u32)| {
+        flaws.len() <= SMALL || flaws[element as usize] != Flaw::None || unshared.contains_key(&key(side))
+    };
+    let all = elements.tetrahedra.iter().zip(0..).flat_map(|(cell, at)| sides(cell).map(|side| (side, at)));
+    let (triangles, faces) = all.filter(is_visible).unzip();
+    Ok(IndexedMesh::new(Arc::clone(&elements.vertices), triangles).with_faces(faces, flaws.len()).into())
+}
+
+/// 1 if it is open, 2 if miswound, and otherwise 3: used more than twice.
+fn edge_fault(edge: &Edge) -> u32 {
+    match (edge.is_open(), edge.is_miswound()) {
+        (true, _) => 1,
+        (_, true) => 2,
+        _ => 3,
+    }
+}
+
+/// One mesh of a drawing.
+struct Sheet<'a> {
+    mesh: &'a Mesh,
+    index: usize,
+    flaws: Option<&'a [Flaw]>,
+    bounds: &'a Bounds,
+}
+
+impl Sheet<'_> {
+    fn write(&self, wanted: std::ops::Range<usize>, bytes: &mut Vec<u8>, deadline: Deadline) -> Result<(), Error> {
+        let (mesh, Bounds { min, max }) = (self.mesh, self.bounds);
+        let longest = (0..3).map(|axis| &max[axis] - &min[axis]).max().filter(|it| !it.is_zero());
+        let (longest, topology) = (longest.unwrap_or(Number::ONE), mesh.topology(deadline)?);
+        let edges = topology.irregular.iter().filter(|_| self.flaws.is_none());
+        let faults: HashMap<_, _> = edges.map(|edge| (edge.ends, edge_fault(edge))).collect();
+        let mut places = HashMap::new();
+        for triangle in wanted {
+            deadline.check()?;
+            let corners = topology.triangles[triangle];
+            let corners = mesh.only().map_or(corners, |only| only.ordered(corners));
+            let face = mesh.face_of(triangle);
+            let mut marks = (self.index as u32) << 8 | self.flaws.map_or(0, |flaws| flaws[face] as u32) << 6;
+            for (side, &vertex) in corners.iter().enumerate() {
+                let place = places.entry(vertex).or_insert_with(|| {
+                    let point = mesh.point(vertex);
+                    [0, 1, 2].map(|axis| ((&point[axis] - &min[axis]) / &longest).approximate() as f32)
+                });
+                bytes.extend(place.iter().flat_map(|coordinate| coordinate.to_le_bytes()));
+                let next = corners[(side + 1) % 3];
+                marks |= faults.get(&[vertex.min(next), vertex.max(next)]).unwrap_or(&0) << (2 * side);
+            }
+            bytes.extend([face as u32, marks].iter().flat_map(|word| word.to_le_bytes()));
+        }
+        Ok(())
+    }
+}

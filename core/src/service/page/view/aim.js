@@ -1,0 +1,59 @@
+// Turns a place on the drawing into a ray or a point.
+/* exported plainestSpot, rayAt, pointAt, ADDS_RAY, MOVES_RAY, addsPoint, listOf */
+
+/** @typedef {{model: Model, point: Vector, normal: Vector}} Spot a place, with the direction that leads away from it */
+
+/**
+ * The middle of the triangle that looks largest in the first view, among the nearer ones.
+ * @param {Model} model
+ * @returns {Spot}
+ */
+function plainestSpot(model) {
+  const toEye = times(new Camera().axes[2], -1);
+  let [spot, best] = [{ model, point: model.center, normal: toEye }, 0];
+  for (let triangle = 0; triangle < model.length; triangle++) {
+    const [point, normal] = [model.centroid(triangle), model.normal(triangle)];
+    const [facing, nearness] = [dot(normal, toEye), 1 + dot(minus(point, model.center), toEye)];
+    const score = model.areas[triangle] * Math.abs(facing) * nearness ** 8;
+    if (score > best) [spot, best] = [{ model, point, normal: times(normal, Math.sign(facing)) }, score];
+  }
+  return spot;
+}
+
+/**
+ * @param {Spot} spot
+ * @param {number} height above the surface, in longest sides
+ */
+function pointAt({ model, point, normal }, height) {
+  return model.written(plus(point, times(normal, height)));
+}
+
+/**
+ * A ray that meets the surface squarely. One along the line of sight would be drawn as a dot.
+ * @param {Spot} spot
+ */
+function rayAt(spot) {
+  return { origin: pointAt(spot, 0.3), direction: spot.normal.map((x) => Fraction.of((-x).toFixed(4)).toPlaces(4)) };
+}
+
+/** @param {unknown} list */
+function listOf(list) {
+  return Array.isArray(list) ? list : [];
+}
+
+/** @type {Drawing["click"]} */
+const MOVES_RAY = { hint: "Click to aim the ray.", place: (_, spot) => rayAt(spot) };
+
+/** @type {Drawing["click"]} */
+const ADDS_RAY = { hint: "Click to add a ray.", place: ({ rays }, spot) => ({ rays: [...listOf(rays), rayAt(spot)] }) };
+
+/**
+ * @param {number} height
+ * @returns {Drawing["click"]}
+ */
+function addsPoint(height) {
+  return {
+    hint: `Click to add a point ${height > 0 ? "above" : "just under"} the surface.`,
+    place: ({ points }, spot) => ({ points: [...listOf(points), pointAt(spot, height)] }),
+  };
+}

@@ -1,0 +1,71 @@
+// Finds the nearest triangle at each pixel. It runs on the CPU, so it looks the same in every browser.
+/* exported DepthBuffer */
+
+class DepthBuffer {
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  constructor(width, height) {
+    this.width = width;
+    this.height = height;
+    this.depths = new Float32Array(width * height);
+    /** -1 where there is none. */
+    this.triangles = new Int32Array(width * height);
+  }
+
+  clear() {
+    this.depths.fill(Infinity);
+    this.triangles.fill(-1);
+  }
+
+  /**
+   * Whether the surface is in front of a point, and not only around it.
+   * @param {Vector} point
+   */
+  hides([x, y, depth]) {
+    const [{ width, depths }, SLACK] = [this, 2.5];
+    const at = Math.floor(y) * width + Math.floor(x);
+    return Math.max(depths[at], depths[at - 1], depths[at + 1], depths[at - width], depths[at + width]) < depth - SLACK;
+  }
+
+  /**
+   * Fills the pixels whose centres it covers, row by row. Two triangles compute a shared edge alike, so none is missed.
+   * @param {number} triangle
+   * @param {Float32Array} corners x, y and depth, nine for each triangle
+   */
+  fill(triangle, corners) {
+    let a = 9 * triangle;
+    let b = a + 3;
+    let c = a + 6;
+    if (corners[a + 1] > corners[b + 1]) [a, b] = [b, a];
+    if (corners[b + 1] > corners[c + 1]) [b, c] = [c, b];
+    if (corners[a + 1] > corners[b + 1]) [a, b] = [b, a];
+    const { width, height, depths, triangles } = this;
+    const ay = corners[a + 1];
+    const by = corners[b + 1];
+    const cy = corners[c + 1];
+    const end = Math.min(height, Math.ceil(cy - 0.5));
+    for (let row = Math.max(0, Math.ceil(ay - 0.5)); row < end; row++) {
+      const y = row + 0.5;
+      const from = y < by ? a : b;
+      const to = y < by ? b : c;
+      const long = (y - ay) / (cy - ay);
+      const short = (y - corners[from + 1]) / (corners[to + 1] - corners[from + 1]);
+      const x0 = corners[a] + long * (corners[c] - corners[a]);
+      const x1 = corners[from] + short * (corners[to] - corners[from]);
+      const z0 = corners[a + 2] + long * (corners[c + 2] - corners[a + 2]);
+      const slope = (corners[from + 2] + short * (corners[to + 2] - corners[from + 2]) - z0) / (x1 - x0);
+      const stop = Math.min(width, Math.ceil(Math.max(x0, x1) - 0.5));
+      for (let column = Math.max(0, Math.ceil(Math.min(x0, x1) - 0.5)); column < stop; column++) {
+        const at = row * width + column;
+        const depth = z0 + slope * (column + 0.5 - x0);
+        // Of faces in one plane the first keeps the pixel, or rounding would speckle them.
+        if (depth < depths[at] - 0.02) {
+          depths[at] = depth;
+          triangles[at] = triangle;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,165 @@
+// The triangles that the function read. Its own space starts at the low corner, and its longest side is 1.
+/* exported Model, exactPoint */
+
+/** @param {unknown[]} point */
+function exactPoint(point) {
+  return [0, 1, 2].map((axis) => Fraction.of(point[axis]));
+}
+
+class Model {
+  /** The layout of a triangle is that of drawing.rs. */
+  static WORDS = 11;
+  static #MOST_TRIANGLES = 2e6;
+
+  /**
+   * @param {string} text the arguments of the drawing route, with markers
+   * @param {Files} files
+   * @param {AbortSignal} cancelled
+   */
+  static async load(text, files, cancelled) {
+    const [body, size] = [files.body(text), 4 * Model.WORDS];
+    let reply = await post("drawing", body, cancelled);
+    const bytes = new Uint8Array(size * Math.min(reply.triangle_count, Model.#MOST_TRIANGLES));
+    let filled = 0;
+    for (;;) {
+      const sheet = atob(reply.triangles).slice(0, bytes.length - filled);
+      for (let at = 0; at < sheet.length; at++) bytes[filled++] = sheet.charCodeAt(at);
+      if (filled === bytes.length || !sheet) return new Model(reply, bytes.buffer, filled / size);
+      reply = await post("drawing", `{"first":${filled / size},${body.slice(1)}`, cancelled);
+    }
+  }
+
+  /**
+   * @param {{bounds: string[][] | null, unit: string | null, count: number, triangle_count: number}} facts
+   * @param {ArrayBuffer} buffer
+   * @param {number} length how many triangles it holds
+   */
+  constructor({ bounds, unit, count, triangle_count }, buffer, length) {
+    this.unit = unit;
+    this.count = count;
+    this.length = length;
+    this.isPartial = length < triangle_count;
+    this.floats = new Float32Array(buffer);
+    this.words = new Uint32Array(buffer);
+    this.min = exactPoint(bounds?.[0] ?? [0, 0, 0]);
+    this.max = exactPoint(bounds?.[1] ?? [0, 0, 0]);
+    this.size = this.max.map((x, axis) => x.minus(this.min[axis]));
+    const longest = this.size.reduce((a, b) => (a.minus(b).above < 0n ? b : a));
+    this.longest = longest.above === 0n ? new Fraction(1n) : longest;
+    this.extent = this.local(this.max);
+    this.center = times(this.extent, 0.5);
+    this.normals = new Float32Array(3 * length);
+    this.areas = new Float32Array(length);
+    this.radius = 0;
+    for (let triangle = 0; triangle < length; triangle++) this.#measure(triangle);
+    this.radius ||= 0.5;
+  }
+
+  /** @param {number} triangle */
+  #measure(triangle) {
+    const [a, b, c] = this.corners(triangle);
+    const normal = cross(minus(b, a), minus(c, a));
+    this.areas[triangle] = Math.sqrt(dot(normal, normal));
+    this.normals.set(times(normal, 1 / (this.areas[triangle] || 1)), 3 * triangle);
+    for (const corner of [a, b, c]) {
+      const arm = minus(corner, this.center);
+      this.radius = Math.max(this.radius, Math.sqrt(dot(arm, arm)));
+    }
+  }
+
+  /** @param {Model} other */
+  equals(other) {
+    const isSame = (/** @type {number} */ word, /** @type {number} */ at) => word === other.words[at];
+    const bounds = (/** @type {Model} */ it) => [...it.min, ...it.max].map((x) => `${x.above}/${x.below}`).join();
+    return this.length === other.length && bounds(this) === bounds(other) && this.words.every(isSame);
+  }
+
+  /** @param {number} triangle */
+  corners(triangle) {
+    const [floats, first] = [this.floats, Model.WORDS * triangle];
+    return [first, first + 3, first + 6].map((at) => [floats[at], floats[at + 1], floats[at + 2]]);
+  }
+
+  /** @param {number} triangle */
+  centroid(triangle) {
+    return times(this.corners(triangle).reduce(plus), 1 / 3);
+  }
+
+  /** @param {number} triangle */
+  normal(triangle) {
+    return [...this.normals.subarray(3 * triangle, 3 * triangle + 3)];
+  }
+
+  /**
+   * Its face within its mesh, or its element.
+   * @param {number} triangle
+   */
+  face(triangle) {
+    return this.words[Model.WORDS * triangle + 9];
+  }
+
+  /** @param {number} triangle */
+  mesh(triangle) {
+    return this.words[Model.WORDS * triangle + 10] >>> 8;
+  }
+
+  /**
+   * 0 if its element is sound, 1 if inverted, 2 if flat and 3 if it was asked for.
+   * @param {number} triangle
+   */
+  flaw(triangle) {
+    return (this.words[Model.WORDS * triangle + 10] >> 6) & 3;
+  }
+
+  /**
+   * 0 if the edge from that corner to the next is sound, 1 if open, 2 if miswound and 3 if non-manifold.
+   * @param {number} triangle
+   * @param {number} corner
+   */
+  edgeFault(triangle, corner) {
+    return (this.words[Model.WORDS * triangle + 10] >> (2 * corner)) & 3;
+  }
+
+  /** The edges at which the surface bends or ends. */
+  creases() {
+    /** @type {Map<string, {ends: Vector[], normals: Vector[]}>} */
+    const edges = new Map();
+    for (let triangle = 0; triangle < this.length; triangle++) {
+      const corners = this.corners(triangle);
+      for (const ends of corners.map((corner, at) => [corner, corners[(at + 1) % 3]])) {
+        const key = `${this.mesh(triangle)} ${ends.map(String).sort()}`;
+        const edge = edges.get(key) ?? { ends, normals: [] };
+        edge.normals.push(this.normal(triangle));
+        edges.set(key, edge);
+      }
+    }
+    const isCrease = (/** @type {Vector[]} */ [first, ...others]) =>
+      others.length !== 1 || Math.abs(dot(first, others[0])) < 0.9;
+    return [...edges.values()].filter(({ normals }) => isCrease(normals)).map(({ ends }) => ends);
+  }
+
+  /** @param {Fraction[]} point */
+  local(point) {
+    return point.map((x, axis) => x.minus(this.min[axis]).over(this.longest).toFloat());
+  }
+
+  /**
+   * A point of its own space as short decimals, which are within a thousandth of its size.
+   * @param {Vector} point
+   */
+  written(point) {
+    const offsets = point.map((x) => Fraction.of(x.toFixed(9)).times(this.longest));
+    return offsets.map((x, axis) => x.plus(this.min[axis]).toPlaces(4 - this.longest.magnitude));
+  }
+
+  /** Its count and its size, and where it is. */
+  describe(noun = "face") {
+    const size = this.size.map((x) => x.toShortDecimal(4)).join(" × ");
+    const unit = { millimeter: "mm", centimeter: "cm", meter: "m", micron: "µm" }[String(this.unit)] ?? this.unit;
+    const ends = (/** @type {number} */ axis) => [this.min, this.max].map((end) => end[axis].toShortDecimal(5));
+    return {
+      size: `${counted(this.count, noun)}, ${size} ${unit ?? ""}`.trim(),
+      bounds: [..."xyz"].map((name, axis) => `${name} ${ends(axis).join(" to ")}`).join(", "),
+    };
+  }
+}

@@ -1,0 +1,146 @@
+// Paints a scene's triangles and edges, pixel by pixel.
+/* exported Surface */
+
+/** @typedef {Record<Tone | "card" | "text", Vector>} Palette red, green and blue, by name */
+
+class Surface {
+  /** Up to so many triangles, the edges behind the surface show through. */
+  static #FEW = 400;
+
+  #solid = new DepthBuffer(1, 1);
+  #picked = new DepthBuffer(1, 1);
+  #image = new ImageData(1, 1);
+  #corners = new Float32Array();
+  /** Each triangle's brightness. */
+  #light = new Float32Array();
+  #density = 1;
+
+  /**
+   * @param {Scene} scene
+   * @param {Camera} camera
+   * @param {number} density pixels for each of the page's, across
+   * @param {Palette} palette
+   */
+  paint(scene, camera, density, palette) {
+    const [width, height] = [camera.width, camera.height].map((side) => Math.max(1, Math.round(side * density)));
+    if (width !== this.#image.width || height !== this.#image.height) {
+      this.#image = new ImageData(width, height);
+      [this.#solid, this.#picked] = [new DepthBuffer(width, height), new DepthBuffer(width, height)];
+    }
+    const [{ model }, projection] = [scene, camera.projection(density)];
+    this.#density = density;
+    this.#project(model, projection, camera.axes);
+    [this.#solid, this.#picked].forEach((buffer) => buffer.clear());
+    for (let triangle = 0; triangle < model.length; triangle++) this.#solid.fill(triangle, this.#corners);
+    for (const triangle of scene.picked.keys()) this.#picked.fill(triangle, this.#corners);
+    this.#shade(scene, palette);
+    const stroke = (/** @type {Vector[]} */ ends, /** @type {Vector} */ color, /** @type {number[]} */ style) =>
+      this.#stroke(ends.map(projection.of), color, style);
+    if (model.length <= Surface.#FEW) model.creases().forEach((ends) => stroke(ends, palette.text, [0.5, 0.6, 0.2]));
+    for (const { tone, ends } of scene.faultyEdges)
+      stroke(ends, palette[tone], [scene.faultyEdges.length > 5000 ? 0.5 : 2, 1, 0.4]);
+    return this.#image;
+  }
+
+  /**
+   * The triangle at a place of the page, and its depth there.
+   * @param {number[]} place
+   */
+  at([x, y]) {
+    const { width, triangles, depths } = this.#solid;
+    const at = Math.floor(y * this.#density) * width + Math.floor(x * this.#density);
+    return triangles[at] >= 0 ? { triangle: triangles[at], depth: depths[at] / this.#density } : undefined;
+  }
+
+  /** @param {Vector} point in the page's pixels */
+  hides(point) {
+    return this.#solid.hides(times(point, this.#density));
+  }
+
+  /**
+   * @param {Model} model
+   * @param {{rows: Vector[], shift: Vector}} projection
+   * @param {Vector[]} axes
+   */
+  #project({ length, floats, normals }, { rows, shift }, [right, down, away]) {
+    if (this.#light.length !== length) [this.#corners, this.#light] = [9, 1].map((n) => new Float32Array(n * length));
+    const corners = this.#corners;
+    rows.forEach(([x, y, z], axis) => {
+      for (let triangle = 0; triangle < length; triangle++) {
+        for (let corner = 0; corner < 9; corner += 3) {
+          const at = Model.WORDS * triangle + corner;
+          corners[9 * triangle + corner + axis] =
+            x * floats[at] + y * floats[at + 1] + z * floats[at + 2] + shift[axis];
+        }
+      }
+    });
+    // A lamp above the left shoulder, and a weaker one at the eye. Both sides of a face are lit alike.
+    const [lx, ly, lz] = normalized([times(right, 0.45), times(down, 0.75), times(away, 0.5)].reduce(plus));
+    for (let triangle = 0, at = 0; triangle < length; triangle++, at += 3) {
+      const toEye = normals[at] * away[0] + normals[at + 1] * away[1] + normals[at + 2] * away[2];
+      const toLamp = Math.sign(toEye) * (normals[at] * lx + normals[at + 1] * ly + normals[at + 2] * lz);
+      this.#light[triangle] = 0.56 + 0.18 * Math.abs(toEye) + 0.38 * Math.max(0, toLamp);
+    }
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Palette} palette
+   */
+  #shade({ model, picked, alternates }, palette) {
+    const { width, triangles, depths } = this.#solid;
+    const [pixels, light, { normals }, picks] = [this.#image.data, this.#light, model, this.#picked];
+    const [step, showsFaces] = [12 * this.#density, model.length <= 20 * Surface.#FEW];
+    /** How much to darken a pixel that borders on another: most at a crease or a step. */
+    const border = (/** @type {number} */ at, /** @type {number} */ beside) => {
+      const a = triangles[at];
+      const b = triangles[beside];
+      if (a === b) return 1;
+      if (!(b >= 0) || Math.abs(depths[at] - depths[beside]) > step) return 0.55;
+      const bend = normals[3 * a] * normals[3 * b] + normals[3 * a + 1] * normals[3 * b + 1];
+      if (Math.abs(bend + normals[3 * a + 2] * normals[3 * b + 2]) < 0.75) return 0.66;
+      return showsFaces && model.face(a) !== model.face(b) ? 0.88 : 1;
+    };
+    pixels.fill(0);
+    for (let at = 0; at < triangles.length; at++) {
+      const triangle = triangles[at];
+      if (triangle < 0) continue;
+      const base = alternates && model.mesh(triangle) % 2 ? palette.other : palette.solid;
+      const brightness = light[triangle] * Math.min(border(at, at + 1), border(at, at + width));
+      const pick = picks.triangles[at];
+      const color = pick < 0 ? base : palette[picked.get(pick) ?? "solid"];
+      const isHidden = picks.depths[at] > depths[at] + 0.5;
+      const share = isHidden ? 0.4 : 0.7;
+      // What is picked glows a little, so that it shows in the shade too.
+      const tint = pick < 0 ? brightness : 0.35 + 0.75 * (isHidden ? light[pick] : brightness);
+      for (let channel = 0; channel < 3; channel++)
+        pixels[4 * at + channel] = share * tint * color[channel] + (1 - share) * brightness * base[channel];
+      pixels[4 * at + 3] = 255;
+    }
+  }
+
+  /**
+   * @param {Vector[]} ends
+   * @param {Vector} color
+   * @param {number[]} style its width, and its opacity in front of the surface and behind it
+   */
+  #stroke(ends, color, [thickness, inFront, behind]) {
+    const { width, height, data } = this.#image;
+    const [from, to] = clipped(ends, [width - 1, height - 1]) ?? [];
+    if (!from) return;
+    const [step, size] = [minus(to, from), Math.max(1, Math.round(thickness * this.#density))];
+    const count = Math.ceil(Math.max(Math.abs(step[0]), Math.abs(step[1]), 1));
+    const isSteep = Math.abs(step[1]) > Math.abs(step[0]);
+    for (let turn = 0; turn <= count; turn++) {
+      const point = plus(from, times(step, turn / count));
+      const opacity = this.#solid.hides(point) ? behind : inFront;
+      for (let across = -(size >> 1); across < size - (size >> 1); across++) {
+        const at = 4 * (Math.floor(point[1]) * width + Math.floor(point[0]) + across * (isSteep ? 1 : width));
+        const share = data[at + 3] ? opacity : 1;
+        for (let channel = 0; channel < 3; channel++)
+          data[at + channel] += share * (color[channel] - data[at + channel]);
+        data[at + 3] = Math.max(data[at + 3], 255 * opacity);
+      }
+    }
+  }
+}
