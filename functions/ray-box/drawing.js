@@ -12,6 +12,7 @@ function drawPassage(scene, ray, { interval, entry_point, exit_point, single_poi
 }
 
 DRAWINGS.intersect_ray_box = {
+  noun: "box",
   shapes: ({ box_min, box_max }) => ({ meshes: [{ box_min, box_max }] }),
   click: MOVES_RAY,
   draw(scene, given, result) {
@@ -26,6 +27,7 @@ DRAWINGS.intersect_ray_box = {
 };
 
 DRAWINGS.cast_rays_at_boxes = {
+  noun: "box",
   shapes: ({ boxes }) => ({ meshes: boxes }),
   click: ADDS_RAY,
   draw(scene, { rays }, result) {
@@ -35,5 +37,5 @@ DRAWINGS.cast_rays_at_boxes = {
     }
     scene.numbers("box");
   },
-  verdict: ({ results }) => `${countOf(results, (it) => it.hit)} of ${counted(results.length, "ray")} hit a box.`,
+  verdict: ({ results }) => raysThatHit(results, "a box"),
 };

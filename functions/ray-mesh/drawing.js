@@ -14,7 +14,7 @@ DRAWINGS.intersect_ray_mesh = {
     const hits = result?.hits ?? [];
     scene.faces(
       hits.map((hit) => hit.face_index),
-      ["hit", "face that is hit"],
+      ["pick", "face that is hit"],
     );
     scene.faces(result?.coplanar_faces ?? [], ["good", "face in the ray's plane"]);
     scene.ray(given);
@@ -37,7 +37,7 @@ DRAWINGS.cast_rays_at_mesh = {
     const results = result?.results ?? [];
     scene.faces(
       results.flatMap(({ hits }) => hits.flatMap((hit) => hit.faces)),
-      ["hit", "face that is hit"],
+      ["pick", "face that is hit"],
     );
     for (const [at, ray] of rays.entries()) {
       scene.ray(ray, `ray ${at}`);
@@ -52,7 +52,7 @@ DRAWINGS.cast_rays_at_mesh = {
     const { distance, t } = (results.length === 1 && results[0].hits[0]) || {};
     if (distance) return `The ray first hits the mesh at a distance of ${briefly(distance)}.`;
     if (t) return `The ray first hits the mesh where t is ${figure(t)}.`;
-    return `${countOf(results, (it) => it.hit)} of ${counted(results.length, "ray")} hit the mesh.`;
+    return raysThatHit(results, "the mesh");
   },
 };
 
@@ -77,7 +77,7 @@ DRAWINGS.inspect_mesh = {
     const { holes, self_intersections: crossings, duplicate_faces } = result;
     scene.faces(
       crossings.listed.flatMap((/** @type {any} */ it) => it.faces),
-      ["hit", "listed face that crosses another"],
+      ["pick", "listed face that crosses another"],
     );
     scene.faces(duplicate_faces.indices, ["odd", "listed duplicate face"]);
     for (const [at, { bounds }] of holes.listed.entries()) scene.tag([bounds.min, bounds.max], `hole ${at}`, "bad");
@@ -157,7 +157,7 @@ DRAWINGS.measure_thickness = {
     const [{ point, exit_point, thickness }, thin] = [result.thinnest, result.thin_faces?.listed ?? []];
     scene.faces(
       thin.map((/** @type {any} */ it) => it.face_index),
-      ["odd", "listed thin face"],
+      ["pick", "listed thin face"],
     );
     scene.line([point, exit_point], "", ["hit", ""]);
     scene.dot(point, `wall ${briefly(thickness)}`, ["hit", "thinnest sample"]);

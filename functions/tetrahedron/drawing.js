@@ -9,6 +9,7 @@ function drawCenterOfMass(scene, result) {
 }
 
 DRAWINGS.measure_tetrahedron = {
+  noun: "element",
   shapes: ({ vertices }) => ({ elements: { vertices, tetrahedra: [[0, 1, 2, 3]] } }),
   draw(scene, { vertices }, result) {
     scene.flawedElements("");
@@ -24,6 +25,7 @@ DRAWINGS.measure_tetrahedron = {
 
 DRAWINGS.measure_tetrahedra = {
   takes: "elements",
+  noun: "element",
   shapes: ({ vertices, tetrahedra, mesh, quality_below }) => ({
     elements: { vertices, tetrahedra, mesh },
     quality_below,
@@ -54,6 +56,7 @@ DRAWINGS.measure_solid = {
 
 DRAWINGS.locate_in_tetrahedra = {
   takes: "elements",
+  noun: "element",
   shapes: ({ vertices, tetrahedra, mesh }, result) => ({
     elements: { vertices, tetrahedra, mesh },
     marked: result?.results.flatMap((/** @type {any} */ it) => it?.index ?? []),
@@ -73,6 +76,6 @@ DRAWINGS.locate_in_tetrahedra = {
     const only = results.length === 1 && results[0];
     if (only)
       return `The point is in element ${only.index}${only.value ? `, and its value is ${figure(only.value)}` : ""}.`;
-    return `${countOf(results, Boolean)} of ${counted(results.length, "point")} lie in an element.`;
+    return `Of ${counted(results.length, "point")}, the elements hold ${countOf(results, Boolean)}.`;
   },
 };

@@ -7,15 +7,18 @@ import { chromium } from "playwright-core";
 
 export const FUNCTIONS = ["ray-box", "ray-mesh", "tetrahedron"];
 
-async function serve(name) {
+async function serve(name, settings) {
   const binary = `${process.env.CARGO_TARGET_DIR ?? "target"}/debug/${name}`;
-  const server = spawn(binary, ["serve", "--listen", "127.0.0.1:0"], { stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(binary, ["serve", "--listen", "127.0.0.1:0"], {
+    stdio: ["ignore", "pipe", "ignore"],
+    env: { ...process.env, ...settings },
+  });
   const [printed] = await once(server.stdout, "data");
   return { server, url: /http:\S+(?=\/)/.exec(printed)[0] };
 }
 
-export async function start() {
-  const running = await Promise.all(FUNCTIONS.map(serve));
+export async function start(settings = {}) {
+  const running = await Promise.all(FUNCTIONS.map((name) => serve(name, settings)));
   const args = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"];
   const stopServers = () => running.forEach(({ server }) => server.kill());
   process.on("exit", stopServers);
@@ -65,4 +68,28 @@ export async function gateway(test, target, prefix) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   test.after(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}${prefix}`;
+}
+
+export const picture = (page) =>
+  page.evaluate(() => new Promise(requestAnimationFrame).then(() => document.querySelector("canvas").toDataURL()));
+export const shownResult = async (page) => JSON.parse(await page.textContent("#result-json"));
+
+/** How many pixels are painted, away from the little axes in the corner. */
+export function paintedPixels(page) {
+  return page.evaluate(() => {
+    const canvas = document.querySelector("canvas");
+    const { data } = canvas.getContext("2d").getImageData(100, 0, canvas.width - 100, canvas.height);
+    return data.filter((alpha, at) => at % 4 === 3 && alpha > 0).length;
+  });
+}
+
+export async function drop(page, name, bytes) {
+  const makeTransfer = ([name, bytes]) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([Uint8Array.from(atob(bytes), (it) => it.charCodeAt(0))], name));
+    return transfer;
+  };
+  await page.dispatchEvent("#arguments", "drop", {
+    dataTransfer: await page.evaluateHandle(makeTransfer, [name, Buffer.from(bytes).toString("base64")]),
+  });
 }

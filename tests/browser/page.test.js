@@ -3,36 +3,24 @@ import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
-import { FUNCTIONS, answered, gateway, open, run, start } from "./harness.js";
+import {
+  FUNCTIONS,
+  answered,
+  drop,
+  gateway,
+  open,
+  paintedPixels,
+  picture,
+  run,
+  shownResult,
+  start,
+} from "./harness.js";
 
 const { browser, urls, stop } = await start();
 after(stop);
 
-const picture = (page) =>
-  page.evaluate(() => new Promise(requestAnimationFrame).then(() => document.querySelector("canvas").toDataURL()));
-const shownResult = async (page) => JSON.parse(await page.textContent("#result-json"));
 const shell = async (command) =>
   JSON.parse((await promisify(execFile)("sh", ["-c", command], { cwd: "examples" })).stdout);
-
-/** How many pixels are painted, away from the little axes in the corner. */
-function paintedPixels(page) {
-  return page.evaluate(() => {
-    const canvas = document.querySelector("canvas");
-    const { data } = canvas.getContext("2d").getImageData(100, 0, canvas.width - 100, canvas.height);
-    return data.filter((alpha, at) => at % 4 === 3 && alpha > 0).length;
-  });
-}
-
-async function drop(page, name, bytes) {
-  const makeTransfer = ([name, bytes]) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([new Uint8Array(bytes)], name));
-    return transfer;
-  };
-  await page.dispatchEvent("#arguments", "drop", {
-    dataTransfer: await page.evaluateHandle(makeTransfer, [name, [...bytes]]),
-  });
-}
 
 for (const name of FUNCTIONS) {
   test(`every preset of ${name} runs, shows its result and is drawn`, async (t) => {

@@ -48,9 +48,18 @@ fn every_example_prints_what_the_docs_show() {
             commands += &command;
         }
     }
-    for tool in ["cast_rays_at_boxes", "cast_rays_at_mesh", "locate_points", "measure_tetrahedra", "measure_solid",
- "inspect_mesh", "closest_points", "measure_clearance", "measure_thickness", "locate_in_tetrahedra"]
-    {
+    for tool in [
+        "cast_rays_at_boxes",
+        "cast_rays_at_mesh",
+        "locate_points",
+        "measure_tetrahedra",
+        "measure_solid",
+        "inspect_mesh",
+        "closest_points",
+        "measure_clearance",
+        "measure_thickness",
+        "locate_in_tetrahedra",
+    ] {
         assert!(commands.contains(tool), "no example runs {tool}");
     }
 }

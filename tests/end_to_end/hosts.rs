@@ -145,7 +145,9 @@ fn the_corners_of_mcp_follow_the_specification() {
 fn small_requests_that_would_swell_are_refused() {
     let (server, cube) =
         (Server::with_settings("ray-mesh", &PATIENT), json!({"box_min": [0, 0, 0], "box_max": [1, 1, 1]}));
-    server.call("measure_clearance", json!({"meshes": vec![&cube; 100_000]})).refused(413, "request_too_large");
+    server
+        .call("measure_clearance", json!({"meshes": vec![&cube; 100_000]}))
+        .refused(413, "request_too_large");
     let scaled = json!({"parts": vec![&cube; 20_000], "scale": format!("1.{}", "3".repeat(1900))});
     server.call("inspect_mesh", json!({"mesh": scaled})).refused(413, "request_too_large");
 }

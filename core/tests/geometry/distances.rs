@@ -32,10 +32,8 @@ fn nearest_on((_, corners, plane): &Face, to: &Vector) -> Vector {
     around(corners).map(on_edge).min_by_key(|point| apart(point, to)).unwrap()
 }
 
+/// The squared distance between faces that do not meet.
 fn gap(one: &Face, other: &Face) -> Q {
-    if !common(&one.1, &other.2).is_empty() {
-        return q(0);
-    }
     let from_corners = [(one, other), (other, one)]
         .into_iter()
         .flat_map(|(a, b)| a.1.iter().map(|corner| apart(corner, &nearest_on(b, corner))));
@@ -76,10 +74,13 @@ fn clearances_agree_with_plain_rationals() {
         let [one, mut other] = [0, 1].map(|_| scene.unplaced_bodies(1));
         let shift: Vector = from_fn(|_| q(scene.rng.i64(0..4) * scene.rng.i64(0..2)));
         other.points.iter_mut().for_each(|corner| *corner = sub(corner, &shift));
+        // An affine map keeps the outline, which is far quicker to find on the lattice.
+        let shared: Q = cones(&scene.place_mesh(&outline(&[&one, &other]))).1.iter().sum();
         let [one, other] = [one, other].map(|mesh| scene.place_mesh(&mesh));
         let faces = [&one, &other].map(proper_faces);
-        let least = faces[0].iter().flat_map(|a| faces[1].iter().map(move |b| gap(a, b))).min().unwrap();
-        let shared: Q = cones(&outline(&[&one, &other])).1.iter().sum();
+        let pairs = || faces[0].iter().flat_map(|a| faces[1].iter().map(move |b| (a, b)));
+        let meet = pairs().any(|(a, b)| !common(&a.1, &b.2).is_empty());
+        let least = if meet { q(0) } else { pairs().map(|(a, b)| gap(a, b)).min().unwrap() };
         let meshes = [in_parts(scene, &one), in_parts(scene, &other)];
         let got = Mesh::clearances(&meshes, None, 17, NEVER).unwrap().remove(0);
         let relation = match (shared.is_zero(), least.is_zero()) {

@@ -83,7 +83,10 @@ fn bodies_that_miss_each_other_by_a_hair_agree_with_plain_rationals() {
         mesh.points
             .iter_mut()
             .for_each(|point| point[scene.rng.usize(..3)] += &hair * q(scene.rng.i64(-1..2)));
-        assert_measures(&material(&mesh.ours(), 17), &outline(&[&mesh]), 17);
+        // The exact corners have unrelated denominators, whose sum takes minutes. This grid is far below any digit.
+        let (mut want, grid) = (outline(&[&mesh]), q(2).pow(400));
+        want.points.as_flattened_mut().iter_mut().for_each(|x| *x = (&*x * &grid).round() / &grid);
+        assert_measures(&material(&mesh.ours(), 17), &want, 17);
     });
 }
 

@@ -103,7 +103,9 @@ impl PlainMesh {
             let [a, b, c] = corners.map(|index| &self.points[index as usize]);
             let (ab, ac) = (sub(b, a), sub(c, a));
             let normal = cross(&ab, &ac);
-            (!normal.iter().all(Zero::is_zero)).then(|| Triangle { a: a.clone(), ab, ac, normal })
+            let scale = Some(dot(&normal, &normal)).filter(|it| !it.is_zero())?;
+            let slopes = [cross(&ac, &normal), cross(&normal, &ab)].map(|row| row.map(|x| x / &scale));
+            Some(Triangle { a: a.clone(), slopes, normal })
         };
         self.triangles.iter().map(face).collect()
     }
@@ -111,8 +113,8 @@ impl PlainMesh {
 
 pub struct Triangle {
     a: Vector,
-    ab: Vector,
-    ac: Vector,
+    /// How the weights of the other two corners grow, by Cramer's rule.
+    slopes: [Vector; 2],
     pub normal: Vector,
 }
 
@@ -122,7 +124,8 @@ impl Triangle {
     }
 
     pub fn weights(&self, point: &Vector) -> Vector {
-        let [u, v, _] = solve([&self.ab, &self.ac, &self.normal], &sub(point, &self.a)).unwrap();
+        let offset = sub(point, &self.a);
+        let [u, v] = self.slopes.each_ref().map(|slope| dot(slope, &offset));
         [q(1) - &u - &v, u, v]
     }
 

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use num_traits::{Signed, Zero};
 
-use crate::plain::{PlainMesh, PlainRay, Q, Triangle, Vector, cross, dot, q, sub};
+use crate::plain::{PlainMesh, Q, Triangle, Vector, cross, dot, q, sub};
 
 pub type Polygon = Vec<Vector>;
 
@@ -72,22 +72,31 @@ pub fn is_consistently_wound(faces: &[Face]) -> bool {
     edges.iter().all(|&(from, to)| uses((from, to)) == uses((to, from)))
 }
 
-/// Whether there is material just past `point`, along a direction that meets no edge.
-fn is_material_past(point: &Vector, direction: &Vector, faces: &[Face]) -> Option<bool> {
-    let ray = PlainRay { origin: point.clone(), direction: direction.clone(), t_min: q(0), t_max: None };
+/// The winding number just past `point`, along a direction that meets no edge.
+fn winding_past(point: &Vector, direction: &Vector, faces: &[Face]) -> Option<i64> {
     let mut winding = 0;
     for (_, _, face) in faces {
-        if let Some((t, _)) = face.touch(&ray).filter(|(_, end)| end.is_positive()) {
-            let is_entering = face.faces(&ray).filter(|_| !face.weights(&ray.at(&t)).contains(&q(0)))?;
-            winding += if is_entering { -1 } else { 1 };
+        let slope = Some(dot(&face.normal, direction)).filter(|it| !it.is_zero())?;
+        let t = -face.height(point) / &slope;
+        if t.is_positive() {
+            let least = face.weights(&from_fn(|i| &point[i] + &t * &direction[i])).into_iter().min();
+            winding += i64::from(least.filter(|it| !it.is_zero())?.is_positive())
+                * if slope.is_positive() { 1 } else { -1 };
         }
     }
-    Some(if is_consistently_wound(faces) { winding != 0 } else { winding % 2 != 0 })
+    Some(winding)
 }
 
 /// Outward triangles around the points that are inside each of the closed meshes.
 pub fn outline(meshes: &[&PlainMesh]) -> PlainMesh {
     let solids: Vec<Vec<Face>> = meshes.iter().map(|mesh| proper_faces(mesh)).collect();
+    let is_wound: Vec<bool> = solids.iter().map(|solid| is_consistently_wound(solid)).collect();
+    let is_in_all = |point: &Vector, way: &Vector| {
+        solids.iter().zip(&is_wound).try_fold(true, |all, (solid, &is_wound)| {
+            let winding = winding_past(point, way, solid)?;
+            Some(all && if is_wound { winding != 0 } else { winding % 2 != 0 })
+        })
+    };
     let (faces, mut found): (Vec<&Face>, _) = (solids.iter().flatten().collect(), PlainMesh::default());
     for (at, (_, corners, plane)) in faces.iter().enumerate() {
         let is_parallel = |other: &Triangle| is_null(&cross(&plane.normal, &other.normal));
@@ -119,13 +128,7 @@ pub fn outline(meshes: &[&PlainMesh]) -> PlainMesh {
                     let slope = dot(&way, &plane.normal).signum() * q(side);
                     (!slope.is_zero()).then(|| way.map(|x| x * &slope))
                 });
-                outward
-                    .find_map(|way| {
-                        solids
-                            .iter()
-                            .try_fold(true, |all, solid| Some(all & is_material_past(&center, &way, solid)?))
-                    })
-                    .unwrap()
+                outward.find_map(|way| is_in_all(&center, &way)).unwrap()
             };
             let (is_behind, first) = (is_material(-1), found.points.len() as u32);
             if is_behind != is_material(1) {

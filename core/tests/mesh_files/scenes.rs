@@ -67,7 +67,7 @@ fn a_3mf_that_cannot_be_read_whole_is_refused() {
         (OBJECT.replace(r#"v3="1""#, r#"v3="4""#), 1, "vertex"),
         (OBJECT.into(), 7, "7"),
         (holding(2, 2), 2, "itself"),
-        (format!("{OBJECT}{endless}"), 29, "limit"),
+        (format!("{OBJECT}{endless}"), 29, "over 20000000 triangles"),
     ] {
         let message = volume_3mf(&[model(&resources, &format!(r#"<item objectid="{id}"/>"#))]);
         assert!(message.contains(words), "no {words:?} in {message:?}");
@@ -118,7 +118,7 @@ fn a_gltf_that_cannot_be_read_whole_is_refused() {
     let draco = r#""extensionsRequired":["KHR_draco_mesh_compression"],"scene":0"#;
     for (file, words) in [
         (gltf().replace(r#""scene":0"#, draco), "KHR_draco_mesh_compression"),
-        (gltf().replace("[1,2]", "[1,0]"), "node"),
+        (gltf().replace("[1,2]", "[1,0]"), "holds itself"),
         (gltf().replace(r#""count":12"#, r#""count":4000000002"#), "accessor"),
         (document(r#""uri":"beside.bin","#), "beside.bin"),
     ] {

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::vertices::Vertices;
 use crate::deadline::Deadline;
 use crate::error::Result;
+use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP, Volume};
 use crate::geometry::vector::{Point, add, cross, dot, is_zero, normal, sub};
 use crate::number::{Ring, Rough};
@@ -163,10 +164,13 @@ impl<'a> Outline<'a> {
             let [from, to] = edge.map(|corner| vertices.rough(corners[corner]));
             (from, cross(rough_normal, &sub(&to, &from)))
         });
+        // Past the tip of a thin ear, a box can lie across all three fences.
+        let around = Aabb::around_all(fences.map(|(corner, _)| corner));
         let may_enter = |volume: Volume| {
             let anywhere = volume.aabb.as_rough_point();
-            (!fences.iter().any(|(from, inward)| dot(inward, &sub(&anywhere, from)).certainly_negative()))
-                .then_some(0.0)
+            let is_outside =
+                |(from, inward): &(_, _)| dot(inward, &sub(&anywhere, from)).certainly_negative();
+            (volume.aabb.overlaps(&around) && !fences.iter().any(is_outside)).then_some(0.0)
         };
         let visit = |other: usize, _| {
             let blocks = self.not_convex.contains(&other)

@@ -79,11 +79,13 @@ impl Tool for Drawing {
         let corners = bounds.as_ref().map(|Bounds { min, max }| [call.numbers(min), call.numbers(max)]);
         let corners = call.write(&corners)?;
         // The other keys are short.
-        let (first, most) = (given.first.unwrap_or(0), call.room_left().saturating_sub(4096) / 4 * 3 / TRIANGLE_BYTES);
+        let (first, most) =
+            (given.first.unwrap_or(0), call.room_left().saturating_sub(4096) / 4 * 3 / TRIANGLE_BYTES);
         let (mut bytes, mut skipped) = (Vec::new(), 0);
         for (index, mesh) in meshes.iter().enumerate() {
             let count = mesh.triangle_count();
-            let wanted = first.saturating_sub(skipped)..first.saturating_add(most).saturating_sub(skipped).min(count);
+            let wanted =
+                first.saturating_sub(skipped)..first.saturating_add(most).saturating_sub(skipped).min(count);
             if let Some(bounds) = bounds.as_ref().filter(|_| !wanted.is_empty()) {
                 Sheet { mesh, index, flaws: flaws.as_deref(), bounds }.write(wanted, &mut bytes, deadline)?;
             }
@@ -160,7 +162,12 @@ struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
-    fn write(&self, wanted: std::ops::Range<usize>, bytes: &mut Vec<u8>, deadline: Deadline) -> Result<(), Error> {
+    fn write(
+        &self,
+        wanted: std::ops::Range<usize>,
+        bytes: &mut Vec<u8>,
+        deadline: Deadline,
+    ) -> Result<(), Error> {
         let (mesh, Bounds { min, max }) = (self.mesh, self.bounds);
         let longest = (0..3).map(|axis| &max[axis] - &min[axis]).max().filter(|it| !it.is_zero());
         let (longest, topology) = (longest.unwrap_or(Number::ONE), mesh.topology(deadline)?);

@@ -17,6 +17,7 @@ const FUNCTION = JSON.parse(byId("function-data", HTMLElement).textContent ?? ""
 /**
  * @typedef {object} Drawing
  * @property {"surface" | "elements"} [takes] the kind of file that the tool takes
+ * @property {"box" | "element"} [noun] what the drawing is made of, unless faces
  * @property {(given: any, result: any) => object} shapes the arguments of the drawing route
  * @property {(scene: Scene, given: any, result: any) => void} draw marks the question, and the result if there is one
  * @property {(result: any, given: any) => string} verdict the result in a sentence or two

@@ -95,7 +95,7 @@ class Runner {
 
     const scene = await this.#scene(tool, given, result, cancelled).catch(() => undefined);
     cancelled.throwIfAborted();
-    const { size = "", bounds = "" } = scene?.model.describe(drawing.takes === "elements" ? "element" : "face") ?? {};
+    const { size = "", bounds = "" } = scene?.model.describe(drawing.noun) ?? {};
     const hints = ["Drag to turn, Shift-drag to move, scroll to zoom.", drawing.click?.hint ?? ""];
     showText("size", size);
     showText("bounds", bounds);
@@ -116,6 +116,7 @@ class Runner {
     const askAgain = () => post(toolRoute(tool), this.#files.body(formatJson(rest)), cancelled).catch(() => undefined);
     const result = shown && (significant_digits ?? hit_fields) ? await askAgain() : shown;
     const scene = new Scene(await this.model(tool, given, result, cancelled));
+    scene.outlinesFaces &&= DRAWINGS[tool.name].noun !== "box";
     try {
       DRAWINGS[tool.name].draw(scene, given, result);
     } catch (error) {

@@ -1,12 +1,12 @@
 // Numbers as a sentence or a label has them: the decimal first.
-/* exported counted, briefly, equals, figure, countOf */
+/* exported counted, briefly, equals, figure, countOf, raysThatHit */
 
 /**
  * @param {number} count
  * @param {string} noun
  */
 function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : noun.endsWith("x") || noun.endsWith("sh") ? "es" : "s"}`;
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : noun.endsWith("x") ? "es" : "s"}`;
 }
 
 /**
@@ -44,4 +44,13 @@ function equals(name, number) {
  */
 function figure(number) {
   return number.includes("/") && number.length <= 24 ? `${briefly(number)} (${number})` : briefly(number);
+}
+
+/**
+ * @param {{hit: boolean}[]} results
+ * @param {string} what
+ */
+function raysThatHit(results, what) {
+  if (results.length === 1) return `The ray ${results[0].hit ? "hits" : "does not hit"} ${what}.`;
+  return `${countOf(results, (it) => it.hit).toLocaleString("en")} of ${counted(results.length, "ray")} hit ${what}.`;
 }

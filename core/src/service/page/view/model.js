@@ -158,7 +158,7 @@ class Model {
     const unit = { millimeter: "mm", centimeter: "cm", meter: "m", micron: "µm" }[String(this.unit)] ?? this.unit;
     const ends = (/** @type {number} */ axis) => [this.min, this.max].map((end) => end[axis].toShortDecimal(5));
     return {
-      size: `${counted(this.count, noun)}, ${size} ${unit ?? ""}`.trim(),
+      size: `${counted(noun === "box" ? this.count / 12 : this.count, noun)}, ${size} ${unit ?? ""}`.trim(),
       bounds: [..."xyz"].map((name, axis) => `${name} ${ends(axis).join(" to ")}`).join(", "),
     };
   }

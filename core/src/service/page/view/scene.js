@@ -2,7 +2,7 @@
 /* exported Scene */
 
 /**
- * @typedef {"solid" | "other" | "ray" | "hit" | "bad" | "odd" | "good"} Tone the name of a colour in the style sheet
+ * @typedef {"solid" | "other" | "ray" | "hit" | "pick" | "bad" | "odd" | "good"} Tone the name of a colour in the style sheet
  * @typedef {[Tone, string]} Meaning a colour, and what the legend says of it
  * @typedef {{kind: "line" | "arrow" | "dot" | "tag", tone: Tone, points: Vector[], label?: string}} Mark
  */
@@ -35,7 +35,7 @@ class Scene {
   static #FARTHEST = 40;
   /** @type {Meaning[]} */
   static #EDGE_FAULTS = [
-    ["bad", "edge of a hole"],
+    ["bad", "open edge"],
     ["odd", "miswound edge"],
     ["good", "non-manifold edge"],
   ];
@@ -55,6 +55,7 @@ class Scene {
   /** @param {Model} model */
   constructor(model) {
     this.model = model;
+    this.outlinesFaces = model.length <= 8000;
     for (let triangle = 0; triangle < model.length; triangle++) {
       for (let corner = 0; corner < 3; corner++) {
         const fault = model.edgeFault(triangle, corner);
@@ -123,7 +124,7 @@ class Scene {
     const meanings = [
       ["bad", "inverted element"],
       ["odd", "flat element"],
-      ["hit", marked],
+      ["pick", marked],
     ];
     meanings.forEach((meaning, at) => this.#pick((triangle) => this.model.flaw(triangle) === at + 1, meaning));
   }

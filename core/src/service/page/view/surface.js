@@ -36,7 +36,7 @@ class Surface {
     this.#shade(scene, palette);
     const stroke = (/** @type {Vector[]} */ ends, /** @type {Vector} */ color, /** @type {number[]} */ style) =>
       this.#stroke(ends.map(projection.of), color, style);
-    if (model.length <= Surface.#FEW) model.creases().forEach((ends) => stroke(ends, palette.text, [0.5, 0.6, 0.2]));
+    if (model.length <= Surface.#FEW) model.creases().forEach((ends) => stroke(ends, palette.text, [0.5, 0.75, 0.5]));
     for (const { tone, ends } of scene.faultyEdges)
       stroke(ends, palette[tone], [scene.faultyEdges.length > 5000 ? 0.5 : 2, 1, 0.4]);
     return this.#image;
@@ -87,10 +87,10 @@ class Surface {
    * @param {Scene} scene
    * @param {Palette} palette
    */
-  #shade({ model, picked, alternates }, palette) {
+  #shade({ model, picked, alternates, outlinesFaces }, palette) {
     const { width, triangles, depths } = this.#solid;
     const [pixels, light, { normals }, picks] = [this.#image.data, this.#light, model, this.#picked];
-    const [step, showsFaces] = [12 * this.#density, model.length <= 20 * Surface.#FEW];
+    const [step, showsFaces] = [12 * this.#density, outlinesFaces];
     /** How much to darken a pixel that borders on another: most at a crease or a step. */
     const border = (/** @type {number} */ at, /** @type {number} */ beside) => {
       const a = triangles[at];

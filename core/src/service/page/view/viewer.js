@@ -123,7 +123,7 @@ class Viewer {
     const style = getComputedStyle(canvas);
     const channels = (/** @type {string} */ name) =>
       (style.getPropertyValue(`--${name}`).match(/\w\w/g) ?? []).map((hex) => parseInt(hex, 16));
-    const names = ["solid", "other", "ray", "hit", "bad", "odd", "good", "card", "text"];
+    const names = ["solid", "other", "ray", "hit", "pick", "bad", "odd", "good", "card", "text"];
     const palette = /** @type {Palette} */ (Object.fromEntries(names.map((name) => [name, channels(name)])));
 
     const image = this.#surface.paint(this.#scene, this.#camera, isFine ? 2 : 1, palette);

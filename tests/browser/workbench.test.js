@@ -1,0 +1,159 @@
+// The user's own input: it is kept, its answers say if they are current, and its errors can be placed.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { answered, drop, open, run, shownResult, start } from "./harness.js";
+
+const { browser, urls, stop } = await start();
+after(stop);
+
+const BRACKET = readFileSync("examples/bracket.obj");
+const OPEN_WEDGE = "v 0 0 0\nv 2 0 0\nv 0 3 0\nv 0 0 4\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+
+const typed = (page) => page.inputValue("#arguments");
+const given = async (page) => JSON.parse(await typed(page));
+const press = (page, name) => answered(page, () => page.getByRole("button", { name, exact: true }).click());
+const choose = (page, name) => answered(page, () => page.getByRole("tab", { name, exact: true }).click());
+const load = (page, name, bytes) => answered(page, () => drop(page, name, bytes));
+const tick = (page, label) => answered(page, () => page.getByLabel(label).check());
+
+test("typed arguments outlast a tab, a reload and an undone example", async (t) => {
+  const page = await open(t, browser, urls.tetrahedron);
+  const text = '{"vertices": [[0,0,0], [7,0,0], [0,1,0], [0,0,6]]}';
+  await run(page, text);
+  await choose(page, "measure_tetrahedron");
+  await choose(page, "measure_solid");
+  await choose(page, "measure_tetrahedron");
+  await answered(page, () => page.reload());
+  assert.equal(await typed(page), text);
+  await press(page, "Inverted");
+  assert.notEqual(await typed(page), text);
+  await press(page, "Undo");
+  assert.equal(await typed(page), text);
+  assert.equal((await shownResult(page)).volume, "7");
+});
+
+test("a part moves to a tool that takes it, and follows to each other with a question that fits", async (t) => {
+  const page = await open(t, browser, urls["ray-mesh"]);
+  await load(page, "bracket.obj", BRACKET);
+  assert.match(page.url(), /#inspect_mesh$/);
+  assert.equal(await page.textContent("#size"), "12 faces, 50 × 30 × 44");
+  await choose(page, "cast_rays_at_mesh");
+  assert.equal((await shownResult(page)).results[0].hit, true);
+  await choose(page, "locate_points");
+  assert.deepEqual((await shownResult(page)).locations, ["inside", "outside"]);
+  await choose(page, "closest_points");
+  assert.equal((await shownResult(page)).results[0].distance, "10");
+  await choose(page, "measure_clearance");
+  assert.equal((await shownResult(page)).pairs[0].distance, "7.5");
+  await load(page, "tank.obj", readFileSync("examples/tank.obj"));
+  assert.equal((await shownResult(page)).pairs[0].relation, "overlapping");
+  await choose(page, "measure_thickness");
+  await answered(page, () => page.reload());
+  assert.match(await page.textContent("#verdict"), /^The thinnest wall sampled is 0\.8,/);
+});
+
+test("a part leaves a typed mesh alone until it is asked for", async (t) => {
+  const page = await open(t, browser, `${urls["ray-mesh"]}/#measure_thickness`);
+  const text = '{"mesh": {"box_min": [0,0,0], "box_max": [9,9,2]}}';
+  await run(page, text);
+  await choose(page, "inspect_mesh");
+  await load(page, "bracket.obj", BRACKET);
+  await choose(page, "measure_thickness");
+  assert.equal(await typed(page), text);
+  await press(page, "Use bracket.obj");
+  assert.equal((await shownResult(page)).thinnest.thickness, "3");
+});
+
+test("the controls edit the JSON, and a mesh keeps its options when it is loaded again or follows", async (t) => {
+  const page = await open(t, browser, `${urls["ray-mesh"]}/#inspect_mesh`);
+  await load(page, "wedge.obj", OPEN_WEDGE);
+  await tick(page, "Repair");
+  await page.getByLabel("Weld within").fill("1e-9");
+  await answered(page, () => page.getByLabel("Weld within").press("Enter"));
+  await load(page, "wedge.obj", OPEN_WEDGE);
+  await choose(page, "measure_thickness");
+  const mesh = { format: "obj", base64: "@wedge.obj", repair: true, weld_tolerance: "1e-9" };
+  assert.deepEqual((await given(page)).mesh, mesh);
+  assert.match(await page.textContent("#verdict"), /Repair filled 1 hole, of area 3\./);
+  await page.fill("#arguments", '{"mesh": {}, "below": "1/2"}');
+  assert.equal(await page.getByLabel("Walls thinner than").inputValue(), "1/2");
+  assert.equal(await page.getByLabel("Repair").isChecked(), false);
+});
+
+test("the verdict leads with the decimal, warns, and can be copied and downloaded", async (t) => {
+  const page = await open(t, browser, urls.tetrahedron, { permissions: ["clipboard-read", "clipboard-write"] });
+  await load(page, "bracket.obj", BRACKET);
+  await page.getByLabel("Density").fill("0.00785");
+  await answered(page, () => page.getByLabel("Density").press("Enter"));
+  assert.match(await page.textContent("#verdict"), /^The mass is 78\.186 \(39093\/500\).*Warning \(overlap\)/);
+  await tick(page, "Union");
+  assert.match(await page.textContent("#verdict"), /^The mass is 75\.36, and the volume is 9600[^W]*$/);
+  await page.getByRole("button", { name: "Copy the result" }).click();
+  await page.getByText("Copied").waitFor();
+  assert.deepEqual(JSON.parse(await page.evaluate(() => navigator.clipboard.readText())), await shownResult(page));
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
+  assert.equal(download.suggestedFilename(), "measure_solid.json");
+  assert.deepEqual(JSON.parse(readFileSync(await download.path())), await shownResult(page));
+});
+
+test("an answer is marked once its arguments change, or a file is refused", async (t) => {
+  const page = await open(t, browser, urls["ray-box"]);
+  const [text, state] = [await typed(page), () => page.locator("#state").innerText()];
+  assert.equal(await page.isVisible("#state"), false);
+  await page.fill("#arguments", text.replace("-2", "-3"));
+  assert.equal(await state(), "Out of date");
+  await page.fill("#arguments", text);
+  assert.equal(await page.isVisible("#state"), false);
+  await drop(page, "bracket.obj", BRACKET);
+  await page.getByText("bracket.obj is a mesh; drop it on the page of").waitFor();
+  assert.equal(await state(), "Out of date");
+});
+
+test("a call that hangs says so, can be cancelled, and times out", async (t) => {
+  const page = await open(t, browser, urls["ray-box"]);
+  await page.clock.install();
+  await page.route("**/call/*", () => {});
+  await page.getByRole("tab", { name: "cast_rays_at_boxes" }).click();
+  assert.equal(await page.innerText("#state"), "Running…");
+  assert.equal(await page.textContent("#verdict"), "");
+  await page.click("#cancel");
+  assert.match(await page.textContent("#refusal"), /cancelled/);
+  assert.equal(await page.innerText("#state"), "Out of date");
+  await page.click("#run");
+  await page.clock.fastForward(60_000);
+  await page.locator("#refusal").getByText("gave no answer in 21 seconds").waitFor();
+});
+
+test("errors are placed in the text that the user sees, or in the file by its name", async (t) => {
+  const page = await open(t, browser, urls.tetrahedron);
+  await load(page, "bracket.obj", BRACKET);
+  await run(page, '{"mesh": {"format": "obj", "base64": "@bracket.obj"} "union": true}');
+  assert.match(await page.textContent("#refusal"), /line 1 column 54.*comma/);
+  await run(page, '{"mesh": {"format": "obj", "base64": "@bracket.obj"}, "density": 1/3}');
+  assert.match(await page.textContent("#refusal"), /put a fraction in quotes/);
+  await load(page, "cut.obj", "v 0 0 0\nf 1 2 3\n");
+  assert.equal(await page.textContent("#refusal code"), "cut.obj");
+  assert.doesNotMatch(await page.innerText("#tool > #bar"), /base64/);
+  await drop(page, "large.stl", Buffer.alloc(5e6));
+  await page.getByText(/large\.stl is 5 MB, and one call can carry 4\.72 MB.*mesh\.path/).waitFor();
+});
+
+test("the address chooses the tool", async (t) => {
+  const page = await open(t, browser, urls["ray-mesh"]);
+  const response = await answered(page, () => page.evaluate(() => (location.hash = "closest_points")));
+  assert.match(response.url(), /closest_points$/);
+});
+
+test("Run and the verdict are on the screen of a phone and of a small laptop", async (t) => {
+  for (const viewport of [
+    { width: 360, height: 640 },
+    { width: 1280, height: 600 },
+  ]) {
+    const page = await open(t, browser, `${urls["ray-mesh"]}/#cast_rays_at_mesh`, { viewport });
+    for (const selector of ["#run", "#verdict"]) {
+      const { y, height } = await page.locator(selector).boundingBox();
+      assert.ok(y >= 0 && y + height <= viewport.height, `${selector} at ${y}`);
+    }
+  }
+});
