@@ -6,55 +6,22 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 import workloads
 from hosts import Lambda, Server, lambda_event
+from parts import hard_cases, parts_beside_others
+from timing import RELEASE, Table, best_of, compiled, encode, on_cpus, timed
 from workloads import RAY_DOWN_STEPS, RAY_THROUGH_TORUS, Json
 
-ROOT = Path(__file__).resolve().parent.parent
-RELEASE = ROOT / "target/release"
 FACES = 100_000
-ROUNDS = 5
-
-# Runs something once, and returns the milliseconds that it took.
-Timing = Callable[[], float]
-Table = Iterator[list[str]]
-
-
-def encode(value: Json) -> bytes:
-    return json.dumps(value, separators=(",", ":")).encode()
-
-
-def timed(work: Callable[[], object], repeats: int = 6) -> Timing:
-    def once() -> float:
-        start = time.perf_counter()
-        work()
-        return (time.perf_counter() - start) * 1e3
-
-    return lambda: min(once() for _ in range(repeats))
-
-
-def best_of(*timings: Timing) -> list[float]:
-    """Takes turns, so that a busy spell of the machine slows all alike."""
-    rounds = [[timing() for timing in timings] for _ in range(ROUNDS)]
-    return [min(times) for times in zip(*rounds, strict=True)]
-
-
-def build_cgal_peer() -> Path:
-    source, program = ROOT / "benches/cgal_peer.cpp", ROOT / "target/cgal_peer"
-    if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
-        flags = ["-std=c++17", "-O3", "-DNDEBUG", "-frounding-math", "-DCGAL_USE_GMPXX"]
-        subprocess.run(["g++", *flags, source, "-o", program, "-lsimdjson", "-lgmpxx", "-lmpfr", "-lgmp"], check=True)
-    return program
 
 
 def cgal(mode: str, request: bytes, hits: int) -> float:
     """Infinite if that program cannot take the input."""
     repeats = "6" if mode == "tuned" else "1"
-    answer = json.loads(subprocess.check_output([build_cgal_peer(), mode, repeats], input=request))
+    answer = json.loads(subprocess.check_output([compiled("cgal_peer"), mode, repeats], input=request))
     assert answer is None or answer["hits"] == hits, f"CGAL finds {answer['hits']} hits, and we find {hits}"
     return float(answer["ms"] if answer else "inf")
 
@@ -136,7 +103,9 @@ def start_up() -> Table:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (beside_others, beside_one_ray, start_up)}
+    tables = {
+        table.__name__: table for table in (parts_beside_others, hard_cases, beside_others, beside_one_ray, start_up)
+    }
     if not set(sys.argv[1:]) <= set(tables):
         sys.exit(f"usage: compare.py [TABLE ...], where a table is one of {', '.join(tables)}")
     for name in sys.argv[1:] or tables:
@@ -148,4 +117,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with on_cpus(1):
+        main()

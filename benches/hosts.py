@@ -31,8 +31,8 @@ class Process:
 
 
 class Server(Process):
-    def __init__(self, binary: Path) -> None:
-        super().__init__([binary, "serve", "--listen", "127.0.0.1:0"], {})
+    def __init__(self, binary: Path, settings: dict[str, str] | None = None) -> None:
+        super().__init__([binary, "serve", "--listen", "127.0.0.1:0"], settings or {})
         assert self.process.stdout
         self.address = self.process.stdout.readline().decode().split("/")[2]
 

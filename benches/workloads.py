@@ -52,11 +52,15 @@ def with_long_coordinate(mesh: Json) -> Json:
     return mesh | {"vertices": [[x + "7" * 1900, y, z], *others]}
 
 
-def as_binary_stl(mesh: Json) -> Json:
+def binary_stl(mesh: Json) -> bytes:
     """A torus of full precision has noise like 1e-16 where it should have 0."""
-    corners = ([float(x) for index in face for x in mesh["vertices"][index]] for face in mesh["triangles"])
-    facets = [struct.pack("<12x9f2x", *facet) for facet in corners]
-    return {"format": "stl", "base64": base64.b64encode(struct.pack("<80xI", len(facets)) + b"".join(facets)).decode()}
+    points = [struct.pack("<3f", *map(float, point)) for point in mesh["vertices"]]
+    facets = [struct.pack("12x12s12s12s2x", *(points[index] for index in face)) for face in mesh["triangles"]]
+    return struct.pack("<80xI", len(facets)) + b"".join(facets)
+
+
+def as_binary_stl(mesh: Json) -> Json:
+    return {"format": "stl", "base64": base64.b64encode(binary_stl(mesh)).decode()}
 
 
 def points_near_torus(count: int) -> list[list[str]]:

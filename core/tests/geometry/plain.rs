@@ -105,7 +105,7 @@ impl PlainMesh {
             let normal = cross(&ab, &ac);
             let scale = Some(dot(&normal, &normal)).filter(|it| !it.is_zero())?;
             let slopes = [cross(&ac, &normal), cross(&normal, &ab)].map(|row| row.map(|x| x / &scale));
-            Some(Triangle { a: a.clone(), slopes, normal })
+            Some(Triangle { a: a.clone(), ab, ac, slopes, normal })
         };
         self.triangles.iter().map(face).collect()
     }
@@ -113,6 +113,8 @@ impl PlainMesh {
 
 pub struct Triangle {
     a: Vector,
+    ab: Vector,
+    ac: Vector,
     /// How the weights of the other two corners grow, by Cramer's rule.
     slopes: [Vector; 2],
     pub normal: Vector,
