@@ -68,7 +68,7 @@ test("a UTF-16 file is drawn, and the hole of a refused mesh is marked", async (
 
 test("an inner element shows as inverted or as flat, however few are listed", async (t) => {
   const page = await open(t, browser, `${urls.tetrahedron}/#measure_tetrahedra`);
-  const [{ vertices, tetrahedra }, inner, isTinted] = [block(3), 6 * 13, "r > g + 25 && b > g"];
+  const [{ vertices, tetrahedra }, inner, isTinted] = [block(3), 6 * 13, "r > g + 40 && b > g + 25"];
   await ask(page, { vertices, tetrahedra, max_listed: 0 });
   assert.deepEqual([await legend(page), await countPixels(page, isTinted)], [["centre of mass"], 0]);
   const [a, b, c, d] = tetrahedra[inner];

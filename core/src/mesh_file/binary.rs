@@ -2,7 +2,7 @@
 
 use super::Place;
 use super::polygons::Coordinate;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::number::Compact;
 
 #[derive(Clone, Copy)]
@@ -69,9 +69,7 @@ impl<'a> Binary<'a> {
     #[inline]
     pub(super) fn coordinate(&mut self, scalar: Scalar) -> Result<Coordinate> {
         let place = self.place();
-        let refuse =
-            || place.refuse("this coordinate is NaN, infinite or out of range; export the file again");
-        Ok(Compact::binary(self.value(scalar)?).ok_or_else(refuse))
+        Ok(Compact::binary(self.value(scalar)?).ok_or_else(|| not_finite(place)))
     }
 
     #[inline]
@@ -101,4 +99,8 @@ impl<'a> Binary<'a> {
         let is_padding = self.bytes[self.at..].iter().all(|&byte| byte == 0 || byte.is_ascii_whitespace());
         if is_padding { Ok(()) } else { Err(self.place().runs_on()) }
     }
+}
+
+pub(super) fn not_finite(place: Place) -> Error {
+    place.refuse("this coordinate is NaN, infinite or out of range; export the file again")
 }

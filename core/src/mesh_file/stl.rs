@@ -6,7 +6,8 @@ use std::sync::Arc;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::binary::{Binary, Scalar};
+use super::binary::{Binary, Scalar, not_finite};
+use super::place::Place;
 use super::polygons::{Coordinate, Polygons};
 use super::text::{Text, is};
 use super::{Reading, SurfaceFile};
@@ -14,6 +15,7 @@ use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::{Mesh, Vertices};
+use crate::number::Compact;
 
 const HEADER: usize = 80;
 const FACET: usize = 50;
@@ -61,8 +63,10 @@ fn read_binary(file: &[u8], reading: &Reading) -> Result<Mesh> {
     let (mut vertices, mut triangles) = (Vertices::default(), Vec::with_capacity(facets.len()));
     let (mut seen, hasher) =
         (HashTable::<([u32; 3], u32)>::with_capacity(facets.len() / 2 + 8), RandomState::default());
+    let hash_of =
+        |[x, y, z]: [u32; 3]| hasher.hash_one(u128::from(x) << 64 | u128::from(y) << 32 | u128::from(z));
     // Most repeats come soon, and this stays in the processor's cache where the table does not.
-    let mut recent = vec![None; facets.len().next_power_of_two().min(1 << 14)];
+    let mut recent = vec![None::<([u32; 3], u32)>; facets.len().next_power_of_two().min(1 << 14)];
     for (index, facet) in facets.iter().enumerate() {
         if index % 4096 == 0 {
             reading.deadline.check()?;
@@ -71,18 +75,22 @@ fn read_binary(file: &[u8], reading: &Reading) -> Result<Mesh> {
         for (corner, start) in corners.iter_mut().zip([12, 24, 36]) {
             let words = facet[start..].as_chunks().0;
             // Adding zero turns -0 into 0.
-            let key = [0, 1, 2].map(|axis| (f32::from_le_bytes(words[axis]) + 0.0).to_bits());
-            let hash = hasher.hash_one(key);
+            let float = |axis: usize| f32::from_le_bytes(words[axis]) + 0.0;
+            let key = [float(0).to_bits(), float(1).to_bits(), float(2).to_bits()];
+            let hash = hash_of(key);
             let slot = hash as usize & (recent.len() - 1);
             *corner = match recent[slot] {
-                Some((known, vertex)) if known == key => vertex,
+                Some(([x, y, z], vertex)) if (x == key[0]) & (y == key[1]) & (z == key[2]) => vertex,
                 _ => {
-                    let entry = seen.entry(hash, |it| it.0 == key, |it| hasher.hash_one(it.0));
+                    let entry = seen.entry(hash, |it| it.0 == key, |it| hash_of(it.0));
                     let (_, vertex) = *entry.or_insert((key, vertices.len() as u32)).get();
                     if vertex as usize == vertices.len() {
-                        let [x, y, z] = Binary::new(file, HEADER + 4 + FACET * index + start, false)
-                            .point(Scalar::Single)?;
-                        vertices.push([x?, y?, z?]);
+                        let exact = |axis: usize| {
+                            let refusal =
+                                || not_finite(Place::Byte(HEADER + 4 + FACET * index + start + 4 * axis));
+                            Compact::binary(float(axis).into()).ok_or_else(refusal)
+                        };
+                        vertices.push([exact(0)?, exact(1)?, exact(2)?]);
                     }
                     recent[slot] = Some((key, vertex));
                     vertex

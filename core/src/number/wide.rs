@@ -17,10 +17,10 @@ impl<const WORDS: usize> Wide<WORDS> {
         (self.0[WORDS - 1] as i64) < 0
     }
 
-    #[inline]
-    fn as_word(&self) -> Option<i64> {
-        let word = self.0[0] as i64;
-        self.0[1..].iter().all(|&higher| higher as i64 == word >> 63).then_some(word)
+    #[inline(always)]
+    fn as_two_words(&self) -> Option<[u64; 2]> {
+        let sign = (self.0[1] as i64 >> 63) as u64;
+        self.0[2..].iter().all(|&higher| higher == sign).then_some([self.0[0], self.0[1]])
     }
 
     #[inline]
@@ -28,6 +28,18 @@ impl<const WORDS: usize> Wide<WORDS> {
         let mut words = [if self.is_negative() { u64::MAX } else { 0 }; MORE];
         words[..WORDS].copy_from_slice(&self.0);
         Wide(words)
+    }
+
+    #[inline]
+    fn long_product(&self, other: &Self) -> Self {
+        let mut words = [0; WORDS];
+        for i in 0..WORDS {
+            let mut carry = 0;
+            for j in 0..WORDS - i {
+                (words[i + j], carry) = self.0[i].carrying_mul_add(other.0[j], words[i + j], carry);
+            }
+        }
+        Self(words)
     }
 }
 
@@ -79,19 +91,26 @@ impl<const WORDS: usize> Ring for Wide<WORDS> {
         Self(words)
     }
 
-    #[inline]
+    #[inline(always)]
     fn times(&self, other: &Self) -> Self {
-        // Ordinary meshes need only a word for each factor.
-        if let (Some(a), Some(b)) = (self.as_word(), other.as_word()) {
-            return (i128::from(a) * i128::from(b)).into();
+        // Ordinary meshes need only two words for each factor.
+        match (self.as_two_words(), other.as_two_words()) {
+            (Some(a), Some(b)) => short_product(a, b).widen(),
+            _ => self.long_product(other),
         }
-        let mut words = [0; WORDS];
-        for i in 0..WORDS {
-            let mut carry = 0;
-            for j in 0..WORDS - i {
-                (words[i + j], carry) = self.0[i].carrying_mul_add(other.0[j], words[i + j], carry);
-            }
-        }
-        Self(words)
     }
+}
+
+#[inline(always)]
+fn short_product([a, b]: [u64; 2], [c, d]: [u64; 2]) -> Wide<4> {
+    let (first, carry) = a.carrying_mul(c, 0);
+    let (middle, high) = a.carrying_mul(d, carry);
+    let (second, carry) = b.carrying_mul_add(c, middle, 0);
+    let (third, fourth) = b.carrying_mul_add(d, high, carry);
+    // Read without its sign, a negative factor is 2^128 too large.
+    let excess = |top: u64, [low, high]: [u64; 2]| {
+        let mask = (top as i64 >> 63) as u64;
+        Wide([0, 0, low & mask, high & mask])
+    };
+    Wide([first, second, third, fourth]).minus(&excess(b, [c, d])).minus(&excess(d, [a, b]))
 }

@@ -146,3 +146,26 @@ fn repair_welds_the_cracks_of_a_mesh_that_also_has_a_hole() {
     assert_eq!(repairs.fillings.area(17, NEVER).unwrap().to_decimal(17), "3");
     assert_eq!(mesh.measure(&1.into(), NEVER).unwrap().signed_volume, 4.into());
 }
+
+#[test]
+fn stars_that_wind_once_twice_or_fold_agree_with_plain_rationals() {
+    let mut sound = 0;
+    for_scenes(40, |scene| {
+        // Two cones over one ring. Taking every second corner of the ring winds it twice, and a swap folds it.
+        let ring = [(3, 0), (2, 2), (0, 3), (-2, 2), (-3, -1), (0, -3), (2, -2)];
+        let stride = scene.rng.choice([1, 1, 2]).unwrap();
+        let mut order: Vec<u32> = (0..7).map(|at| at * stride % 7).collect();
+        order.swap(0, scene.rng.choice([0, 0, 1]).unwrap());
+        let mut points: Vec<_> = ring.iter().map(|&(x, y)| [x, y, scene.rng.i64(0..2)].map(q)).collect();
+        points.extend([scene.rng.i64(0..4), -3].map(|z| [scene.rng.i64(-1..2), 0, z].map(q)));
+        let sides = (0..7).map(|at| (order[at], order[(at + 1) % 7]));
+        let triangles = sides.flat_map(|(from, to)| [[from, to, 7], [to, from, 8]]).collect();
+        let plain = PlainMesh { points, triangles };
+        let want = intersecting_pairs(&plain);
+        for mesh in [scene.place_mesh(&plain), plain] {
+            assert_eq!(pairs(&inspect(&mesh.ours())), want);
+        }
+        sound += usize::from(want.is_empty());
+    });
+    assert!((10..40).contains(&sound), "the scenes are too alike: {sound}");
+}

@@ -78,7 +78,9 @@ fn the_material_of_crossing_bodies_agrees_with_plain_rationals() {
 #[test]
 fn bodies_that_miss_each_other_by_a_hair_agree_with_plain_rationals() {
     for_scenes(6, |scene| {
-        let mut mesh = scene.unplaced_bodies(2);
+        // Two boxes would cut each other into more slivers than plain rationals can take quickly.
+        let mut mesh =
+            std::iter::repeat_with(|| scene.unplaced_bodies(2)).find(|it| it.triangles.len() <= 16).unwrap();
         let hair = q(10).pow(scene.rng.choice([-9, -17, -70]).unwrap());
         mesh.points
             .iter_mut()

@@ -119,7 +119,8 @@ fn a_gltf_that_cannot_be_read_whole_is_refused() {
     for (file, words) in [
         (gltf().replace(r#""scene":0"#, draco), "KHR_draco_mesh_compression"),
         (gltf().replace("[1,2]", "[1,0]"), "holds itself"),
-        (gltf().replace(r#""count":12"#, r#""count":4000000002"#), "accessor"),
+        (gltf().replace(r#""count":12"#, r#""count":4000000002"#), "over the limit"),
+        (gltf().replace(r#""count":12"#, r#""count":15"#), "accessor"),
         (document(r#""uri":"beside.bin","#), "beside.bin"),
     ] {
         let message = volume(Gltf, file);

@@ -201,10 +201,10 @@ impl Mesh {
         self.instances.last().map_or(0, |last| last.first.vertex as usize + last.mesh.vertices.len())
     }
 
-    /// About the memory that it takes once its tree and topology are built.
+    /// About the memory that it takes once its trees and topology are built.
     #[cfg(feature = "service")]
     pub(crate) fn prepared_bytes(&self) -> usize {
-        const FOR_EACH_TRIANGLE: usize = 100;
+        const FOR_EACH_TRIANGLE: usize = 200;
         let vertices: usize = self.instances.iter().map(|instance| instance.mesh.vertices.bytes()).sum();
         4096 * self.instances.len() + vertices + FOR_EACH_TRIANGLE * self.triangle_count()
     }

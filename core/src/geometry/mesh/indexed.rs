@@ -24,6 +24,7 @@ pub(crate) struct IndexedMesh {
     /// Whether no two vertices are known to share a position.
     pub(crate) has_distinct_vertices: bool,
     bvh: Lazy<Bvh>,
+    snug_bvh: Lazy<Bvh>,
     topology: Lazy<Topology>,
     degenerate_triangles: Lazy<Vec<u32>>,
     patch_starts: Lazy<Vec<usize>>,
@@ -67,6 +68,12 @@ impl IndexedMesh {
             };
             Bvh::of_cells(self.triangles.len(), corners, deadline)?.orient(corners, deadline)
         })
+    }
+
+    /// The tree to search for distances.
+    pub(crate) fn snug_bvh(&self, deadline: Deadline) -> Result<&Bvh> {
+        let corners = |triangle| self.approximate_corners(triangle);
+        self.snug_bvh.get_or_build(deadline, || self.bvh(deadline)?.snug(corners, deadline))
     }
 
     pub(crate) fn topology(&self, deadline: Deadline) -> Result<&Topology> {

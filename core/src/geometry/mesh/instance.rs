@@ -91,7 +91,7 @@ impl Instance {
     #[inline(always)]
     pub(crate) fn rough_point(&self, vertex: u32) -> [Rough; 3] {
         let point = self.mesh.vertices.rough(vertex);
-        self.rough_map().map_or(point, |map| map.apply(&point))
+        if let Some(map) = self.rough_map() { map.apply(&point) } else { point }
     }
 
     pub(crate) fn corners(&self, triangle: usize) -> [Point; 3] {

@@ -167,9 +167,7 @@ impl<'a> Outline<'a> {
         // Past the tip of a thin ear, a box can lie across all three fences.
         let around = Aabb::around_all(fences.map(|(corner, _)| corner));
         let may_enter = |volume: Volume| {
-            let anywhere = volume.aabb.as_rough_point();
-            let is_outside =
-                |(from, inward): &(_, _)| dot(inward, &sub(&anywhere, from)).certainly_negative();
+            let is_outside = |(from, inward): &(_, _)| volume.aabb.is_behind(from, inward);
             (volume.aabb.overlaps(&around) && !fences.iter().any(is_outside)).then_some(0.0)
         };
         let visit = |other: usize, _| {

@@ -48,7 +48,7 @@ impl<T: Ring> Projection<T> {
         [sheared(0, across), sheared(1, up)]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn weights(&self, [a, b, c]: &[[T; 3]; 3]) -> [T; 3] {
         edge_areas(&self.image(a), &self.image(b), &self.image(c))
     }

@@ -98,7 +98,7 @@ fn segment_meets<T: Signed>(
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PlainTriangle {
     pub(crate) corners: Triangle<f64>,
-    positions: [u32; 3],
+    pub(crate) positions: [u32; 3],
     normal: [f64; 3],
     /// The axis that it is seen best along.
     axis: usize,
@@ -113,17 +113,24 @@ impl PlainTriangle {
     }
 }
 
+/// Of a line that few edges of real parts follow.
+const SLOPE: f64 = 0.6397;
+
 /// A static filter that dismisses nearly every pair of neighbours, coplanar or not.
 pub(crate) struct NeighbourFilter {
     area: f64,
     volume: f64,
     bisector: f64,
+    slant: f64,
 }
 
 impl NeighbourFilter {
-    /// For corners whose coordinates are at most `reach` in size, and differ by at most `extent`.
-    #[inline]
-    pub(crate) fn new(reach: f64, extent: f64) -> Self {
+    /// For corners within the box from `low` to `high`.
+    #[inline(always)]
+    pub(crate) fn within([low, high]: &[[f64; 3]; 2]) -> Self {
+        let larger = |a: f64, b: f64| if a > b { a } else { b };
+        let longest = |[x, y, z]: [f64; 3]| larger(larger(x.abs(), y.abs()), z.abs());
+        let (reach, extent) = (larger(longest(*low), longest(*high)), longest(sub(high, low)));
         let coordinate = Worst::up_to(reach);
         let edge = [Worst::of_both([coordinate.minus(&coordinate), Worst::ZERO], extent); 3];
         let (area, four_edges) = (cross(&edge, &edge), add(&add(&edge, &edge), &add(&edge, &edge)));
@@ -131,7 +138,21 @@ impl NeighbourFilter {
             area: area[0].margin(),
             volume: dot(&area, &edge).margin(),
             bisector: dot(&four_edges, &edge).margin(),
+            slant: edge[0].plus(&edge[1].times(&Worst::up_to(SLOPE))).margin(),
         }
+    }
+
+    /// 1 if this component of a normal is certainly positive, 8 if certainly negative, and else 0.
+    #[inline(always)]
+    pub(crate) fn facing(&self, area: f64) -> u8 {
+        u8::from(area > self.area) | u8::from(area < -self.area) << 3
+    }
+
+    /// Seen along an axis, which side of a fixed line an edge points to, and whether that is certain.
+    #[inline(always)]
+    pub(crate) fn slant(&self, edge: &[f64; 3], axis: usize) -> (bool, bool) {
+        let height = edge[(axis + 1) % 3] + edge[(axis + 2) % 3] * SLOPE;
+        (height > 0.0, height.abs() > self.slant)
     }
 
     /// Whether they certainly meet in no more than what they share.

@@ -97,7 +97,7 @@ impl Surface<'_> {
             |volume| Some(volume.gap(&around)),
             |instance, horizon| {
                 let (degenerate, bvh) =
-                    (instance.mesh.degenerate_triangles(deadline)?, instance.mesh.bvh(deadline)?);
+                    (instance.mesh.degenerate_triangles(deadline)?, instance.mesh.snug_bvh(deadline)?);
                 let mut way = [0.0; 3];
                 let visit = |triangle: usize, horizon: f64| {
                     let corners = Hull::of(&instance.rough_corners(triangle));

@@ -57,7 +57,9 @@ pub(crate) fn nearest_points(
     for own in a.instances() {
         let around = own.aabb(deadline)?;
         let visit = |other: &Instance, _| {
-            if let Some(roots) = own.mesh.bvh(deadline)?.root().zip(other.mesh.bvh(deadline)?.root()) {
+            if let Some(roots) =
+                own.mesh.snug_bvh(deadline)?.root().zip(other.mesh.snug_bvh(deadline)?.root())
+            {
                 let (maps, bound) =
                     ([own.rough_map(), other.rough_map()], |a: &Zonotope, b: &Zonotope| Some(a.gap(b)));
                 horizon = Subtree::search_pairs(roots.into(), maps, horizon, bound, |leaves, horizon| {

@@ -13,5 +13,6 @@ pub(crate) mod ray_triangle;
 pub(crate) mod scan;
 mod self_intersection;
 pub(crate) mod solid;
+mod stars;
 pub(crate) mod thickness;
 pub(crate) mod winding;

@@ -4,11 +4,13 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::fans::Fans;
+use super::stars::flat_stars;
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::Instance;
+use crate::geometry::mesh::topology::NONE;
 use crate::geometry::predicates::triangle_triangle::{
     NeighbourFilter, PlainTriangle, meet_beyond_shared, shared_first,
 };
@@ -136,15 +138,26 @@ struct OwnSearch<'a> {
     degenerate: &'a [u32],
     root: Option<Subtree<'a>>,
     fans: Fans,
+    has_flat_star: Vec<bool>,
     deadline: Deadline,
 }
 
 impl<'a> OwnSearch<'a> {
     fn new(mesh: &'a IndexedMesh, first_triangle: usize, deadline: Deadline) -> Result<Self> {
-        let (positions, bvh) = (&mesh.topology(deadline)?.triangles, mesh.bvh(deadline)?);
+        let (topology, bvh) = (mesh.topology(deadline)?, mesh.bvh(deadline)?);
+        let (positions, has_flat_star) = (&topology.triangles, flat_stars(mesh, topology));
         let (degenerate, fans) =
             (mesh.degenerate_triangles(deadline)?, Fans::new(positions, mesh.vertices.len(), bvh));
-        Ok(Self { mesh, first_triangle, positions, degenerate, root: bvh.root(), fans, deadline })
+        Ok(Self {
+            mesh,
+            first_triangle,
+            positions,
+            degenerate,
+            root: bvh.root(),
+            fans,
+            has_flat_star,
+            deadline,
+        })
     }
 
     #[inline(always)]
@@ -186,14 +199,16 @@ impl<'a> OwnSearch<'a> {
                 self.deadline.check_turn(turn)?;
                 let slots = [a.index % 128, 128 + b.index % 128];
                 for (slot, leaf) in slots.into_iter().zip([a, b]) {
-                    leaves[slot].load(leaf, |triangle| self.plain(triangle));
+                    leaves[slot].load(leaf, self);
                 }
-                let (filter, [own, other]) =
-                    (filter_within(&a.volume().aabb.union(b.volume().aabb)), slots.map(|slot| &leaves[slot]));
+                let (own, other) = (&leaves[slots[0]], &leaves[slots[1]]);
+                let filter = NeighbourFilter::within(&a.volume().aabb.union(b.volume().aabb).corners);
                 for (i, &first) in a.items().iter().enumerate() {
                     let partners = if a.index == b.index { i } else { b.items().len() };
-                    let mut near = (0..partners)
-                        .fold(0_u32, |near, j| near | u32::from(own.boxes[i].overlaps(&other.boxes[j])) << j);
+                    if !own.boxes[i].overlaps(b.volume().aabb) {
+                        continue;
+                    }
+                    let mut near = own.rivals(i, other) & ((1 << partners) - 1);
                     while near != 0 {
                         let j = near.trailing_zeros() as usize;
                         near &= near - 1;
@@ -214,7 +229,8 @@ impl<'a> OwnSearch<'a> {
     fn in_fans(&self, visit: Visit) -> Result<f64> {
         self.fans.visit_pairs(self.mesh, self.positions, self.deadline, |pair| {
             let [a, b] = pair.map(|triangle| self.plain(triangle));
-            let filter = filter_within(&Aabb::spanning([a.corners, b.corners].as_flattened()));
+            let filter =
+                NeighbourFilter::within(&Aabb::spanning([a.corners, b.corners].as_flattened()).corners);
             if filter.parts(&a, &b) { Ok(ENDLESS) } else { self.report(pair, visit) }
         })
     }
@@ -238,35 +254,46 @@ impl<'a> OwnSearch<'a> {
     }
 }
 
-#[inline(always)]
-fn filter_within(aabb: &Aabb) -> NeighbourFilter {
-    let larger = |a: f64, b: f64| if a > b { a } else { b };
-    let reach = aabb.corners.as_flattened().iter().fold(0.0, |most, bound| larger(most, bound.abs()));
-    NeighbourFilter::new(reach, aabb.extents().into_iter().fold(0.0, larger))
-}
-
 /// A leaf's triangles, ready for the static filter.
 #[derive(Clone)]
 struct Leaf {
     index: usize,
     triangles: [PlainTriangle; LEAF_SIZE],
     boxes: [Aabb; LEAF_SIZE],
+    /// Each triangle's corners, with [`NONE`] for those whose star is not flat.
+    flat_corners: [[u32; 3]; LEAF_SIZE],
 }
 
 impl Default for Leaf {
     fn default() -> Self {
-        Self { index: usize::MAX, triangles: Default::default(), boxes: [Aabb::EMPTY; LEAF_SIZE] }
+        let (triangles, flat_corners) = Default::default();
+        Self { index: usize::MAX, triangles, boxes: [Aabb::EMPTY; LEAF_SIZE], flat_corners }
     }
 }
 
 impl Leaf {
     #[inline(always)]
-    fn load(&mut self, leaf: Subtree, plain: impl Fn(usize) -> PlainTriangle) {
+    fn load(&mut self, leaf: Subtree, search: &OwnSearch) {
         if std::mem::replace(&mut self.index, leaf.index) != leaf.index {
             for (at, &triangle) in leaf.items().iter().enumerate() {
-                self.triangles[at] = plain(triangle as usize);
+                self.triangles[at] = search.plain(triangle as usize);
                 self.boxes[at] = Aabb::spanning(&self.triangles[at].corners).widened();
+                for (flat, vertex) in self.flat_corners[at].iter_mut().zip(self.triangles[at].positions) {
+                    *flat = if search.has_flat_star[vertex as usize] { vertex } else { NONE };
+                }
             }
         }
+    }
+
+    /// One bit for each triangle of `other` that this one may meet. Those past its last mean nothing.
+    #[inline(always)]
+    fn rivals(&self, at: usize, other: &Self) -> u32 {
+        let [a, b, c] = self.flat_corners[at];
+        let is_flat_corner = |vertex: u32| (vertex == a) | (vertex == b) | (vertex == c);
+        (0..LEAF_SIZE).fold(0, |rivals, partner| {
+            let [d, e, f] = other.triangles[partner].positions;
+            let is_beside = is_flat_corner(d) | is_flat_corner(e) | is_flat_corner(f);
+            rivals | u32::from(self.boxes[at].overlaps(&other.boxes[partner]) & !is_beside) << partner
+        })
     }
 }

@@ -168,7 +168,7 @@ pub(crate) struct RoughTransform {
 }
 
 impl RoughTransform {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply(&self, point: &[Rough; 3]) -> [Rough; 3] {
         let coordinate = |row: usize| dot(&self.linear[row], point).plus(&self.shift[row]);
         [coordinate(0), coordinate(1), coordinate(2)]

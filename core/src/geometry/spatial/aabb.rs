@@ -2,7 +2,8 @@
 
 use std::array::from_fn;
 
-use crate::number::Rough;
+use crate::geometry::vector::sum;
+use crate::number::{Ring, Rough};
 
 /// Each bound is infinite, outwards, or within `±1e150`.
 #[derive(Clone, Copy, Debug)]
@@ -62,10 +63,16 @@ impl Aabb {
         from_fn(|axis| self.corners[0][axis] + self.extent(axis) / 2.0)
     }
 
-    /// Stands for every point in it.
-    #[inline]
-    pub(crate) fn as_rough_point(&self) -> [Rough; 3] {
-        from_fn(|axis| Rough::between(self.corners[0][axis], self.corners[1][axis]))
+    pub(super) fn vertices(&self) -> [[f64; 3]; 8] {
+        from_fn(|vertex| from_fn(|axis| self.corners[vertex >> axis & 1][axis]))
+    }
+
+    /// Whether it certainly lies behind the plane through `base` that faces along `normal`.
+    pub(crate) fn is_behind(&self, base: &[Rough; 3], normal: &[Rough; 3]) -> bool {
+        let height = |axis: usize, side: usize| {
+            Rough::near(self.corners[side][axis]).minus(&base[axis]).times(&normal[axis]).upper()
+        };
+        sum(&from_fn(|axis| Rough::near(height(axis, 0).max(height(axis, 1))))).certainly_negative()
     }
 
     #[inline(always)]

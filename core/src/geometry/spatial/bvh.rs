@@ -59,13 +59,8 @@ impl<'a> Volume<'a> {
     /// At most the distance to anything in `other`.
     #[inline(always)]
     pub(crate) fn gap(self, other: &Aabb) -> f64 {
-        match self.oriented {
-            None => self.aabb.gap(other),
-            Some(_) => self
-                .aabb
-                .gap(other)
-                .max(Zonotope::of(self, None).gap(&Zonotope::of(Volume::upright(other), None))),
-        }
+        let upright = self.aabb.gap(other);
+        self.oriented.map(|oriented| oriented.gap(other)).filter(|&gap| gap > upright).unwrap_or(upright)
     }
 }
 
@@ -132,10 +127,10 @@ impl Bvh {
         mut visit: impl FnMut(usize, f64) -> Result<f64>,
     ) -> Result<f64> {
         let mut waiting = Vec::with_capacity(32);
-        waiting.extend(self.root().and_then(|root| Some((bound(root.volume())?, root))));
+        waiting.extend(self.root().map(|root| (f64::MIN, root)));
         'waiting: while let Some((mut least, mut node)) = waiting.pop() {
             while least <= horizon {
-                let Some([first, second]) = node.children() else {
+                let Some(children @ [first, second]) = node.children() else {
                     for &item in node.items() {
                         horizon = visit(item as usize, horizon)?;
                         if horizon == STOP {
@@ -144,7 +139,12 @@ impl Bvh {
                     }
                     continue 'waiting;
                 };
-                (least, node) = match (bound(first.volume()), bound(second.volume())) {
+                // With one call of it in the source, the bound is inlined.
+                let mut bounds = [None; 2];
+                for (found, child) in bounds.iter_mut().zip(children) {
+                    *found = bound(child.volume());
+                }
+                (least, node) = match bounds.into() {
                     (Some(a), Some(b)) => {
                         let (nearer, farther) =
                             if a <= b { ((a, first), (b, second)) } else { ((b, second), (a, first)) };
@@ -246,18 +246,23 @@ impl<'a> Subtree<'a> {
         };
         let mut waiting = vec![pair];
         while let Some(pair @ [a, b]) = waiting.pop() {
-            let mut descend =
-                |pairs: &[[Self; 2]]| waiting.extend(pairs.iter().filter(|&&pair| may_meet(pair)));
-            let is_split = !is_small(pair)
-                && if a.index == b.index {
-                    a.children()
-                        .map(|[left, right]| descend(&[[right; 2], [left, right], [left; 2]]))
-                        .is_some()
-                } else {
-                    Self::split_pair(pair, || size(a) > size(b)).map(|pairs| descend(&pairs)).is_some()
-                };
-            if !is_split && visit(pair)? == STOP {
-                return Ok(STOP);
+            let mut descend = |pair| {
+                if may_meet(pair) {
+                    waiting.push(pair);
+                }
+            };
+            let halves = match a.children() {
+                _ if is_small(pair) => None,
+                Some([left, right]) if a.index == b.index => {
+                    descend([right; 2]);
+                    Some([[left, right], [left; 2]])
+                }
+                _ => Self::split_pair(pair, || size(a) > size(b)),
+            };
+            match halves {
+                Some(halves) => halves.into_iter().for_each(descend),
+                None if visit(pair)? == STOP => return Ok(STOP),
+                None => {}
             }
         }
         Ok(ENDLESS)

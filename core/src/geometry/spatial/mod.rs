@@ -6,6 +6,7 @@ pub(crate) mod bvh;
 pub(crate) mod hull;
 mod morton;
 pub(crate) mod oriented_box;
+mod snug;
 #[cfg(test)]
 mod tests;
 pub(crate) mod zonotope;

@@ -2,7 +2,7 @@
 
 use super::aabb::Aabb;
 use super::{SLACK, TINY, reach, unit};
-use crate::geometry::vector::{cross, dot, sub};
+use crate::geometry::vector::{cross, dot, mix, sub};
 
 /// The points whose products with three axes lie in `bounds`.
 #[derive(Clone, Debug)]
@@ -33,6 +33,19 @@ impl OrientedBox {
         let [low, high] = bounds.corners;
         let bounds = Aabb { corners: [low.map(|x| x - margin), high.map(|x| x + margin)] };
         (farthest < 1e140).then_some(Self { axes, bounds })
+    }
+
+    /// They are a few roundings off, which the margin of a box [around](Self::around) them covers.
+    pub(super) fn vertices(&self) -> [[f64; 3]; 8] {
+        self.bounds.vertices().map(|vertex| mix(&self.axes, &vertex))
+    }
+
+    /// At most the distance to anything in a small box, or NaN.
+    #[inline(always)]
+    pub(super) fn gap(&self, other: &Aabb) -> f64 {
+        let corner = &other.corners[0];
+        let slack = reach(&other.extents()) + SLACK * reach(corner);
+        self.bounds.gap(&Aabb { corners: [in_frame(&self.axes, corner); 2] }) - slack
     }
 
     /// False only if no point within `doubt` of the segment lies in the box.

@@ -6,9 +6,10 @@ use fastrand::Rng;
 
 use super::aabb::Aabb;
 use super::beam::Beam;
-use super::bvh::Volume;
+use super::bvh::{Bvh, Volume};
 use super::oriented_box::OrientedBox;
 use super::zonotope::Zonotope;
+use crate::deadline::Deadline;
 use crate::geometry::shape::ray::Ray;
 use crate::geometry::shape::transform::Transform;
 use crate::geometry::vector::{Point, add, dot, rough, scaled, sub};
@@ -82,4 +83,36 @@ fn no_gap_exceeds_the_distance_between_two_corners() {
         assert!(!(dot(&step, &step).is_zero() && placed.is_apart_from(&other)));
     }
     assert!(useful >= 200, "the bounds say nothing: {useful}");
+}
+
+#[test]
+fn each_snug_box_is_no_further_from_a_point_than_the_corners_below_it() {
+    let (mut rng, mut tighter) = (Rng::with_seed(3), 0);
+    for _ in 0..150 {
+        // A tilted, slightly crumpled sheet, at times far from the origin.
+        let size = any_size(&mut rng);
+        let (far, thin) =
+            (&size * Number::scaled(rng.i128(0..2), 10, rng.i32(0..14)), &size / Number::from(300));
+        let (base, sides) = (vector(&mut rng, &far), [0, 1].map(|_| vector(&mut rng, &size)));
+        let points: Vec<Point> = (0..64_i64)
+            .map(|at| add(&scaled(&sides[0], &(at / 8).into()), &scaled(&sides[1], &(at % 8).into())))
+            .map(|point| add(&add(&point, &base), &vector(&mut rng, &thin)))
+            .collect();
+        let corners = |triangle: usize| [0, 1, 8].map(|step| &points[triangle / 7 * 8 + triangle % 7 + step]);
+        let near = |triangle| corners(triangle).map(|point| point.each_ref().map(Number::approximate));
+        let tree = Bvh::of_cells(49, near, Deadline::NEVER).unwrap().snug(near, Deadline::NEVER).unwrap();
+        let mut waiting = Vec::from_iter(tree.root());
+        while let Some(node) = waiting.pop() {
+            waiting.extend(node.children().into_iter().flatten());
+            let corner = corners(*rng.choice(node.items()).unwrap() as usize)[rng.usize(..3)];
+            let nearness = &size * Number::scaled(rng.i128(0..2), 10, -rng.i32(0..3));
+            let step = vector(&mut rng, &nearness);
+            let point = Aabb::around(rough(&add(corner, &step)));
+            let gap = node.volume().gap(&point);
+            tighter += usize::from(gap > node.volume().aabb.gap(&point).max(0.0));
+            let gap = Compact::binary(gap.max(0.0)).unwrap().exact();
+            assert!(&gap * &gap <= dot(&step, &step));
+        }
+    }
+    assert!(tighter >= 100, "the boxes say nothing: {tighter}");
 }

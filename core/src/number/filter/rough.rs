@@ -47,13 +47,6 @@ impl Rough {
         2.0 * self.error
     }
 
-    /// Stands for every number from `low` to `high`.
-    #[inline]
-    pub(crate) fn between(low: f64, high: f64) -> Self {
-        let middle = Self::near((low + high) / 2.0);
-        Self { error: middle.error + (high - low) / 2.0, ..middle }
-    }
-
     /// The quotient. A divisor that may be zero makes the error infinite.
     pub(crate) fn over(self, divisor: Self) -> Self {
         let (value, least) = (self.value / divisor.value, divisor.value.abs() - 2.0 * divisor.error);
