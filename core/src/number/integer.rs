@@ -19,7 +19,12 @@ pub(super) fn from_big(integer: &BigInt) -> Integer {
 }
 
 pub(super) fn to_big(integer: &Integer) -> BigInt {
-    BigInt::from_signed_bytes_le(&integer.to_le_bytes())
+    let (sign, words) = integer.as_sign_words();
+    let mut halves = Vec::with_capacity(2 * words.len());
+    for word in words {
+        halves.extend(word.to_le_bytes().as_chunks().0.iter().map(|&half| u32::from_le_bytes(half)));
+    }
+    BigInt::new(if sign == Sign::Negative { num_bigint::Sign::Minus } else { num_bigint::Sign::Plus }, halves)
 }
 
 impl Number {
@@ -37,6 +42,10 @@ impl Number {
             assert!(!denominator.is_zero(), "division by zero");
             return Self::ZERO;
         };
+        if let (Ok(above), Ok(below @ 1..)) = (i128::try_from(numerator), i128::try_from(denominator)) {
+            return Short::new(above >> twos, below >> twos)
+                .map_or(Self::ZERO, |short| Self(Repr::Short(short)));
+        }
         // Binary coordinates leave long runs of twos, which cost nothing to cancel.
         let (above, below) =
             ((numerator >> twos) * denominator.sign(), (denominator >> twos) * denominator.sign());
@@ -52,6 +61,9 @@ impl Number {
 pub(crate) fn over_one_denominator<const N: usize, const M: usize>(
     rows: [&[Number; M]; N],
 ) -> ([[Integer; M]; N], Integer) {
+    if let Some((rows, below)) = over_one_short_denominator(rows) {
+        return (from_fn(|row| from_fn(|column| rows[row][column].into())), below.into());
+    }
     // With the twos counted apart, binary floats need no division and decimals a short one.
     let (mut common_odd, mut common_twos) = (Integer::ONE, 0);
     let mut split = |number: &Number| {
@@ -69,6 +81,38 @@ pub(crate) fn over_one_denominator<const N: usize, const M: usize>(
         (if odd == common_odd { numerator } else { numerator * (&common_odd / odd) }) << (common_twos - twos)
     };
     (parts.map(|row| row.map(scaled)), common_odd << common_twos)
+}
+
+/// The same in machine integers, if all of it fits them.
+#[inline]
+fn over_one_short_denominator<const N: usize, const M: usize>(
+    rows: [&[Number; M]; N],
+) -> Option<([[i128; M]; N], i128)> {
+    let split = |number: &Number| {
+        let Repr::Short(short) = number.0 else { return None };
+        let twos = short.denominator.trailing_zeros();
+        Some((
+            i64::try_from(short.numerator).ok()?,
+            u64::try_from(short.denominator.get() >> twos).ok()?,
+            twos,
+        ))
+    };
+    let (mut common_odd, mut common_twos) = (1_u64, 0);
+    for number in rows.iter().copied().flatten() {
+        let (_, odd, twos) = split(number)?;
+        if odd != 1 && odd != common_odd {
+            common_odd = common_odd.checked_mul(odd / common_odd.gcd(odd))?;
+        }
+        common_twos = common_twos.max(twos);
+    }
+    let raised = |value: i128, twos: u32| Some(value << twos).filter(|raised| raised >> twos == value);
+    let mut scaled = [[0; M]; N];
+    for (own, number) in scaled.as_flattened_mut().iter_mut().zip(rows.iter().copied().flatten()) {
+        let (numerator, odd, twos) = split(number)?;
+        let factor = if odd == 1 { common_odd } else { common_odd / odd };
+        *own = raised(i128::from(numerator) * i128::from(factor), common_twos - twos)?;
+    }
+    Some((scaled, raised(common_odd.into(), common_twos)?))
 }
 
 /// `integer / 2^shift`.

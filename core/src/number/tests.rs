@@ -419,3 +419,19 @@ fn a_float_and_its_decimal_have_one_identity_and_share_a_list() {
     assert_packs(&[&decimals[..2], &binary, &decimals, &spelt].concat());
     assert_packs(&[&decimals[..], &binary, &spelt].concat());
 }
+
+#[test]
+fn a_common_denominator_keeps_values_at_the_edge_of_machine_integers() {
+    let mut rng = Rng::with_seed(11);
+    for _ in 0..5000 {
+        let row = [(); 3].map(|()| {
+            let above = i128::from(rng.i64(..) >> rng.u8(..64)) << rng.u8(..2);
+            let odd = rng.choice([1, 1, 3, 15625, 5_i128.pow(14), 3_i128.pow(40)]).unwrap();
+            Number::quotient(&above.into(), &(Integer::from(odd) << rng.usize(..90)))
+        });
+        let ([integers], below) = over_one_denominator([&row]);
+        let plain = |integer: &Integer| integer.to_string().parse::<BigInt>().unwrap();
+        let values = integers.each_ref().map(|above| BigRational::new(plain(above), plain(&below)));
+        assert_eq!(values, row.each_ref().map(BigRational::from));
+    }
+}

@@ -14,6 +14,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::source::Store;
 use super::{Failure, size};
+use crate::geometry::spatial::morton::along_curve;
 use crate::{Deadline, Number, Point, Repairs, Vertices};
 
 #[derive(Clone, Copy)]
@@ -73,12 +74,17 @@ impl<'a> Call<'a> {
         crate::parallel::map(count, work)
     }
 
+    /// Near points are taken together, as they need the same parts of a tree in the processor's cache.
     pub fn each_point<T: Send>(
         &self,
         points: &Vertices,
         work: impl Fn(Point) -> Result<T, Failure> + Sync,
     ) -> Result<Vec<T>, Failure> {
-        self.each(points.len(), |index| work(points.point(index as u32)))
+        let order = along_curve(points.len(), |index| points.approximate(index as u32));
+        let mut results =
+            self.each(order.len(), |turn| Ok((order[turn], work(points.point(order[turn]))?)))?;
+        results.sort_unstable_by_key(|(index, _)| *index);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 
     /// For work that the result can do without. It leaves time to write that.

@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 
 use super::orientation::weights_along;
 use crate::geometry::vector::{Point, divide, dot, normal, sum};
-use crate::number::{Exact, Number, Ring, Rough};
+use crate::number::{Exact, Number, Ring, Rough, Worst};
 
 /// A projection along a ray.
 pub(crate) struct Projection<T> {
@@ -67,6 +67,33 @@ impl Projection<Rough> {
     pub(crate) fn rough_t(&self, corners: &[[Rough; 3]; 3], weights: &[Rough; 3]) -> Rough {
         let [above, below] = self.meeting(corners, weights);
         above.over(below)
+    }
+}
+
+/// A static filter for the triangles in a box, which takes a third of the work of [`Rough`] weights.
+pub(crate) struct MissFilter {
+    plain: Projection<f64>,
+    margin: f64,
+}
+
+impl MissFilter {
+    /// For corners that are results of `approximate`, and at most `reach` in size.
+    #[inline]
+    pub(crate) fn new(&Projection { axes, origin, direction }: &Projection<Rough>, reach: f64) -> Self {
+        let (origin, direction) = (origin.map(Rough::value), direction.map(Rough::value));
+        let worst =
+            Projection { axes, origin: origin.map(Worst::up_to), direction: direction.map(Worst::up_to) };
+        let image = worst.image(&[Worst::up_to(reach); 3]);
+        Self {
+            plain: Projection { axes, origin, direction },
+            margin: edge_areas(&image, &image, &image)[0].margin(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn certainly_misses(&self, corners: &[[f64; 3]; 3]) -> bool {
+        let ([u, v, w], margin) = (self.plain.weights(corners), self.margin);
+        ((u > margin) | (v > margin) | (w > margin)) & ((u < -margin) | (v < -margin) | (w < -margin))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::Volume;
 use crate::geometry::spatial::hull::Hull;
 use crate::geometry::spatial::zonotope::Zonotope;
-use crate::geometry::vector::{Point, dot, mix, rough, scaled, sub, sum};
+use crate::geometry::vector::{Point, add, dot, normal, rough, scaled, sub};
 use crate::number::{Integer, Number, Rough, over_one_denominator};
 
 /// The point of a [`Surface`] that is nearest to another.
@@ -63,7 +63,8 @@ impl Surface<'_> {
             let (instance, own) = self.mesh.find(triangle);
             let vertices =
                 instance.ordered(instance.mesh.triangles[own]).map(|vertex| instance.first.vertex + vertex);
-            let ends = match nearest_feature(&instance.rough_corners(own), &near) {
+            let feature = nearest_feature(&instance.rough_corners(own), &near);
+            let ends = match feature {
                 Some(Feature::Corner(at)) => Some([vertices[at]; 2]),
                 Some(Feature::Edge(at)) => Some([vertices[at], vertices[(at + 1) % 3]]),
                 _ => None,
@@ -75,16 +76,16 @@ impl Surface<'_> {
             }
             seen.extend(ends);
             deadline.check()?;
-            let foot = Foot::new(&instance.corners(own), point);
+            let foot = Foot::new(&instance.corners(own), point, feature);
             if best.as_ref().is_none_or(|(_, best)| foot.is_nearer_than(best)) {
                 best = Some((triangle, foot));
             }
         }
-        let (triangle, Foot { point, below, square }) = best.expect("some face has an area");
+        let (triangle, Foot { point, below, square: [square, per] }) = best.expect("some face has an area");
         Ok(ClosestPoint {
             face: self.mesh.face_of(triangle),
             point: point.map(|above| Number::quotient(&above, &below)),
-            squared_distance: Number::quotient(&square, &below.pow(2)),
+            squared_distance: Number::quotient(&square, &per),
         })
     }
 
@@ -98,10 +99,14 @@ impl Surface<'_> {
             |instance, horizon| {
                 let (degenerate, bvh) =
                     (instance.mesh.degenerate_triangles(deadline)?, instance.mesh.snug_bvh(deadline)?);
-                let mut way = [0.0; 3];
+                let (mut way, size) = ([0.0; 3], bvh.aabb().reach());
                 let visit = |triangle: usize, horizon: f64| {
-                    let corners = Hull::of(&instance.rough_corners(triangle));
                     // The way to the nearest so far is a good one to judge the others along.
+                    let unplaced = Hull::within(instance.mesh.approximate_corners(triangle), size);
+                    if instance.placement.is_none() && hull.gap_along(&unplaced, &way) > horizon {
+                        return Ok(horizon);
+                    }
+                    let corners = Hull::of(&instance.rough_corners(triangle));
                     if hull.gap_along(&corners, &way) > horizon
                         || degenerate.binary_search(&(triangle as u32)).is_ok()
                     {
@@ -116,7 +121,7 @@ impl Surface<'_> {
                     Ok(horizon.min(most))
                 };
                 match &instance.placement {
-                    None => bvh.search(horizon, |volume| Some(volume.gap(&around)), visit),
+                    None => bvh.search_best_first(horizon, |volume| volume.gap(&around), visit),
                     Some(placement) => {
                         // Distances in its own frame serve if the map scales them all alike.
                         let scale = placement
@@ -132,7 +137,7 @@ impl Surface<'_> {
                             Some(scale) => volume.gap(&in_frame) * scale,
                             None => Zonotope::of(volume, Some(&placement.rough_to_world)).gap(&spot),
                         };
-                        bvh.search(horizon, |volume| Some(gap(volume)), visit)
+                        bvh.search_best_first(horizon, gap, visit)
                     }
                 }
             },
@@ -144,28 +149,41 @@ impl Surface<'_> {
     }
 }
 
-/// The nearest point of one triangle, over the denominator `below`, and its squared distance over the square of that.
+/// The nearest point of one triangle, over the denominator `below`, and its squared distance as a fraction.
 struct Foot {
     point: [Integer; 3],
     below: Integer,
-    square: Integer,
+    square: [Integer; 2],
 }
 
 impl Foot {
-    fn new([a, b, c]: &[Point; 3], target: &Point) -> Self {
-        let ([a, b, c, target], below) = over_one_denominator([a, b, c, target]);
-        let corners = [a, b, c];
-        let weights = weights_on(
-            nearest_feature(&corners, &target).expect("exact signs are never open"),
-            &corners,
-            &target,
-        );
-        let (point, total) = (mix(&corners, &weights), sum(&weights));
-        let step = sub(&point, &scaled(&target, &total));
-        Self { point, below: below * total, square: dot(&step, &step) }
+    /// `feature` is where floats have shown it to be, if they have.
+    fn new([a, b, c]: &[Point; 3], target: &Point, feature: Option<Feature>) -> Self {
+        let ([a, b, c, target], unit) = over_one_denominator([a, b, c, target]);
+        let corners @ [a, b, c] = &[a, b, c];
+        let feature = feature.or_else(|| nearest_feature(corners, &target));
+        let (point, below, square) = match feature.expect("exact signs are never open") {
+            Feature::Corner(at) => {
+                let offset = sub(&target, &corners[at]);
+                (corners[at].clone(), Integer::ONE, dot(&offset, &offset))
+            }
+            Feature::Edge(at) => {
+                let (offset, edge) = (sub(&target, &corners[at]), sub(&corners[(at + 1) % 3], &corners[at]));
+                let (along, length) = (dot(&offset, &edge), dot(&edge, &edge));
+                let square = dot(&offset, &offset) * &length - along.sqr();
+                (add(&scaled(&corners[at], &length), &scaled(&edge, &along)), length, square)
+            }
+            Feature::Face => {
+                let up = normal(a, b, c);
+                let (height, length) = (dot(&sub(&target, a), &up), dot(&up, &up));
+                (sub(&scaled(&target, &length), &scaled(&up, &height)), length, height.sqr().into())
+            }
+        };
+        let below = below * &unit;
+        Self { point, square: [square, &below * unit], below }
     }
 
     fn is_nearer_than(&self, other: &Self) -> bool {
-        &self.square * other.below.sqr() < &other.square * self.below.sqr()
+        &self.square[0] * &other.square[1] < &other.square[0] * &self.square[1]
     }
 }

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::instance::Instance;
 use crate::geometry::predicates::integral;
-use crate::geometry::predicates::ray_triangle::certainly_misses;
+use crate::geometry::predicates::ray_triangle::{MissFilter, certainly_misses};
 use crate::geometry::shape::ray::{CastOptions, Interval, Ray};
 use crate::geometry::spatial::beam::Beam;
 use crate::geometry::spatial::bvh::{ENDLESS, STOP};
@@ -161,10 +161,15 @@ impl<'a> Surface<'a> {
                 let (prepared, mesh) = (PreparedRay::new(instance.ray_in_frame(ray)), &*instance.mesh);
                 let moved_beam = instance.placement.as_ref().map(|_| Beam::along(&prepared.ray));
                 let beam = moved_beam.as_ref().unwrap_or(&world_beam);
-                mesh.bvh(deadline)?.search(
+                let bvh = mesh.bvh(deadline)?;
+                let filter = MissFilter::new(&prepared.rough, bvh.aabb().reach());
+                bvh.search(
                     horizon,
                     |volume| beam.entry(volume),
                     |triangle, horizon| {
+                        if filter.certainly_misses(&mesh.approximate_corners(triangle)) {
+                            return Ok(horizon);
+                        }
                         let weights = prepared.rough.weights(&mesh.rough_corners(triangle));
                         if certainly_misses(weights)
                             || self

@@ -63,6 +63,12 @@ impl Aabb {
         from_fn(|axis| self.corners[0][axis] + self.extent(axis) / 2.0)
     }
 
+    /// The size of its largest coordinate.
+    #[inline]
+    pub(crate) fn reach(&self) -> f64 {
+        self.corners.as_flattened().iter().fold(0.0, |most, bound| bound.abs().max(most))
+    }
+
     pub(super) fn vertices(&self) -> [[f64; 3]; 8] {
         from_fn(|vertex| from_fn(|axis| self.corners[vertex >> axis & 1][axis]))
     }
@@ -83,13 +89,14 @@ impl Aabb {
     }
 
     /// At most the distance between the two. Each gap is one rounding from the true one, and cannot overflow.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn gap(&self, other: &Self) -> f64 {
         let ([low, high], [other_low, other_high]) = (&self.corners, &other.corners);
         let on = |axis: usize| {
             let (above, below) = (low[axis] - other_high[axis], other_low[axis] - high[axis]);
             let gap = if above > below { above } else { below };
-            if gap > 0.0 { gap * gap } else { 0.0 }
+            let gap = if gap > 0.0 { gap } else { 0.0 };
+            gap * gap
         };
         (on(0) + on(1) + on(2)).sqrt() * (1.0 - super::SLACK) - super::TINY
     }

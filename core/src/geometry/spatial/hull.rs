@@ -21,6 +21,12 @@ impl<const N: usize> Hull<N> {
         Self { corners, slack }
     }
 
+    /// Quicker, for results of `approximate` whose coordinates are at most `size`.
+    #[inline(always)]
+    pub(crate) fn within(corners: [[f64; 3]; N], size: f64) -> Self {
+        Self { corners, slack: SLACK * 3.0 * size + TINY }
+    }
+
     /// A point in it, near where these weights say.
     #[inline]
     pub(crate) fn point_at(&self, weights: [f64; N]) -> [f64; 3] {

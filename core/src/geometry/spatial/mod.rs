@@ -4,7 +4,7 @@ pub(crate) mod aabb;
 pub(crate) mod beam;
 pub(crate) mod bvh;
 pub(crate) mod hull;
-mod morton;
+pub(crate) mod morton;
 pub(crate) mod oriented_box;
 mod snug;
 #[cfg(test)]

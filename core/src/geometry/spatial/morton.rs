@@ -86,6 +86,14 @@ impl Bvh {
     }
 }
 
+/// The indices below `count`, in an order that keeps near points together.
+#[cfg(feature = "service")]
+pub(crate) fn along_curve(count: usize, center: impl Fn(usize) -> [f64; 3]) -> Vec<u32> {
+    let mut keys: Vec<u64> = (0..count as u64).collect();
+    sort_along_curve(&mut keys, center);
+    keys.iter().map(|&key| key as u32).collect()
+}
+
 struct Builder<C, A> {
     center: C,
     around: A,
@@ -118,29 +126,29 @@ impl<C: Fn(usize) -> [f64; 3], A: Fn(&[u32]) -> Aabb> Builder<C, A> {
         // Coding a crowded cell afresh keeps one far vertex from spoiling the whole tree.
         if differing(keys) == 0 {
             self.deadline.check()?;
-            self.sort_along_curve(keys);
+            sort_along_curve(keys, &self.center);
         }
         Ok(match differing(keys).checked_ilog2() {
             Some(bit) => keys.partition_point(|key| key >> (32 + bit) & 1 == 0),
             None => keys.len() / 2,
         })
     }
+}
 
-    fn sort_along_curve(&self, keys: &mut [u64]) {
-        let finite = |x: f64| if x.abs() < 1e150 { x } else { 0.0 };
-        let center = |key: u64| {
-            let [x, y, z] = (self.center)(key as u32 as usize);
-            [finite(x), finite(y), finite(z)]
-        };
-        let all = keys.iter().fold(Aabb::EMPTY, |all, &key| all.union(&Aabb { corners: [center(key); 2] }));
-        let scale = 1023.0 / all.extents().into_iter().fold(0.0, f64::max);
-        for key in keys.iter_mut() {
-            let center = center(*key);
-            let cell = |axis: usize| spread(((center[axis] - all.corners[0][axis]) * scale) as u32);
-            *key = u64::from(cell(0) << 2 | cell(1) << 1 | cell(2)) << 32 | u64::from(*key as u32);
-        }
-        keys.sort_unstable();
+fn sort_along_curve(keys: &mut [u64], center: impl Fn(usize) -> [f64; 3]) {
+    let finite = |x: f64| if x.abs() < 1e150 { x } else { 0.0 };
+    let center = |key: u64| {
+        let [x, y, z] = center(key as u32 as usize);
+        [finite(x), finite(y), finite(z)]
+    };
+    let all = keys.iter().fold(Aabb::EMPTY, |all, &key| all.union(&Aabb { corners: [center(key); 2] }));
+    let scale = 1023.0 / all.extents().into_iter().fold(0.0, f64::max);
+    for key in keys.iter_mut() {
+        let center = center(*key);
+        let cell = |axis: usize| spread(((center[axis] - all.corners[0][axis]) * scale) as u32);
+        *key = u64::from(cell(0) << 2 | cell(1) << 1 | cell(2)) << 32 | u64::from(*key as u32);
     }
+    keys.sort_unstable();
 }
 
 /// Puts two zero bits after each of ten.

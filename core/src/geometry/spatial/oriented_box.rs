@@ -6,6 +6,7 @@ use crate::geometry::vector::{cross, dot, mix, sub};
 
 /// The points whose products with three axes lie in `bounds`.
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 pub(crate) struct OrientedBox {
     /// Perpendicular and of length 1, within a few roundings.
     pub(super) axes: [[f64; 3]; 3],
@@ -40,12 +41,13 @@ impl OrientedBox {
         self.bounds.vertices().map(|vertex| mix(&self.axes, &vertex))
     }
 
-    /// At most the distance to anything in a small box, or NaN.
+    /// At most the distance to anything in a small box. Overflow gives 0.
     #[inline(always)]
     pub(super) fn gap(&self, other: &Aabb) -> f64 {
         let corner = &other.corners[0];
         let slack = reach(&other.extents()) + SLACK * reach(corner);
-        self.bounds.gap(&Aabb { corners: [in_frame(&self.axes, corner); 2] }) - slack
+        let gap = self.bounds.gap(&Aabb { corners: [in_frame(&self.axes, corner); 2] }) - slack;
+        if gap > 0.0 { gap } else { 0.0 }
     }
 
     /// False only if no point within `doubt` of the segment lies in the box.

@@ -11,7 +11,7 @@
 use std::cmp::Ordering;
 
 use num_bigint::BigInt;
-use num_traits::{Signed, ToPrimitive};
+use num_traits::Signed;
 
 use crate::number::{Number, Repr, Ring};
 
@@ -161,7 +161,8 @@ fn to_float(integer: i128) -> f64 {
 
 /// The first 64 bits of the magnitude, and how many follow them.
 fn leading_bits(integer: &BigInt) -> (f64, i64) {
-    let dropped = integer.bits().saturating_sub(64);
-    let leading = (integer.magnitude() >> dropped).to_u64().unwrap_or(u64::MAX);
-    (leading as f64, dropped as i64)
+    let (dropped, mut words) = (integer.bits().saturating_sub(64), integer.iter_u64_digits().rev());
+    let top = u128::from(words.next().unwrap_or(0));
+    let leading = words.next().map_or(top, |next| (top << 64 | u128::from(next)) >> (top.ilog2() + 1));
+    (leading as u64 as f64, dropped as i64)
 }
