@@ -21,6 +21,10 @@ impl Drop for Helper {
     }
 }
 
+pub(crate) fn has_idle_helper() -> bool {
+    IDLE_HELPERS.load(Relaxed) > 0
+}
+
 fn lend<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: &'scope (impl Fn() -> T + Sync),

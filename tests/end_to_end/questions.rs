@@ -51,3 +51,25 @@ fn a_whole_scan_of_a_room_fits_the_result_limit() {
         .ok();
     assert!(result["results"].as_array().unwrap().iter().all(|ray| ray["hits"][0]["distance"].is_string()));
 }
+
+#[test]
+fn many_points_are_answered_in_their_own_order() {
+    let heights = (0..700).map(|at| 5 + at * 389 % 700);
+    let points: Vec<_> = heights.clone().map(|z| [0, 0, z]).collect();
+    let found = Server::start("ray-mesh")
+        .call("closest_points", json!({"mesh": tetrahedron_mesh(), "points": points}));
+    let want: Vec<_> = heights.map(|z| json!({"distance": (z - 4).to_string()})).collect();
+    assert_has(&found.ok(), json!({"results": want}));
+}
+
+#[test]
+fn the_tools_that_an_agent_reads_fit_in_36_000_characters() {
+    let mut length = 0;
+    for function in FUNCTIONS {
+        let list = Server::start(function).post("/mcp", rpc("tools/list", json!({}))).ok();
+        for tool in list["result"]["tools"].as_array().unwrap() {
+            length += json!([tool["name"], tool["description"], tool["inputSchema"]]).to_string().len();
+        }
+    }
+    assert!(length <= 36_000, "{length}");
+}

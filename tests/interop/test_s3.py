@@ -12,7 +12,7 @@ import urllib.request
 
 import boto3
 import botocore.config
-from harness import BINARIES, TOOLS, free_port, running, serving
+from harness import BINARIES, ROOT, TOOLS, free_port, running, serving
 
 KEYS = {"AWS_ACCESS_KEY_ID": "tester", "AWS_SECRET_ACCESS_KEY": "only-for-tests"}
 
@@ -69,6 +69,10 @@ class Bucket(unittest.TestCase):
             self.assertEqual(measure(url, path), "4")
         for path in ["absent.obj", "../library.obj", "%2E%2E/library.obj", "s3://parts/library.obj"]:
             self.assertEqual(measure(url, path), (400, "invalid_argument", "mesh.path"))
+
+    def test_the_sample_event_names_an_object_in_this_bucket(self):
+        event = json.loads((ROOT / "events/tetrahedron-s3.json").read_text())
+        self.assertEqual(measure(self.serve(), json.loads(event["body"])["mesh"]["path"]), "4")
 
     def test_a_session_token_is_sent(self):
         role = {"RoleArn": "arn:aws:iam::000000000000:role/reader", "RoleSessionName": "test"}

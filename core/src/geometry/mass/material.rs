@@ -14,7 +14,7 @@ use super::outline::{Material, Outline};
 use super::pieces::Piece;
 use super::solid_measures::check_density;
 use crate::deadline::Deadline;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::query::solid::Solid;
@@ -71,13 +71,8 @@ impl Solid<'_> {
             significant_digits,
             deadline,
         )?;
-        let (shells, is_inward) = parallel::join(
-            own.triangle_count() > 100_000,
-            || own.topology(deadline).map(|topology| topology.shells()),
-            || Ok::<_, Error>(self.is_consistently_wound && own.has_negative_sum(deadline)?),
-        );
-        measures.shell_count = shells?.first_triangles.len();
-        if is_inward? {
+        measures.shell_count = own.topology(deadline)?.shells().first_triangles.len();
+        if self.is_consistently_wound && own.has_negative_sum(deadline)? {
             measures.signed_volume = -measures.signed_volume;
         }
         Ok(measures)
@@ -86,9 +81,13 @@ impl Solid<'_> {
 
 impl Mesh {
     fn has_negative_sum(&self, deadline: Deadline) -> Result<bool> {
-        let mut faces = (0..self.triangle_count()).map(|triangle| self.rough_corners(triangle)).peekable();
-        let Some(&[apex, ..]) = faces.peek() else { return Ok(false) };
-        let rough = faces.fold(Rough::ZERO, |sum, [a, b, c]| sum.plus(&orient3d(&apex, &a, &b, &c)));
+        let runs = parallel::map_runs(self.triangle_count(), 1 << 16, |run| {
+            let (apex, faces) = (self.rough_corners(0)[0], run.map(|triangle| self.rough_corners(triangle)));
+            deadline
+                .check()
+                .map(|()| faces.fold(Rough::ZERO, |sum, [a, b, c]| sum.plus(&orient3d(&apex, &a, &b, &c))))
+        })?;
+        let rough = runs.iter().fold(Rough::ZERO, |sum, run| sum.plus(run));
         let exact = || self.moments(deadline).map(|moments| moments.determinant.sign());
         Ok(rough.certain_sign().map_or_else(exact, Ok)?.is_lt())
     }

@@ -3,18 +3,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashMapExt};
-
 use super::indexed::{IndexedMesh, Labels};
 use super::instance::{Instance, Offsets, Placement};
-use super::topology::{Shells, Topology};
+use super::topology::Topology;
 use super::vertices::Vertices;
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::geometry::shape::cuboid::Cuboid;
 use crate::geometry::shape::transform::Transform;
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP, Volume};
+use crate::geometry::spatial::bvh::{Bvh, ENDLESS, Volume};
 use crate::geometry::vector::Point;
 use crate::lazy::Lazy;
 use crate::number::Rough;
@@ -37,7 +35,7 @@ pub struct Mesh {
     pub(super) unplaced: Option<Arc<Self>>,
     /// Only a mesh of several instances needs these.
     instance_tree: Arc<Lazy<Bvh>>,
-    topology: Arc<Lazy<Topology>>,
+    pub(super) topology: Arc<Lazy<Topology>>,
 }
 
 impl From<IndexedMesh> for Mesh {
@@ -319,57 +317,6 @@ impl Mesh {
         let is_unbuilt = self.instance_tree.get().is_none() && self.triangle_count() > WORTH_A_THREAD;
         let (other, trees) = parallel::join(is_unbuilt, other, || self.instance_tree(deadline).map(drop));
         other.and_then(|other| trees.map(|()| other))
-    }
-
-    /// For a lone instance, the corners are in the order that they have in its own frame.
-    pub(crate) fn topology(&self, deadline: Deadline) -> Result<&Topology> {
-        match self.only() {
-            Some(only) => only.mesh.topology(deadline),
-            None => self.topology.get_or_build(deadline, || self.joint_topology(deadline)),
-        }
-    }
-
-    /// The sets of triangles with an area that plain edges join, without those that are `left_out`.
-    pub(crate) fn patches(
-        &self,
-        left_out: impl Iterator<Item = usize>,
-        deadline: Deadline,
-    ) -> Result<Shells> {
-        let mut is_in = vec![true; self.triangle_count()];
-        left_out.for_each(|triangle| is_in[triangle] = false);
-        for Instance { mesh, first, .. } in self.instances() {
-            mesh.degenerate_triangles(deadline)?
-                .iter()
-                .for_each(|&triangle| is_in[first.triangle + triangle as usize] = false);
-        }
-        Ok(self.topology(deadline)?.patches(&is_in))
-    }
-
-    /// Only a vertex that floats cannot tell from one of another instance is placed exactly, to be compared.
-    fn joint_topology(&self, deadline: Deadline) -> Result<Topology> {
-        let mut triangles = Vec::with_capacity(self.triangle_count());
-        for instance in self.instances() {
-            let own = instance.mesh.topology(deadline)?.triangles.iter();
-            triangles.extend(
-                own.map(|&corners| instance.ordered(corners).map(|vertex| instance.first.vertex + vertex)),
-            );
-        }
-        let used = super::topology::used_vertices(&triangles, self.stored_vertex_count());
-        let boxes: Vec<Aabb> = used.iter().map(|&vertex| Aabb::around(self.rough_point(vertex))).collect();
-        let tree = Bvh::of_boxes(&boxes, deadline)?;
-        let (mut firsts, mut seen) =
-            ((0..self.stored_vertex_count() as u32).collect::<Vec<_>>(), HashMap::new());
-        for (at, (&vertex, own)) in used.iter().zip(&boxes).enumerate() {
-            deadline.check_turn(at)?;
-            let visit =
-                |other: usize, _| Ok(if other != at && boxes[other].overlaps(own) { STOP } else { ENDLESS });
-            if tree.search(ENDLESS, |volume| volume.aabb.overlaps(own).then_some(0.0), visit)? == STOP {
-                let point = self.point(vertex);
-                deadline.check_memory(seen.len() * point.iter().map(|it| it.bytes()).sum::<usize>())?;
-                firsts[vertex as usize] = *seen.entry(point).or_insert(vertex);
-            }
-        }
-        Topology::new(Arc::new(super::indexed::renumbered(&triangles, &firsts)), firsts.len(), deadline)
     }
 
     /// The same faces over one list of vertices in the world, for work that makes a new mesh.

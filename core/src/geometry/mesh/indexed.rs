@@ -9,9 +9,11 @@ use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::spatial::bvh::Bvh;
+use crate::geometry::spatial::snug::SnugBvh;
 use crate::geometry::vector::{Point, normal};
 use crate::lazy::Lazy;
 use crate::number::{Rough, Signed};
+use crate::parallel;
 
 #[derive(Debug, Default)]
 pub(crate) struct IndexedMesh {
@@ -24,7 +26,7 @@ pub(crate) struct IndexedMesh {
     /// Whether no two vertices are known to share a position.
     pub(crate) has_distinct_vertices: bool,
     bvh: Lazy<Bvh>,
-    snug_bvh: Lazy<Bvh>,
+    snug_bvh: Lazy<SnugBvh>,
     topology: Lazy<Topology>,
     degenerate_triangles: Lazy<Vec<u32>>,
     patch_starts: Lazy<Vec<usize>>,
@@ -71,7 +73,7 @@ impl IndexedMesh {
     }
 
     /// The tree to search for distances.
-    pub(crate) fn snug_bvh(&self, deadline: Deadline) -> Result<&Bvh> {
+    pub(crate) fn snug_bvh(&self, deadline: Deadline) -> Result<&SnugBvh> {
         let corners = |triangle| self.approximate_corners(triangle);
         self.snug_bvh.get_or_build(deadline, || self.bvh(deadline)?.snug(corners, deadline))
     }
@@ -99,13 +101,15 @@ impl IndexedMesh {
     /// The triangles of no area, ascending.
     pub(crate) fn degenerate_triangles(&self, deadline: Deadline) -> Result<&[u32]> {
         let find = || {
-            let (filter, mut found) = (AreaFilter::new(&self.vertices), Vec::new());
-            for (triangle, &corners) in self.triangles.iter().enumerate() {
-                if !filter.has_area(corners) && self.is_degenerate(triangle, deadline)? {
-                    found.push(triangle as u32);
+            let filter = AreaFilter::new(&self.vertices);
+            let runs = parallel::map_runs(self.triangles.len(), 1 << 16, |run| {
+                let mut found = Vec::new();
+                for triangle in run.filter(|&triangle| !filter.has_area(self.triangles[triangle])) {
+                    found.extend(self.is_degenerate(triangle, deadline)?.then_some(triangle as u32));
                 }
-            }
-            Ok(found)
+                Ok(found)
+            });
+            runs.map(|runs| runs.concat())
         };
         self.degenerate_triangles.get_or_build(deadline, find).map(Vec::as_slice)
     }

@@ -3,6 +3,7 @@
 pub(crate) mod assembly;
 pub(crate) mod indexed;
 pub(crate) mod instance;
+mod joint_topology;
 pub(crate) mod repair;
 pub(crate) mod static_filter;
 pub(crate) mod tetrahedral;

@@ -99,7 +99,7 @@ impl Surface<'_> {
             |instance, horizon| {
                 let (degenerate, bvh) =
                     (instance.mesh.degenerate_triangles(deadline)?, instance.mesh.snug_bvh(deadline)?);
-                let (mut way, size) = ([0.0; 3], bvh.aabb().reach());
+                let (mut way, size) = ([0.0; 3], instance.mesh.bvh(deadline)?.aabb().reach());
                 let visit = |triangle: usize, horizon: f64| {
                     // The way to the nearest so far is a good one to judge the others along.
                     let unplaced = Hull::within(instance.mesh.approximate_corners(triangle), size);
@@ -121,7 +121,7 @@ impl Surface<'_> {
                     Ok(horizon.min(most))
                 };
                 match &instance.placement {
-                    None => bvh.search_best_first(horizon, |volume| volume.gap(&around), visit),
+                    None => bvh.search(horizon, |volume| volume.gap(&around), visit),
                     Some(placement) => {
                         // Distances in its own frame serve if the map scales them all alike.
                         let scale = placement
@@ -137,7 +137,7 @@ impl Surface<'_> {
                             Some(scale) => volume.gap(&in_frame) * scale,
                             None => Zonotope::of(volume, Some(&placement.rough_to_world)).gap(&spot),
                         };
-                        bvh.search_best_first(horizon, gap, visit)
+                        bvh.search(horizon, gap, visit)
                     }
                 }
             },

@@ -145,7 +145,7 @@ struct OwnSearch<'a> {
 impl<'a> OwnSearch<'a> {
     fn new(mesh: &'a IndexedMesh, first_triangle: usize, deadline: Deadline) -> Result<Self> {
         let (topology, bvh) = (mesh.topology(deadline)?, mesh.bvh(deadline)?);
-        let (positions, has_flat_star) = (&topology.triangles, flat_stars(mesh, topology));
+        let (positions, has_flat_star) = (&topology.triangles, flat_stars(mesh, topology, deadline)?);
         let (degenerate, fans) =
             (mesh.degenerate_triangles(deadline)?, Fans::new(positions, mesh.vertices.len(), bvh));
         Ok(Self {

@@ -3,8 +3,6 @@
 //! A walk is steered by a bound and a horizon. The bound says how soon, or how near, anything in a volume can be, or
 //! that nothing there counts. Each visit returns the horizon, and what lies past that is skipped.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use super::aabb::Aabb;
@@ -164,45 +162,6 @@ impl Bvh {
             }
         }
         Ok(horizon)
-    }
-
-    /// [`Self::search`] for distances, where the nearer child often leads astray. It always opens the node with the
-    /// least bound of all, so none that lies past the answer.
-    #[inline]
-    pub(crate) fn search_best_first(
-        &self,
-        mut horizon: f64,
-        gap: impl Fn(Volume) -> f64,
-        mut visit: impl FnMut(usize, f64) -> Result<f64>,
-    ) -> Result<f64> {
-        // From 0 up, floats are in the order of their bits. The low ones make way for the node, which rounds down.
-        const NODE: u64 = u32::MAX as u64;
-        let key =
-            |gap: f64, node: Subtree| if gap > 0.0 { gap.to_bits() & !NODE } else { 0 } | node.index as u64;
-        let (mut waiting, mut next) =
-            (BinaryHeap::with_capacity(128), self.root().map(|root| key(0.0, root)));
-        loop {
-            let is_within = move |key: &u64| f64::from_bits(key & !NODE) <= horizon;
-            let Some(least) = next.filter(is_within) else { return Ok(horizon) };
-            let node = Subtree { bvh: self, index: (least & NODE) as usize };
-            if let Some(children) = node.children() {
-                let mut keys = [0; 2];
-                for (found, child) in keys.iter_mut().zip(children) {
-                    *found = key(gap(child.volume()), child);
-                }
-                let nearer = Reverse(keys[0].min(keys[1]));
-                if let Some(farther) = Some(keys[0].max(keys[1])).filter(is_within) {
-                    waiting.push(Reverse(farther));
-                }
-                let other = waiting.peek_mut().filter(|top| **top > nearer);
-                next = Some(other.map_or(nearer, |mut top| std::mem::replace(&mut *top, nearer)).0);
-            } else {
-                for &item in node.items() {
-                    horizon = visit(item as usize, horizon)?;
-                }
-                next = waiting.pop().map(|key| key.0);
-            }
-        }
     }
 }
 

@@ -6,7 +6,7 @@ pub(crate) mod bvh;
 pub(crate) mod hull;
 pub(crate) mod morton;
 pub(crate) mod oriented_box;
-mod snug;
+pub(crate) mod snug;
 #[cfg(test)]
 mod tests;
 pub(crate) mod zonotope;

@@ -1,6 +1,7 @@
 //! Building a [`Bvh`]: items are sorted along a Morton curve, and split where their codes part.
 
 use std::array::from_fn;
+use std::sync::{Mutex, PoisonError};
 
 use super::aabb::Aabb;
 use super::bvh::{Bvh, LEAF_SIZE, Node};
@@ -8,17 +9,21 @@ use super::oriented_box::OrientedBox;
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::vector::{dot, normal, sub};
+use crate::parallel;
+
+const WORTH_A_THREAD: usize = 20_000;
 
 impl Bvh {
     /// `center` is any point near an item; it decides only how good the tree is. `around` bounds a leaf's items.
     pub(crate) fn new(
         count: usize,
-        center: impl Fn(usize) -> [f64; 3],
-        around: impl Fn(&[u32]) -> Aabb,
+        center: impl Fn(usize) -> [f64; 3] + Sync,
+        around: impl Fn(&[u32]) -> Aabb + Sync,
         deadline: Deadline,
     ) -> Result<Self> {
         let mut keys: Vec<u64> = (0..count as u64).collect();
-        let mut builder = Builder { center, around, deadline, nodes: Vec::with_capacity(count * 2 / 3) };
+        let mut builder =
+            Builder { center: &center, around: &around, deadline, nodes: Vec::with_capacity(count * 2 / 3) };
         if count > 0 {
             builder.build(&mut keys, 0)?;
         }
@@ -38,7 +43,7 @@ impl Bvh {
     /// For cells whose corners are results of `approximate`.
     pub(crate) fn of_cells<const N: usize>(
         count: usize,
-        corners: impl Fn(usize) -> [[f64; 3]; N],
+        corners: impl Fn(usize) -> [[f64; 3]; N] + Sync,
         deadline: Deadline,
     ) -> Result<Self> {
         let center =
@@ -94,15 +99,15 @@ pub(crate) fn along_curve(count: usize, center: impl Fn(usize) -> [f64; 3]) -> V
     keys.iter().map(|&key| key as u32).collect()
 }
 
-struct Builder<C, A> {
-    center: C,
-    around: A,
+struct Builder<'a, C, A> {
+    center: &'a C,
+    around: &'a A,
     deadline: Deadline,
     nodes: Vec<Node>,
 }
 
 /// Each key has a Morton code in its high half, and an item in its low.
-impl<C: Fn(usize) -> [f64; 3], A: Fn(&[u32]) -> Aabb> Builder<C, A> {
+impl<C: Fn(usize) -> [f64; 3] + Sync, A: Fn(&[u32]) -> Aabb + Sync> Builder<'_, C, A> {
     fn build(&mut self, keys: &mut [u64], first: u32) -> Result<Aabb> {
         let (index, items) = (self.nodes.len(), first..first + keys.len() as u32);
         self.nodes.push(Node { aabb: Aabb::EMPTY, to_second: 0, items, oriented: u32::MAX });
@@ -112,6 +117,9 @@ impl<C: Fn(usize) -> [f64; 3], A: Fn(&[u32]) -> Aabb> Builder<C, A> {
         } else {
             let middle = self.split(keys)?;
             let (left, right) = keys.split_at_mut(middle);
+            if left.len().min(right.len()) > WORTH_A_THREAD && parallel::has_idle_helper() {
+                return self.build_both(index, [left, right], first);
+            }
             let left = self.build(left, first)?;
             self.nodes[index].to_second = (self.nodes.len() - index) as u32;
             left.union(&self.build(right, first + middle as u32)?)
@@ -120,13 +128,30 @@ impl<C: Fn(usize) -> [f64; 3], A: Fn(&[u32]) -> Aabb> Builder<C, A> {
         Ok(aabb)
     }
 
+    /// Both children at once. A node finds its own by their distance, so a subtree can be built apart and appended.
+    fn build_both(&mut self, index: usize, [left, right]: [&mut [u64]; 2], first: u32) -> Result<Aabb> {
+        let Self { center, around, deadline, .. } = *self;
+        let (middle, right) = (first + left.len() as u32, Mutex::new(right));
+        let build_right = || {
+            let mut keys = right.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut apart = Self { center, around, deadline, nodes: Vec::with_capacity(keys.len() * 2 / 3) };
+            apart.build(&mut keys, middle).map(|_| apart.nodes)
+        };
+        let (left, right) = parallel::join(true, || self.build(left, first), build_right);
+        let (left, right) = (left?, right?);
+        self.nodes[index].to_second = (self.nodes.len() - index) as u32;
+        self.nodes[index].aabb = left.union(&right[0].aabb);
+        self.nodes.extend(right);
+        Ok(self.nodes[index].aabb)
+    }
+
     /// How many of the items go to the first child.
     fn split(&self, keys: &mut [u64]) -> Result<usize> {
         let differing = |keys: &[u64]| (keys[0] ^ keys[keys.len() - 1]) >> 32;
         // Coding a crowded cell afresh keeps one far vertex from spoiling the whole tree.
         if differing(keys) == 0 {
             self.deadline.check()?;
-            sort_along_curve(keys, &self.center);
+            sort_along_curve(keys, self.center);
         }
         Ok(match differing(keys).checked_ilog2() {
             Some(bit) => keys.partition_point(|key| key >> (32 + bit) & 1 == 0),

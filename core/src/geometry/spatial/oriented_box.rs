@@ -4,6 +4,8 @@ use super::aabb::Aabb;
 use super::{SLACK, TINY, reach, unit};
 use crate::geometry::vector::{cross, dot, mix, sub};
 
+pub(super) const UPRIGHT: [[f64; 3]; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+
 /// The points whose products with three axes lie in `bounds`.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
@@ -14,6 +16,10 @@ pub(crate) struct OrientedBox {
 }
 
 impl OrientedBox {
+    pub(super) fn upright(bounds: Aabb) -> Self {
+        Self { axes: UPRIGHT, bounds }
+    }
+
     /// A box around results of `approximate`, with its first axis along `length` and its last near `normal`.
     pub(super) fn around(
         points: impl Iterator<Item = [f64; 3]>,

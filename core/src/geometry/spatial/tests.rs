@@ -116,3 +116,20 @@ fn each_snug_box_is_no_further_from_a_point_than_the_corners_below_it() {
     }
     assert!(tighter >= 100, "the boxes say nothing: {tighter}");
 }
+
+#[test]
+fn a_large_tree_holds_each_item_once_within_every_box_above_it() {
+    let mut rng = Rng::with_seed(4);
+    let boxes: Vec<Aabb> = (0..90_000).map(|_| Aabb::spanning(&[from_fn(|_| rng.f64())])).collect();
+    let tree = Bvh::of_boxes(&boxes, Deadline::NEVER).unwrap();
+    let (mut waiting, mut seen) = (Vec::from_iter(tree.root()), Vec::new());
+    while let Some(node) = waiting.pop() {
+        assert!(node.items().iter().all(|&item| node.volume().aabb.overlaps(&boxes[item as usize])));
+        match node.children() {
+            Some(children) => waiting.extend(children),
+            None => seen.extend_from_slice(node.items()),
+        }
+    }
+    seen.sort_unstable();
+    assert!(seen.into_iter().eq(0..90_000));
+}

@@ -7,6 +7,7 @@ use std::array::from_fn;
 
 use super::aabb::Aabb;
 use super::bvh::Volume;
+use super::oriented_box::UPRIGHT;
 use super::{SLACK, TINY, reach, unit};
 use crate::geometry::shape::transform::RoughTransform;
 use crate::geometry::vector::{add, cross, dot, scaled, sub};
@@ -24,7 +25,6 @@ impl Zonotope {
     /// The tighter box of `volume`, moved by `map` if there is one.
     #[inline]
     pub(crate) fn of(volume: Volume, map: Option<&RoughTransform>) -> Self {
-        const UPRIGHT: [[f64; 3]; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
         let (axes, bounds) = volume.oriented.map_or((&UPRIGHT, volume.aabb), |it| (&it.axes, &it.bounds));
         let (middle, extents) = (bounds.center(), bounds.extents());
         let center = from_fn(|i| dot(&middle, &[axes[0][i], axes[1][i], axes[2][i]]));
