@@ -72,6 +72,7 @@ DRAWINGS.locate_points = {
 
 DRAWINGS.inspect_mesh = {
   ...ONE_SURFACE,
+  question: () => ({ max_listed: 100 }),
   draw(scene, _, result) {
     if (!result) return;
     const { holes, self_intersections: crossings, duplicate_faces } = result;
@@ -151,6 +152,7 @@ DRAWINGS.measure_clearance = {
 
 DRAWINGS.measure_thickness = {
   ...ONE_SURFACE,
+  question: () => ({ max_listed: 500 }),
   draw(scene, _, result) {
     if (!result?.thinnest) return;
     /** @type {any[]} */

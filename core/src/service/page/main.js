@@ -76,8 +76,8 @@ function takeFile(file) {
   runner.start(async (cancelled) => {
     const kind = kindOfFile(file.name);
     const takers = tools.filter(({ name }) => kind && DRAWINGS[name].takes === kind);
-    // A tool that needs nothing but the file makes the best start.
-    const taker = takers.includes(tool) ? tool : (takers.find(({ name }) => !DRAWINGS[name].question) ?? takers[0]);
+    // A tool that needs no ray or point makes the best start.
+    const taker = takers.includes(tool) ? tool : (takers.find(({ name }) => !DRAWINGS[name].click) ?? takers[0]);
     if (!taker) throw new Refusal(`${file.name} ${adviceOnFile(kind)}`);
     const source = await files.add(file);
     cancelled.throwIfAborted();
@@ -102,6 +102,7 @@ function showTool(chosen) {
   tool = chosen;
   for (const tab of byId("tools", HTMLElement).children)
     tab.setAttribute("aria-selected", String(tab.id === `tab-${tool.name}`));
+  byId("tools", HTMLElement).scrollLeft = byId(`tab-${tool.name}`, HTMLElement).offsetLeft - 80;
   byId("tool", HTMLElement).setAttribute("aria-labelledby", `tab-${tool.name}`);
   showText("tool-title", tool.title);
   showText("tool-description", tool.description);

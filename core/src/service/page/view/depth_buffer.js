@@ -1,6 +1,16 @@
 // Finds the nearest triangle at each pixel. It runs on the CPU, so it looks the same in every browser.
 /* exported DepthBuffer */
 
+/**
+ * Whether no pixel's centre is among one coordinate of a triangle's corners.
+ * @param {Float32Array} corners
+ * @param {number} at
+ */
+function liesBetween(corners, at) {
+  const next = Math.ceil(corners[at] - 0.5);
+  return next === Math.ceil(corners[at + 3] - 0.5) && next === Math.ceil(corners[at + 6] - 0.5);
+}
+
 class DepthBuffer {
   /**
    * @param {number} width
@@ -35,12 +45,15 @@ class DepthBuffer {
    * @param {Float32Array} corners x, y and depth, nine for each triangle
    */
   fill(triangle, corners) {
-    let a = 9 * triangle;
-    let b = a + 3;
-    let c = a + 6;
-    if (corners[a + 1] > corners[b + 1]) [a, b] = [b, a];
-    if (corners[b + 1] > corners[c + 1]) [b, c] = [c, b];
-    if (corners[a + 1] > corners[b + 1]) [a, b] = [b, a];
+    const first = 9 * triangle;
+    // Most triangles of a fine mesh lie between two rows, or two columns.
+    if (liesBetween(corners, first) || liesBetween(corners, first + 1)) return;
+    const y0 = corners[first + 1];
+    const y1 = corners[first + 4];
+    const y2 = corners[first + 7];
+    const a = first + (y0 <= y1 && y0 <= y2 ? 0 : y1 <= y2 ? 3 : 6);
+    const c = first + (y0 > y1 && y0 > y2 ? 0 : y1 > y2 ? 3 : 6);
+    const b = 3 * first + 9 - a - c;
     const { width, height, depths, triangles } = this;
     const ay = corners[a + 1];
     const by = corners[b + 1];

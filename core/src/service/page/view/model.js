@@ -156,7 +156,10 @@ class Model {
   describe(noun = "face") {
     const size = this.size.map((x) => x.toShortDecimal(4)).join(" × ");
     const unit = { millimeter: "mm", centimeter: "cm", meter: "m", micron: "µm" }[String(this.unit)] ?? this.unit;
-    const ends = (/** @type {number} */ axis) => [this.min, this.max].map((end) => end[axis].toShortDecimal(5));
+    const ends = (/** @type {number} */ axis) =>
+      [this.min, this.max].map((end) =>
+        Fraction.of(end[axis].toPlaces(Math.min(5 - this.longest.magnitude, 900))).toShortDecimal(5),
+      );
     return {
       size: `${counted(noun === "box" ? this.count / 12 : this.count, noun)}, ${size} ${unit ?? ""}`.trim(),
       bounds: [..."xyz"].map((name, axis) => `${name} ${ends(axis).join(" to ")}`).join(", "),

@@ -40,7 +40,8 @@ class Overlay {
       (a, b) => +(a.kind === "tag") - +(b.kind === "tag"),
     )) {
       const place = kind === "line" ? times(points.reduce(plus), 0.5) : points[0];
-      this.#label(label, place, tone, kind === "tag");
+      // A fault's label must leave the fault in view.
+      this.#label(label, place, tone, kind === "tag" && tone === "ray");
     }
     this.#axes([34, height - 30]);
   }

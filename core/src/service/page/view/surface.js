@@ -64,16 +64,18 @@ class Surface {
    */
   #project({ length, floats, normals }, { rows, shift }, [right, down, away]) {
     if (this.#light.length !== length) [this.#corners, this.#light] = [9, 1].map((n) => new Float32Array(n * length));
-    const corners = this.#corners;
-    rows.forEach(([x, y, z], axis) => {
-      for (let triangle = 0; triangle < length; triangle++) {
-        for (let corner = 0; corner < 9; corner += 3) {
-          const at = Model.WORDS * triangle + corner;
-          corners[9 * triangle + corner + axis] =
-            x * floats[at] + y * floats[at + 1] + z * floats[at + 2] + shift[axis];
-        }
+    const [corners, { WORDS }] = [this.#corners, Model];
+    const [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz], [x0, y0, z0]] = [...rows, shift];
+    for (let triangle = 0, to = 0; triangle < length; triangle++) {
+      for (let at = WORDS * triangle, end = to + 9; to < end; at += 3) {
+        const x = floats[at];
+        const y = floats[at + 1];
+        const z = floats[at + 2];
+        corners[to++] = xx * x + xy * y + xz * z + x0;
+        corners[to++] = yx * x + yy * y + yz * z + y0;
+        corners[to++] = zx * x + zy * y + zz * z + z0;
       }
-    });
+    }
     // A lamp above the left shoulder, and a weaker one at the eye. Both sides of a face are lit alike.
     const [lx, ly, lz] = normalized([times(right, 0.45), times(down, 0.75), times(away, 0.5)].reduce(plus));
     for (let triangle = 0, at = 0; triangle < length; triangle++, at += 3) {

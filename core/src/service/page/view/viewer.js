@@ -1,6 +1,19 @@
 // The canvas: what it shows, and how pointer, wheel and keys move it.
 /* exported Viewer */
 
+/**
+ * Giving a canvas a size makes its memory afresh, even if it has that size already.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ */
+function clearedPen(canvas, width, height) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = canvas.getContext("2d");
+  pen?.reset();
+  return pen;
+}
+
 class Viewer {
   #canvas = byId("drawing", HTMLCanvasElement);
   #camera = new Camera();
@@ -117,8 +130,7 @@ class Viewer {
   /** @param {boolean} isFine */
   #paint(isFine) {
     const [canvas, { width, height }] = [this.#canvas, this.#camera];
-    [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
-    const pen = canvas.getContext("2d");
+    const pen = clearedPen(canvas, Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio));
     if (!pen || !this.#scene) return;
     const style = getComputedStyle(canvas);
     const channels = (/** @type {string} */ name) =>
@@ -127,9 +139,7 @@ class Viewer {
     const palette = /** @type {Palette} */ (Object.fromEntries(names.map((name) => [name, channels(name)])));
 
     const image = this.#surface.paint(this.#scene, this.#camera, isFine ? 2 : 1, palette);
-    Object.assign(this.#sheet, { width: image.width, height: image.height })
-      .getContext("2d")
-      ?.putImageData(image, 0, 0);
+    clearedPen(this.#sheet, image.width, image.height)?.putImageData(image, 0, 0);
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.drawImage(this.#sheet, 0, 0, width, height);
     new Overlay(pen, this.#camera, this.#surface, palette).paint(this.#scene.marks);
