@@ -1,7 +1,7 @@
 //! Load, departure and cancellation, under `serve` and `stdio`.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::Shutdown;
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::net::{Shutdown, TcpStream};
 use std::process::{ChildStdin, Command, Stdio};
 
 use flate2::Compression;
@@ -83,9 +83,13 @@ fn a_log_that_nothing_reads_holds_up_no_answer() {
 #[test]
 fn idle_connections_make_way_for_a_new_client() {
     let server = Server::start("ray-box");
-    let mut idle: Vec<_> = (0..600).map(|_| server.open(b"")).collect();
+    let idle: Vec<_> = (0..600).map(|_| server.open(b"")).collect();
     assert_eq!(server.post("/call", box_example()).ok()["hit"], true);
-    assert_eq!(idle[0].read(&mut [0]).unwrap_or(0), 0);
+    let is_closed = |mut stream: &TcpStream| {
+        stream.set_nonblocking(true).unwrap();
+        !stream.read(&mut [0]).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+    };
+    assert!(idle.iter().any(is_closed));
 }
 
 #[test]

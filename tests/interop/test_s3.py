@@ -102,6 +102,10 @@ class Bucket(unittest.TestCase):
             url = self.serve(AWS_ENDPOINT_URL_S3=f"http://127.0.0.1:{silent.getsockname()[1]}", TIME_LIMIT_MS="1000")
             self.assertEqual(measure(url, "wedge.obj"), (502, "storage_error", None))
 
+    def test_a_failed_tls_handshake_is_a_storage_error(self):
+        url = self.serve(AWS_ENDPOINT_URL_S3=self.endpoint.replace("http:", "https:"))
+        self.assertEqual(measure(url, "wedge.obj"), (502, "storage_error", None))
+
     def test_the_command_line_takes_a_bucket_too(self):
         command = [BINARIES / "tetrahedron", "call", "--tool", "measure_solid", "--set", "mesh.path=wedge.obj"]
         done = subprocess.run(command, env=self.settings(), input=b"", capture_output=True, check=True)

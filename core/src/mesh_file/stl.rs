@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::{Mesh, Vertices};
 use crate::number::Compact;
+use crate::parallel;
 
 const HEADER: usize = 80;
 const FACET: usize = 50;
@@ -56,50 +57,77 @@ fn facets(file: &[u8]) -> Result<&[[u8; FACET]]> {
     Ok(&whole[..count])
 }
 
-/// A file repeats each vertex about six times, so they are merged as they are read.
+/// The bits of a corner's three floats.
+type Corner = [u32; 3];
+
+/// Numbers distinct corners in the order that they come.
+struct Numbering {
+    table: HashTable<(Corner, u32)>,
+    hasher: RandomState,
+}
+
+impl Numbering {
+    fn with_capacity(capacity: usize) -> Self {
+        Self { table: HashTable::with_capacity(capacity), hasher: RandomState::default() }
+    }
+
+    #[inline(always)]
+    fn number(&mut self, corner: Corner) -> u32 {
+        let hash = |[x, y, z]: Corner| {
+            self.hasher.hash_one(u128::from(x) << 64 | u128::from(y) << 32 | u128::from(z))
+        };
+        let next = self.table.len() as u32;
+        self.table.entry(hash(corner), |it| it.0 == corner, |it| hash(it.0)).or_insert((corner, next)).get().1
+    }
+}
+
+/// The distinct corners of some facets, and the facets over those. `first` is where the facets start in the file.
+fn merged(facets: &[[u8; FACET]], first: usize) -> Result<(Vec<Corner>, Vec<[u16; 3]>)> {
+    let (mut numbering, mut corners) = (Numbering::with_capacity(facets.len()), Vec::new());
+    let mut triangles = vec![[0; 3]; facets.len()];
+    for (index, (facet, triangle)) in facets.iter().zip(&mut triangles).enumerate() {
+        for (number, start) in triangle.iter_mut().zip([12, 24, 36]) {
+            // Adding zero turns -0 into 0.
+            let bits = |axis: usize| (f32::from_le_bytes(facet[start..].as_chunks().0[axis]) + 0.0).to_bits();
+            let corner = [bits(0), bits(1), bits(2)];
+            *number = numbering.number(corner) as u16;
+            if usize::from(*number) == corners.len() {
+                if let Some(axis) = corner.iter().position(|&bits| !f32::from_bits(bits).is_finite()) {
+                    return Err(not_finite(Place::Byte(first + FACET * index + start + 4 * axis)));
+                }
+                corners.push(corner);
+            }
+        }
+    }
+    Ok((corners, triangles))
+}
+
+/// A file repeats each vertex about six times. Most repeats come soon, so they are merged within runs first, whose
+/// tables stay in the processor's cache.
 fn read_binary(file: &[u8], reading: &Reading) -> Result<Mesh> {
+    const RUN: usize = 1 << 14;
+    const _: () = assert!(3 * RUN <= u16::MAX as usize);
     let facets = facets(file)?;
     reading.limits.check_triangles(facets.len())?;
+    let deadline = reading.deadline;
+    let runs = parallel::map_runs(facets.len(), RUN, |run| {
+        deadline.check().and_then(|()| merged(&facets[run.clone()], HEADER + 4 + FACET * run.start))
+    })?;
     let (mut vertices, mut triangles) = (Vertices::default(), Vec::with_capacity(facets.len()));
-    let (mut seen, hasher) =
-        (HashTable::<([u32; 3], u32)>::with_capacity(facets.len() / 2 + 8), RandomState::default());
-    let hash_of =
-        |[x, y, z]: [u32; 3]| hasher.hash_one(u128::from(x) << 64 | u128::from(y) << 32 | u128::from(z));
-    // Most repeats come soon, and this stays in the processor's cache where the table does not.
-    let mut recent = vec![None::<([u32; 3], u32)>; facets.len().next_power_of_two().min(1 << 14)];
-    for (index, facet) in facets.iter().enumerate() {
-        if index % 4096 == 0 {
-            reading.deadline.check()?;
+    let mut numbering = Numbering::with_capacity(facets.len() / 2 + 8);
+    for (corners, own) in runs {
+        deadline.check()?;
+        let numbers: Vec<u32> = corners.iter().map(|&corner| numbering.number(corner)).collect();
+        for (&[x, y, z], &number) in corners.iter().zip(&numbers) {
+            let exact = |bits| Compact::binary(f32::from_bits(bits).into()).expect("it is finite");
+            if number as usize == vertices.len() {
+                vertices.push([exact(x), exact(y), exact(z)]);
+            }
         }
-        let mut corners = [0; 3];
-        for (corner, start) in corners.iter_mut().zip([12, 24, 36]) {
-            let words = facet[start..].as_chunks().0;
-            // Adding zero turns -0 into 0.
-            let float = |axis: usize| f32::from_le_bytes(words[axis]) + 0.0;
-            let key = [float(0).to_bits(), float(1).to_bits(), float(2).to_bits()];
-            let hash = hash_of(key);
-            let slot = hash as usize & (recent.len() - 1);
-            *corner = match recent[slot] {
-                Some(([x, y, z], vertex)) if (x == key[0]) & (y == key[1]) & (z == key[2]) => vertex,
-                _ => {
-                    let entry = seen.entry(hash, |it| it.0 == key, |it| hash_of(it.0));
-                    let (_, vertex) = *entry.or_insert((key, vertices.len() as u32)).get();
-                    if vertex as usize == vertices.len() {
-                        let exact = |axis: usize| {
-                            let refusal =
-                                || not_finite(Place::Byte(HEADER + 4 + FACET * index + start + 4 * axis));
-                            Compact::binary(float(axis).into()).ok_or_else(refusal)
-                        };
-                        vertices.push([exact(0)?, exact(1)?, exact(2)?]);
-                    }
-                    recent[slot] = Some((key, vertex));
-                    vertex
-                }
-            };
-        }
-        triangles.push(corners);
+        let number = |own: u16| numbers[usize::from(own)];
+        triangles.extend(own.iter().map(|&[a, b, c]| [number(a), number(b), number(c)]));
     }
-    drop(seen);
+    drop(numbering);
     vertices.check_indices("triangles", &triangles)?;
     let mut mesh = IndexedMesh::new(vertices, triangles);
     mesh.labels.corners =

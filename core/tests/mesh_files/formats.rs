@@ -100,3 +100,22 @@ fn vertices_without_faces_are_refused() {
         assert!(volume(format, file).contains("no faces"), "{format:?}");
     }
 }
+
+#[test]
+fn a_long_binary_stl_has_each_position_once() {
+    // One triangle over and over, moved on by a step every third time, so each corner comes back much later too.
+    let corners =
+        |at: u32| [0, 1, 2].map(|corner| [(at / 3 % 5000) as f32, corner as f32, (corner / 2) as f32]);
+    let mut file = [&[0; 80][..], &40_000_u32.to_le_bytes()].concat();
+    for at in 0..40_000 {
+        file.extend(
+            [0; 12].into_iter().chain(corners(at).as_flattened().iter().flat_map(|x| x.to_le_bytes())),
+        );
+        file.extend([0; 2]);
+    }
+    let found =
+        read(MeshFormat::Stl, &file).unwrap().inspect(0, exact_geometry_core::Deadline::NEVER).unwrap();
+    assert_eq!((found.vertex_count, found.duplicate_faces.len()), (15_000, 35_000));
+    file[84 + 50 * 39_000 + 28..][..4].copy_from_slice(&f32::NAN.to_le_bytes());
+    assert!(read(MeshFormat::Stl, &file).unwrap_err().to_string().contains("1950112"));
+}

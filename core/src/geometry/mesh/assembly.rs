@@ -312,10 +312,15 @@ impl Mesh {
     }
 
     /// Builds the trees and, beside them, whatever `other` does.
-    pub(crate) fn prepare<T>(&self, deadline: Deadline, other: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub(crate) fn prepare<T: Send>(
+        &self,
+        deadline: Deadline,
+        other: impl Fn() -> Result<T> + Sync,
+    ) -> Result<T> {
         const WORTH_A_THREAD: usize = 20_000;
         let is_unbuilt = self.instance_tree.get().is_none() && self.triangle_count() > WORTH_A_THREAD;
-        let (other, trees) = parallel::join(is_unbuilt, other, || self.instance_tree(deadline).map(drop));
+        // The trees take longer, and can use the helper once that is done.
+        let (trees, other) = parallel::join(is_unbuilt, || self.instance_tree(deadline).map(drop), other);
         other.and_then(|other| trees.map(|()| other))
     }
 

@@ -62,6 +62,12 @@ impl Client {
         mut request: Request,
     ) -> Result<Option<Fetched>, Failure> {
         let agent = self.0.get_or_init(|| {
+            // It fails only if a provider is there already.
+            #[allow(
+                deprecated,
+                reason = "ring has no post-quantum key exchange, but aws-lc would add 3 MB to each binary"
+            )]
+            let _ = rustls::crypto::ring::default_provider().install_default();
             let config = Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
             config.build().into()
         });
