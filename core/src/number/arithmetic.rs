@@ -74,9 +74,11 @@ impl Number {
     }
 }
 
+// Vector formulas use these by the dozen, and inlined they would swell each binary.
 impl Add for &Number {
     type Output = Number;
 
+    #[inline(never)]
     fn add(self, other: Self) -> Number {
         let short = |x: Short, y| x.aligned(y).and_then(|(a, c, below)| Short::new(a.checked_add(c)?, below));
         self.combine(other, short, |x, y| long_sum(x, y, |a, c| a + c))
@@ -86,6 +88,7 @@ impl Add for &Number {
 impl Sub for &Number {
     type Output = Number;
 
+    #[inline(never)]
     fn sub(self, other: Self) -> Number {
         let short = |x: Short, y| x.aligned(y).and_then(|(a, c, below)| Short::new(a.checked_sub(c)?, below));
         self.combine(other, short, |x, y| long_sum(x, y, |a, c| a - c))
@@ -95,6 +98,7 @@ impl Sub for &Number {
 impl Mul for &Number {
     type Output = Number;
 
+    #[inline(never)]
     fn mul(self, other: Self) -> Number {
         let short = |x: Short, y: Short| {
             let ((a, b), (c, d)) = (x.parts(), y.parts());
@@ -107,6 +111,7 @@ impl Mul for &Number {
 impl Div for &Number {
     type Output = Number;
 
+    #[inline(never)]
     fn div(self, other: Self) -> Number {
         let short = |x: Short, y| match x.aligned(y)? {
             (a, c, _) if c < 0 => Short::new(a.checked_neg()?, c.checked_neg()?),

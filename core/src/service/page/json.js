@@ -33,7 +33,7 @@ function parseJson(text) {
  * @param {unknown} value
  * @returns {string}
  */
-function formatJson(value, indent = "") {
+function formatJson(value, indent = "", keyLength = 0) {
   const WIDTH = 54;
   if (value instanceof Literal) return value.text;
   if (value === null || typeof value !== "object") return JSON.stringify(value);
@@ -41,10 +41,11 @@ function formatJson(value, indent = "") {
   const isList = Array.isArray(value);
   const label = (/** @type {string} */ key) => (isList ? "" : `${JSON.stringify(key)}: `);
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  const parts = entries.map(([key, item]) => label(key) + formatJson(item, inner));
+  const parts = entries.map(([key, item]) => label(key) + formatJson(item, inner, label(key).length));
   const [open, close] = isList ? "[]" : "{}";
   const oneLine = parts.join(", ");
-  if (indent && oneLine.length + indent.length <= WIDTH - 10 && !oneLine.includes("\n")) return open + oneLine + close;
+  if (indent && indent.length + keyLength + oneLine.length <= WIDTH - 3 && !oneLine.includes("\n"))
+    return open + oneLine + close;
 
   /** @type {string[]} */
   const lines = [];
