@@ -98,8 +98,8 @@ def start_up() -> Table:
     poll = "import fractions, json, os, urllib.request\n"
     poll += "urllib.request.urlopen('http://' + os.environ['AWS_LAMBDA_RUNTIME_API'])"
     ours, python = best_of(partial(start, [RELEASE / "ray-mesh"]), partial(start, [sys.executable, "-c", poll]))
-    yield ["start-up", "bare Python", "binary"]
-    yield [f"{ours:.1f} ms", f"{python / ours:.0f}×", f"{(RELEASE / 'ray-mesh').stat().st_size / 1e6:.1f} MB"]
+    yield ["start-up", "bare Python"]
+    yield [f"{ours:.1f} ms", f"{python / ours:.0f}×"]
 
 
 def main() -> None:
