@@ -9,6 +9,7 @@ use crate::geometry::Mesh;
 #[derive(Clone, Copy)]
 pub(crate) struct ReadLimits {
     /// Itself, or unpacked.
+    #[cfg_attr(not(feature = "service"), allow(dead_code, reason = "only some readers unpack"))]
     pub(crate) bytes: usize,
     /// After instancing. Tetrahedra count too.
     pub(crate) triangles: usize,

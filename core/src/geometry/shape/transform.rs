@@ -146,6 +146,7 @@ impl Transform {
     }
 
     /// The memory that its numbers take.
+    #[cfg(any(feature = "service", feature = "3mf", feature = "gltf"))]
     pub(crate) fn bytes(&self) -> usize {
         let entries = self.linear.as_flattened().iter().chain(&self.shift).chain([&self.denominator]);
         entries.map(|entry| size_of_val(entry.as_sign_words().1)).sum()
