@@ -1,0 +1,116 @@
+use fastrand::Rng;
+use num_bigint::BigInt;
+use num_traits::{Signed, Zero};
+
+use super::{assert_encloses, awkward, number};
+use crate::number::{Number, Ring, Rough, Worst};
+
+#[test]
+fn rough_numbers_enclose_the_exact_ones() {
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..1500 {
+        let mut values = vec![];
+        for _ in 0..2 {
+            let (ours, plain) = awkward(&mut rng);
+            let near = &plain + &plain / BigInt::from(1_u64 << rng.u8(45..60));
+            values.extend([(Rough::from(&ours), plain), (Rough::from(&Number::from(near.clone())), near)]);
+        }
+        for _ in 0..5 {
+            let ((a, x), (b, y)) = (&values[rng.usize(..values.len())], &values[rng.usize(..values.len())]);
+            values.push(match rng.u8(..3) {
+                0 => (a.plus(b), x + y),
+                1 => (a.minus(b), x - y),
+                _ => (a.times(b), x * y),
+            });
+        }
+        values.iter().for_each(|(rough, exact)| assert_encloses(*rough, exact));
+    }
+}
+
+#[test]
+fn rough_numbers_settle_ordinary_signs() {
+    let [a, b] = ["0.3", "0.299999999999"].map(|text| Rough::from(&number(text)));
+    assert!(a.times(&a).minus(&b.times(&b)).certainly_positive());
+}
+
+#[test]
+fn a_margin_found_beforehand_never_certifies_a_wrong_sign() {
+    fn formula<T: Ring>([a, b, c, d, far]: [T; 5]) -> T {
+        a.minus(&far).times(&b.minus(&far)).minus(&c.minus(&far).times(&d.minus(&far)))
+    }
+    let (mut rng, mut certified) = (Rng::with_seed(8), 0);
+    for _ in 0..3000 {
+        let (unit, off_by) = (awkward(&mut rng).0, Number::scaled(rng.i128(-1..=1), 2, -rng.i32(20..60)));
+        let far = &unit * Number::from(rng.i64(-999..999));
+        let exact = [number("0.6") + off_by, number("0.7"), number("0.3"), number("1.4"), Number::ZERO]
+            .map(|x| x * &unit + &far);
+        let near = exact.each_ref().map(Number::approximate);
+        let reach = near.iter().fold(0.0, |most, x| x.abs().max(most));
+        if formula(near).abs() > formula([Worst::up_to(reach); 5]).margin() {
+            assert_eq!(formula(near).total_cmp(&0.0), formula(exact).sign());
+            certified += 1;
+        }
+    }
+    assert!(certified >= 100, "{certified}");
+}
+
+#[test]
+fn one_margin_covers_two_formulas_whose_results_are_known_to_be_small() {
+    fn offsets<T: Ring>([x, y, far]: &[T; 3]) -> [T; 2] {
+        [x.minus(far), y.times(far).minus(&far.times(far))]
+    }
+    fn area<T: Ring>([a, b]: &[T; 2], [c, d]: &[T; 2]) -> T {
+        a.times(d).minus(&b.times(c))
+    }
+    let (mut rng, mut certified) = (Rng::with_seed(10), 0);
+    for _ in 0..4000 {
+        // The offsets cancel to far less than their inputs, and nearly to one line. Either may have the larger error.
+        let far = Number::scaled(rng.i128(1..999), 7, rng.choice([-9, -2, 0, 3, 9, 180, 190]).unwrap());
+        let step = &far * Number::scaled(1, 3, -rng.i32(0..25));
+        let off_by = &step * Number::scaled(rng.i128(-1..=1), 2, -rng.i32(0..60));
+        let exact = [[&step, &step], [&(&step + &step), &(&step + &step + off_by)]]
+            .map(|[x, y]| [&far + x, &far + y, far.clone()]);
+        let near = exact.each_ref().map(|point| point.each_ref().map(Number::approximate));
+        let most = |values: &[f64]| values.iter().fold(0.0, |most, x| x.abs().max(most));
+        let images = near.each_ref().map(offsets);
+        let worst = Worst::of_both(
+            offsets(&[Worst::up_to(most(near.as_flattened())); 3]),
+            most(images.as_flattened()),
+        );
+        if area(&images[0], &images[1]).abs() > area(&[worst; 2], &[worst; 2]).margin() {
+            assert_eq!(
+                area(&images[0], &images[1]).total_cmp(&0.0),
+                area(&offsets(&exact[0]), &offsets(&exact[1])).sign()
+            );
+            certified += 1;
+        }
+    }
+    assert!(certified >= 100, "{certified}");
+}
+
+#[test]
+fn rough_quotients_roots_and_decimals_agree_with_exact_ones() {
+    let (mut rng, mut rounded) = (Rng::with_seed(11), 0);
+    for _ in 0..3000 {
+        let ((a, x), (b, y)) = (awkward(&mut rng), awkward(&mut rng));
+        if !y.is_zero() {
+            assert_encloses(Rough::from(&a).over(Rough::from(&b)), &(&x / &y));
+        }
+        assert_encloses(Rough::from(&(&a * &a)).sqrt(), &x.abs());
+
+        // At a tie or a power of ten, or a hair from one.
+        let count = rng.u32(1..17);
+        let digits =
+            rng.choice([10_i128.pow(count), rng.clone().i128(1..10_i128.pow(count)) * 10 + 5]).unwrap();
+        let hair = Number::scaled(rng.i128(-1..=1), 3, -rng.i32(0..40));
+        let value = (Number::integer(digits) + hair)
+            * Number::scaled(rng.choice([1, -1]).unwrap(), 10, rng.i32(-30..9));
+        if let Some(quick) = Rough::from(&value).certain_decimal(count as u8) {
+            let half_place = Number::scaled(5, 10, value.decimal_exponent().unwrap() - count as i32);
+            assert!((number(&quick) - &value).abs() < half_place, "{value} to {count}");
+            assert_eq!(number(&quick).to_decimal(99), quick);
+            rounded += 1;
+        }
+    }
+    assert!(rounded >= 200, "{rounded}");
+}

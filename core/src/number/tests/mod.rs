@@ -1,0 +1,58 @@
+//! Helpers for the tests of numbers.
+
+mod arithmetic;
+mod filters;
+mod parsing;
+mod rounding;
+mod storage;
+
+use fastrand::Rng;
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::Zero;
+
+use crate::number::{Compact, Number, PackedNumbers, Rough};
+
+fn number(text: &str) -> Number {
+    text.parse().unwrap()
+}
+
+/// Crowded where `i64`, `i128` and floats run out.
+fn awkward_integer(rng: &mut Rng) -> BigInt {
+    let size = match rng.u8(..4) {
+        0 => BigInt::from(10).pow(rng.choice([0, 1, 6, 18, 19, 38, 39, 155, 310]).unwrap()),
+        1 => BigInt::from(rng.u64(..)) << rng.u8(..80),
+        _ => {
+            BigInt::from(1)
+                << rng.choice([0, 1, 31, 53, 63, 64, 126, 127, 128, 500, 900, 1030, 1100]).unwrap()
+        }
+    };
+    (size + rng.choice([0, 0, 1, -1]).unwrap()) * if rng.bool() { 1 } else { -1 }
+}
+
+fn awkward(rng: &mut Rng) -> (Number, BigRational) {
+    let (above, below) = (awkward_integer(rng), awkward_integer(rng));
+    let below = if below.is_zero() || rng.u8(..4) == 0 { 1.into() } else { below };
+    (Number::ratio(above.clone(), below.clone()), BigRational::new(above, below))
+}
+
+fn assert_encloses(rough: Rough, exact: &BigRational) {
+    let bound = |float: f64| BigRational::from_float(float);
+    assert!(bound(rough.lower()).is_none_or(|lower| lower <= *exact), "{rough:?} is above {exact}");
+    assert!(bound(rough.upper()).is_none_or(|upper| upper >= *exact), "{rough:?} is below {exact}");
+    assert!(
+        rough.certain_sign().is_none_or(|sign| sign == exact.cmp(&Zero::zero())),
+        "{rough:?} for {exact}"
+    );
+}
+
+fn assert_packs(numbers: &[Compact]) {
+    let packed: PackedNumbers = numbers.iter().cloned().collect();
+    for (index, number) in numbers.iter().enumerate() {
+        assert!(
+            packed.exact(index) == number.exact() && packed.get(index).identity() == number.identity(),
+            "{number:?}"
+        );
+        assert_encloses(Rough::near(packed.approximate(index)), &(&number.exact()).into());
+    }
+}
