@@ -3,83 +3,131 @@
 //! The calling thread always works on its own job, and borrows helpers only while some are free. So no call queues
 //! behind another, as it would in a shared pool. Results come in the order of the work, whoever did it.
 
+use std::convert::Infallible;
 use std::ops::Range;
 use std::panic::resume_unwind;
-use std::sync::LazyLock;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::thread::{self, Scope, ScopedJoinHandle};
+use std::sync::atomic::{AtomicIsize, AtomicUsize};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::thread;
 
-static IDLE_HELPERS: LazyLock<AtomicUsize> =
-    LazyLock::new(|| AtomicUsize::new(thread::available_parallelism().map_or(0, |cpus| cpus.get() - 1)));
+/// The fewest triangles for which a pass takes much longer than starting a thread.
+pub(crate) const WORTH_A_THREAD: usize = 20_000;
 
-struct Helper;
+/// It is below 0 for a while if a thread stops waiting when its CPU is on loan.
+static IDLE_CPUS: LazyLock<AtomicIsize> = LazyLock::new(|| {
+    AtomicIsize::new(thread::available_parallelism().map_or(0, |cpus| cpus.get() as isize - 1))
+});
 
-impl Drop for Helper {
-    fn drop(&mut self) {
-        IDLE_HELPERS.fetch_add(1, Relaxed);
+/// A change to [`IDLE_CPUS`] that is undone when this is dropped.
+struct Loan(isize);
+
+impl Loan {
+    fn taken() -> Option<Self> {
+        IDLE_CPUS.fetch_update(Relaxed, Relaxed, |idle| (idle > 0).then(|| idle - 1)).ok().map(|_| Self(-1))
+    }
+
+    fn given() -> Self {
+        IDLE_CPUS.fetch_add(1, Relaxed);
+        Self(1)
     }
 }
 
-pub(crate) fn has_idle_helper() -> bool {
-    IDLE_HELPERS.load(Relaxed) > 0
+impl Drop for Loan {
+    fn drop(&mut self) {
+        IDLE_CPUS.fetch_sub(self.0, Relaxed);
+    }
 }
 
-fn lend<'scope, T: Send + 'scope>(
-    scope: &'scope Scope<'scope, '_>,
-    work: &'scope (impl Fn() -> T + Sync),
-) -> Option<ScopedJoinHandle<'scope, T>> {
-    IDLE_HELPERS.fetch_update(Relaxed, Relaxed, |idle| idle.checked_sub(1)).ok()?;
-    let helper = Helper;
-    let work = move || {
-        let _until_done = helper;
-        work()
+pub(crate) fn has_idle_cpu() -> bool {
+    IDLE_CPUS.load(Relaxed) > 0
+}
+
+/// Calls `turn` up to `count` times, until it returns false. A CPU that falls idle meanwhile joins in.
+fn take_turns(count: usize, turn: &(dyn Fn() -> bool + Sync)) {
+    let left = AtomicUsize::new(count);
+    let claim = || left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok();
+    let take = || {
+        if !turn() {
+            left.store(0, Relaxed);
+        }
     };
-    thread::Builder::new().spawn_scoped(scope, work).ok()
+    let help = |_until_done: Loan| {
+        while claim() {
+            take();
+        }
+    };
+    thread::scope(|scope| {
+        let mut helpers = Vec::new();
+        while claim() {
+            while helpers.len() < left.load(Relaxed)
+                && let Some(loan) = Loan::taken()
+                && let Ok(helper) = thread::Builder::new().spawn_scoped(scope, move || help(loan))
+            {
+                helpers.push(helper);
+            }
+            take();
+        }
+        for helper in helpers {
+            let _while_waiting = Loan::given();
+            helper.join().unwrap_or_else(|panic| resume_unwind(panic));
+        }
+    });
 }
 
-fn finish<T>(helper: ScopedJoinHandle<T>) -> T {
-    helper.join().unwrap_or_else(|panic| resume_unwind(panic))
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Does `work` on each of `jobs`. The earliest error wins.
+pub(crate) fn map_jobs<J, T: Send, E: Send>(
+    jobs: impl ExactSizeIterator<Item = J> + Send,
+    work: impl Fn(J) -> Result<T, E> + Sync,
+) -> Result<Vec<T>, E> {
+    let (count, jobs, done) = (jobs.len(), Mutex::new(jobs.enumerate()), Mutex::new(Vec::new()));
+    take_turns(count, &|| {
+        let Some((turn, job)) = lock(&jobs).next() else { return false };
+        let outcome = work(job);
+        let (is_ok, mut done) = (outcome.is_ok(), lock(&done));
+        let place = done.partition_point(|&(earlier, _)| earlier < turn);
+        done.insert(place, (turn, outcome));
+        is_ok
+    });
+    lock(&done).drain(..).map(|(_, outcome)| outcome).collect()
 }
 
 /// Runs both, at the same time if the job `is_large`.
-pub(crate) fn join<A, B: Send>(
+pub(crate) fn join<A: Send, B: Send>(
     is_large: bool,
-    first: impl FnOnce() -> A,
-    second: impl Fn() -> B + Sync,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    thread::scope(|scope| {
-        let helper = is_large.then(|| lend(scope, &second)).flatten();
-        (first(), helper.map_or_else(&second, finish))
-    })
+    let (mut first, mut second, mut a, mut b) = (Some(first), Some(second), None, None);
+    let mut jobs: [&mut (dyn FnMut() + Send); 2] =
+        [&mut || a = first.take().map(|job| job()), &mut || b = second.take().map(|job| job())];
+    if is_large {
+        for_each(jobs.iter_mut(), |job| job());
+    } else {
+        jobs.iter_mut().for_each(|job| job());
+    }
+    a.zip(b).expect("both have run")
 }
 
-/// Does `work` on each run of up to `run` indices below `count`. The earliest error wins.
+/// [`map_jobs`] for work that cannot fail, such as filling each chunk of a list.
+pub(crate) fn for_each<J>(jobs: impl ExactSizeIterator<Item = J> + Send, work: impl Fn(J) + Sync) {
+    let Ok(_) = map_jobs(jobs, |job| {
+        work(job);
+        Ok::<_, Infallible>(())
+    });
+}
+
+/// Does `work` on each run of up to `run` indices below `count`.
 pub(crate) fn map_runs<T: Send, E: Send>(
     count: usize,
     run: usize,
     work: impl Fn(Range<usize>) -> Result<T, E> + Sync,
 ) -> Result<Vec<T>, E> {
-    let (runs, next) = (count.div_ceil(run), AtomicUsize::new(0));
-    let take_turns = || {
-        let mut done = Vec::new();
-        while let Some(turn) = Some(next.fetch_add(1, Relaxed)).filter(|&turn| turn < runs) {
-            let outcome = work(turn * run..count.min((turn + 1) * run));
-            if outcome.is_err() {
-                next.store(runs, Relaxed);
-            }
-            done.push((turn, outcome));
-        }
-        done
-    };
-    let mut done = thread::scope(|scope| {
-        let helpers: Vec<_> = (1..runs).map_while(|_| lend(scope, &take_turns)).collect();
-        let mut done = take_turns();
-        done.extend(helpers.into_iter().flat_map(finish));
-        done
-    });
-    done.sort_unstable_by_key(|(turn, _)| *turn);
-    done.into_iter().map(|(_, outcome)| outcome).collect()
+    map_jobs((0..count).step_by(run).map(|start| start..count.min(start + run)), work)
 }
 
 /// The result of `work` for each index below `count`, in order.
@@ -92,4 +140,11 @@ pub(crate) fn map<T: Send, E: Send>(
     let mut all = Vec::with_capacity(count);
     runs.into_iter().for_each(|run| all.extend(run));
     Ok(all)
+}
+
+/// [`map`] for work that is short and cannot fail.
+pub(crate) fn fill<T: Send>(list: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+    for_each(list.chunks_mut(WORTH_A_THREAD).enumerate(), |(run, items)| {
+        (run * WORTH_A_THREAD..).zip(items).for_each(|(index, item)| work(index, item));
+    });
 }

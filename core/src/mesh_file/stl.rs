@@ -1,7 +1,6 @@
 //! STL. Stored normals are passed over: the order of the corners decides the side.
 
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -13,7 +12,7 @@ use super::text::{Text, is};
 use super::{Reading, SurfaceFile};
 use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
-use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::mesh::indexed::{IndexedMesh, VertexNumbers};
 use crate::geometry::{Mesh, Vertices};
 use crate::number::Compact;
 use crate::parallel;
@@ -62,28 +61,36 @@ type Corner = [u32; 3];
 
 /// Numbers distinct corners in the order that they come.
 struct Numbering {
-    table: HashTable<(Corner, u32)>,
+    corners: Vec<Corner>,
+    table: HashTable<u32>,
     hasher: RandomState,
 }
 
 impl Numbering {
     fn with_capacity(capacity: usize) -> Self {
-        Self { table: HashTable::with_capacity(capacity), hasher: RandomState::default() }
+        Self {
+            corners: Vec::with_capacity(capacity),
+            table: HashTable::with_capacity(capacity),
+            hasher: RandomState::default(),
+        }
     }
 
     #[inline(always)]
     fn number(&mut self, corner: Corner) -> u32 {
-        let hash = |[x, y, z]: Corner| {
-            self.hasher.hash_one(u128::from(x) << 64 | u128::from(y) << 32 | u128::from(z))
-        };
-        let next = self.table.len() as u32;
-        self.table.entry(hash(corner), |it| it.0 == corner, |it| hash(it.0)).or_insert((corner, next)).get().1
+        let Self { corners, table, hasher } = self;
+        let hash =
+            |[x, y, z]: Corner| hasher.hash_one(u128::from(x) << 64 | u128::from(y) << 32 | u128::from(z));
+        if let Some(&number) = table.find(hash(corner), |&it| corners[it as usize] == corner) {
+            return number;
+        }
+        corners.push(corner);
+        *table.insert_unique(hash(corner), corners.len() as u32 - 1, |&it| hash(corners[it as usize])).get()
     }
 }
 
 /// The distinct corners of some facets, and the facets over those. `first` is where the facets start in the file.
 fn merged(facets: &[[u8; FACET]], first: usize) -> Result<(Vec<Corner>, Vec<[u16; 3]>)> {
-    let (mut numbering, mut corners) = (Numbering::with_capacity(facets.len()), Vec::new());
+    let mut numbering = Numbering::with_capacity(facets.len());
     let mut triangles = vec![[0; 3]; facets.len()];
     for (index, (facet, triangle)) in facets.iter().zip(&mut triangles).enumerate() {
         for (number, start) in triangle.iter_mut().zip([12, 24, 36]) {
@@ -91,15 +98,14 @@ fn merged(facets: &[[u8; FACET]], first: usize) -> Result<(Vec<Corner>, Vec<[u16
             let bits = |axis: usize| (f32::from_le_bytes(facet[start..].as_chunks().0[axis]) + 0.0).to_bits();
             let corner = [bits(0), bits(1), bits(2)];
             *number = numbering.number(corner) as u16;
-            if usize::from(*number) == corners.len() {
-                if let Some(axis) = corner.iter().position(|&bits| !f32::from_bits(bits).is_finite()) {
-                    return Err(not_finite(Place::Byte(first + FACET * index + start + 4 * axis)));
-                }
-                corners.push(corner);
+            if usize::from(*number) + 1 == numbering.corners.len()
+                && let Some(axis) = corner.iter().position(|&bits| !f32::from_bits(bits).is_finite())
+            {
+                return Err(not_finite(Place::Byte(first + FACET * index + start + 4 * axis)));
             }
         }
     }
-    Ok((corners, triangles))
+    Ok((numbering.corners, triangles))
 }
 
 /// A file repeats each vertex about six times. Most repeats come soon, so they are merged within runs first, whose
@@ -113,25 +119,27 @@ fn read_binary(file: &[u8], reading: &Reading) -> Result<Mesh> {
     let runs = parallel::map_runs(facets.len(), RUN, |run| {
         deadline.check().and_then(|()| merged(&facets[run.clone()], HEADER + 4 + FACET * run.start))
     })?;
-    let (mut vertices, mut triangles) = (Vertices::default(), Vec::with_capacity(facets.len()));
-    let mut numbering = Numbering::with_capacity(facets.len() / 2 + 8);
+    let (mut numbering, mut numbered) = (Numbering::with_capacity(facets.len() / 2 + 8), Vec::new());
     for (corners, own) in runs {
         deadline.check()?;
-        let numbers: Vec<u32> = corners.iter().map(|&corner| numbering.number(corner)).collect();
-        for (&[x, y, z], &number) in corners.iter().zip(&numbers) {
-            let exact = |bits| Compact::binary(f32::from_bits(bits).into()).expect("it is finite");
-            if number as usize == vertices.len() {
-                vertices.push([exact(x), exact(y), exact(z)]);
-            }
-        }
-        let number = |own: u16| numbers[usize::from(own)];
-        triangles.extend(own.iter().map(|&[a, b, c]| [number(a), number(b), number(c)]));
+        numbered.push((corners.iter().map(|&corner| numbering.number(corner)).collect::<Vec<_>>(), own));
     }
+    let corners = std::mem::take(&mut numbering.corners);
     drop(numbering);
+    let (mut vertices, mut triangles) = (Vertices::default(), Vec::with_capacity(facets.len()));
+    let exact = |bits| Compact::binary(f32::from_bits(bits).into()).expect("it is finite");
+    let store_vertices =
+        || corners.into_iter().for_each(|[x, y, z]| vertices.push([exact(x), exact(y), exact(z)]));
+    let store_triangles = || {
+        for (numbers, own) in numbered {
+            let number = |own: u16| numbers[usize::from(own)];
+            triangles.extend(own.iter().map(|&[a, b, c]| [number(a), number(b), number(c)]));
+        }
+    };
+    parallel::join(facets.len() > parallel::WORTH_A_THREAD, store_vertices, store_triangles);
     vertices.check_indices("triangles", &triangles)?;
     let mut mesh = IndexedMesh::new(vertices, triangles);
-    mesh.labels.corners =
-        Some(Arc::new((0..facets.len() as u32).map(|face| [3 * face, 3 * face + 1, 3 * face + 2]).collect()));
+    mesh.labels.corners = VertexNumbers::InOrder;
     (mesh.labels.vertex_count, mesh.has_distinct_vertices) = (3 * facets.len(), true);
     Ok(mesh.into())
 }

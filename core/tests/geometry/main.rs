@@ -10,5 +10,6 @@ mod plain;
 mod plain_solids;
 mod rays;
 mod scenes;
+mod sheets;
 mod solids;
 mod welding;

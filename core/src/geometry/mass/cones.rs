@@ -31,6 +31,36 @@ impl IndexedMesh {
         })?;
         Moments::total(sums, deadline)
     }
+
+    /// What the cones from one apex have more than those from another: a tetrahedron between the two and each side of
+    /// each triangle. All but those along a border cancel, so few need the first apex, whose numbers may be long.
+    fn wedges(
+        &self,
+        [to, from]: [&Point; 2],
+        sign: impl Fn(usize) -> i8 + Sync,
+        deadline: Deadline,
+    ) -> Result<Moments<Number>> {
+        let topology = self.topology(deadline)?;
+        let runs = parallel::map_runs(self.triangles.len(), RUN, |run| {
+            let mut sums = LongSums::new(Weighting::Signed, deadline);
+            for triangle in run.filter(|&triangle| sign(triangle) != 0) {
+                let cancels = |(other, agrees): (usize, bool)| {
+                    sign(other) == if agrees { sign(triangle) } else { -sign(triangle) }
+                };
+                for side in (0..3).filter(|&side| !topology.across(triangle, side).is_some_and(cancels)) {
+                    let [a, b] = &[side, (side + 1) % 3]
+                        .map(|corner| self.vertices.point(self.triangles[triangle][corner]));
+                    sums.include(
+                        triangle,
+                        if sign(triangle) > 0 { [to, from, a, b] } else { [to, from, b, a] },
+                        &mut (),
+                    )?;
+                }
+            }
+            sums.finish()
+        });
+        Moments::total(runs?, deadline)
+    }
 }
 
 impl Mesh {
@@ -65,27 +95,18 @@ impl Mesh {
     ) -> Result<Moments<Number>> {
         let Some((first, apex_vertex)) = self.plainest() else { return Ok(Moments::ZERO) };
         let (apex, mut sums) = (first.point(apex_vertex), Vec::new());
-        for instance in self.instances() {
+        for instance in self.instances().iter().filter(|it| !it.mesh.triangles.is_empty()) {
             let sign = |triangle: usize| sign(instance.first.triangle + triangle);
-            let own = if std::ptr::eq(instance, first) {
-                instance.mesh.cones(apex_vertex, sign, deadline)?
-            } else {
+            let is_first = std::ptr::eq(instance, first);
+            let own_apex = if is_first { apex_vertex } else { instance.mesh.vertices.plainest() };
+            let mut own = instance.mesh.cones(own_apex, sign, deadline)?;
+            if !is_first {
                 let apex =
                     instance.placement.as_ref().map_or_else(|| apex.clone(), |it| it.to_frame.apply(&apex));
-                let runs = parallel::map_runs(instance.mesh.triangles.len(), RUN, |run| {
-                    let mut sums = LongSums::new(Weighting::Signed, deadline);
-                    for triangle in run.filter(|&triangle| sign(triangle) != 0) {
-                        let [a, b, c] = &instance.mesh.corners(triangle);
-                        sums.include(
-                            triangle,
-                            if sign(triangle) > 0 { [&apex, a, b, c] } else { [&apex, a, c, b] },
-                            &mut (),
-                        )?;
-                    }
-                    sums.finish()
-                });
-                Moments::total(runs?, deadline)?
-            };
+                let wedges =
+                    instance.mesh.wedges([&apex, &instance.mesh.vertices.point(own_apex)], sign, deadline)?;
+                own = Moments::total(vec![own, wedges], deadline)?;
+            }
             sums.push(if let Some(placement) = &instance.placement {
                 own.placed(&placement.to_world)
             } else {

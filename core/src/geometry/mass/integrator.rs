@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::moments::{Moments, Weighting, means};
+use super::short_sums::{self, ShortSums};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::mesh::vertices::Vertices;
@@ -15,62 +16,77 @@ use crate::number::{Exact, Grid, Integer, Number, PackedNumbers, Rough, Wide, ov
 
 /// Integer sums move into rationals after this many cells, before they can overflow.
 const BATCH: usize = 1 << 12;
+const _: () = assert!(BATCH <= short_sums::MOST_CELLS);
 
-/// An integer type for coordinates and densities below `2^BITS`.
-trait GridInteger: Exact + Copy {
+/// Sums over cells whose coordinates and densities are below `2^BITS`.
+trait Sums {
     const BITS: u32;
-    type Sum: Exact;
+    type Integer: Exact + Copy;
 
+    fn zero() -> Self;
+    fn integer(steps: i128) -> Self::Integer;
+    fn add(&mut self, weighting: Weighting, cell: &Cell<Self::Integer>, density: Option<Self::Integer>);
+    fn moments(self) -> Moments<impl Exact>;
+}
+
+impl Sums for ShortSums {
+    const BITS: u32 = short_sums::BITS;
+    type Integer = i128;
+
+    fn zero() -> Self {
+        Self::default()
+    }
+
+    #[inline(always)]
+    fn integer(steps: i128) -> i128 {
+        // Showing the compiler how short it is saves multiplications.
+        const SPARE: u32 = 63 - short_sums::BITS;
+        ((steps as i64) << SPARE >> SPARE).into()
+    }
+
+    #[inline(always)]
+    fn add(&mut self, weighting: Weighting, cell: &Cell<i128>, density: Option<i128>) {
+        self.include(weighting, cell.corners, *cell.determinant, density);
+    }
+
+    fn moments(self) -> Moments<impl Exact> {
+        self.total()
+    }
+}
+
+struct WideSums<const BITS: u32, const WORDS: usize, const SUM_WORDS: usize>(Moments<Wide<SUM_WORDS>>);
+type MiddleSums = WideSums<80, 4, 8>;
+type WidestSums = WideSums<126, 7, 13>;
+
+impl<const BITS: u32, const WORDS: usize, const SUM_WORDS: usize> Sums for WideSums<BITS, WORDS, SUM_WORDS> {
     /// A determinant is six products of three differences, and a second mean is 20 products of two coordinates.
-    const FITS: () = {
-        let (determinant, mean) = (3 * (Self::BITS + 1) + 3, 2 * Self::BITS + 5);
-        assert!(determinant < 8 * size_of::<Self>() as u32 && mean < 8 * size_of::<Self>() as u32);
-        assert!(determinant + Self::BITS + mean + BATCH.ilog2() < 8 * size_of::<Self::Sum>() as u32);
+    const BITS: u32 = {
+        let (determinant, mean) = (3 * (BITS + 1) + 3, 2 * BITS + 5);
+        assert!(determinant < 64 * WORDS as u32 && mean < 64 * WORDS as u32);
+        assert!(determinant + BITS + mean + BATCH.ilog2() < 64 * SUM_WORDS as u32);
+        BITS
     };
+    type Integer = Wide<WORDS>;
 
-    fn from_steps(steps: i128) -> Self;
-    fn widen(&self) -> Self::Sum;
-}
-
-impl GridInteger for i128 {
-    const BITS: u32 = 38;
-    type Sum = Wide<4>;
-
-    #[inline]
-    fn from_steps(steps: i128) -> Self {
-        // Showing the compiler that it is short saves multiplications.
-        (steps as i64).into()
+    fn zero() -> Self {
+        Self(Moments::ZERO)
     }
 
     #[inline]
-    fn widen(&self) -> Wide<4> {
-        (*self).into()
+    fn integer(steps: i128) -> Wide<WORDS> {
+        steps.into()
+    }
+
+    #[inline]
+    fn add(&mut self, weighting: Weighting, cell: &Cell<Wide<WORDS>>, density: Option<Wide<WORDS>>) {
+        let (means, density) = (means(cell.corners), density.map(|it| it.widen()));
+        self.0.include(weighting, &cell.determinant.widen(), density, |index| means[index].widen());
+    }
+
+    fn moments(self) -> Moments<impl Exact> {
+        self.0
     }
 }
-
-macro_rules! wide_grid_integer {
-    ($bits:literal bits in $words:literal words, with sums in $sum_words:literal) => {
-        impl GridInteger for Wide<$words> {
-            const BITS: u32 = $bits;
-            type Sum = Wide<$sum_words>;
-
-            #[inline]
-            fn from_steps(steps: i128) -> Self {
-                steps.into()
-            }
-
-            #[inline]
-            fn widen(&self) -> Self::Sum {
-                Wide::widen(self)
-            }
-        }
-    };
-}
-
-wide_grid_integer!(80 bits in 4 words, with sums in 8);
-wide_grid_integer!(126 bits in 7 words, with sums in 13);
-
-const _: [(); 3] = [i128::FITS, Wide::<4>::FITS, Wide::<7>::FITS];
 
 /// One tetrahedron, measured in some unit.
 pub(crate) struct Cell<'a, T> {
@@ -101,7 +117,7 @@ pub(crate) struct Integrator<'a> {
 
 impl<'a> Integrator<'a> {
     pub(crate) fn new(vertices: &'a Vertices, weighting: Weighting<'a>) -> Self {
-        let widths = [<i128 as GridInteger>::BITS, Wide::<4>::BITS, Wide::<7>::BITS];
+        let widths = [ShortSums::BITS, MiddleSums::BITS, WidestSums::BITS];
         let [a, b, c] = vertices.grids(widths);
         let [d, e, f] = Grid::fit_each(weighting.densities().unwrap_or(&PackedNumbers::default()), widths);
         Self { vertices, weighting, grids: [[a, d], [b, e], [c, f]] }
@@ -115,9 +131,9 @@ impl<'a> Integrator<'a> {
         visitor: &mut impl Visitor,
     ) -> Result<Moments<Number>> {
         let mut long = LongSums::new(self.weighting, deadline);
-        let mut narrow = GridSums::<i128>::new(self, &self.grids[0]);
-        let mut wide = GridSums::<Wide<4>>::new(self, &self.grids[1]);
-        let mut widest = GridSums::<Wide<7>>::new(self, &self.grids[2]);
+        let mut narrow = GridSums::<ShortSums>::new(self, &self.grids[0]);
+        let mut wide = GridSums::<MiddleSums>::new(self, &self.grids[1]);
+        let mut widest = GridSums::<WidestSums>::new(self, &self.grids[2]);
         for (turn, (index, cell)) in cells.enumerate() {
             if turn % 1024 == 0 {
                 deadline.check()?;
@@ -187,19 +203,19 @@ impl<'a> LongSums<'a> {
     }
 }
 
-struct GridSums<'a, T: GridInteger> {
+struct GridSums<'a, S> {
     integrator: &'a Integrator<'a>,
     grids: &'a [Grid; 2],
     volume_unit: Unit,
-    sums: Moments<T::Sum>,
+    sums: S,
     cells_in_sums: usize,
 }
 
-impl<'a, T: GridInteger> GridSums<'a, T> {
+impl<'a, S: Sums> GridSums<'a, S> {
     fn new(integrator: &'a Integrator<'a>, grids: &'a [Grid; 2]) -> Self {
         let cube = grids[0].unit() * grids[0].unit() * grids[0].unit();
         let volume_unit = (cube.clone(), Rough::from(&cube));
-        Self { integrator, grids, volume_unit, sums: Moments::ZERO, cells_in_sums: 0 }
+        Self { integrator, grids, volume_unit, sums: S::zero(), cells_in_sums: 0 }
     }
 
     /// Does nothing, and returns `None`, unless the cell and its density are on the grid.
@@ -207,24 +223,27 @@ impl<'a, T: GridInteger> GridSums<'a, T> {
     fn include(
         &mut self,
         index: usize,
-        cell: [u32; 4],
+        [a, b, c, d]: [u32; 4],
         visitor: &mut impl Visitor,
         total: &mut Moments<Number>,
     ) -> Option<()> {
         let (Integrator { vertices, weighting, .. }, [grid, density_grid]) = (self.integrator, self.grids);
-        let mut corners = [[T::ZERO; 3]; 4];
-        for (corner, vertex) in corners.iter_mut().zip(cell) {
-            let [x, y, z] = vertices.steps(vertex, grid)?;
-            *corner = [T::from_steps(x), T::from_steps(y), T::from_steps(z)];
-        }
+        let steps = [
+            vertices.steps(a, grid)?,
+            vertices.steps(b, grid)?,
+            vertices.steps(c, grid)?,
+            vertices.steps(d, grid)?,
+        ];
+        let corner =
+            |at: usize| [S::integer(steps[at][0]), S::integer(steps[at][1]), S::integer(steps[at][2])];
         let density = match weighting.densities() {
-            Some(densities) => Some(T::from_steps(density_grid.steps_at(densities, index)?).widen()),
+            Some(densities) => Some(S::integer(density_grid.steps_at(densities, index)?)),
             None => None,
         };
-        let ([a, b, c, d], means) = (&corners, means(&corners));
-        let determinant = orient3d(a, b, c, d);
-        visitor.visit(Cell { index, corners: &corners, determinant: &determinant, unit: &self.volume_unit });
-        self.sums.include(*weighting, &determinant.widen(), density, |index| means[index].widen());
+        let corners @ [a, b, c, d] = &[corner(0), corner(1), corner(2), corner(3)];
+        let cell = Cell { index, corners, determinant: &orient3d(a, b, c, d), unit: &self.volume_unit };
+        self.sums.add(*weighting, &cell, density);
+        visitor.visit(cell);
         self.cells_in_sums += 1;
         if self.cells_in_sums == BATCH {
             self.move_into(total);
@@ -234,7 +253,7 @@ impl<'a, T: GridInteger> GridSums<'a, T> {
 
     fn move_into(&mut self, total: &mut Moments<Number>) {
         if std::mem::take(&mut self.cells_in_sums) > 0 {
-            let sums = std::mem::replace(&mut self.sums, Moments::ZERO);
+            let sums = std::mem::replace(&mut self.sums, S::zero()).moments();
             total.include_sums(&sums, &self.grids[0].unit(), &self.grids[1].unit());
         }
     }

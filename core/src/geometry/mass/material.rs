@@ -64,15 +64,19 @@ impl Solid<'_> {
         let (own, placement) = world.in_own_frame();
         let material =
             Material { mesh: &own, second: None, is_consistently_wound: [self.is_consistently_wound; 2] };
-        let mut measures = material.measure(
-            world,
-            placement.map(|it| &it.to_world),
-            density,
-            significant_digits,
-            deadline,
-        )?;
-        measures.shell_count = own.topology(deadline)?.shells().first_triangles.len();
-        if self.is_consistently_wound && own.has_negative_sum(deadline)? {
+        let (topology, map) = (own.topology(deadline)?, placement.map(|it| &it.to_world));
+        let (measures, (shell_count, is_negative)) = parallel::join(
+            own.is_large(),
+            || material.measure(world, map, density, significant_digits, deadline),
+            || {
+                (
+                    topology.shells().first_triangles.len(),
+                    self.is_consistently_wound.then(|| own.has_negative_sum(deadline)),
+                )
+            },
+        );
+        let mut measures = MaterialMeasures { shell_count, ..measures? };
+        if is_negative.transpose()? == Some(true) {
             measures.signed_volume = -measures.signed_volume;
         }
         Ok(measures)
@@ -164,8 +168,12 @@ impl Material<'_> {
     ) -> Result<MaterialMeasures> {
         let (outline, apex) = (self.outline(deadline)?, self.mesh.apex());
         let mut bits = 128 + 4 * i32::from(digits);
-        let mut runs = self.sum_pieces(&outline, world, &apex, bits, digits, deadline)?;
-        let mut signs = outline.signs.clone();
+        let (signs, runs) = parallel::join(
+            self.mesh.is_large(),
+            || outline.signs_of_unmet(deadline),
+            || self.sum_pieces(&outline, world, &apex, bits, digits, deadline),
+        );
+        let (mut signs, mut runs) = (signs?, runs?);
         runs.iter().flat_map(|run| &run.whole).for_each(|&(triangle, sign)| signs[triangle] = sign);
         let whole = self.mesh.cones(|triangle| signs[triangle], deadline)?;
         let area = runs

@@ -8,5 +8,6 @@ pub(crate) mod material;
 pub(crate) mod moments;
 pub(crate) mod outline;
 mod pieces;
+mod short_sums;
 pub(crate) mod solid_measures;
 pub(crate) mod tetrahedra;

@@ -39,7 +39,7 @@ impl<'a> Weighting<'a> {
 const PAIRS: [(usize, usize); 6] = [(0, 0), (1, 1), (2, 2), (1, 2), (0, 2), (0, 1)];
 
 /// A tetrahedron's means of x (times 4) on each axis, then of x·y (times 20) on each pair of axes.
-#[inline]
+#[inline(always)]
 pub(crate) fn means<T: Ring>([a, b, c, d]: &[[T; 3]; 4]) -> [T; 9] {
     let total = add(&add(a, b), &add(c, d));
     let second = |pair: usize| {
@@ -55,7 +55,7 @@ pub(crate) fn means<T: Ring>([a, b, c, d]: &[[T; 3]; 4]) -> [T; 9] {
 pub(crate) struct Moments<T> {
     pub(crate) determinant: T,
     pub(crate) absolute_determinant: T,
-    weight: T,
+    pub(super) weight: T,
     /// The weighted sums of [`means`].
     pub(crate) means: [T; 9],
 }

@@ -39,9 +39,7 @@ pub(super) struct Outline<'a> {
     material: &'a Material<'a>,
     /// Each pair of triangles that meet, both ways round, ascending.
     pairs: Vec<[u32; 2]>,
-    /// The signs of the triangles that meet no other.
-    pub(super) signs: Vec<i8>,
-    /// The others, each with where its pairs start.
+    /// The triangles that meet others, each with where its pairs start.
     met: Vec<(u32, u32)>,
 }
 
@@ -130,18 +128,7 @@ impl Material<'_> {
         pairs.sort_unstable();
         let starts = (0..pairs.len()).filter(|&at| at == 0 || pairs[at - 1][0] != pairs[at][0]);
         let met: Vec<(u32, u32)> = starts.map(|at| (pairs[at][0], at as u32)).collect();
-
-        let patches = self.mesh.patches(met.iter().map(|&(triangle, _)| triangle as usize), deadline)?;
-        let sign = |patch: usize| {
-            Ok::<_, Error>(self.sign(self.windings_beside(patches.first_triangles[patch], deadline)?))
-        };
-        let of_patch = parallel::map(patches.first_triangles.len(), sign)?;
-        let signs = patches
-            .of_triangle
-            .iter()
-            .map(|&patch| of_patch.get(patch as usize).copied().unwrap_or(0))
-            .collect();
-        Ok(Outline { material: self, pairs, signs, met })
+        Ok(Outline { material: self, pairs, met })
     }
 }
 
@@ -154,6 +141,22 @@ struct Face {
 }
 
 impl Outline<'_> {
+    /// The sign of each triangle that meets no other, and 0 for the rest.
+    pub(super) fn signs_of_unmet(&self, deadline: Deadline) -> Result<Vec<i8>> {
+        let (material, met) = (self.material, self.met.iter().map(|&(triangle, _)| triangle as usize));
+        let patches = material.mesh.patches(met, deadline)?;
+        let of_patch = parallel::map(patches.first_triangles.len(), |patch| {
+            material
+                .windings_beside(patches.first_triangles[patch], deadline)
+                .map(|windings| material.sign(windings))
+        })?;
+        Ok(patches
+            .of_triangle
+            .iter()
+            .map(|&patch| of_patch.get(patch as usize).copied().unwrap_or(0))
+            .collect())
+    }
+
     /// How many triangles meet others.
     pub(super) fn met_count(&self) -> usize {
         self.met.len()

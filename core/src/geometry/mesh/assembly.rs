@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::indexed::{IndexedMesh, Labels};
+use super::indexed::{IndexedMesh, Labels, VertexNumbers};
 use super::instance::{Instance, Offsets, Placement};
 use super::topology::Topology;
 use super::vertices::Vertices;
@@ -195,6 +195,11 @@ impl Mesh {
         self.instances.last().map_or(0, |last| last.first.triangle + last.mesh.triangles.len())
     }
 
+    /// Whether a pass over it is worth a thread.
+    pub(crate) fn is_large(&self) -> bool {
+        self.triangle_count() > parallel::WORTH_A_THREAD
+    }
+
     pub(crate) fn stored_vertex_count(&self) -> usize {
         self.instances.last().map_or(0, |last| last.first.vertex as usize + last.mesh.vertices.len())
     }
@@ -315,10 +320,9 @@ impl Mesh {
     pub(crate) fn prepare<T: Send>(
         &self,
         deadline: Deadline,
-        other: impl Fn() -> Result<T> + Sync,
+        other: impl FnOnce() -> Result<T> + Send,
     ) -> Result<T> {
-        const WORTH_A_THREAD: usize = 20_000;
-        let is_unbuilt = self.instance_tree.get().is_none() && self.triangle_count() > WORTH_A_THREAD;
+        let is_unbuilt = self.instance_tree.get().is_none() && self.is_large();
         // The trees take longer, and can use the helper once that is done.
         let (trees, other) = parallel::join(is_unbuilt, || self.instance_tree(deadline).map(drop), other);
         other.and_then(|other| trees.map(|()| other))
@@ -345,8 +349,9 @@ impl Mesh {
         }
         labels.faces =
             Some(Arc::new((0..triangles.len()).map(|triangle| self.face_of(triangle) as u32).collect()));
-        labels.corners =
-            Some(Arc::new((0..triangles.len()).map(|triangle| self.vertex_numbers(triangle)).collect()));
+        labels.corners = VertexNumbers::Listed(Arc::new(
+            (0..triangles.len()).map(|triangle| self.vertex_numbers(triangle)).collect(),
+        ));
         let mut flat = IndexedMesh::new(vertices, triangles);
         flat.labels = labels;
         Ok(Arc::new(flat))

@@ -9,7 +9,8 @@ use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::spatial::bvh::Bvh;
-use crate::geometry::spatial::snug::SnugBvh;
+use crate::geometry::spatial::nearest_first::NearestFirst;
+use crate::geometry::spatial::oriented_box::OrientedBox;
 use crate::geometry::vector::{Point, normal};
 use crate::lazy::Lazy;
 use crate::number::{Rough, Signed};
@@ -26,7 +27,8 @@ pub(crate) struct IndexedMesh {
     /// Whether no two vertices are known to share a position.
     pub(crate) has_distinct_vertices: bool,
     bvh: Lazy<Bvh>,
-    snug_bvh: Lazy<SnugBvh>,
+    snug_bvh: Lazy<Bvh>,
+    nearest_first: Lazy<NearestFirst>,
     topology: Lazy<Topology>,
     degenerate_triangles: Lazy<Vec<u32>>,
     patch_starts: Lazy<Vec<usize>>,
@@ -37,11 +39,21 @@ pub(crate) struct IndexedMesh {
 pub(crate) struct Labels {
     /// Each triangle's face, ascending, unless that is its own index.
     pub(crate) faces: Option<Arc<Vec<u32>>>,
-    /// Each triangle's vertex numbers, unless those are its indices.
-    pub(crate) corners: Option<Arc<Vec<[u32; 3]>>>,
+    pub(crate) corners: VertexNumbers,
     /// How many face and vertex numbers are taken. A mesh that is joined to this one numbers on from there.
     pub(crate) face_count: usize,
     pub(crate) vertex_count: usize,
+}
+
+/// What each triangle's corners are called.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum VertexNumbers {
+    /// By their indices before any welding.
+    #[default]
+    Stored,
+    /// Each has a number of its own, as in STL.
+    InOrder,
+    Listed(Arc<Vec<[u32; 3]>>),
 }
 
 impl IndexedMesh {
@@ -72,10 +84,21 @@ impl IndexedMesh {
         })
     }
 
-    /// The tree to search for distances.
-    pub(crate) fn snug_bvh(&self, deadline: Deadline) -> Result<&SnugBvh> {
-        let corners = |triangle| self.approximate_corners(triangle);
-        self.snug_bvh.get_or_build(deadline, || self.bvh(deadline)?.snug(corners, deadline))
+    fn snug_boxes(&self, deadline: Deadline) -> Result<Vec<OrientedBox>> {
+        self.bvh(deadline)?.snug_boxes(|triangle| self.approximate_corners(triangle), deadline)
+    }
+
+    /// The tree for the distance from another mesh.
+    pub(crate) fn snug_bvh(&self, deadline: Deadline) -> Result<&Bvh> {
+        self.snug_bvh
+            .get_or_build(deadline, || Ok(self.bvh(deadline)?.with_boxes(self.snug_boxes(deadline)?)))
+    }
+
+    /// The tree for the distance from a point.
+    pub(crate) fn nearest_first(&self, deadline: Deadline) -> Result<&NearestFirst> {
+        self.nearest_first.get_or_build(deadline, || {
+            Ok(NearestFirst::new(self.bvh(deadline)?, &self.snug_boxes(deadline)?))
+        })
     }
 
     pub(crate) fn topology(&self, deadline: Deadline) -> Result<&Topology> {
@@ -146,7 +169,11 @@ impl IndexedMesh {
     }
 
     pub(crate) fn vertex_numbers(&self, triangle: usize) -> [u32; 3] {
-        self.labels.corners.as_ref().unwrap_or(&self.triangles)[triangle]
+        match &self.labels.corners {
+            VertexNumbers::Stored => self.before_welding()[triangle],
+            VertexNumbers::InOrder => [0, 1, 2].map(|corner| 3 * triangle as u32 + corner),
+            VertexNumbers::Listed(numbers) => numbers[triangle],
+        }
     }
 
     pub(crate) fn before_welding(&self) -> &Arc<Vec<[u32; 3]>> {
@@ -155,9 +182,8 @@ impl IndexedMesh {
 
     /// The caller's first number for a stored vertex. It takes a search, so it is for messages.
     pub(crate) fn number_of(&self, vertex: u32) -> u32 {
-        let numbers = self.labels.corners.iter().flat_map(|corners| corners.as_flattened());
-        let mut uses = self.before_welding().as_flattened().iter().zip(numbers);
-        uses.find(|&(&stored, _)| stored == vertex).map_or(vertex, |(_, &number)| number)
+        let first_use = self.before_welding().as_flattened().iter().position(|&stored| stored == vertex);
+        first_use.map_or(vertex, |at| self.vertex_numbers(at / 3)[at % 3])
     }
 
     pub(crate) fn corners(&self, triangle: usize) -> [Point; 3] {

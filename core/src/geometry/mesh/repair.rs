@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashMapExt};
 
 use super::assembly::Mesh;
-use super::indexed::IndexedMesh;
+use super::indexed::{IndexedMesh, VertexNumbers};
 use super::topology::{NONE, Topology};
 use super::triangulate::split_polygon;
 use crate::deadline::Deadline;
@@ -107,7 +107,8 @@ impl Mesh {
 
         let mut repaired = IndexedMesh::new(Arc::clone(&mesh.vertices), triangles);
         repaired.labels = mesh.labels.clone();
-        (repaired.labels.corners, repaired.has_distinct_vertices) = (Some(Arc::new(numbers)), true);
+        (repaired.labels.corners, repaired.has_distinct_vertices) =
+            (VertexNumbers::Listed(Arc::new(numbers)), true);
         Ok((self.remade(repaired.with_faces(faces, face_count)), repairs))
     }
 }

@@ -4,7 +4,7 @@
 //! look.
 
 use super::vertices::Vertices;
-use crate::geometry::predicates::ray_triangle::{Projection, edge_areas};
+use crate::geometry::predicates::ray_triangle::{Projection, edge_areas, has_both_signs_beyond};
 use crate::geometry::shape::ray::Ray;
 use crate::geometry::vector::{normal, sum};
 use crate::number::{Number, Worst};
@@ -78,12 +78,11 @@ impl<'a> RayFilter<'a> {
 
     #[inline(always)]
     pub(crate) fn is_plain_miss(&self, corners @ [a, b, c]: [u32; 3]) -> bool {
-        let weights @ [u, v, w] =
+        let weights =
             edge_areas(&self.images[a as usize], &self.images[b as usize], &self.images[c as usize]);
-        let margin = self.weight_margin;
-        let has_both_signs =
-            ((u > margin) | (v > margin) | (w > margin)) & ((u < -margin) | (v < -margin) | (w < -margin));
+
         // A triangle whose image has an area has one itself.
-        has_both_signs && (sum(&weights).abs() > self.sum_margin || self.areas.has_area(corners))
+        has_both_signs_beyond(weights, self.weight_margin)
+            && (sum(&weights).abs() > self.sum_margin || self.areas.has_area(corners))
     }
 }

@@ -100,15 +100,19 @@ impl Topology {
         self.irregular.iter().all(|edge| edge.excess == 0)
     }
 
-    /// Each triangle that is the only other one along an edge of this one, and whether the two are wound alike.
+    /// The only other triangle along one side of this one, if there is just one, and whether the two are wound alike.
+    #[inline(always)]
+    pub(crate) fn across(&self, triangle: usize, side: usize) -> Option<(usize, bool)> {
+        let (starts, own) = (self.triangles.as_flattened(), 3 * triangle + side);
+        let other = self.ring[own] as usize;
+        (other != own && self.ring.get(other) == Some(&(own as u32)))
+            .then(|| (other / 3, starts[own] != starts[other]))
+    }
+
+    /// What lies [across](Self::across) its three sides.
     #[inline]
     pub(crate) fn neighbours(&self, triangle: usize) -> impl Iterator<Item = (usize, bool)> {
-        let starts = self.triangles.as_flattened();
-        (3 * triangle..3 * triangle + 3).filter_map(move |own| {
-            let other = self.ring[own] as usize;
-            (other != own && self.ring.get(other) == Some(&(own as u32)))
-                .then(|| (other / 3, starts[own] != starts[other]))
-        })
+        (0..3).filter_map(move |side| self.across(triangle, side))
     }
 
     /// The sets of triangles that edges join.

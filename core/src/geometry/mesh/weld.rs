@@ -51,7 +51,6 @@ impl IndexedMesh {
                 (Arc::new(renumbered(&at_firsts, &moved)), self.has_distinct_vertices);
         }
         welded.labels = self.labels.clone();
-        welded.labels.corners.get_or_insert_with(|| Arc::clone(self.before_welding()));
         welded.unwelded = Some(Arc::clone(self.before_welding()));
         Ok(welded)
     }

@@ -92,9 +92,13 @@ impl MissFilter {
 
     #[inline(always)]
     pub(crate) fn certainly_misses(&self, corners: &[[f64; 3]; 3]) -> bool {
-        let ([u, v, w], margin) = (self.plain.weights(corners), self.margin);
-        ((u > margin) | (v > margin) | (w > margin)) & ((u < -margin) | (v < -margin) | (w < -margin))
+        has_both_signs_beyond(self.plain.weights(corners), self.margin)
     }
+}
+
+#[inline(always)]
+pub(crate) fn has_both_signs_beyond([u, v, w]: [f64; 3], margin: f64) -> bool {
+    ((u > margin) | (v > margin) | (w > margin)) & ((u < -margin) | (v < -margin) | (w < -margin))
 }
 
 /// The sign of normal · direction, if the ray's line certainly passes through the triangle's interior.

@@ -113,15 +113,11 @@ impl PlainTriangle {
     }
 }
 
-/// Of a line that few edges of real parts follow.
-const SLOPE: f64 = 0.6397;
-
 /// A static filter that dismisses nearly every pair of neighbours, coplanar or not.
 pub(crate) struct NeighbourFilter {
     area: f64,
     volume: f64,
     bisector: f64,
-    slant: f64,
 }
 
 impl NeighbourFilter {
@@ -138,7 +134,6 @@ impl NeighbourFilter {
             area: area[0].margin(),
             volume: dot(&area, &edge).margin(),
             bisector: dot(&four_edges, &edge).margin(),
-            slant: edge[0].plus(&edge[1].times(&Worst::up_to(SLOPE))).margin(),
         }
     }
 
@@ -146,13 +141,6 @@ impl NeighbourFilter {
     #[inline(always)]
     pub(crate) fn facing(&self, area: f64) -> u8 {
         u8::from(area > self.area) | u8::from(area < -self.area) << 3
-    }
-
-    /// Seen along an axis, which side of a fixed line an edge points to, and whether that is certain.
-    #[inline(always)]
-    pub(crate) fn slant(&self, edge: &[f64; 3], axis: usize) -> (bool, bool) {
-        let height = edge[(axis + 1) % 3] + edge[(axis + 2) % 3] * SLOPE;
-        (height > 0.0, height.abs() > self.slant)
     }
 
     /// Whether they certainly meet in no more than what they share.

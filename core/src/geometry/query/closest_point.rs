@@ -97,21 +97,22 @@ impl Surface<'_> {
             deadline,
             |volume| Some(volume.gap(&around)),
             |instance, horizon| {
-                let (degenerate, bvh) =
-                    (instance.mesh.degenerate_triangles(deadline)?, instance.mesh.snug_bvh(deadline)?);
+                let degenerate = instance.mesh.degenerate_triangles(deadline)?;
                 let (mut way, size) = ([0.0; 3], instance.mesh.bvh(deadline)?.aabb().reach());
                 let visit = |triangle: usize, horizon: f64| {
+                    let placed = || Hull::of(&instance.rough_corners(triangle));
                     // The way to the nearest so far is a good one to judge the others along.
-                    let unplaced = Hull::within(instance.mesh.approximate_corners(triangle), size);
-                    if instance.placement.is_none() && hull.gap_along(&unplaced, &way) > horizon {
+                    let gap = match instance.placement {
+                        None => hull.gap_along(
+                            &Hull::within(instance.mesh.approximate_corners(triangle), size),
+                            &way,
+                        ),
+                        Some(_) => hull.gap_along(&placed(), &way),
+                    };
+                    if gap > horizon || degenerate.binary_search(&(triangle as u32)).is_ok() {
                         return Ok(horizon);
                     }
-                    let corners = Hull::of(&instance.rough_corners(triangle));
-                    if hull.gap_along(&corners, &way) > horizon
-                        || degenerate.binary_search(&(triangle as u32)).is_ok()
-                    {
-                        return Ok(horizon);
-                    }
+                    let corners = placed();
                     let feature =
                         nearest_feature(&corners.corners, &hull.corners[0]).unwrap_or(Feature::Face);
                     let guess = corners.point_at(weights_on(feature, &corners.corners, &hull.corners[0]));
@@ -120,26 +121,27 @@ impl Surface<'_> {
                     way = direction.filter(|_| most < horizon).unwrap_or(way);
                     Ok(horizon.min(most))
                 };
-                match &instance.placement {
-                    None => bvh.search(horizon, |volume| volume.gap(&around), visit),
-                    Some(placement) => {
-                        // Distances in its own frame serve if the map scales them all alike.
-                        let scale = placement
-                            .squared_scale
-                            .as_ref()
-                            .map(|square| Rough::from(square).sqrt().lower())
-                            .filter(|it| *it > 0.0);
-                        let (in_frame, spot) = (
-                            Aabb::around(placement.rough_to_frame.apply(&point)),
-                            Zonotope::of(Volume::upright(&around), None),
-                        );
-                        let gap = |volume: Volume| match scale {
-                            Some(scale) => volume.gap(&in_frame) * scale,
-                            None => Zonotope::of(volume, Some(&placement.rough_to_world)).gap(&spot),
-                        };
-                        bvh.search(horizon, gap, visit)
-                    }
-                }
+                let in_frame = match instance.placement.as_deref() {
+                    None => (around, 1.0),
+                    // Distances in its own frame serve if the map scales them all alike.
+                    Some(placement) => match placement
+                        .squared_scale
+                        .as_ref()
+                        .map(|square| Rough::from(square).sqrt().lower())
+                    {
+                        Some(scale) if scale > 0.0 => {
+                            (Aabb::around(placement.rough_to_frame.apply(&point)), scale)
+                        }
+                        _ => {
+                            let spot = Zonotope::of(Volume::upright(&around), None);
+                            let gap = |volume: Volume| {
+                                Some(Zonotope::of(volume, Some(&placement.rough_to_world)).gap(&spot))
+                            };
+                            return instance.mesh.snug_bvh(deadline)?.search(horizon, gap, visit);
+                        }
+                    },
+                };
+                instance.mesh.nearest_first(deadline)?.search(horizon, in_frame, visit)
             },
         )?;
         let mut rivals: Vec<usize> =

@@ -3,85 +3,62 @@
 //! Their boxes all overlap there, so a BVH would try every pair. But two such triangles meet elsewhere only if they
 //! leave that hub in a common direction, and a tree of directions finds those few.
 
+use super::groups::Groups;
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::topology::NONE;
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP, Subtree};
+use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP};
 use crate::geometry::vector::{dot, sub};
 use crate::number::Rough;
 
 const LEAST_IN_FAN: u32 = 48;
 
-/// Both lists are empty if there is no fan.
-#[derive(Default)]
-pub(super) struct Fans {
-    /// Each triangle's hub: its busiest corner, if that is busy enough.
-    of_triangle: Vec<u32>,
-    /// For each node, the hub of all its triangles, if they have the same.
-    of_node: Vec<Option<u32>>,
+/// Each is named by its hub: a triangle's busiest corner, if that is busy enough.
+pub(super) fn fans(positions: &[[u32; 3]], vertex_count: usize, bvh: &Bvh) -> Groups {
+    let mut uses = vec![0_u32; vertex_count];
+    positions.as_flattened().iter().for_each(|&vertex| uses[vertex as usize] += 1);
+    if uses.iter().all(|&count| count < LEAST_IN_FAN) {
+        return Groups::default();
+    }
+    let hub = |corners: &[u32; 3]| {
+        let busy = corners.iter().filter(|&&vertex| uses[vertex as usize] >= LEAST_IN_FAN);
+        busy.max_by_key(|&&vertex| (uses[vertex as usize], vertex)).map_or(NONE, |&vertex| vertex)
+    };
+    Groups::new(positions.iter().map(hub).collect(), bvh)
 }
 
-impl Fans {
-    pub(super) fn new(positions: &[[u32; 3]], vertex_count: usize, bvh: &Bvh) -> Self {
-        let mut uses = vec![0_u32; vertex_count];
-        positions.as_flattened().iter().for_each(|&vertex| uses[vertex as usize] += 1);
-        if uses.iter().all(|&count| count < LEAST_IN_FAN) {
-            return Self::default();
-        }
-        let hub = |corners: &[u32; 3]| {
-            let busy = corners.iter().filter(|&&vertex| uses[vertex as usize] >= LEAST_IN_FAN);
-            busy.max_by_key(|&&vertex| (uses[vertex as usize], vertex)).map_or(NONE, |&vertex| vertex)
+/// Visits the pairs that share a fan, but for those that certainly meet only at its hub.
+pub(super) fn visit_pairs_in_fans(
+    [fans, sheets]: [&Groups; 2],
+    mesh: &IndexedMesh,
+    positions: &[[u32; 3]],
+    deadline: Deadline,
+    mut visit: impl FnMut([usize; 2]) -> Result<f64>,
+) -> Result<f64> {
+    let mut members: Vec<(u32, usize)> =
+        fans.of_triangle.iter().copied().zip(0..).filter(|&(hub, _)| hub != NONE).collect();
+    members.sort_unstable();
+    let is_in_one_sheet = |fan: &[(u32, usize)]| fan.iter().all(|it| sheets.has_triangles([fan[0].1, it.1]));
+    let mut turn = 0;
+    for fan in members.chunk_by(|a, b| a.0 == b.0).filter(|fan| !is_in_one_sheet(fan)) {
+        let arc = |&(hub, triangle): &(u32, usize)| {
+            let at = positions[triangle].iter().position(|&vertex| vertex == hub).unwrap_or(0);
+            let corners = mesh.rough_corners(triangle);
+            around_arc([1, 2].map(|step| sub(&corners[(at + step) % 3], &corners[at])))
         };
-        let of_triangle: Vec<u32> = positions.iter().map(hub).collect();
-        let of_leaf = |triangles: &[u32]| {
-            let hub = of_triangle[triangles[0] as usize];
-            (hub != NONE && triangles.iter().all(|&other| of_triangle[other as usize] == hub)).then_some(hub)
-        };
-        Self { of_node: bvh.summarize(of_leaf, |a, b| a.filter(|_| a == b)), of_triangle }
-    }
-
-    #[inline(always)]
-    pub(super) fn are_in_one(&self, [a, b]: [Subtree; 2]) -> bool {
-        self.of_node.get(a.index).is_some_and(|hub| hub.is_some() && *hub == self.of_node[b.index])
-    }
-
-    #[inline]
-    pub(super) fn share_one(&self, [a, b]: [usize; 2]) -> bool {
-        self.of_triangle.get(a).is_some_and(|&hub| hub != NONE && hub == self.of_triangle[b])
-    }
-
-    /// Visits the pairs that [share a fan](Self::share_one), but for those that certainly meet only at its hub.
-    pub(super) fn visit_pairs(
-        &self,
-        mesh: &IndexedMesh,
-        positions: &[[u32; 3]],
-        deadline: Deadline,
-        mut visit: impl FnMut([usize; 2]) -> Result<f64>,
-    ) -> Result<f64> {
-        let mut members: Vec<(u32, usize)> =
-            self.of_triangle.iter().copied().zip(0..).filter(|&(hub, _)| hub != NONE).collect();
-        members.sort_unstable();
-        let mut turn = 0;
-        for fan in members.chunk_by(|a, b| a.0 == b.0) {
-            let arc = |&(hub, triangle): &(u32, usize)| {
-                let at = positions[triangle].iter().position(|&vertex| vertex == hub).unwrap_or(0);
-                let corners = mesh.rough_corners(triangle);
-                around_arc([1, 2].map(|step| sub(&corners[(at + step) % 3], &corners[at])))
-            };
-            let arcs: Vec<Aabb> = fan.iter().map(arc).collect();
-            let horizon = Bvh::of_boxes(&arcs, deadline)?.visit_item_pairs(|[a, b]| {
-                turn += 1;
-                deadline.check_turn(turn)?;
-                if arcs[a].overlaps(&arcs[b]) { visit([fan[a].1, fan[b].1]) } else { Ok(ENDLESS) }
-            })?;
-            if horizon == STOP {
-                return Ok(STOP);
-            }
+        let arcs: Vec<Aabb> = fan.iter().map(arc).collect();
+        let horizon = Bvh::of_boxes(&arcs, deadline)?.visit_item_pairs(|[a, b]| {
+            turn += 1;
+            deadline.check_turn(turn)?;
+            if arcs[a].overlaps(&arcs[b]) { visit([fan[a].1, fan[b].1]) } else { Ok(ENDLESS) }
+        })?;
+        if horizon == STOP {
+            return Ok(STOP);
         }
-        Ok(ENDLESS)
     }
+    Ok(ENDLESS)
 }
 
 /// A box around the unit vectors between two edges. Their arc strays from its chord c by at most c²/4.

@@ -7,12 +7,13 @@ pub(crate) mod distance;
 mod fans;
 #[cfg(feature = "service")]
 mod first_crossing;
+mod groups;
 pub(crate) mod point_location;
 pub(crate) mod ray_cast;
 pub(crate) mod ray_triangle;
 pub(crate) mod scan;
 mod self_intersection;
+mod sheets;
 pub(crate) mod solid;
-mod stars;
 pub(crate) mod thickness;
 pub(crate) mod winding;

@@ -3,14 +3,14 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::fans::Fans;
-use super::stars::flat_stars;
+use super::fans::{fans, visit_pairs_in_fans};
+use super::groups::Groups;
+use super::sheets::sheets;
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::Instance;
-use crate::geometry::mesh::topology::NONE;
 use crate::geometry::predicates::triangle_triangle::{
     NeighbourFilter, PlainTriangle, meet_beyond_shared, shared_first,
 };
@@ -44,18 +44,17 @@ impl Mesh {
         for Instance { mesh, first, .. } in self.instances() {
             let search = OwnSearch::new(mesh, first.triangle, deadline)?;
             let jobs = search.jobs()?;
-            folds.extend(parallel::map_runs(jobs.len(), 1, |job| {
-                fold(&|visit| search.in_subtrees(jobs[job.start], visit))
+            folds.extend(parallel::map_jobs(jobs.into_iter(), |job| {
+                fold(&|visit| search.in_subtrees(job, visit))
             })?);
             folds.push(fold(&|visit| search.in_fans(visit))?);
         }
         let pairs = self.instance_pairs(deadline)?;
         if !pairs.is_empty() {
             let positions = &self.topology(deadline)?.triangles;
-            let between = |job: usize, visit: Visit| {
-                meetings(pairs[job], |triangle| positions[triangle], deadline, visit)
-            };
-            folds.extend(parallel::map_runs(pairs.len(), 1, |job| fold(&|visit| between(job.start, visit)))?);
+            let between =
+                |pair| fold(&|visit| meetings(pair, |triangle| positions[triangle], deadline, visit));
+            folds.extend(parallel::map_jobs(pairs.into_iter(), between)?);
         }
         Ok(folds)
     }
@@ -137,32 +136,37 @@ struct OwnSearch<'a> {
     positions: &'a [[u32; 3]],
     degenerate: &'a [u32],
     root: Option<Subtree<'a>>,
-    fans: Fans,
-    has_flat_star: Vec<bool>,
+    /// Their pairs are searched apart.
+    fans: Groups,
+    /// Their pairs need no search.
+    sheets: Groups,
     deadline: Deadline,
 }
 
 impl<'a> OwnSearch<'a> {
     fn new(mesh: &'a IndexedMesh, first_triangle: usize, deadline: Deadline) -> Result<Self> {
         let (topology, bvh) = (mesh.topology(deadline)?, mesh.bvh(deadline)?);
-        let (positions, has_flat_star) = (&topology.triangles, flat_stars(mesh, topology, deadline)?);
-        let (degenerate, fans) =
-            (mesh.degenerate_triangles(deadline)?, Fans::new(positions, mesh.vertices.len(), bvh));
+        let positions = &topology.triangles;
+        let (sheets, (degenerate, fans)) = parallel::join(
+            positions.len() > parallel::WORTH_A_THREAD,
+            || sheets(mesh, topology, deadline),
+            || (mesh.degenerate_triangles(deadline), fans(positions, mesh.vertices.len(), bvh)),
+        );
         Ok(Self {
             mesh,
             first_triangle,
             positions,
-            degenerate,
+            degenerate: degenerate?,
             root: bvh.root(),
             fans,
-            has_flat_star,
+            sheets: Groups::new(sheets?, bvh),
             deadline,
         })
     }
 
     #[inline(always)]
     fn may_meet(&self, pair @ [a, b]: [Subtree; 2]) -> bool {
-        !self.fans.are_in_one(pair) && a.volume().may_overlap(b.volume())
+        !self.sheets.has_subtrees(pair) && !self.fans.has_subtrees(pair) && a.volume().may_overlap(b.volume())
     }
 
     /// Pairs of subtrees that can be searched apart from each other.
@@ -189,7 +193,7 @@ impl<'a> OwnSearch<'a> {
 
     fn in_subtrees(&self, job: [Subtree; 2], visit: Visit) -> Result<f64> {
         // Each leaf is beside several others, and they come up soon after one another.
-        let (mut leaves, mut turn) = (vec![Leaf::default(); 256], 0);
+        let (mut leaves, mut turn) = (vec![None::<Box<Leaf>>; 256], 0);
         Subtree::visit_overlaps(
             job,
             |pair| self.may_meet(pair),
@@ -197,11 +201,9 @@ impl<'a> OwnSearch<'a> {
             |[a, b]| {
                 turn += 1;
                 self.deadline.check_turn(turn)?;
-                let slots = [a.index % 128, 128 + b.index % 128];
-                for (slot, leaf) in slots.into_iter().zip([a, b]) {
-                    leaves[slot].load(leaf, self);
-                }
-                let (own, other) = (&leaves[slots[0]], &leaves[slots[1]]);
+                let (firsts, seconds) = leaves.split_at_mut(128);
+                let own = firsts[a.index % 128].get_or_insert_default().load(a, self);
+                let other = seconds[b.index % 128].get_or_insert_default().load(b, self);
                 let filter = NeighbourFilter::within(&a.volume().aabb.union(b.volume().aabb).corners);
                 for (i, &first) in a.items().iter().enumerate() {
                     let partners = if a.index == b.index { i } else { b.items().len() };
@@ -213,8 +215,9 @@ impl<'a> OwnSearch<'a> {
                         let j = near.trailing_zeros() as usize;
                         near &= near - 1;
                         let pair = [first as usize, b.items()[j] as usize];
-                        if !filter.parts(&own.triangles[i], &other.triangles[j])
-                            && !self.fans.share_one(pair)
+                        if !self.sheets.has_triangles(pair)
+                            && !self.fans.has_triangles(pair)
+                            && !filter.parts(&own.triangles[i], &other.triangles[j])
                             && self.report(pair, visit)? == STOP
                         {
                             return Ok(STOP);
@@ -227,7 +230,7 @@ impl<'a> OwnSearch<'a> {
     }
 
     fn in_fans(&self, visit: Visit) -> Result<f64> {
-        self.fans.visit_pairs(self.mesh, self.positions, self.deadline, |pair| {
+        visit_pairs_in_fans([&self.fans, &self.sheets], self.mesh, self.positions, self.deadline, |pair| {
             let [a, b] = pair.map(|triangle| self.plain(triangle));
             let filter =
                 NeighbourFilter::within(&Aabb::spanning([a.corners, b.corners].as_flattened()).corners);
@@ -260,40 +263,31 @@ struct Leaf {
     index: usize,
     triangles: [PlainTriangle; LEAF_SIZE],
     boxes: [Aabb; LEAF_SIZE],
-    /// Each triangle's corners, with [`NONE`] for those whose star is not flat.
-    flat_corners: [[u32; 3]; LEAF_SIZE],
 }
 
 impl Default for Leaf {
     fn default() -> Self {
-        let (triangles, flat_corners) = Default::default();
-        Self { index: usize::MAX, triangles, boxes: [Aabb::EMPTY; LEAF_SIZE], flat_corners }
+        Self { index: usize::MAX, triangles: Default::default(), boxes: [Aabb::EMPTY; LEAF_SIZE] }
     }
 }
 
 impl Leaf {
     #[inline(always)]
-    fn load(&mut self, leaf: Subtree, search: &OwnSearch) {
+    fn load(&mut self, leaf: Subtree, search: &OwnSearch) -> &Self {
         if std::mem::replace(&mut self.index, leaf.index) != leaf.index {
             for (at, &triangle) in leaf.items().iter().enumerate() {
                 self.triangles[at] = search.plain(triangle as usize);
                 self.boxes[at] = Aabb::spanning(&self.triangles[at].corners).widened();
-                for (flat, vertex) in self.flat_corners[at].iter_mut().zip(self.triangles[at].positions) {
-                    *flat = if search.has_flat_star[vertex as usize] { vertex } else { NONE };
-                }
             }
         }
+        self
     }
 
     /// One bit for each triangle of `other` that this one may meet. Those past its last mean nothing.
     #[inline(always)]
     fn rivals(&self, at: usize, other: &Self) -> u32 {
-        let [a, b, c] = self.flat_corners[at];
-        let is_flat_corner = |vertex: u32| (vertex == a) | (vertex == b) | (vertex == c);
         (0..LEAF_SIZE).fold(0, |rivals, partner| {
-            let [d, e, f] = other.triangles[partner].positions;
-            let is_beside = is_flat_corner(d) | is_flat_corner(e) | is_flat_corner(f);
-            rivals | u32::from(self.boxes[at].overlaps(&other.boxes[partner]) & !is_beside) << partner
+            rivals | u32::from(self.boxes[at].overlaps(&other.boxes[partner])) << partner
         })
     }
 }

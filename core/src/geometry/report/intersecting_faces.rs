@@ -108,9 +108,11 @@ impl Mesh {
     /// Each face with an area that has the corners of an earlier one, after the first such: as a triangle with an area
     /// of each, in the order of the later.
     pub(super) fn copied_faces(&self, deadline: Deadline) -> Result<Vec<[usize; 2]>> {
-        let positions = &self.topology(deadline)?.triangles;
-        let mut by_ends = Vec::with_capacity(positions.len());
-        for face in self.faces() {
+        let topology = self.topology(deadline)?;
+        let (positions, mut by_ends) = (&topology.triangles, Vec::new());
+        // A copy of a triangle would lie along all its sides.
+        let has_no_copy = |triangle| matches!([0, 1].map(|side| topology.across(triangle, side)), [Some(a), Some(b)] if a.0 != b.0);
+        for face in self.faces().filter(|face| face.len() > 1 || !has_no_copy(face.start)) {
             let corners = positions[face.clone()].as_flattened();
             let (low, high) =
                 corners.iter().fold((u32::MAX, 0), |(low, high), &at| (low.min(at), high.max(at)));

@@ -11,6 +11,7 @@ use super::zonotope::Zonotope;
 use crate::error::Result;
 use crate::geometry::shape::transform::RoughTransform;
 use crate::geometry::vector::dot;
+use crate::parallel;
 
 /// The horizon that ends a walk.
 pub(crate) const STOP: f64 = f64::NEG_INFINITY;
@@ -86,17 +87,22 @@ impl Bvh {
     }
 
     /// A value for each node by its index, made from its items if it is a leaf and else from its children's.
-    pub(crate) fn summarize<T: Copy + Default>(
+    pub(crate) fn summarize<T: Copy + Default + Send>(
         &self,
-        leaf: impl Fn(&[u32]) -> T,
+        leaf: impl Fn(&[u32]) -> T + Sync,
         join: impl Fn(T, T) -> T,
     ) -> Vec<T> {
         let mut values = vec![T::default(); self.nodes.len()];
-        for node in (0..values.len()).rev().map(|index| Subtree { bvh: self, index }) {
-            values[node.index] = match node.children() {
-                Some([first, second]) => join(values[first.index], values[second.index]),
-                None => leaf(node.items()),
-            };
+        let node = |index| Subtree { bvh: self, index };
+        parallel::fill(&mut values, |index, value| {
+            if node(index).children().is_none() {
+                *value = leaf(node(index).items());
+            }
+        });
+        for index in (0..values.len()).rev() {
+            if let Some([first, second]) = node(index).children() {
+                values[index] = join(values[first.index], values[second.index]);
+            }
         }
         values
     }

@@ -5,8 +5,9 @@ pub(crate) mod beam;
 pub(crate) mod bvh;
 pub(crate) mod hull;
 pub(crate) mod morton;
+pub(crate) mod nearest_first;
 pub(crate) mod oriented_box;
-pub(crate) mod snug;
+mod snug;
 #[cfg(test)]
 mod tests;
 pub(crate) mod zonotope;

@@ -1,7 +1,6 @@
 //! Building a [`Bvh`]: items are sorted along a Morton curve, and split where their codes part.
 
 use std::array::from_fn;
-use std::sync::{Mutex, PoisonError};
 
 use super::aabb::Aabb;
 use super::bvh::{Bvh, LEAF_SIZE, Node};
@@ -9,9 +8,7 @@ use super::oriented_box::OrientedBox;
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::vector::{dot, normal, sub};
-use crate::parallel;
-
-const WORTH_A_THREAD: usize = 20_000;
+use crate::parallel::{self, WORTH_A_THREAD};
 
 impl Bvh {
     /// `center` is any point near an item; it decides only how good the tree is. `around` bounds a leaf's items.
@@ -58,7 +55,7 @@ impl Bvh {
     /// Gives an oriented box to each node of slivers for which that is much the smaller.
     pub(crate) fn orient(
         mut self,
-        corners: impl Fn(usize) -> [[f64; 3]; 3],
+        corners: impl Fn(usize) -> [[f64; 3]; 3] + Sync,
         deadline: Deadline,
     ) -> Result<Self> {
         let surface = |aabb: &Aabb| dot(&aabb.extents(), &[aabb.extent(1), aabb.extent(2), aabb.extent(0)]);
@@ -93,7 +90,7 @@ impl Bvh {
 
 /// The indices below `count`, in an order that keeps near points together.
 #[cfg(feature = "service")]
-pub(crate) fn along_curve(count: usize, center: impl Fn(usize) -> [f64; 3]) -> Vec<u32> {
+pub(crate) fn along_curve(count: usize, center: impl Fn(usize) -> [f64; 3] + Sync) -> Vec<u32> {
     let mut keys: Vec<u64> = (0..count as u64).collect();
     sort_along_curve(&mut keys, center);
     keys.iter().map(|&key| key as u32).collect()
@@ -117,7 +114,7 @@ impl<C: Fn(usize) -> [f64; 3] + Sync, A: Fn(&[u32]) -> Aabb + Sync> Builder<'_, 
         } else {
             let middle = self.split(keys)?;
             let (left, right) = keys.split_at_mut(middle);
-            if left.len().min(right.len()) > WORTH_A_THREAD && parallel::has_idle_helper() {
+            if left.len().min(right.len()) > WORTH_A_THREAD && parallel::has_idle_cpu() {
                 return self.build_both(index, [left, right], first);
             }
             let left = self.build(left, first)?;
@@ -131,11 +128,10 @@ impl<C: Fn(usize) -> [f64; 3] + Sync, A: Fn(&[u32]) -> Aabb + Sync> Builder<'_, 
     /// Both children at once. A node finds its own by their distance, so a subtree can be built apart and appended.
     fn build_both(&mut self, index: usize, [left, right]: [&mut [u64]; 2], first: u32) -> Result<Aabb> {
         let Self { center, around, deadline, .. } = *self;
-        let (middle, right) = (first + left.len() as u32, Mutex::new(right));
+        let middle = first + left.len() as u32;
         let build_right = || {
-            let mut keys = right.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut apart = Self { center, around, deadline, nodes: Vec::with_capacity(keys.len() * 2 / 3) };
-            apart.build(&mut keys, middle).map(|_| apart.nodes)
+            let mut apart = Self { center, around, deadline, nodes: Vec::with_capacity(right.len() * 2 / 3) };
+            apart.build(right, middle).map(|_| apart.nodes)
         };
         let (left, right) = parallel::join(true, || self.build(left, first), build_right);
         let (left, right) = (left?, right?);
@@ -160,7 +156,7 @@ impl<C: Fn(usize) -> [f64; 3] + Sync, A: Fn(&[u32]) -> Aabb + Sync> Builder<'_, 
     }
 }
 
-fn sort_along_curve(keys: &mut [u64], center: impl Fn(usize) -> [f64; 3]) {
+fn sort_along_curve(keys: &mut [u64], center: impl Fn(usize) -> [f64; 3] + Sync) {
     let finite = |x: f64| if x.abs() < 1e150 { x } else { 0.0 };
     let center = |key: u64| {
         let [x, y, z] = center(key as u32 as usize);
@@ -168,12 +164,17 @@ fn sort_along_curve(keys: &mut [u64], center: impl Fn(usize) -> [f64; 3]) {
     };
     let all = keys.iter().fold(Aabb::EMPTY, |all, &key| all.union(&Aabb { corners: [center(key); 2] }));
     let scale = 1023.0 / all.extents().into_iter().fold(0.0, f64::max);
-    for key in keys.iter_mut() {
+    parallel::fill(keys, |_, key| {
         let center = center(*key);
         let cell = |axis: usize| spread(((center[axis] - all.corners[0][axis]) * scale) as u32);
         *key = u64::from(cell(0) << 2 | cell(1) << 1 | cell(2)) << 32 | u64::from(*key as u32);
+    });
+    // Items come ascending, so both give one order.
+    if keys.len() < 512 {
+        keys.sort_unstable();
+    } else {
+        radsort::sort_by_key(keys, |key| (key >> 32) as u32);
     }
-    keys.sort_unstable();
 }
 
 /// Puts two zero bits after each of ten.

@@ -1,27 +1,20 @@
-//! A tree for distances. An upright box stands off a tilted patch by about its size, so from afar hundreds of them are
+//! Boxes for distances. An upright box stands off a tilted patch by about its size, so from afar hundreds of them are
 //! as near as the nearest face. A box along the patch stands off by about the square of that.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::aabb::Aabb;
-use super::bvh::{Bvh, Node, Subtree, Volume};
+use super::bvh::{Bvh, Node};
 use super::oriented_box::OrientedBox;
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::vector::{add, cross, dot, longest_axis, normal, scaled};
 
-/// Every node has an oriented box, at its own index, so a search need not wait for the node to find it.
-#[derive(Debug)]
-pub(crate) struct SnugBvh(Bvh);
-
 impl Bvh {
-    /// The same tree over triangles. A box is tilted wherever that makes it much the smaller.
-    pub(crate) fn snug(
+    /// A box for each node of a tree over triangles. It is tilted wherever that makes it much the smaller.
+    pub(crate) fn snug_boxes(
         &self,
         corners: impl Fn(usize) -> [[f64; 3]; 3],
         deadline: Deadline,
-    ) -> Result<SnugBvh> {
+    ) -> Result<Vec<OrientedBox>> {
         let mut boxes: Vec<_> = self.nodes.iter().map(|node| OrientedBox::upright(node.aabb)).collect();
         // Children come after their parent, so the last two normals here are its children's.
         let (mut normals, mut points) = (Vec::new(), Vec::new());
@@ -53,58 +46,14 @@ impl Bvh {
                 boxes[index] = best;
             }
         }
+        Ok(boxes)
+    }
+
+    /// The same tree, with one of `boxes` for each node.
+    pub(crate) fn with_boxes(&self, boxes: Vec<OrientedBox>) -> Self {
         let nodes =
             self.nodes.iter().zip(0..).map(|(node, oriented)| Node { oriented, ..node.clone() }).collect();
-        Ok(SnugBvh(Self { nodes, items: self.items.clone(), oriented: boxes }))
-    }
-}
-
-impl SnugBvh {
-    pub(crate) fn root(&self) -> Option<Subtree<'_>> {
-        self.0.root()
-    }
-
-    /// [`Bvh::search`] for distances, where the nearer child often leads astray. It always opens the node with the
-    /// least bound of all, and so none that lies past the answer.
-    #[inline]
-    pub(crate) fn search(
-        &self,
-        mut horizon: f64,
-        gap: impl Fn(Volume) -> f64,
-        mut visit: impl FnMut(usize, f64) -> Result<f64>,
-    ) -> Result<f64> {
-        // From 0 up, floats are in the order of their bits. The low ones make way for the node, which rounds down.
-        const NODE: u64 = u32::MAX as u64;
-        let Bvh { nodes, items, oriented } = &self.0;
-        let (mut waiting, mut next) = (BinaryHeap::with_capacity(128), self.root().map(|_| 0));
-        loop {
-            let is_within = move |key: &u64| f64::from_bits(key & !NODE) <= horizon;
-            let Some(index) = next.filter(is_within).map(|key| (key & NODE) as usize) else {
-                return Ok(horizon);
-            };
-            let node = &nodes[index];
-            if node.to_second == 0 {
-                for &item in &items[node.items.start as usize..node.items.end as usize] {
-                    horizon = visit(item as usize, horizon)?;
-                }
-                next = waiting.pop().map(|Reverse(key)| key);
-                continue;
-            }
-            let mut keys = [index as u64 + 1, index as u64 + u64::from(node.to_second)];
-            for key in &mut keys {
-                let gap = gap(Volume {
-                    aabb: &nodes[*key as usize].aabb,
-                    oriented: Some(&oriented[*key as usize]),
-                });
-                *key |= if gap > 0.0 { gap.to_bits() & !NODE } else { 0 };
-            }
-            let (nearer, farther) = (Reverse(keys[0].min(keys[1])), keys[0].max(keys[1]));
-            if is_within(&farther) {
-                waiting.push(Reverse(farther));
-            }
-            let other = waiting.peek_mut().filter(|top| **top > nearer);
-            next = Some(other.map_or(nearer, |mut top| std::mem::replace(&mut *top, nearer)).0);
-        }
+        Self { nodes, items: self.items.clone(), oriented: boxes }
     }
 }
 

@@ -100,7 +100,8 @@ fn each_snug_box_is_no_further_from_a_point_than_the_corners_below_it() {
             .collect();
         let corners = |triangle: usize| [0, 1, 8].map(|step| &points[triangle / 7 * 8 + triangle % 7 + step]);
         let near = |triangle| corners(triangle).map(|point| point.each_ref().map(Number::approximate));
-        let tree = Bvh::of_cells(49, near, Deadline::NEVER).unwrap().snug(near, Deadline::NEVER).unwrap();
+        let plain = Bvh::of_cells(49, near, Deadline::NEVER).unwrap();
+        let tree = plain.with_boxes(plain.snug_boxes(near, Deadline::NEVER).unwrap());
         let mut waiting = Vec::from_iter(tree.root());
         while let Some(node) = waiting.pop() {
             waiting.extend(node.children().into_iter().flatten());

@@ -9,8 +9,9 @@ pub(crate) struct Grid {
     bits: u32,
     /// The powers of the base from 0, as far as an `i128` holds them.
     powers: Vec<i128>,
-    /// For each code of the packed list, the steps in its unit, or 0 if that is no short whole number.
-    multipliers: [i64; 64],
+    /// For each code of the packed list, the steps in its unit, and a size below which a factor is on the grid. Both
+    /// are 0 if the steps are no short whole number.
+    multipliers: [(i64, u64); 64],
 }
 
 impl Grid {
@@ -23,7 +24,11 @@ impl Grid {
             let powers: Vec<i128> = (0..).map_while(|n| i128::from(base).checked_pow(n)).collect();
             let multiplier =
                 |own: i32| i64::try_from(*powers.get(usize::try_from(own - exponent).ok()?)?).ok();
-            let multipliers = values.exponents().map(|own| own.and_then(multiplier).unwrap_or(0));
+            let with_limit = |steps: i64| {
+                (steps, u64::try_from((1_u128 << bits).div_ceil(steps as u128)).unwrap_or(u64::MAX))
+            };
+            let multipliers =
+                values.exponents().map(|own| own.and_then(multiplier).map_or((0, 0), with_limit));
             Self { base, exponent, bits, powers, multipliers }
         })
     }
@@ -32,11 +37,17 @@ impl Grid {
     #[inline(always)]
     pub(crate) fn steps_at(&self, values: &PackedNumbers, index: usize) -> Option<i128> {
         let (factor, code) = values.split(index);
-        match self.multipliers[code] {
-            0 => self.steps(&values.get(index)),
-            multiplier => Some(i128::from(factor) * i128::from(multiplier))
-                .filter(|steps| steps.unsigned_abs() >> self.bits == 0),
+        let (multiplier, limit) = self.multipliers[code];
+        if factor.unsigned_abs() < limit {
+            Some(i128::from(factor) * i128::from(multiplier))
+        } else {
+            self.steps_of_unusual(values, index)
         }
+    }
+
+    #[cold]
+    fn steps_of_unusual(&self, values: &PackedNumbers, index: usize) -> Option<i128> {
+        self.steps(&values.get(index))
     }
 
     pub(crate) fn unit(&self) -> Number {

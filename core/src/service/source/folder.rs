@@ -101,10 +101,40 @@ fn read(file: &File, mut request: Request) -> Result<Option<Fetched>, Failure> {
             !is_coarse || age > COARSE_TICK
         })
     });
-    let bytes = request.read(file, before.len())?.map_err(|error| unreadable(&error))?;
+    let bytes = match read_on_idle_cpus(file, &before, &mut request)? {
+        Some(bytes) => bytes,
+        None => request.read(file, before.len())?.map_err(|error| unreadable(&error))?,
+    };
     let after = stamp(&metadata()?);
     Ok(Some(Fetched {
         bytes,
         version: trusted.filter(|it| Some(it) == after.as_ref()).map(|(version, _)| version),
     }))
+}
+
+/// `None` if that would not help, or if the file is not as long as it says. Its position does not move.
+#[cfg(unix)]
+fn read_on_idle_cpus(
+    file: &File,
+    metadata: &Metadata,
+    request: &mut Request,
+) -> Result<Option<Vec<u8>>, Failure> {
+    use std::os::unix::fs::FileExt;
+    const PIECE: usize = 2 << 20;
+    let (length, deadline) = (metadata.len(), request.deadline);
+    if !metadata.is_file() || length <= PIECE as u64 || !crate::parallel::has_idle_cpu() {
+        return Ok(None);
+    }
+    (request.admit)(length)?;
+    let mut bytes = vec![0; length as usize];
+    let are_read = crate::parallel::map_jobs(bytes.chunks_mut(PIECE).enumerate(), |(index, piece)| {
+        deadline.check().map(|()| file.read_exact_at(piece, (index * PIECE) as u64).is_ok())
+    })?;
+    let is_whole = !are_read.contains(&false) && matches!(file.read_at(&mut [0], length), Ok(0));
+    Ok(is_whole.then_some(bytes))
+}
+
+#[cfg(not(unix))]
+fn read_on_idle_cpus(_: &File, _: &Metadata, _: &mut Request) -> Result<Option<Vec<u8>>, Failure> {
+    Ok(None)
 }
