@@ -33,6 +33,7 @@ pub enum MeshFormat {
     Vtu,
 }
 
+/// Surfaces first.
 const EXTENSIONS: &[(&str, MeshFormat)] = &[
     ("obj", MeshFormat::Obj),
     ("stl", MeshFormat::Stl),
@@ -50,6 +51,16 @@ const EXTENSIONS: &[(&str, MeshFormat)] = &[
     ("vtu", MeshFormat::Vtu),
     ("mesh", MeshFormat::Medit),
 ];
+
+impl MeshFormat {
+    /// The extensions of the formats that hold a surface, and of those that hold tetrahedra.
+    #[cfg(feature = "service")]
+    pub(crate) fn extensions_by_contents() -> [Vec<&'static str>; 2] {
+        let first_of_tetrahedra = EXTENSIONS.iter().position(|&(_, format)| format == Self::Msh).unwrap_or(0);
+        <[_; 2]>::from(EXTENSIONS.split_at(first_of_tetrahedra))
+            .map(|part| part.iter().map(|&(extension, _)| extension).collect())
+    }
+}
 
 impl FromStr for MeshFormat {
     type Err = Error;

@@ -1,15 +1,19 @@
 //! The page's own route: meshes as the function reads them, in floats that are only fit to be drawn.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::fields::{ElementFields, MeshList};
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::topology::{Edge, used_vertices};
+use crate::geometry::predicates::orientation::orient3d;
+use crate::geometry::predicates::{filtered, integral};
+use crate::number::Signed;
 use crate::service::{Call, Entry, Example, Failure, Numeral, Tool, Written};
 use crate::{Bounds, Deadline, Error, Mesh, Number, TetrahedralMesh, arguments};
 
@@ -87,7 +91,7 @@ impl Tool for Drawing {
             let wanted =
                 first.saturating_sub(skipped)..first.saturating_add(most).saturating_sub(skipped).min(count);
             if let Some(bounds) = bounds.as_ref().filter(|_| !wanted.is_empty()) {
-                Sheet { mesh, index, flaws: flaws.as_deref(), bounds }.write(wanted, &mut bytes, deadline)?;
+                Layer { mesh, index, flaws: flaws.as_deref(), bounds }.write(wanted, &mut bytes, deadline)?;
             }
             skipped += count;
         }
@@ -113,11 +117,22 @@ fn flaws(
     marked: impl Iterator<Item = usize>,
     deadline: Deadline,
 ) -> Result<Vec<Flaw>, Error> {
-    let (measures, mut flaws) = (elements.measure(deadline)?, vec![Flaw::None; elements.tetrahedra.len()]);
-    let mut set = |element: usize, flaw| flaws.get_mut(element).into_iter().for_each(|it| *it = flaw);
-    marked.for_each(|element| set(element, Flaw::Marked));
-    measures.negative.into_iter().for_each(|element| set(element, Flaw::Inverted));
-    measures.degenerate.into_iter().for_each(|element| set(element, Flaw::Flat));
+    let mut flaws = vec![Flaw::None; elements.tetrahedra.len()];
+    marked.for_each(|element| flaws.get_mut(element).into_iter().for_each(|it| *it = Flaw::Marked));
+    for (turn, (cell, flaw)) in elements.tetrahedra.iter().zip(&mut flaws).enumerate() {
+        deadline.check_turn(turn)?;
+        let exact = || integral(cell.map(|vertex| elements.vertices.point(vertex)).each_ref());
+        *flaw = match filtered!(
+            deadline,
+            cell.map(|vertex| elements.vertices.rough(vertex)),
+            exact(),
+            |[a, b, c, d]| orient3d(&a, &b, &c, &d).known_sign()
+        )? {
+            Ordering::Less => Flaw::Inverted,
+            Ordering::Equal => Flaw::Flat,
+            Ordering::Greater => *flaw,
+        };
+    }
     Ok(flaws)
 }
 
@@ -129,15 +144,15 @@ fn visible_faces(elements: &TetrahedralMesh, flaws: &[Flaw], deadline: Deadline)
         side.sort_unstable();
         side
     };
-    let mut unshared = HashMap::new();
+    let mut unshared = HashSet::default();
     for (turn, side) in elements.tetrahedra.iter().flat_map(sides).enumerate() {
         deadline.check_turn(turn)?;
-        if unshared.insert(key(side), ()).is_some() {
+        if !unshared.insert(key(side)) {
             unshared.remove(&key(side));
         }
     }
     let is_visible = |&(side, element): &([u32; 3], u32)| {
-        flaws.len() <= SMALL || flaws[element as usize] != Flaw::None || unshared.contains_key(&key(side))
+        flaws.len() <= SMALL || flaws[element as usize] != Flaw::None || unshared.contains(&key(side))
     };
     let all = elements.tetrahedra.iter().zip(0..).flat_map(|(cell, at)| sides(cell).map(|side| (side, at)));
     let (triangles, faces) = all.filter(is_visible).unzip();
@@ -154,14 +169,14 @@ fn edge_fault(edge: &Edge) -> u32 {
 }
 
 /// One mesh of a drawing.
-struct Sheet<'a> {
+struct Layer<'a> {
     mesh: &'a Mesh,
     index: usize,
     flaws: Option<&'a [Flaw]>,
     bounds: &'a Bounds,
 }
 
-impl Sheet<'_> {
+impl Layer<'_> {
     fn write(
         &self,
         wanted: std::ops::Range<usize>,
@@ -173,7 +188,7 @@ impl Sheet<'_> {
         let (longest, topology) = (longest.unwrap_or(Number::ONE), mesh.topology(deadline)?);
         let edges = topology.irregular.iter().filter(|_| self.flaws.is_none());
         let faults: HashMap<_, _> = edges.map(|edge| (edge.ends, edge_fault(edge))).collect();
-        let mut places = HashMap::new();
+        let mut places = HashMap::default();
         for triangle in wanted {
             deadline.check()?;
             let corners = topology.triangles[triangle];

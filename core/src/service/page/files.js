@@ -1,5 +1,5 @@
 // The user's files. One is too long to edit, so the arguments hold a marker in its place: "@part.stl".
-/* exported Files, Refusal, kindOfFile, fileNameOf, FILE_KINDS */
+/* exported Files, Refusal, kindOfFile, fileNameOf */
 
 /** A message for the user, with the path of the argument that it is about. */
 class Refusal extends Error {
@@ -13,11 +13,6 @@ class Refusal extends Error {
   }
 }
 
-const FILE_KINDS = {
-  surface: ["obj", "stl", "off", "ply", "3mf", "glb", "gltf"],
-  elements: ["msh", "vtk", "vtu", "mesh"],
-};
-
 /** @param {string} name */
 function extensionOf(name) {
   return name.slice(name.lastIndexOf(".") + 1).toLowerCase();
@@ -28,7 +23,9 @@ function extensionOf(name) {
  * @returns {"surface" | "elements" | undefined}
  */
 function kindOfFile(name) {
-  return /** @type {const} */ (["surface", "elements"]).find((kind) => FILE_KINDS[kind].includes(extensionOf(name)));
+  return /** @type {const} */ (["surface", "elements"]).find((kind) =>
+    FUNCTION.extensions[kind].includes(extensionOf(name)),
+  );
 }
 
 /**

@@ -11,7 +11,17 @@
  * @property {object} outputSchema
  */
 
-/** @type {{name: string, tools: Tool[], maxRequestBytes: number, timeLimitMs: number, isOnLambda: boolean}} */
+/**
+ * @typedef {object} Facts
+ * @property {string} name
+ * @property {Tool[]} tools
+ * @property {number} maxRequestBytes
+ * @property {number} timeLimitMs
+ * @property {boolean} isOnLambda
+ * @property {Record<"surface" | "elements", string[]>} extensions of the files that hold each
+ */
+
+/** @type {Facts} */
 const FUNCTION = JSON.parse(byId("function-data", HTMLElement).textContent ?? "");
 
 /**

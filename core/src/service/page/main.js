@@ -91,7 +91,7 @@ function takeFile(file) {
 function adviceOnFile(kind) {
   if (kind === "elements") return "holds tetrahedra; drop it on the page of the tetrahedron function.";
   if (kind === "surface") return "is a mesh; drop it on the page of the ray-mesh or the tetrahedron function.";
-  const formats = Object.values(FILE_KINDS).flat().join(", ").toUpperCase();
+  const formats = Object.values(FUNCTION.extensions).flat().join(", ").toUpperCase();
   return `is not an ${formats.replace(/, (\w+)$/, " or $1")} file; export it as one of those.`;
 }
 

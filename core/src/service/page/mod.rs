@@ -15,6 +15,7 @@ pub(super) use self::drawing::DRAWING;
 use super::Entry;
 use super::app::App;
 use super::response::set;
+use crate::MeshFormat;
 
 const SHELL: &str = include_str!("shell.html");
 const STYLE: &str = include_str!("style.css");
@@ -58,12 +59,14 @@ pub(super) fn response(App { function, settings, .. }: &App, is_on_lambda: bool)
         hash(&script),
         hash(&style)
     );
+    let [surface, elements] = MeshFormat::extensions_by_contents();
     let facts = json!({
         "name": function.name,
         "tools": function.tools.iter().map(describe).collect::<Value>(),
         "maxRequestBytes": settings.max_request_bytes,
         "timeLimitMs": settings.time_limit.as_secs_f64() * 1e3,
         "isOnLambda": is_on_lambda,
+        "extensions": {"surface": surface, "elements": elements},
     });
     let page = SHELL
         .replace("{{name}}", function.name)

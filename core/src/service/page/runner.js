@@ -10,7 +10,7 @@ class Runner {
   /** What the answer on the page was asked, and what the editor holds now. */
   #asked = "";
   #current = "";
-  /** @type {{key: string, model: Model} | undefined} */
+  /** @type {{key: string, model: Model, work: AbortSignal} | undefined} */
   #last;
 
   /**
@@ -134,10 +134,11 @@ class Runner {
   async model(tool, given, result, cancelled) {
     const text = formatJson({ ...DRAWINGS[tool.name].shapes(given, result), floats: given.floats });
     const key = `${this.#files.version} ${text}`;
-    // A file that is named by its path may have changed.
-    if (this.#last?.key !== key || text.includes('"path"')) {
+    // A file that is named by its path may have changed since the last work.
+    if (this.#last?.key !== key || (text.includes('"path"') && this.#last.work !== cancelled)) {
       const model = await Model.load(text, this.#files, cancelled);
-      if (this.#last?.key !== key || !model.equals(this.#last.model)) this.#last = { key, model };
+      const isSame = this.#last?.key === key && model.equals(this.#last.model);
+      this.#last = { key, model: isSame && this.#last ? this.#last.model : model, work: cancelled };
     }
     return this.#last.model;
   }
