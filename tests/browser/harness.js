@@ -57,17 +57,18 @@ export async function run(page, text) {
   return answered(page, () => page.getByRole("button", { name: "Run tool" }).click());
 }
 
-/** A gateway that serves `target` only under `prefix`, and cuts the prefix off as `cargo lambda watch` does. */
-export async function gateway(test, target, prefix) {
+/** A gateway that serves each target only under its prefix, and cuts that off as `cargo lambda watch` does. */
+export async function gateway(test, targets) {
   const server = createServer((incoming, outgoing) => {
-    if (!incoming.url.startsWith(prefix)) return outgoing.writeHead(404).end();
+    const [prefix, target] = Object.entries(targets).find(([prefix]) => incoming.url.startsWith(prefix)) ?? [];
+    if (!target) return outgoing.writeHead(404).end();
     const { method, headers } = incoming;
     const relay = (reply) => reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
     incoming.pipe(request(target + (incoming.url.slice(prefix.length) || "/"), { method, headers }, relay));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   test.after(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}${prefix}`;
+  return `http://127.0.0.1:${server.address().port}`;
 }
 
 export const picture = (page) =>

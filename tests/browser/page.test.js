@@ -129,7 +129,8 @@ test("a dropped file of each format is measured and drawn", async (t) => {
 
 for (const ending of ["", "/"]) {
   test(`under a prefix that ends in "${ending}", the snippets carry the page's address`, async (t) => {
-    const address = await gateway(t, urls["ray-mesh"], "/lambda-url/ray-mesh");
+    const prefix = "/lambda-url/ray-mesh";
+    const address = (await gateway(t, { [prefix]: urls["ray-mesh"] })) + prefix;
     const page = await open(t, browser, address + ending, { permissions: ["clipboard-read", "clipboard-write"] });
     const copied = async (name) => {
       await page.getByRole("button", { name }).click();

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { answered, drop, open, run, shownResult, start } from "./harness.js";
+import { answered, drop, gateway, open, paintedPixels, run, shownResult, start } from "./harness.js";
 
-const { browser, urls, stop } = await start();
+const { browser, urls, stop } = await start({ MESH_ROOTS: "examples" });
 after(stop);
 
 const BRACKET = readFileSync("examples/bracket.obj");
@@ -51,6 +51,23 @@ test("a part moves to a tool that takes it, and follows to each other with a que
   await choose(page, "measure_thickness");
   await answered(page, () => page.reload());
   assert.match(await page.textContent("#verdict"), /^The thinnest wall sampled is 0\.8,/);
+});
+
+test("a part follows to another function's page behind the same gateway", async (t) => {
+  const origin = await gateway(t, { "/ray-mesh": urls["ray-mesh"], "/tetrahedron": urls.tetrahedron });
+  const page = await open(t, browser, `${origin}/ray-mesh`);
+  await load(page, "bracket.obj", BRACKET);
+  await answered(page, () => page.goto(`${origin}/tetrahedron#measure_solid`));
+  assert.equal((await shownResult(page)).volume, "9960");
+});
+
+test("a file that is named by its path is drawn afresh, once for each run", async (t) => {
+  const page = await open(t, browser, `${urls["ray-mesh"]}/#inspect_mesh`);
+  let drawings = 0;
+  page.on("request", (sent) => (drawings += sent.url().endsWith("/drawing")));
+  await run(page, '{"mesh": {"path": "tank.obj"}}');
+  await choose(page, "measure_thickness");
+  assert.deepEqual([drawings, (await shownResult(page)).thinnest.thickness], [2, "0.8"]);
 });
 
 test("a part leaves a typed mesh alone until it is asked for", async (t) => {
@@ -137,6 +154,23 @@ test("errors are placed in the text that the user sees, or in the file by its na
   assert.doesNotMatch(await page.innerText("#tool > #bar"), /base64/);
   await drop(page, "large.stl", Buffer.alloc(5e6));
   await page.getByText(/large\.stl is 5 MB, and one call can carry 4\.72 MB.*mesh\.path/).waitFor();
+});
+
+test("a large part keeps its outline while it turns", async (t) => {
+  const SIDE = 170;
+  const cells = Array.from({ length: SIDE ** 2 }, (_, at) => [at % SIDE, Math.floor(at / SIDE), at + 1]);
+  const vertices = cells.map(([x, y]) => `v ${x} ${y} ${Math.round((x * y) / 200)}\n`);
+  const faces = cells.filter(([x, y]) => x && y).map(([, , at]) => `f ${at - SIDE - 1} ${at - SIDE} ${at} ${at - 1}\n`);
+  const page = await open(t, browser, `${urls["ray-mesh"]}/#locate_points`);
+  await load(page, "saddle.obj", [...vertices, ...faces].join(""));
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(60_000);
+  await page.press("canvas", "ArrowLeft");
+  await page.clock.runFor(50);
+  const moving = await paintedPixels(page);
+  await page.clock.runFor(500);
+  const atRest = await paintedPixels(page);
+  assert.ok(moving !== atRest && atRest > 20_000 && Math.abs(moving / atRest - 1) < 0.05, `${moving} and ${atRest}`);
 });
 
 test("the address chooses the tool", async (t) => {

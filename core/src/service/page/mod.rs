@@ -34,6 +34,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("view/model.js"),
     include_str!("view/scene.js"),
     include_str!("view/camera.js"),
+    include_str!("view/sketch.js"),
     include_str!("view/depth_buffer.js"),
     include_str!("view/surface.js"),
     include_str!("view/overlay.js"),

@@ -42,18 +42,17 @@ class DepthBuffer {
   /**
    * Fills the pixels whose centres it covers, row by row. Two triangles compute a shared edge alike, so none is missed.
    * @param {number} triangle
-   * @param {Float32Array} corners x, y and depth, nine for each triangle
+   * @param {Float32Array} corners x, y and depth of each
    */
   fill(triangle, corners) {
-    const first = 9 * triangle;
     // Most triangles of a fine mesh lie between two rows, or two columns.
-    if (liesBetween(corners, first) || liesBetween(corners, first + 1)) return;
-    const y0 = corners[first + 1];
-    const y1 = corners[first + 4];
-    const y2 = corners[first + 7];
-    const a = first + (y0 <= y1 && y0 <= y2 ? 0 : y1 <= y2 ? 3 : 6);
-    const c = first + (y0 > y1 && y0 > y2 ? 0 : y1 > y2 ? 3 : 6);
-    const b = 3 * first + 9 - a - c;
+    if (liesBetween(corners, 0) || liesBetween(corners, 1)) return;
+    const y0 = corners[1];
+    const y1 = corners[4];
+    const y2 = corners[7];
+    const a = y0 <= y1 && y0 <= y2 ? 0 : y1 <= y2 ? 3 : 6;
+    const c = y0 > y1 && y0 > y2 ? 0 : y1 > y2 ? 3 : 6;
+    const b = 9 - a - c;
     const { width, height, depths, triangles } = this;
     const ay = corners[a + 1];
     const by = corners[b + 1];

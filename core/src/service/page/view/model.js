@@ -22,9 +22,9 @@ class Model {
     const bytes = new Uint8Array(size * Math.min(reply.triangle_count, Model.#MOST_TRIANGLES));
     let filled = 0;
     for (;;) {
-      const sheet = atob(reply.triangles).slice(0, bytes.length - filled);
-      for (let at = 0; at < sheet.length; at++) bytes[filled++] = sheet.charCodeAt(at);
-      if (filled === bytes.length || !sheet) return new Model(reply, bytes.buffer, filled / size);
+      const batch = atob(reply.triangles).slice(0, bytes.length - filled);
+      for (let at = 0; at < batch.length; at++) bytes[filled++] = batch.charCodeAt(at);
+      if (filled === bytes.length || !batch) return new Model(reply, bytes.buffer, filled / size);
       reply = await post("drawing", `{"first":${filled / size},${body.slice(1)}`, cancelled);
     }
   }

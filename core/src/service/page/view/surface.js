@@ -3,6 +3,21 @@
 
 /** @typedef {Record<Tone | "card" | "text", Vector>} Palette red, green and blue, by name */
 
+/**
+ * Each triangle's brightness: a lamp above the left shoulder, and a weaker one at the eye. Both sides are lit alike.
+ * @param {Float32Array} normals
+ * @param {Vector[]} axes
+ */
+function lighting(normals, [right, down, away]) {
+  const lamp = normalized([times(right, 0.45), times(down, 0.75), times(away, 0.5)].reduce(plus));
+  return (/** @type {number} */ triangle) => {
+    const at = 3 * triangle;
+    const toEye = normals[at] * away[0] + normals[at + 1] * away[1] + normals[at + 2] * away[2];
+    const toLamp = normals[at] * lamp[0] + normals[at + 1] * lamp[1] + normals[at + 2] * lamp[2];
+    return 0.56 + 0.18 * Math.abs(toEye) + (toEye * toLamp > 0 ? 0.38 * Math.abs(toLamp) : 0);
+  };
+}
+
 class Surface {
   /** Up to so many triangles, the edges behind the surface show through. */
   static #FEW = 400;
@@ -10,18 +25,20 @@ class Surface {
   #solid = new DepthBuffer(1, 1);
   #picked = new DepthBuffer(1, 1);
   #image = new ImageData(1, 1);
-  #corners = new Float32Array();
-  /** Each triangle's brightness. */
-  #light = new Float32Array();
+  /** The projection's three rows, and its shift. */
+  #map = new Float64Array(12);
+  #corners = new Float32Array(9);
+  /** Pixels for each of the page's, across. */
   #density = 1;
 
   /**
    * @param {Scene} scene
    * @param {Camera} camera
-   * @param {number} density pixels for each of the page's, across
+   * @param {boolean} isFine
    * @param {Palette} palette
    */
-  paint(scene, camera, density, palette) {
+  paint(scene, camera, isFine, palette) {
+    const density = isFine ? 2 : 1;
     const [width, height] = [camera.width, camera.height].map((side) => Math.max(1, Math.round(side * density)));
     if (width !== this.#image.width || height !== this.#image.height) {
       this.#image = new ImageData(width, height);
@@ -29,11 +46,17 @@ class Surface {
     }
     const [{ model }, projection] = [scene, camera.projection(density)];
     this.#density = density;
-    this.#project(model, projection, camera.axes);
+    this.#map.set([...projection.rows, projection.shift].flat());
     [this.#solid, this.#picked].forEach((buffer) => buffer.clear());
-    for (let triangle = 0; triangle < model.length; triangle++) this.#solid.fill(triangle, this.#corners);
-    for (const triangle of scene.picked.keys()) this.#picked.fill(triangle, this.#corners);
-    this.#shade(scene, palette);
+    const [sketch, { floats }] = [isFine ? undefined : Sketch.of(model, camera), model];
+    const whole = (/** @type {DepthBuffer} */ buffer, /** @type {number} */ triangle, at = Model.WORDS * triangle) =>
+      this.#draw(buffer, floats, triangle, at, at + 3, at + 6);
+    if (sketch)
+      for (let at = 0; at < sketch.length; at += 4)
+        this.#draw(this.#solid, floats, sketch[at], sketch[at + 1], sketch[at + 2], sketch[at + 3]);
+    else for (let triangle = 0; triangle < model.length; triangle++) whole(this.#solid, triangle);
+    for (const triangle of scene.picked.keys()) whole(this.#picked, triangle);
+    this.#shade(scene, lighting(model.normals, camera.axes), palette);
     const stroke = (/** @type {Vector[]} */ ends, /** @type {Vector} */ color, /** @type {number[]} */ style) =>
       this.#stroke(ends.map(projection.of), color, style);
     if (model.length <= Surface.#FEW) model.creases().forEach((ends) => stroke(ends, palette.text, [0.5, 0.75, 0.5]));
@@ -58,40 +81,37 @@ class Surface {
   }
 
   /**
-   * @param {Model} model
-   * @param {{rows: Vector[], shift: Vector}} projection
-   * @param {Vector[]} axes
+   * Draws one triangle, with the corners that stand at those places among the model's floats.
+   * @param {DepthBuffer} buffer
+   * @param {Float32Array} floats
+   * @param {number} triangle
+   * @param {number} a
+   * @param {number} b
+   * @param {number} c
    */
-  #project({ length, floats, normals }, { rows, shift }, [right, down, away]) {
-    if (this.#light.length !== length) [this.#corners, this.#light] = [9, 1].map((n) => new Float32Array(n * length));
-    const [corners, { WORDS }] = [this.#corners, Model];
-    const [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz], [x0, y0, z0]] = [...rows, shift];
-    for (let triangle = 0, to = 0; triangle < length; triangle++) {
-      for (let at = WORDS * triangle, end = to + 9; to < end; at += 3) {
-        const x = floats[at];
-        const y = floats[at + 1];
-        const z = floats[at + 2];
-        corners[to++] = xx * x + xy * y + xz * z + x0;
-        corners[to++] = yx * x + yy * y + yz * z + y0;
-        corners[to++] = zx * x + zy * y + zz * z + z0;
-      }
+  #draw(buffer, floats, triangle, a, b, c) {
+    const map = this.#map;
+    const corners = this.#corners;
+    for (let to = 0; to < 9; to += 3) {
+      const at = to === 0 ? a : to === 3 ? b : c;
+      const x = floats[at];
+      const y = floats[at + 1];
+      const z = floats[at + 2];
+      corners[to] = map[0] * x + map[1] * y + map[2] * z + map[9];
+      corners[to + 1] = map[3] * x + map[4] * y + map[5] * z + map[10];
+      corners[to + 2] = map[6] * x + map[7] * y + map[8] * z + map[11];
     }
-    // A lamp above the left shoulder, and a weaker one at the eye. Both sides of a face are lit alike.
-    const [lx, ly, lz] = normalized([times(right, 0.45), times(down, 0.75), times(away, 0.5)].reduce(plus));
-    for (let triangle = 0, at = 0; triangle < length; triangle++, at += 3) {
-      const toEye = normals[at] * away[0] + normals[at + 1] * away[1] + normals[at + 2] * away[2];
-      const toLamp = Math.sign(toEye) * (normals[at] * lx + normals[at + 1] * ly + normals[at + 2] * lz);
-      this.#light[triangle] = 0.56 + 0.18 * Math.abs(toEye) + 0.38 * Math.max(0, toLamp);
-    }
+    buffer.fill(triangle, corners);
   }
 
   /**
    * @param {Scene} scene
+   * @param {(triangle: number) => number} light
    * @param {Palette} palette
    */
-  #shade({ model, picked, alternates, outlinesFaces }, palette) {
+  #shade({ model, picked, alternates, outlinesFaces }, light, palette) {
     const { width, triangles, depths } = this.#solid;
-    const [pixels, light, { normals }, picks] = [this.#image.data, this.#light, model, this.#picked];
+    const [pixels, { normals }, picks] = [this.#image.data, model, this.#picked];
     const [step, showsFaces] = [12 * this.#density, outlinesFaces];
     /** How much to darken a pixel that borders on another: most at a crease or a step. */
     const border = (/** @type {number} */ at, /** @type {number} */ beside) => {
@@ -108,13 +128,13 @@ class Surface {
       const triangle = triangles[at];
       if (triangle < 0) continue;
       const base = alternates && model.mesh(triangle) % 2 ? palette.other : palette.solid;
-      const brightness = light[triangle] * Math.min(border(at, at + 1), border(at, at + width));
+      const brightness = light(triangle) * Math.min(border(at, at + 1), border(at, at + width));
       const pick = picks.triangles[at];
       const color = pick < 0 ? base : palette[picked.get(pick) ?? "solid"];
       const isHidden = picks.depths[at] > depths[at] + 0.5;
       const share = isHidden ? 0.4 : 0.7;
       // What is picked glows a little, so that it shows in the shade too.
-      const tint = pick < 0 ? brightness : 0.35 + 0.75 * (isHidden ? light[pick] : brightness);
+      const tint = pick < 0 ? brightness : 0.35 + 0.75 * (isHidden ? light(pick) : brightness);
       for (let channel = 0; channel < 3; channel++)
         pixels[4 * at + channel] = share * tint * color[channel] + (1 - share) * brightness * base[channel];
       pixels[4 * at + 3] = 255;

@@ -138,7 +138,7 @@ class Viewer {
     const names = ["solid", "other", "ray", "hit", "pick", "bad", "odd", "good", "card", "text"];
     const palette = /** @type {Palette} */ (Object.fromEntries(names.map((name) => [name, channels(name)])));
 
-    const image = this.#surface.paint(this.#scene, this.#camera, isFine ? 2 : 1, palette);
+    const image = this.#surface.paint(this.#scene, this.#camera, isFine, palette);
     clearedPen(this.#sheet, image.width, image.height)?.putImageData(image, 0, 0);
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.drawImage(this.#sheet, 0, 0, width, height);
