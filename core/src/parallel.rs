@@ -113,8 +113,8 @@ pub(crate) fn join<A: Send, B: Send>(
     a.zip(b).expect("both have run")
 }
 
-/// [`map_jobs`] for work that cannot fail, such as filling each chunk of a list.
-pub(crate) fn for_each<J>(jobs: impl ExactSizeIterator<Item = J> + Send, work: impl Fn(J) + Sync) {
+/// [`map_jobs`] for work that cannot fail.
+fn for_each<J>(jobs: impl ExactSizeIterator<Item = J> + Send, work: impl Fn(J) + Sync) {
     let Ok(_) = map_jobs(jobs, |job| {
         work(job);
         Ok::<_, Infallible>(())
@@ -142,7 +142,7 @@ pub(crate) fn map<T: Send, E: Send>(
     Ok(all)
 }
 
-/// [`map`] for work that is short and cannot fail.
+/// Does short `work` on each item of a list, which it gets with its index.
 pub(crate) fn fill<T: Send>(list: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
     for_each(list.chunks_mut(WORTH_A_THREAD).enumerate(), |(run, items)| {
         (run * WORTH_A_THREAD..).zip(items).for_each(|(index, item)| work(index, item));

@@ -75,7 +75,7 @@ fn matrix(mut rows: Vec<[Number; 4]>) -> Result<Transform, Failure> {
 }
 
 arguments! {
-    pub struct BoxFields {
+    pub(super) struct BoxFields {
         /// The low corner, before placement.
         box_min: Point,
         /// The high corner.

@@ -65,16 +65,12 @@ impl Solid<'_> {
         let material =
             Material { mesh: &own, second: None, is_consistently_wound: [self.is_consistently_wound; 2] };
         let (topology, map) = (own.topology(deadline)?, placement.map(|it| &it.to_world));
-        let (measures, (shell_count, is_negative)) = parallel::join(
-            own.is_large(),
-            || material.measure(world, map, density, significant_digits, deadline),
-            || {
-                (
-                    topology.shells().first_triangles.len(),
-                    self.is_consistently_wound.then(|| own.has_negative_sum(deadline)),
-                )
-            },
-        );
+        let measure = || material.measure(world, map, density, significant_digits, deadline);
+        let the_rest = || {
+            let is_negative = self.is_consistently_wound.then(|| own.has_negative_sum(deadline));
+            (topology.shells().first_triangles.len(), is_negative)
+        };
+        let (measures, (shell_count, is_negative)) = parallel::join(own.is_large(), measure, the_rest);
         let mut measures = MaterialMeasures { shell_count, ..measures? };
         if is_negative.transpose()? == Some(true) {
             measures.signed_volume = -measures.signed_volume;

@@ -28,7 +28,7 @@ use crate::parallel;
 pub struct Mesh {
     instances: Arc<[Instance]>,
     /// The first face of each part and then the end of the last, if it was joined from parts.
-    pub(super) part_bounds: Arc<[usize]>,
+    part_bounds: Arc<[usize]>,
     /// The unit that all its files name, unless a map has changed lengths since.
     pub(crate) unit: Option<&'static str>,
     /// What it was before it was [placed](Self::placed), if it was. A weld would come there.
@@ -207,7 +207,7 @@ impl Mesh {
     /// About the memory that it takes once its trees and topology are built.
     #[cfg(feature = "service")]
     pub(crate) fn prepared_bytes(&self) -> usize {
-        const FOR_EACH_TRIANGLE: usize = 200;
+        const FOR_EACH_TRIANGLE: usize = 240;
         let vertices: usize = self.instances.iter().map(|instance| instance.mesh.vertices.bytes()).sum();
         4096 * self.instances.len() + vertices + FOR_EACH_TRIANGLE * self.triangle_count()
     }

@@ -121,27 +121,18 @@ impl Surface<'_> {
                     way = direction.filter(|_| most < horizon).unwrap_or(way);
                     Ok(horizon.min(most))
                 };
-                let in_frame = match instance.placement.as_deref() {
-                    None => (around, 1.0),
-                    // Distances in its own frame serve if the map scales them all alike.
-                    Some(placement) => match placement
-                        .squared_scale
-                        .as_ref()
-                        .map(|square| Rough::from(square).sqrt().lower())
-                    {
-                        Some(scale) if scale > 0.0 => {
-                            (Aabb::around(placement.rough_to_frame.apply(&point)), scale)
-                        }
-                        _ => {
-                            let spot = Zonotope::of(Volume::upright(&around), None);
-                            let gap = |volume: Volume| {
-                                Some(Zonotope::of(volume, Some(&placement.rough_to_world)).gap(&spot))
-                            };
-                            return instance.mesh.snug_bvh(deadline)?.search(horizon, gap, visit);
-                        }
-                    },
+                let Some(placement) = &instance.placement else {
+                    return instance.mesh.nearest_first(deadline)?.search(horizon, (around, 1.0), visit);
                 };
-                instance.mesh.nearest_first(deadline)?.search(horizon, in_frame, visit)
+                // Distances in its own frame serve if the map scales them all alike.
+                let scale = placement.squared_scale.as_ref().map(|square| Rough::from(square).sqrt().lower());
+                if let Some(scale) = scale.filter(|it| *it > 0.0) {
+                    let in_frame = Aabb::around(placement.rough_to_frame.apply(&point));
+                    return instance.mesh.nearest_first(deadline)?.search(horizon, (in_frame, scale), visit);
+                }
+                let (spot, map) = (Zonotope::of(Volume::upright(&around), None), &placement.rough_to_world);
+                let gap = |volume: Volume| Some(Zonotope::of(volume, Some(map)).gap(&spot));
+                instance.mesh.snug_bvh(deadline)?.search(horizon, gap, visit)
             },
         )?;
         let mut rivals: Vec<usize> =

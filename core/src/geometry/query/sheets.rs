@@ -36,7 +36,7 @@ pub(super) fn sheets(mesh: &IndexedMesh, topology: &Topology, deadline: Deadline
         }
         let [a, b, c] = mesh.approximate_corners(seed);
         let axis = longest_axis(normal(&a, &b, &c));
-        let (way, name, mut size) = (facings[seed] & 0b1001 << axis, seed as u32, 0);
+        let (way, name, mut size) = (facings[seed] & (0b1001 << axis), seed as u32, 0);
         of_triangle[seed] = name;
         waiting.push(seed);
         while let Some(triangle) = waiting.pop() {
