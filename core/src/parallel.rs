@@ -148,3 +148,15 @@ pub(crate) fn fill<T: Send>(list: &mut [T], work: impl Fn(usize, &mut T) + Sync)
         (run * WORTH_A_THREAD..).zip(items).for_each(|(index, item)| work(index, item));
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_keep_their_order_and_the_earliest_error_wins_in_nested_jobs() {
+        let fails_late = |at: usize| if at % 1000 == 777 { Err(at) } else { Ok(at) };
+        let (all, failed) = join(true, || map(50_000, Ok::<_, usize>), || map(50_000, fails_late));
+        assert_eq!((all, failed), (Ok((0..50_000).collect()), Err(777)));
+    }
+}

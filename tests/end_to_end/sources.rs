@@ -118,6 +118,28 @@ fn the_cache_never_changes_an_answer() {
 }
 
 #[test]
+fn a_file_that_is_large_enough_for_several_cpus_is_read_and_measured_whole() {
+    const WEDGES: u16 = 11_000;
+    let (_folder, root) = library();
+    let mut file = [&[0; 80][..], &(4 * u32::from(WEDGES)).to_le_bytes()].concat();
+    for wedge in 0..WEDGES {
+        let [x, y] = [wedge % 100, wedge / 100].map(|step| f32::from(5 * step));
+        let corners = [[x, y, 0.0], [x + 2.0, y, 0.0], [x, y + 3.0, 0.0], [x, y, 4.0]];
+        for face in [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]] {
+            let floats = [[0.0; 3]].into_iter().chain(face.map(|at| corners[at])).flatten();
+            file.extend(floats.flat_map(f32::to_le_bytes).chain([0; 2]));
+        }
+    }
+    fs::write(root.join("many.stl"), file).unwrap();
+    let server = Server::with_settings(
+        "tetrahedron",
+        &[("MESH_ROOTS", root.to_str().unwrap()), ("TIME_LIMIT_MS", "60000")],
+    );
+    let result = server.call("measure_solid", with(by_path("many.stl"), json!({"union": true}))).ok();
+    assert_eq!((&result["volume"], &result["shell_count"]), (&json!("44000"), &json!(WEDGES)));
+}
+
+#[test]
 fn limits_on_files_hold_for_paths_and_for_the_command_line() {
     let (_folder, root) = library();
     let settings = [("MESH_ROOTS", root.to_str().unwrap()), ("MAX_MESH_BYTES", "50")];

@@ -7,13 +7,14 @@ use fastrand::Rng;
 use super::aabb::Aabb;
 use super::beam::Beam;
 use super::bvh::{Bvh, Volume};
+use super::nearest_first::NearestFirst;
 use super::oriented_box::OrientedBox;
 use super::zonotope::Zonotope;
 use crate::deadline::Deadline;
 use crate::geometry::shape::ray::Ray;
 use crate::geometry::shape::transform::Transform;
 use crate::geometry::vector::{Point, add, dot, rough, scaled, sub};
-use crate::number::{Compact, Number};
+use crate::number::{Compact, Number, Rough};
 
 /// Its coordinates are inexact in floats, and now and then zero.
 fn vector(rng: &mut Rng, size: &Number) -> Point {
@@ -116,6 +117,39 @@ fn each_snug_box_is_no_further_from_a_point_than_the_corners_below_it() {
         }
     }
     assert!(tighter >= 100, "the boxes say nothing: {tighter}");
+}
+
+#[test]
+fn the_wide_tree_visits_once_each_triangle_with_a_corner_within_the_horizon() {
+    let (mut rng, mut skipped) = (Rng::with_seed(5), 0);
+    for count in (1..200).step_by(3) {
+        let size = any_size(&mut rng);
+        let small = &size / Number::from(20);
+        let triangles: Vec<[Point; 3]> = (0..count)
+            .map(|_| {
+                let base = vector(&mut rng, &size);
+                from_fn(|_| add(&base, &vector(&mut rng, &small)))
+            })
+            .collect();
+        let near =
+            |at: usize| triangles[at].each_ref().map(|point| point.each_ref().map(Number::approximate));
+        let plain = Bvh::of_cells(count, near, Deadline::NEVER).unwrap();
+        let tree = NearestFirst::new(&plain, &plain.snug_boxes(near, Deadline::NEVER).unwrap());
+        let (point, radius, mut visits) =
+            (vector(&mut rng, &size), &size * Number::scaled(rng.i128(1..9), 8, -1), vec![0; count]);
+        let horizon = Rough::from(&radius).upper();
+        let visit = |triangle: usize, horizon| {
+            visits[triangle] += 1;
+            Ok(horizon)
+        };
+        tree.search(horizon, (Aabb::around(rough(&point)), 1.0), visit).unwrap();
+        let is_within = |corner: &Point| dot(&sub(corner, &point), &sub(corner, &point)) <= &radius * &radius;
+        for (corners, visits) in triangles.iter().zip(visits) {
+            assert!(visits == 1 || visits == 0 && !corners.iter().any(is_within));
+            skipped += 1 - visits;
+        }
+    }
+    assert!(skipped >= 1000, "the tree skips little: {skipped}");
 }
 
 #[test]
