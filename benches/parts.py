@@ -183,6 +183,9 @@ def hard_cases() -> Table:
             for it in (workloads.torus(100_000, repr), shapes.crossed_rings(100_000), shapes.crossed_rings(1_000_000))
         )
         turned, large = rings | {"rotate": {"axis": [1, 2, 3], "degrees": 37}}, weigh(many, union=True)
+        half = {"path": bench.file(workloads.torus(50_000, repr))}
+        tilt = [["2/3", "-1/3", "2/3", 0], ["2/3", "2/3", "-1/3", 0], ["-1/3", "2/3", "2/3", 0]]
+        as_parts = weigh({"parts": [half, half | {"translate": ["1.3", 0, 0], "transform": tilt}]}, union=True)
         cavities = [weigh(shapes.row_of_cavities(count)) for count in (10_000, 1000)]
         cases: list[tuple[str, Timing, str, Timing]] = [
             ("10,000 points among 400 tilted rods", in_rods(shapes.tilted), "upright", in_rods(shapes.upright)),
@@ -196,6 +199,7 @@ def hard_cases() -> Table:
             ("weigh 10,000 cavities in a row", cavities[0], "1,000", cavities[1]),
             ("weigh 100,000 faces, with the check", weigh(ring), "`union: false`", weigh(ring, union=False)),
             ("the material of 100,000 rotated faces", weigh(turned, union=True), "unrotated", weigh(rings, union=True)),
+            ("the material of two placed `parts`", as_parts, "one file of them", weigh(rings, union=True)),
             ("the material of a million faces", large, "100,000", weigh(rings, union=True)),
             ("the same on two CPUs", partial(on_two_cpus, large), "one", large),
         ]
