@@ -1,6 +1,6 @@
 //! A value that is built on first use, by one thread, and that may fail to be.
 
-use std::sync::{Mutex, MutexGuard, OnceLock, TryLockError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
 use std::time::Duration;
 
 use crate::deadline::Deadline;
@@ -37,7 +37,12 @@ impl<T> Lazy<T> {
     }
 }
 
-/// Waits for a lock, but not past the deadline. A holder's panic does not spoil it.
+/// Waits for a lock. A holder's panic does not spoil it.
+pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// [`lock()`], but not past the deadline.
 pub(crate) fn lock_by<T>(lock: &Mutex<T>, deadline: Deadline) -> Result<MutexGuard<'_, T>> {
     loop {
         match lock.try_lock() {

@@ -8,8 +8,10 @@ use std::ops::Range;
 use std::panic::resume_unwind;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicIsize, AtomicUsize};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex};
 use std::thread;
+
+use crate::lazy::lock;
 
 /// The fewest triangles for which a pass takes much longer than starting a thread.
 pub(crate) const WORTH_A_THREAD: usize = 20_000;
@@ -75,10 +77,6 @@ fn take_turns(count: usize, turn: &(dyn Fn() -> bool + Sync)) {
     });
 }
 
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Does `work` on each of `jobs`. The earliest error wins.
 pub(crate) fn map_jobs<J, T: Send, E: Send>(
     jobs: impl ExactSizeIterator<Item = J> + Send,
@@ -102,14 +100,13 @@ pub(crate) fn join<A: Send, B: Send>(
     first: impl FnOnce() -> A + Send,
     second: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    let (mut first, mut second, mut a, mut b) = (Some(first), Some(second), None, None);
-    let mut jobs: [&mut (dyn FnMut() + Send); 2] =
-        [&mut || a = first.take().map(|job| job()), &mut || b = second.take().map(|job| job())];
-    if is_large {
-        for_each(jobs.iter_mut(), |job| job());
-    } else {
-        jobs.iter_mut().for_each(|job| job());
+    if !is_large {
+        return (first(), second());
     }
+    let (mut first, mut second, mut a, mut b) = (Some(first), Some(second), None, None);
+    let jobs: [&mut (dyn FnMut() + Send); 2] =
+        [&mut || a = first.take().map(|job| job()), &mut || b = second.take().map(|job| job())];
+    for_each(jobs.into_iter(), |job| job());
     a.zip(b).expect("both have run")
 }
 

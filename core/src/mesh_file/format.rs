@@ -33,7 +33,6 @@ pub enum MeshFormat {
     Vtu,
 }
 
-/// Surfaces first.
 const EXTENSIONS: &[(&str, MeshFormat)] = &[
     ("obj", MeshFormat::Obj),
     ("stl", MeshFormat::Stl),
@@ -56,9 +55,15 @@ impl MeshFormat {
     /// The extensions of the formats that hold a surface, and of those that hold tetrahedra.
     #[cfg(feature = "service")]
     pub(crate) fn extensions_by_contents() -> [Vec<&'static str>; 2] {
-        let first_of_tetrahedra = EXTENSIONS.iter().position(|&(_, format)| format == Self::Msh).unwrap_or(0);
-        <[_; 2]>::from(EXTENSIONS.split_at(first_of_tetrahedra))
-            .map(|part| part.iter().map(|&(extension, _)| extension).collect())
+        let holds_tetrahedra = |format| match format {
+            Self::Msh | Self::Vtk | Self::Medit => true,
+            #[cfg(feature = "vtu")]
+            Self::Vtu => true,
+            _ => false,
+        };
+        [false, true].map(|wanted| {
+            EXTENSIONS.iter().filter(|it| holds_tetrahedra(it.1) == wanted).map(|it| it.0).collect()
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -15,6 +15,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use super::source::Store;
 use super::{Failure, size};
 use crate::geometry::spatial::morton::along_curve;
+use crate::lazy::lock;
 use crate::{Deadline, Number, Point, Repairs, Vertices};
 
 #[derive(Clone, Copy)]
@@ -58,7 +59,7 @@ impl<'a> Call<'a> {
 
     /// What has been done to each mesh that asked for repair.
     pub(crate) fn repairs(&self) -> MutexGuard<'_, Vec<Repairs>> {
-        self.repairs.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.repairs)
     }
 
     pub(crate) fn hold(&self, bytes: usize) -> Result<(), Failure> {

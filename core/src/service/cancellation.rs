@@ -1,10 +1,11 @@
 //! Stops a call whose caller no longer wants it.
 
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
 
 use crate::Deadline;
+use crate::lazy::lock;
 
 /// A `Deadline` is `Copy` and has no lifetime, so its flag must last for ever. Flags are therefore used again, and
 /// there are never more than the most calls that ran at once.
@@ -15,7 +16,7 @@ pub(super) struct Cancellation(&'static AtomicBool);
 
 impl Cancellation {
     pub(super) fn new() -> Self {
-        let spare = SPARE_FLAGS.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let spare = lock(&SPARE_FLAGS).pop();
         Self(spare.unwrap_or_else(|| Box::leak(Box::default())))
     }
 
@@ -35,6 +36,6 @@ impl Cancellation {
 impl Drop for Cancellation {
     fn drop(&mut self) {
         self.0.store(false, Relaxed);
-        SPARE_FLAGS.lock().unwrap_or_else(PoisonError::into_inner).push(self.0);
+        lock(&SPARE_FLAGS).push(self.0);
     }
 }

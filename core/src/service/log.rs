@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::failure::Code;
+use crate::lazy::lock;
 
 /// Past this, lines are counted and dropped, except on Lambda.
 const MOST_WAITING_BYTES: usize = 1 << 20;
@@ -34,7 +35,7 @@ static QUEUE: Mutex<Queue> = Mutex::new(Queue {
 static CHANGED: Condvar = Condvar::new();
 
 fn queue() -> MutexGuard<'static, Queue> {
-    QUEUE.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&QUEUE)
 }
 
 pub(super) struct Record {

@@ -18,15 +18,6 @@ fn signed_volume([a, b, c, d]: &[&Vector; 4]) -> Q {
     dot(&sub(b, a), &cross(&sub(c, a), &sub(d, a))) / q(6)
 }
 
-/// In halves, so that few sums have a long denominator.
-fn total(terms: &[Q]) -> Q {
-    if terms.len() <= 10 {
-        return terms.iter().sum();
-    }
-    let (first, second) = terms.split_at(terms.len().div_ceil(20) * 10);
-    total(first) + total(second)
-}
-
 /// By the quadrature that is exact for quadratics: -1/20 at each corner and 1/5 at the middle of each edge.
 /// It gives the mass and, unless that is zero, the centre and the inertia.
 pub fn plain_mass_properties(cells: &[[&Vector; 4]], masses: &[Q]) -> (Q, Option<(Vector, [Vector; 3])>) {
@@ -39,9 +30,7 @@ pub fn plain_mass_properties(cells: &[[&Vector; 4]], masses: &[Q]) -> (Q, Option
             ));
         }
     }
-    let integral = |of: &dyn Fn(&Vector) -> Q| {
-        total(&samples.iter().map(|(weight, at)| weight * of(at)).collect::<Vec<_>>())
-    };
+    let integral = |of: &dyn Fn(&Vector) -> Q| samples.iter().map(|(weight, at)| weight * of(at)).sum::<Q>();
     let mass = integral(&|_| q(1));
     if mass == q(0) {
         return (mass, None);

@@ -80,7 +80,6 @@ impl<'a> RayFilter<'a> {
     pub(crate) fn is_plain_miss(&self, corners @ [a, b, c]: [u32; 3]) -> bool {
         let weights =
             edge_areas(&self.images[a as usize], &self.images[b as usize], &self.images[c as usize]);
-
         // A triangle whose image has an area has one itself.
         has_both_signs_beyond(weights, self.weight_margin)
             && (sum(&weights).abs() > self.sum_margin || self.areas.has_area(corners))

@@ -100,19 +100,20 @@ impl Surface<'_> {
                 let degenerate = instance.mesh.degenerate_triangles(deadline)?;
                 let (mut way, size) = ([0.0; 3], instance.mesh.bvh(deadline)?.aabb().reach());
                 let visit = |triangle: usize, horizon: f64| {
-                    let placed = || Hull::of(&instance.rough_corners(triangle));
-                    // The way to the nearest so far is a good one to judge the others along.
-                    let gap = match instance.placement {
-                        None => hull.gap_along(
-                            &Hull::within(instance.mesh.approximate_corners(triangle), size),
-                            &way,
-                        ),
-                        Some(_) => hull.gap_along(&placed(), &way),
+                    let tight = || Hull::of(&instance.rough_corners(triangle));
+                    let is_placed = instance.placement.is_some();
+                    let quick = if is_placed {
+                        tight()
+                    } else {
+                        Hull::within(instance.mesh.approximate_corners(triangle), size)
                     };
-                    if gap > horizon || degenerate.binary_search(&(triangle as u32)).is_ok() {
+                    // The way to the nearest so far is a good one to judge the others along.
+                    if hull.gap_along(&quick, &way) > horizon
+                        || degenerate.binary_search(&(triangle as u32)).is_ok()
+                    {
                         return Ok(horizon);
                     }
-                    let corners = placed();
+                    let corners = if is_placed { quick } else { tight() };
                     let feature =
                         nearest_feature(&corners.corners, &hull.corners[0]).unwrap_or(Feature::Face);
                     let guess = corners.point_at(weights_on(feature, &corners.corners, &hull.corners[0]));

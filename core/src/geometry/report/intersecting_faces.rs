@@ -12,6 +12,7 @@ use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::predicates::triangle_triangle::common_point;
 use crate::geometry::spatial::bvh::ENDLESS;
 use crate::geometry::vector::{Point, dot, is_zero, normal, sub};
+use crate::lazy::lock;
 
 /// Two faces that meet where they should not.
 #[derive(Clone, Debug)]
@@ -72,7 +73,7 @@ impl Mesh {
             let pair @ [faces, own] = pair_of(triangles);
             if !triangles.into_iter().any(is_polygon) {
                 *count += 1;
-                let mut lowest = lowest.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut lowest = lock(&lowest);
                 if lowest.len() < most {
                     lowest.push(pair);
                 } else if let Some(mut highest) = lowest.peek_mut().filter(|highest| pair < **highest) {
@@ -80,7 +81,7 @@ impl Mesh {
                 }
                 deadline.check_memory(lowest.len() * size_of::<SelfIntersection>())?;
             } else if faces[0] != faces[1] && !self.meet_only_on_shared_edges(triangles, deadline)? {
-                let mut found = of_polygons.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut found = lock(&of_polygons);
                 found.entry(faces).and_modify(|first| *first = own.min(*first)).or_insert(own);
                 deadline.check_memory(found.len() * 4 * size_of::<Pair>())?;
             }
@@ -111,7 +112,10 @@ impl Mesh {
         let topology = self.topology(deadline)?;
         let (positions, mut by_ends) = (&topology.triangles, Vec::new());
         // A copy of a triangle would lie along all its sides.
-        let has_no_copy = |triangle| matches!([0, 1].map(|side| topology.across(triangle, side)), [Some(a), Some(b)] if a.0 != b.0);
+        let has_no_copy = |triangle| {
+            let neighbours = topology.across(triangle, 0).zip(topology.across(triangle, 1));
+            neighbours.is_some_and(|((first, _), (second, _))| first != second)
+        };
         for face in self.faces().filter(|face| face.len() > 1 || !has_no_copy(face.start)) {
             let corners = positions[face.clone()].as_flattened();
             let (low, high) =

@@ -40,8 +40,10 @@ impl Grid {
         let (multiplier, limit) = self.multipliers[code];
         if factor.unsigned_abs() < limit {
             Some(i128::from(factor) * i128::from(multiplier))
-        } else {
+        } else if multiplier == 0 {
             self.steps_of_unusual(values, index)
+        } else {
+            None
         }
     }
 

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::lazy::lock;
 use crate::service::app::App;
 use crate::service::cancellation::Cancellation;
 use crate::service::log::Record;
@@ -58,7 +59,7 @@ struct Queue {
 
 impl Queue {
     fn when(&self, is_ready: impl Fn(&Calls) -> bool, patience: Duration) -> MutexGuard<'_, Calls> {
-        let calls = self.calls.lock().unwrap_or_else(PoisonError::into_inner);
+        let calls = lock(&self.calls);
         self.changed
             .wait_timeout_while(calls, patience, |calls| !is_ready(calls))
             .unwrap_or_else(PoisonError::into_inner)

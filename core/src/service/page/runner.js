@@ -137,8 +137,8 @@ class Runner {
     // A file that is named by its path may have changed since the last work.
     if (this.#last?.key !== key || (text.includes('"path"') && this.#last.work !== cancelled)) {
       const model = await Model.load(text, this.#files, cancelled);
-      const isSame = this.#last?.key === key && model.equals(this.#last.model);
-      this.#last = { key, model: isSame && this.#last ? this.#last.model : model, work: cancelled };
+      if (this.#last?.key === key && model.equals(this.#last.model)) this.#last.work = cancelled;
+      else this.#last = { key, model, work: cancelled };
     }
     return this.#last.model;
   }

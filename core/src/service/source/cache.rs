@@ -2,12 +2,13 @@
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use lru::LruCache;
 
 use super::roots::Location;
 use crate::MeshFormat;
+use crate::lazy::lock;
 
 /// A file, how it was read, and into what.
 pub(super) type Key = (Location, MeshFormat, TypeId);
@@ -39,7 +40,7 @@ impl Cache {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     /// The lock to hold while working on this key.
