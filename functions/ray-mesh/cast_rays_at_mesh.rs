@@ -97,7 +97,7 @@ struct Hit {
     faces: Option<Vec<usize>>,
     /// Where a slide along the surface ends. Null for a single point.
     #[serde(skip_serializing_if = "Option::is_none")]
-    overlap_end: Option<Option<Place>>,
+    overlap_end: Option<Option<HitPoint>>,
     /// With distances: from the ray's origin to the start.
     #[serde(skip_serializing_if = "Option::is_none")]
     distance: Option<String>,
@@ -107,7 +107,7 @@ struct Hit {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Place {
+struct HitPoint {
     /// Where on the ray.
     t: Numeral,
     /// origin + t * direction.
@@ -203,7 +203,7 @@ impl Hit {
             faces: ray.keeps("faces").then(|| hit.faces.clone()),
             overlap_end: ray
                 .keeps("overlap_end")
-                .then(|| (start != end).then(|| Place { t: call.number(end), point: point(end) })),
+                .then(|| (start != end).then(|| HitPoint { t: call.number(end), point: point(end) })),
             distance: ray.keeps("distance").then(|| ray.distance(start, call)).flatten(),
             normal: ray.names("normal").then(|| surface.unit_normal(hit, call.digits_for_roots())),
             ..Self::on_face(hit.face, hit.front_facing, mesh, ray)

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::number::{Number, Ring, Rough};
+use crate::number::{Approx, Number, Ring};
 
 /// A position or a direction: x, y and z.
 pub type Point = [Number; 3];
@@ -66,8 +66,8 @@ pub(crate) fn is_zero(vector: &Point) -> bool {
     vector.iter().all(Number::is_zero)
 }
 
-pub(crate) fn rough(point: &Point) -> [Rough; 3] {
-    point.each_ref().map(Rough::from)
+pub(crate) fn approx(point: &Point) -> [Approx; 3] {
+    point.each_ref().map(Approx::from)
 }
 
 /// A short form for messages.

@@ -1,6 +1,6 @@
 //! The scalars of a binary file.
 
-use super::Place;
+use super::FilePosition;
 use super::polygons::Coordinate;
 use crate::error::{Error, Result};
 use crate::number::Compact;
@@ -39,14 +39,14 @@ impl<'a> Binary<'a> {
         self.at
     }
 
-    pub(super) fn place(&self) -> Place {
-        Place::Byte(self.at)
+    pub(super) fn position(&self) -> FilePosition {
+        FilePosition::Byte(self.at)
     }
 
     #[inline]
     pub(super) fn take(&mut self, length: usize) -> Result<&'a [u8]> {
         let taken = self.bytes.get(self.at..).and_then(|rest| rest.get(..length));
-        let taken = taken.ok_or_else(|| self.place().ends_early("the data that its header counts"))?;
+        let taken = taken.ok_or_else(|| self.position().ends_early("the data that its header counts"))?;
         self.at += length;
         Ok(taken)
     }
@@ -68,8 +68,8 @@ impl<'a> Binary<'a> {
 
     #[inline]
     pub(super) fn coordinate(&mut self, scalar: Scalar) -> Result<Coordinate> {
-        let place = self.place();
-        Ok(Compact::binary(self.value(scalar)?).ok_or_else(|| not_finite(place)))
+        let position = self.position();
+        Ok(Compact::binary(self.value(scalar)?).ok_or_else(|| not_finite(position)))
     }
 
     #[inline]
@@ -87,20 +87,20 @@ impl<'a> Binary<'a> {
     }
 
     fn integer_from(&mut self, least: f64, scalar: Scalar, wanted: &str) -> Result<i64> {
-        let (place, value) = (self.place(), self.value(scalar)?);
+        let (position, value) = (self.position(), self.value(scalar)?);
         if value >= least && value as i64 as f64 == value {
             return Ok(value as i64);
         }
-        Err(place.refuse(format_args!("expected {wanted} but found {value:e}; export the file again")))
+        Err(position.refuse(format_args!("expected {wanted} but found {value:e}; export the file again")))
     }
 
     /// Refuses anything but padding after the data.
     pub(super) fn finish(self) -> Result<()> {
         let is_padding = self.bytes[self.at..].iter().all(|&byte| byte == 0 || byte.is_ascii_whitespace());
-        if is_padding { Ok(()) } else { Err(self.place().runs_on()) }
+        if is_padding { Ok(()) } else { Err(self.position().runs_on()) }
     }
 }
 
-pub(super) fn not_finite(place: Place) -> Error {
-    place.refuse("this coordinate is NaN, infinite or out of range; export the file again")
+pub(super) fn not_finite(position: FilePosition) -> Error {
+    position.refuse("this coordinate is NaN, infinite or out of range; export the file again")
 }

@@ -1,7 +1,7 @@
 //! What every reader of tetrahedra collects.
 
 use super::polygons::Points;
-use super::{Place, ReadLimits};
+use super::{FilePosition, ReadLimits};
 use crate::error::{Error, Result};
 use crate::geometry::TetrahedralMesh;
 
@@ -27,13 +27,19 @@ impl Cells {
     }
 
     /// `nodes` count from 0 among the points so far, though the file counts from `first`.
-    pub(super) fn push(&mut self, kind: CellKind, nodes: &[i64], first: u32, place: Place) -> Result<()> {
+    pub(super) fn push(
+        &mut self,
+        kind: CellKind,
+        nodes: &[i64],
+        first: u32,
+        position: FilePosition,
+    ) -> Result<()> {
         self.skipped += usize::from(kind == CellKind::OtherSolid);
         if kind == CellKind::Tetrahedron {
-            let corners = nodes
-                .first_chunk::<4>()
-                .ok_or_else(|| place.refuse("a tetrahedron has fewer than 4 nodes; export the file again"))?;
-            let [a, b, c, d] = corners.map(|node| self.points.check(node, first, place));
+            let corners = nodes.first_chunk::<4>().ok_or_else(|| {
+                position.refuse("a tetrahedron has fewer than 4 nodes; export the file again")
+            })?;
+            let [a, b, c, d] = corners.map(|node| self.points.check(node, first, position));
             self.tetrahedra.push([a?, b?, c?, d?]);
         }
         self.limits.check_triangles(self.tetrahedra.len())

@@ -38,14 +38,16 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
         let word = text.word_for("a keyword")?;
         // The numbers under any other keyword are passed over.
         if !word[0].is_ascii_alphabetic() {
-            if is_counted { return Err(text.place().runs_on()) } else { continue }
+            if is_counted { return Err(text.position().runs_on()) } else { continue }
         }
         let solid = SOLIDS.into_iter().find(|(name, ..)| is(word, name));
         is_counted = solid.is_some() || is(word, "Vertices");
         if is(word, "End") {
             break;
         } else if is(word, "Dimension") && text.any_count("the dimension")? != 3 {
-            return Err(text.place().refuse("the mesh is not in three dimensions, so it has no tetrahedra"));
+            return Err(text
+                .position()
+                .refuse("the mesh is not in three dimensions, so it has no tetrahedra"));
         } else if is(word, "Vertices") {
             let mut stream = Stream::after(&text, None);
             for _ in 0..stream.count(Scalar::Double, "the number of vertices")? {
@@ -58,7 +60,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
                 nodes.clear();
                 (0..node_count)
                     .try_for_each(|_| text.any_count("a vertex index").map(|node| nodes.push(node - 1)))?;
-                cells.push(kind, &nodes, 1, text.place())?;
+                cells.push(kind, &nodes, 1, text.position())?;
                 text.reach_word("an element's label").and_then(|()| text.integer("an element's label"))?;
             }
         }

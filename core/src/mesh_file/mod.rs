@@ -9,10 +9,10 @@ mod medit;
 mod msh;
 mod obj;
 mod off;
-mod place;
 mod ply;
 mod ply_header;
 mod polygons;
+mod position;
 mod reading;
 #[cfg(any(feature = "3mf", feature = "gltf"))]
 mod scene;
@@ -28,7 +28,7 @@ mod vtu;
 mod xml;
 
 pub use format::MeshFormat;
-use place::Place;
+use position::FilePosition;
 pub(crate) use reading::{ReadLimits, Reading, SurfaceFile};
 
 use crate::deadline::Deadline;
@@ -111,7 +111,7 @@ impl Reading<'_> {
 
 fn refuse_if_empty(file: &[u8]) -> Result<()> {
     if file.trim_ascii().is_empty() {
-        Err(Place::Line(1).refuse("the file is empty; send its contents"))
+        Err(FilePosition::Line(1).refuse("the file is empty; send its contents"))
     } else {
         Ok(())
     }

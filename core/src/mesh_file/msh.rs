@@ -6,7 +6,7 @@ use super::binary::Scalar;
 use super::cells::{CellKind, Cells};
 use super::stream::Stream;
 use super::text::{Text, is};
-use super::{Place, Reading};
+use super::{FilePosition, Reading};
 use crate::deadline::Deadline;
 use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
@@ -31,11 +31,12 @@ const TYPES: [(CellKind, &[(i64, i64)]); 7] = [
         (19, 13), (125, 21), (126, 29), (127, 37)]),
 ];
 
-fn element_type(code: i64, place: Place) -> Result<(CellKind, i64)> {
+fn element_type(code: i64, position: FilePosition) -> Result<(CellKind, i64)> {
     let found =
         TYPES.iter().find_map(|(kind, types)| types.iter().find(|it| it.0 == code).map(|it| (*kind, it.1)));
     found.ok_or_else(|| {
-        place.refuse(format_args!("Gmsh's element type {code} cannot be read; save the mesh in first order"))
+        position
+            .refuse(format_args!("Gmsh's element type {code} cannot be read; save the mesh in first order"))
     })
 }
 
@@ -79,10 +80,10 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
         };
         msh.as_mut().map_or(Ok(()), |msh| read(msh, &mut text, is(section, "ParametricNodes")))?;
         if !text.any_word("the end of its last section")?.eq_ignore_ascii_case(&end) {
-            return Err(text.place().runs_on());
+            return Err(text.position().runs_on());
         }
     }
-    msh.map(|msh| msh.cells).ok_or_else(|| text.place().ends_early("$MeshFormat"))
+    msh.map(|msh| msh.cells).ok_or_else(|| text.position().ends_early("$MeshFormat"))
 }
 
 impl Msh {
@@ -98,7 +99,7 @@ impl Msh {
             _ if width == 8 || !is_binary => INT,
             _ => {
                 return Err(text
-                    .place()
+                    .position()
                     .refuse("this data size cannot be read; save the mesh again with Gmsh"));
             }
         };
@@ -124,7 +125,7 @@ impl Msh {
         match self.index_of_tag.insert(tag, index) {
             None => self.deadline.check_turn(index as usize),
             Some(_) => {
-                Err(stream.place().refuse(format_args!("two nodes have the tag {tag}; renumber them")))
+                Err(stream.position().refuse(format_args!("two nodes have the tag {tag}; renumber them")))
             }
         }
     }
@@ -187,7 +188,7 @@ impl Msh {
 
     /// Elements of one type, each with some numbers before its nodes.
     fn read_run(&mut self, stream: &mut Stream, code: i64, count: i64, before_nodes: i64) -> Result<()> {
-        let (kind, node_count) = element_type(code, stream.place())?;
+        let (kind, node_count) = element_type(code, stream.position())?;
         for turn in 0..count {
             self.deadline.check_turn(turn as usize + 1)?;
             stream.skip(self.size, before_nodes)?;
@@ -196,11 +197,11 @@ impl Msh {
             for corner in corners.iter_mut() {
                 let tag = stream.count(self.size, "a node's tag")?;
                 let missing = || {
-                    stream.place().refuse(format_args!("no node has the tag {tag}; export the file again"))
+                    stream.position().refuse(format_args!("no node has the tag {tag}; export the file again"))
                 };
                 *corner = *self.index_of_tag.get(&tag).ok_or_else(missing)?;
             }
-            self.cells.push(kind, corners, 0, stream.place())?;
+            self.cells.push(kind, corners, 0, stream.position())?;
             stream.skip(self.size, node_count - corners.len() as i64)?;
         }
         Ok(())

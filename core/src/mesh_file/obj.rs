@@ -22,7 +22,7 @@ pub(super) fn read(file: &[u8], deadline: Deadline) -> Result<Polygons> {
         } else if is(keyword, "f") || is(keyword, "fo") {
             read_face(&mut text, &mut polygons)?;
         } else if is(keyword, "surf") {
-            return Err(text.place().refuse("this is a free-form surface; export the model as polygons"));
+            return Err(text.position().refuse("this is a free-form surface; export the model as polygons"));
         } else if is_keyword(keyword) {
             first_other.get_or_insert_with(|| text.unexpected(keyword, "OBJ vertices (v x y z)"));
             if ["mtllib", "usemtl", "o", "g"].iter().any(|naming| is(keyword, naming)) {
@@ -58,18 +58,19 @@ fn is_keyword(word: &[u8]) -> bool {
 }
 
 fn read_face(text: &mut Text, polygons: &mut Polygons) -> Result<()> {
-    let place = text.place();
+    let position = text.position();
     while let Some(word) = text.word() {
         let vertex = word.split(|&byte| byte == b'/').next().and_then(integer);
         let index = match vertex.ok_or_else(|| text.unexpected(word, "a vertex index"))? {
             index @ 0.. => index - 1,
             back => {
                 Some(polygons.points.len() as i64 + back).filter(|&index| index >= 0).ok_or_else(|| {
-                    place.refuse(format_args!("index {back} reaches back past the first vertex; correct it"))
+                    position
+                        .refuse(format_args!("index {back} reaches back past the first vertex; correct it"))
                 })?
             }
         };
-        polygons.corner(index, place)?;
+        polygons.corner(index, position)?;
     }
-    polygons.end_face(place)
+    polygons.end_face(position)
 }

@@ -25,7 +25,9 @@ pub(super) fn read(file: &[u8], deadline: Deadline) -> Result<Polygons> {
         .filter(|_| keyword.is_empty() || keyword.to_ascii_uppercase().ends_with(b"OFF"));
     let extra_floats = extra_floats.ok_or_else(|| text.unexpected(word, WANTED))?;
     if has_dimension && text.any_count("the dimension")? != 3 {
-        return Err(text.place().refuse("the vertices do not have three dimensions; export a mesh in space"));
+        return Err(text
+            .position()
+            .refuse("the vertices do not have three dimensions; export a mesh in space"));
     }
     if count.is_empty() && text.take_word("binary") {
         return read_binary(Binary::new(&file, text.offset_after_line(), true), extra_floats, deadline);
@@ -58,16 +60,16 @@ fn extra_floats(prefixes: &[u8]) -> Option<usize> {
 }
 
 fn read_face(text: &mut Text, polygons: &mut Polygons) -> Result<()> {
-    let (count, place) = (text.any_count("a face's number of corners")?, text.place());
+    let (count, position) = (text.any_count("a face's number of corners")?, text.position());
     // A count that no face could have is damage, and no reason to read on into the next lines.
     let may_wrap = count as usize <= polygons.points.len();
     for _ in 0..count {
         polygons.corner(
             if may_wrap { text.any_count("a vertex index") } else { text.count("a vertex index") }?,
-            place,
+            position,
         )?;
     }
-    polygons.end_face_or_line(place)
+    polygons.end_face_or_line(position)
 }
 
 /// Each vertex and face starts a line, and may be followed by colours or anything else.
@@ -85,7 +87,7 @@ fn read_lines(mut text: Text, [vertex_count, face_count]: [i64; 2]) -> Result<Po
     // A list of edges may follow, but a longer line is a face that was not counted.
     while text.next_line()? {
         if std::iter::from_fn(|| text.word()).count() > 2 {
-            return Err(text.place().runs_on());
+            return Err(text.position().runs_on());
         }
     }
     Ok(polygons)
@@ -115,11 +117,11 @@ fn read_binary(mut data: Binary, extra_floats: usize, deadline: Deadline) -> Res
         data.take(4 * extra_floats)?;
     }
     for _ in 0..face_count {
-        let place = data.place();
+        let position = data.position();
         for _ in 0..data.count(INTEGER, "a face's number of corners")? {
-            polygons.corner(data.count(INTEGER, "a vertex index")?, place)?;
+            polygons.corner(data.count(INTEGER, "a vertex index")?, position)?;
         }
-        polygons.end_face_or_line(place)?;
+        polygons.end_face_or_line(position)?;
         let colour_channels = data.count(INTEGER, "a number of colour channels")?;
         data.take((colour_channels as usize).saturating_mul(4))?;
     }

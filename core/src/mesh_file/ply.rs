@@ -61,7 +61,7 @@ fn read_records(
 }
 
 fn read_record(stream: &mut Stream, element: &Element, polygons: &mut Polygons) -> Result<()> {
-    let (place, mut point) = (stream.place(), [const { Ok(Compact::ZERO) }; 3]);
+    let (position, mut point) = (stream.position(), [const { Ok(Compact::ZERO) }; 3]);
     for &property in &element.properties {
         match property {
             Property::Coordinate { axis, scalar } => point[axis] = stream.coordinate(scalar)?,
@@ -75,15 +75,15 @@ fn read_record(stream: &mut Stream, element: &Element, polygons: &mut Polygons) 
                     // A repeated index only stitches two strips together.
                     let triangle = (strip.len() >= 3).then(|| in_strip(&strip, strip.len() - 1));
                     if let Some(corners) = triangle.filter(|[a, b, c]| a != b && b != c && c != a) {
-                        polygons.triangle(corners, place)?;
+                        polygons.triangle(corners, position)?;
                     }
                 }
             }
             Property::Corners { length, item } => {
                 for _ in 0..stream.count(length, "a face's number of corners")? {
-                    polygons.corner(stream.count(item, "a vertex index")?, place)?;
+                    polygons.corner(stream.count(item, "a vertex index")?, position)?;
                 }
-                polygons.end_face_or_line(place)?;
+                polygons.end_face_or_line(position)?;
             }
             Property::OtherScalar(scalar) => stream.skip(scalar, 1)?,
             Property::OtherList { length, item } => {

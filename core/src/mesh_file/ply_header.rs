@@ -62,7 +62,8 @@ pub(super) fn read(text: &mut Text) -> Result<Header> {
         }
     }
     elements.iter().try_for_each(|element| element.check(text))?;
-    let missing = || text.place().refuse("the header has no format; add a line such as \"format ascii 1.0\"");
+    let missing =
+        || text.position().refuse("the header has no format; add a line such as \"format ascii 1.0\"");
     Ok(Header { is_big_endian: encoding.ok_or_else(missing)?, elements })
 }
 
@@ -129,12 +130,12 @@ impl Element {
             |wanted| has_one(&|it| matches!(*it, Property::Coordinate { axis, .. } if axis == wanted));
         match self.kind {
             _ if self.count == 0 => Ok(()),
-            Kind::Vertex if !(0..3).all(has_axis) => {
-                Err(text.place().refuse("the header must give vertices the properties x, y and z, once each"))
-            }
-            Kind::Face | Kind::Strips if !has_one(&|it| matches!(it, Property::Corners { .. })) => {
-                Err(text.place().refuse("the header must give faces one list property called vertex_indices"))
-            }
+            Kind::Vertex if !(0..3).all(has_axis) => Err(text
+                .position()
+                .refuse("the header must give vertices the properties x, y and z, once each")),
+            Kind::Face | Kind::Strips if !has_one(&|it| matches!(it, Property::Corners { .. })) => Err(text
+                .position()
+                .refuse("the header must give faces one list property called vertex_indices")),
             _ => Ok(()),
         }
     }

@@ -1,6 +1,6 @@
 //! What every reader of faces collects, and its way to a mesh.
 
-use super::{Place, Reading, SurfaceFile};
+use super::{FilePosition, Reading, SurfaceFile};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::indexed::IndexedMesh;
@@ -38,17 +38,18 @@ impl Points {
 
     /// Refuses a cell that uses a vertex which is not there, or has no value. The file counts them from `first`.
     #[inline]
-    pub(super) fn check(&self, index: i64, first: u32, place: Place) -> Result<u32> {
+    pub(super) fn check(&self, index: i64, first: u32, position: FilePosition) -> Result<u32> {
         let (written, count) = (index.saturating_add(first.into()), self.len());
         let Some(index) = u32::try_from(index).ok().filter(|&index| (index as usize) < count) else {
-            return Err(place.refuse(format_args!(
+            return Err(position.refuse(format_args!(
                 "there is no vertex {written}; the file has {count}, counted from {first}"
             )));
         };
         match (self.unusable.binary_search(&index), &self.first_refusal) {
             (Ok(0), Some(refusal)) => Err(refusal.clone()),
             (Ok(_), _) => {
-                Err(place.refuse(format_args!("vertex {written} is NaN or infinite; export the file again")))
+                Err(position
+                    .refuse(format_args!("vertex {written} is NaN or infinite; export the file again")))
             }
             (Err(_), _) => Ok(index),
         }
@@ -68,13 +69,13 @@ pub(super) struct Polygons {
     pub(super) first_index: u32,
     corners: Vec<u32>,
     /// Where each face's corners end, and where in the file it stands.
-    faces: Vec<(usize, Place)>,
+    faces: Vec<(usize, FilePosition)>,
 }
 
 impl Polygons {
     /// Adds a corner, counted from 0, to the face being read.
-    pub(super) fn corner(&mut self, index: i64, place: Place) -> Result<()> {
-        let corner = index.try_into().or_else(|_| self.points.check(index, self.first_index, place))?;
+    pub(super) fn corner(&mut self, index: i64, position: FilePosition) -> Result<()> {
+        let corner = index.try_into().or_else(|_| self.points.check(index, self.first_index, position))?;
         self.corners.push(corner);
         Ok(())
     }
@@ -83,30 +84,30 @@ impl Polygons {
         self.corners.len() - self.faces.last().map_or(0, |face| face.0)
     }
 
-    pub(super) fn end_face(&mut self, place: Place) -> Result<()> {
+    pub(super) fn end_face(&mut self, position: FilePosition) -> Result<()> {
         let count = self.open_corners();
         if count < 3 {
             return Err(
-                place.refuse(format_args!("a face needs at least 3 corners, and this one has {count}"))
+                position.refuse(format_args!("a face needs at least 3 corners, and this one has {count}"))
             );
         }
-        self.faces.push((self.corners.len(), place));
+        self.faces.push((self.corners.len(), position));
         Ok(())
     }
 
     /// For formats that list points and lines among their faces. Such a one keeps its number, as a face of no area.
-    pub(super) fn end_face_or_line(&mut self, place: Place) -> Result<()> {
+    pub(super) fn end_face_or_line(&mut self, position: FilePosition) -> Result<()> {
         if let count @ (1 | 2) = self.open_corners() {
             let first = self.corners.len() - count;
             let point = self.corners[first];
             self.corners.splice(first.., [point; 3]);
         }
-        self.end_face(place)
+        self.end_face(position)
     }
 
-    pub(super) fn triangle(&mut self, corners: [i64; 3], place: Place) -> Result<()> {
-        corners.into_iter().try_for_each(|corner| self.corner(corner, place))?;
-        self.end_face(place)
+    pub(super) fn triangle(&mut self, corners: [i64; 3], position: FilePosition) -> Result<()> {
+        corners.into_iter().try_for_each(|corner| self.corner(corner, position))?;
+        self.end_face(position)
     }
 
     pub(super) fn triangle_count(&self) -> usize {
@@ -115,7 +116,7 @@ impl Polygons {
 
     pub(super) fn into_surface(self, reading: &Reading) -> Result<SurfaceFile> {
         if self.faces.is_empty() && self.points.len() > 0 {
-            return Err(Place::Line(1).refuse(
+            return Err(FilePosition::Line(1).refuse(
                 "the file has vertices but no faces, so it is a point cloud or was cut short; export a surface mesh",
             ));
         }
@@ -127,15 +128,15 @@ impl Polygons {
         reading.limits.check_triangles(count)?;
         let (mut triangles, mut face_of_triangle) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let (mut start, mut unsplit) = (0, None);
-        for (face, &(end, place)) in self.faces.iter().enumerate() {
+        for (face, &(end, position)) in self.faces.iter().enumerate() {
             reading.deadline.check_turn(face)?;
             let corners = &self.corners[std::mem::replace(&mut start, end)..end];
-            corners
-                .iter()
-                .try_for_each(|&index| self.points.check(index.into(), self.first_index, place).map(drop))?;
+            corners.iter().try_for_each(|&index| {
+                self.points.check(index.into(), self.first_index, position).map(drop)
+            })?;
             if !split_polygon(&self.points.vertices, corners, &mut triangles, reading.deadline)? {
                 unsplit.get_or_insert_with(|| {
-                    place.refuse(
+                    position.refuse(
                         "this face cannot be split into triangles, as its outline crosses itself; reorder its \
                          corners, or export the mesh as triangles",
                     )

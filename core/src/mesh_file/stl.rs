@@ -6,8 +6,8 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::binary::{Binary, Scalar, not_finite};
-use super::place::Place;
 use super::polygons::{Coordinate, Polygons};
+use super::position::FilePosition;
 use super::text::{Text, is};
 use super::{Reading, SurfaceFile};
 use crate::encoding::without_byte_order_mark;
@@ -101,7 +101,7 @@ fn merged(facets: &[[u8; FACET]], first: usize) -> Result<(Vec<Corner>, Vec<[u16
             if usize::from(*number) + 1 == numbering.corners.len()
                 && let Some(axis) = corner.iter().position(|&bits| !f32::from_bits(bits).is_finite())
             {
-                return Err(not_finite(Place::Byte(first + FACET * index + start + 4 * axis)));
+                return Err(not_finite(FilePosition::Byte(first + FACET * index + start + 4 * axis)));
             }
         }
     }
@@ -193,9 +193,9 @@ fn read_text(mut text: Text) -> Result<Polygons> {
     while !is_ended || text.has_word() || text.next_line()? {
         match keyword(&mut text, "\"endsolid\"")? {
             (Keyword::Facet, _) => {
-                let (place, first) = (text.place(), polygons.points.len() as i64);
+                let (position, first) = (text.position(), polygons.points.len() as i64);
                 read_facet(&mut text)?.into_iter().for_each(|corner| polygons.points.push(corner));
-                polygons.triangle([first, first + 1, first + 2], place)?;
+                polygons.triangle([first, first + 1, first + 2], position)?;
                 polygons.points.check_memory(text.deadline)?;
                 is_ended = false;
             }

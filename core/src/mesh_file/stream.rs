@@ -1,6 +1,6 @@
 //! Numbers one after another, as words of text or as bytes.
 
-use super::Place;
+use super::FilePosition;
 use super::binary::{Binary, Scalar};
 use super::polygons::{Coordinate, Points};
 use super::text::Text;
@@ -32,10 +32,10 @@ impl<'a> Stream<'a> {
         }
     }
 
-    pub(super) fn place(&self) -> Place {
+    pub(super) fn position(&self) -> FilePosition {
         match self {
-            Self::Text(text) => text.place(),
-            Self::Binary(data) => data.place(),
+            Self::Text(text) => text.position(),
+            Self::Binary(data) => data.position(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The words and lines of a text file. It need not be UTF-8: comments and names come in any encoding.
 
-use super::Place;
+use super::FilePosition;
 use super::polygons::Coordinate;
 use crate::deadline::Deadline;
 use crate::error::{Error, Result, excerpt};
@@ -48,7 +48,7 @@ impl<'a> Text<'a> {
         let found = self.bytes[self.at..]
             .windows(mark.len())
             .position(|it| it[0] == mark[0] && it.eq_ignore_ascii_case(mark));
-        let offset = found.ok_or_else(|| self.place().ends_early("the end of this section"))?;
+        let offset = found.ok_or_else(|| self.position().ends_early("the end of this section"))?;
         self.jump_to(self.at + offset + mark.len());
         Ok(())
     }
@@ -59,8 +59,8 @@ impl<'a> Text<'a> {
         self.bytes[..self.at].trim_ascii_end().ends_with(b"\\")
     }
 
-    pub(super) fn place(&self) -> Place {
-        Place::Line(self.line)
+    pub(super) fn position(&self) -> FilePosition {
+        FilePosition::Line(self.line)
     }
 
     /// Drops the rest of this line, and goes to the next that has a word. Returns false at the end of the file.
@@ -80,7 +80,7 @@ impl<'a> Text<'a> {
 
     /// As [`Self::next_line`], for a line that must be there.
     pub(super) fn line_for(&mut self, wanted: &str) -> Result<()> {
-        if self.next_line()? { Ok(()) } else { Err(self.place().ends_early(wanted)) }
+        if self.next_line()? { Ok(()) } else { Err(self.position().ends_early(wanted)) }
     }
 
     /// The offset after this line, where binary data may start.
@@ -160,12 +160,12 @@ impl<'a> Text<'a> {
 
     pub(super) fn word_for(&mut self, wanted: &str) -> Result<&'a [u8]> {
         self.word()
-            .ok_or_else(|| self.place().refuse(format_args!("the line ends before {wanted}; complete it")))
+            .ok_or_else(|| self.position().refuse(format_args!("the line ends before {wanted}; complete it")))
     }
 
     pub(super) fn unexpected(&self, word: &[u8], wanted: &str) -> Error {
         let shown = excerpt(&String::from_utf8_lossy(&word[..word.len().min(256)]));
-        self.place()
+        self.position()
             .refuse(format_args!("expected {wanted} but found \"{shown}\"; check the line and the format"))
     }
 
@@ -202,7 +202,7 @@ impl<'a> Text<'a> {
         }
         let word = self.word_for("all three coordinates")?;
         self.deadline.check()?;
-        spelt_coordinate(&String::from_utf8_lossy(word), self.place())
+        spelt_coordinate(&String::from_utf8_lossy(word), self.position())
     }
 
     pub(super) fn point(&mut self) -> Result<[Coordinate; 3]> {
@@ -227,19 +227,19 @@ impl<'a> Text<'a> {
 
     /// Refuses any further word.
     pub(super) fn finish(mut self) -> Result<()> {
-        if self.has_word() || self.next_line()? { Err(self.place().runs_on()) } else { Ok(()) }
+        if self.has_word() || self.next_line()? { Err(self.position().runs_on()) } else { Ok(()) }
     }
 }
 
 /// Also takes a comma after the number, and Fortran's D for its exponent.
-pub(super) fn spelt_coordinate(word: &str, place: Place) -> Result<Coordinate> {
+pub(super) fn spelt_coordinate(word: &str, position: FilePosition) -> Result<Coordinate> {
     Compact::parse(word).map(Ok).or_else(|error| {
         let plain = word.strip_suffix(',').unwrap_or(word).to_ascii_lowercase();
         let size = plain.trim_start_matches(['+', '-']);
         if ["nan", "inf", "1.#"].iter().any(|start| size.starts_with(start)) {
-            return Ok(Err(place.refuse(error)));
+            return Ok(Err(position.refuse(error)));
         }
-        Compact::parse(&plain.replace('d', "e")).map(Ok).map_err(|_| place.refuse(error))
+        Compact::parse(&plain.replace('d', "e")).map(Ok).map_err(|_| position.refuse(error))
     })
 }
 

@@ -12,7 +12,7 @@ use super::polygons::Polygons;
 use super::scene::{Node, assemble, placement};
 use super::text::spelt_coordinate;
 use super::xml::{Tag, Xml};
-use super::{Place, Reading};
+use super::{FilePosition, Reading};
 use crate::encoding::without_byte_order_mark;
 use crate::error::{Error, Result, excerpt};
 use crate::geometry::{Mesh, Transform};
@@ -159,20 +159,21 @@ impl Package<'_> {
         let bytes = self.unpack(name)?;
         let bytes = without_byte_order_mark(&bytes);
         let (mut xml, mut build) = (Xml::new(&bytes, self.reading.deadline), Object::default());
-        let mut read = || {
-            let model = xml.child()?.filter(|tag| tag.name() == b"model");
-            self.check_model(
-                &model.ok_or_else(|| Place::Line(1).refuse("this is no 3MF model; it may be encrypted"))?,
-            )?;
-            while let Some(tag) = xml.child()? {
-                match tag.name() {
-                    b"resources" => self.read_resources(&mut xml, name)?,
-                    b"build" => self.read_object(&mut xml, name, &mut build)?,
-                    _ => xml.skip()?,
+        let mut read =
+            || {
+                let model = xml.child()?.filter(|tag| tag.name() == b"model");
+                self.check_model(&model.ok_or_else(|| {
+                    FilePosition::Line(1).refuse("this is no 3MF model; it may be encrypted")
+                })?)?;
+                while let Some(tag) = xml.child()? {
+                    match tag.name() {
+                        b"resources" => self.read_resources(&mut xml, name)?,
+                        b"build" => self.read_object(&mut xml, name, &mut build)?,
+                        _ => xml.skip()?,
+                    }
                 }
-            }
-            Ok(())
-        };
+                Ok(())
+            };
         read().map_err(|error: Error| error.after(format_args!("{}, ", excerpt(name)))).map(|()| build)
     }
 
@@ -181,7 +182,7 @@ impl Package<'_> {
             let namespace = model.get(&format!("xmlns:{prefix}")).unwrap_or(prefix.into());
             if !KNOWN.iter().any(|known| namespace.contains(known)) {
                 let name = excerpt(namespace.split("3dmanufacturing/").last().unwrap_or_default());
-                return Err(model.place.refuse(format_args!(
+                return Err(model.position.refuse(format_args!(
                     "the required extension {name} cannot be read; export a plain mesh"
                 )));
             }
@@ -191,7 +192,7 @@ impl Package<'_> {
         let unit = *self.unit.get_or_insert(named.flatten().unwrap_or("millimeter"));
         if named.is_some_and(|named| named != Some(unit)) {
             return Err(model
-                .place
+                .position
                 .refuse("its unit is unknown, or is not that of the main model; export the file again"));
         }
         Ok(())
@@ -207,7 +208,7 @@ impl Package<'_> {
             self.hold(2 * size_of::<Object>())?;
             self.read_object(xml, model, &mut object)?;
             if self.objects.insert((Arc::clone(model), tag.count("id")?), object).is_some() {
-                return Err(tag.place.refuse("two objects have this id; export the file again"));
+                return Err(tag.position.refuse("two objects have this id; export the file again"));
             }
         }
         Ok(())
@@ -232,15 +233,15 @@ impl Package<'_> {
                     continue;
                 }
                 b"vertex" => {
-                    let [x, y, z] =
-                        ["x", "y", "z"].map(|axis| spelt_coordinate(tag.required(axis)?.trim(), tag.place));
+                    let [x, y, z] = ["x", "y", "z"]
+                        .map(|axis| spelt_coordinate(tag.required(axis)?.trim(), tag.position));
                     object.mesh.points.push([x?, y?, z?]);
                     object.mesh.points.check_memory(self.reading.deadline)?;
                 }
                 b"triangle" => {
                     object
                         .mesh
-                        .triangle([tag.count("v1")?, tag.count("v2")?, tag.count("v3")?], tag.place)?;
+                        .triangle([tag.count("v1")?, tag.count("v2")?, tag.count("v3")?], tag.position)?;
                     self.spent[1] += 1;
                     self.reading.limits.check_triangles(self.spent[1])?;
                 }
@@ -258,7 +259,7 @@ impl Package<'_> {
                 other => {
                     let shape = SHAPES.iter().find(|(name, _)| other == name.as_bytes());
                     let refuse = |(_, shape): &(_, &str)| {
-                        tag.place.refuse(format_args!("{shape} cannot be read; export a plain mesh"))
+                        tag.position.refuse(format_args!("{shape} cannot be read; export a plain mesh"))
                     };
                     object.refusal = object.refusal.take().or(shape.map(refuse));
                 }
@@ -277,9 +278,9 @@ fn transform(tag: &Tag) -> Result<Option<Transform>> {
         .take(13)
         .map(str::parse)
         .collect::<Result<_>>()
-        .map_err(|error| tag.place.refuse(error))?;
+        .map_err(|error| tag.position.refuse(error))?;
     if entries.len() != 12 {
-        return Err(tag.place.refuse("a transform needs 12 numbers; export the file again"));
+        return Err(tag.position.refuse("a transform needs 12 numbers; export the file again"));
     }
     Ok(placement(from_fn(|row| from_fn(|column| entries[3 * column + row].clone()))))
 }

@@ -4,7 +4,7 @@ use super::binary::Scalar;
 use super::cells::{CellKind, Cells};
 use super::stream::Stream;
 use super::text::{Text, is};
-use super::{Place, Reading};
+use super::{FilePosition, Reading};
 use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
 
@@ -21,9 +21,10 @@ pub(super) struct CellLists {
 
 impl CellLists {
     /// Their nodes count from the point `first`.
-    pub(super) fn add_to(&self, cells: &mut Cells, first: usize, place: Place) -> Result<()> {
+    pub(super) fn add_to(&self, cells: &mut Cells, first: usize, position: FilePosition) -> Result<()> {
         let damaged = |cell: usize| {
-            place.refuse(format_args!("the nodes of cell {cell} do not fit its lists; export the file again"))
+            position
+                .refuse(format_args!("the nodes of cell {cell} do not fit its lists; export the file again"))
         };
         if self.ends.len() != self.types.len() {
             return Err(damaged(self.ends.len().min(self.types.len())));
@@ -46,13 +47,13 @@ impl CellLists {
                     CellKind::Flat
                 }
                 _ => {
-                    return Err(place
+                    return Err(position
                         .refuse(format_args!("VTK's cell type {code} cannot be read; export linear cells")));
                 }
             };
             let corners =
                 nodes.first_chunk::<4>().map(|corners| corners.map(|node| node.saturating_add(first as i64)));
-            cells.push(kind, corners.as_ref().map_or(&[], |corners| corners), 0, place)?;
+            cells.push(kind, corners.as_ref().map_or(&[], |corners| corners), 0, position)?;
         }
         Ok(())
     }
@@ -105,7 +106,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
             other => return Err(vtk.text.unexpected(other, "POINTS, CELLS and CELL_TYPES, once each")),
         }
     }
-    lists.add_to(&mut cells, 0, vtk.text.place()).map(|()| cells)
+    lists.add_to(&mut cells, 0, vtk.text.position()).map(|()| cells)
 }
 
 impl<'a> Legacy<'a> {
@@ -113,7 +114,7 @@ impl<'a> Legacy<'a> {
         let mut text = Text::new(file, reading.deadline);
         if !file.trim_ascii_start().get(..5).is_some_and(|start| is(start, "# vtk")) {
             return Err(text
-                .place()
+                .position()
                 .refuse("a legacy VTK file starts with \"# vtk DataFile\"; for XML, use the format vtu"));
         }
         // The title may be empty, or hold anything.

@@ -14,7 +14,7 @@ use super::stream::Stream;
 use super::text::Text;
 use super::vtk::{CellLists, scalar_named};
 use super::xml::{Item, Tag, Xml};
-use super::{Place, Reading};
+use super::{FilePosition, Reading};
 use crate::encoding::without_byte_order_mark;
 use crate::error::{Result, excerpt};
 
@@ -46,7 +46,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
         .child()?
         .filter(|root| root.name() == b"VTKFile" && root.get("type").as_deref() == Some("UnstructuredGrid"));
     let root = root.ok_or_else(|| {
-        xml.place().refuse("this is no VTKFile of type UnstructuredGrid; export the mesh as one")
+        xml.position().refuse("this is no VTKFile of type UnstructuredGrid; export the mesh as one")
     })?;
     let mut decoder = Decoder {
         is_big_endian: root.get("byte_order").as_deref() == Some("BigEndian"),
@@ -65,7 +65,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
 
     let mut cells = Cells::new(reading.limits);
     for (piece, index) in pieces.iter().zip(0..) {
-        let (place, first) = (Place::Item(&"piece", index), cells.points.len());
+        let (position, first) = (FilePosition::Item(&"piece", index), cells.points.len());
         let (point_count, cell_count) =
             (piece.tag.count("NumberOfPoints")?, piece.tag.count("NumberOfCells")?);
         decoder.with_array(piece, 0, point_count, |stream, scalar| {
@@ -81,7 +81,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
         };
         let (ends, types) = (counts(2, cell_count)?, counts(3, cell_count)?);
         let nodes = counts(1, ends.last().copied().unwrap_or(0))?;
-        CellLists { nodes, ends, types }.add_to(&mut cells, first, place)?;
+        CellLists { nodes, ends, types }.add_to(&mut cells, first, position)?;
         reading.limits.check_unpacked(cells.points.vertices.bytes() as u64)?;
     }
     Ok(cells)
@@ -153,7 +153,7 @@ fn own_text<'a>(xml: &mut Xml<'a>) -> Result<&'a [u8]> {
 }
 
 /// A header and its data may be encoded apart, so padding can stand in the middle.
-fn from_base64(text: &[u8], place: Place) -> Result<Vec<u8>> {
+fn from_base64(text: &[u8], position: FilePosition) -> Result<Vec<u8>> {
     const ENGINE: GeneralPurpose = GeneralPurpose::new(
         &STANDARD,
         GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
@@ -161,7 +161,7 @@ fn from_base64(text: &[u8], place: Place) -> Result<Vec<u8>> {
     let (mut text, mut bytes) = (text.to_vec(), Vec::new());
     text.retain(|byte| !byte.is_ascii_whitespace());
     let decoded = text.split(|&byte| byte == b'=').try_for_each(|run| ENGINE.decode_vec(run, &mut bytes));
-    decoded.map(|()| bytes).map_err(|_| place.refuse("this array is not base64; export the file again"))
+    decoded.map(|()| bytes).map_err(|_| position.refuse("this array is not base64; export the file again"))
 }
 
 impl Decoder<'_> {
@@ -180,26 +180,26 @@ impl Decoder<'_> {
             None => {
                 return Err(piece
                     .tag
-                    .place
+                    .position
                     .refuse(format_args!("this piece has no {name}; export the file again")));
             }
         };
         let scalar = scalar_named(tag.required("type")?.as_bytes())
             .filter(|_| slot != 0 || tag.count("NumberOfComponents").is_ok_and(|it| it == 3));
         let scalar = scalar.ok_or_else(|| {
-            tag.place.refuse(format_args!("the {name} have a type or a width that cannot be read"))
+            tag.position.refuse(format_args!("the {name} have a type or a width that cannot be read"))
         })?;
         let bytes = match &*tag.required("format")? {
             "ascii" => None,
             "appended" => Some(self.appended_array(tag)?),
-            _ => Some(self.unpack(&from_base64(text, tag.place)?, tag.place)?),
+            _ => Some(self.unpack(&from_base64(text, tag.position)?, tag.position)?),
         };
         let mut stream = match &bytes {
             Some(bytes) => Stream::Binary(Binary::new(bytes, 0, self.is_big_endian)),
             None => Stream::Text(Text::new(text, self.reading.deadline)),
         };
         let all = (0..count).try_for_each(|_| read(&mut stream, scalar)).and_then(|()| stream.finish());
-        all.map_err(|error| error.after(format_args!("{}: in the {name}, ", tag.place)))
+        all.map_err(|error| error.after(format_args!("{}: in the {name}, ", tag.position)))
     }
 
     fn appended_array(&mut self, tag: &Tag) -> Result<Vec<u8>> {
@@ -208,17 +208,17 @@ impl Decoder<'_> {
             .offsets
             .get(self.offsets.partition_point(|&offset| offset <= start))
             .map_or(data.len(), |&end| end.min(data.len()));
-        let array = data.get(start..end).ok_or_else(|| tag.place.ends_early("this array's data"))?;
+        let array = data.get(start..end).ok_or_else(|| tag.position.ends_early("this array's data"))?;
         self.unpack(
-            &if is_base64 { Cow::Owned(from_base64(array, tag.place)?) } else { Cow::Borrowed(array) },
-            tag.place,
+            &if is_base64 { Cow::Owned(from_base64(array, tag.position)?) } else { Cow::Borrowed(array) },
+            tag.position,
         )
     }
 
     /// The data after its header: its length or, if it is compressed, the sizes of its blocks.
-    fn unpack(&mut self, array: &[u8], place: Place) -> Result<Vec<u8>> {
+    fn unpack(&mut self, array: &[u8], position: FilePosition) -> Result<Vec<u8>> {
         let (mut data, mut bytes) = (Binary::new(array, 0, self.is_big_endian), Vec::new());
-        let cut_short = |_| place.ends_early("this array's data");
+        let cut_short = |_| position.ends_early("this array's data");
         let header = self.header;
         let size =
             |data: &mut Binary| data.count(header, "a size").map(|size| size as usize).map_err(cut_short);
@@ -237,13 +237,13 @@ impl Decoder<'_> {
                         ZlibDecoder::new(data.take(packed_size).map_err(cut_short)?).take(length as u64 + 1);
                     if zlib.read_to_end(&mut bytes).ok() != Some(length) {
                         return Err(
-                            place.refuse("this array's compressed data is damaged; export the file again")
+                            position.refuse("this array's compressed data is damaged; export the file again")
                         );
                     }
                 }
             }
             Some(other) => {
-                return Err(place.refuse(format_args!(
+                return Err(position.refuse(format_args!(
                     "{} cannot be read; save with zlib, or uncompressed",
                     excerpt(other)
                 )));

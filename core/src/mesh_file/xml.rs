@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::Place;
+use super::FilePosition;
 use super::text::integer;
 use crate::deadline::Deadline;
 use crate::error::{Result, excerpt};
@@ -28,7 +28,7 @@ pub(super) enum Item<'a> {
 
 pub(super) struct Tag<'a> {
     start: BytesStart<'a>,
-    pub(super) place: Place,
+    pub(super) position: FilePosition,
 }
 
 impl<'a> Xml<'a> {
@@ -42,13 +42,13 @@ impl<'a> Xml<'a> {
         (self.reader.buffer_position() as usize).min(self.bytes.len())
     }
 
-    pub(super) fn place(&mut self) -> Place {
+    pub(super) fn position(&mut self) -> FilePosition {
         let offset = self.offset().max(self.counted.0);
         self.counted = (
             offset,
             self.counted.1 + self.bytes[self.counted.0..offset].iter().filter(|&&byte| byte == b'\n').count(),
         );
-        Place::Line(self.counted.1)
+        FilePosition::Line(self.counted.1)
     }
 
     /// The file must not end here.
@@ -58,15 +58,15 @@ impl<'a> Xml<'a> {
             self.deadline.check_turn(self.turn)?;
             let start = self.offset();
             return match self.reader.read_event() {
-                Ok(Event::Start(start)) => Ok(Item::Open(Tag { start, place: self.place() })),
+                Ok(Event::Start(start)) => Ok(Item::Open(Tag { start, position: self.position() })),
                 Ok(Event::End(_)) => Ok(Item::Close),
                 Ok(Event::Text(_)) => Ok(Item::Text(&self.bytes[start..self.offset()])),
-                Ok(Event::Eof) => Err(self.place().ends_early("its last tag")),
+                Ok(Event::Eof) => Err(self.position().ends_early("its last tag")),
                 Ok(_) => continue,
                 Err(error) => {
                     let problem = excerpt(&error.to_string());
                     Err(self
-                        .place()
+                        .position()
                         .refuse(format_args!("the XML is damaged ({problem}); export the file again")))
                 }
             };
@@ -114,15 +114,16 @@ impl Tag<'_> {
     }
 
     pub(super) fn required(&self, name: &str) -> Result<Cow<'_, str>> {
-        self.get(name)
-            .ok_or_else(|| self.place.refuse(format_args!("this tag has no {name}; export the file again")))
+        self.get(name).ok_or_else(|| {
+            self.position.refuse(format_args!("this tag has no {name}; export the file again"))
+        })
     }
 
     /// A whole number from 0.
     pub(super) fn count(&self, name: &str) -> Result<i64> {
         let count = integer(self.required(name)?.trim().as_bytes()).filter(|&count| count >= 0);
         count.ok_or_else(|| {
-            self.place.refuse(format_args!("{name} is no whole number from 0; export the file again"))
+            self.position.refuse(format_args!("{name} is no whole number from 0; export the file again"))
         })
     }
 }

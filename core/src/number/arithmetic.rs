@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
 
-use super::{Number, Repr, Rough, Short, gcd};
+use super::{Approx, Number, Repr, Short, gcd};
 
 /// Past this size a gcd is too slow to run unchecked, so a sum just multiplies its denominators.
 const MOST_BITS_FOR_GCD: u64 = 1 << 16;
@@ -80,7 +80,9 @@ impl Add for &Number {
 
     #[inline(never)]
     fn add(self, other: Self) -> Number {
-        let short = |x: Short, y| x.aligned(y).and_then(|(a, c, below)| Short::new(a.checked_add(c)?, below));
+        let short = |x: Short, y| {
+            x.aligned(y).and_then(|(a, c, denominator)| Short::new(a.checked_add(c)?, denominator))
+        };
         self.combine(other, short, |x, y| long_sum(x, y, |a, c| a + c))
     }
 }
@@ -90,7 +92,9 @@ impl Sub for &Number {
 
     #[inline(never)]
     fn sub(self, other: Self) -> Number {
-        let short = |x: Short, y| x.aligned(y).and_then(|(a, c, below)| Short::new(a.checked_sub(c)?, below));
+        let short = |x: Short, y| {
+            x.aligned(y).and_then(|(a, c, denominator)| Short::new(a.checked_sub(c)?, denominator))
+        };
         self.combine(other, short, |x, y| long_sum(x, y, |a, c| a - c))
     }
 }
@@ -173,7 +177,7 @@ impl Ord for Number {
                 return left.cmp(&right);
             }
         }
-        Rough::from(self).certain_order(Rough::from(other)).unwrap_or_else(|| {
+        Approx::from(self).certain_order(Approx::from(other)).unwrap_or_else(|| {
             let (x, y) = (self.long(), other.long());
             if x.denom() == y.denom() {
                 x.numer().cmp(y.numer())

@@ -24,10 +24,10 @@ pub(super) fn cancel(a: &BigInt, b: &BigInt) -> (BigInt, BigInt) {
     if a.is_one() || b.is_one() {
         return (a.clone(), b.clone());
     }
-    let (above, below) = (from_big(a), from_big(b));
-    let factor = (&above).gcd(&below);
+    let (numerator, denominator) = (from_big(a), from_big(b));
+    let factor = (&numerator).gcd(&denominator);
     if factor.is_one() {
         return (a.clone(), b.clone());
     }
-    (to_big(&(above / &factor)), to_big(&(below / &factor)))
+    (to_big(&(numerator / &factor)), to_big(&(denominator / &factor)))
 }

@@ -8,7 +8,7 @@ use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig};
 use num_bigint::BigInt;
 
-use super::{Exact, Number, Repr, Ring, Rough, Short};
+use super::{Approx, Exact, Number, Repr, Ring, Short};
 
 pub(crate) type Integer = IBig;
 
@@ -42,17 +42,19 @@ impl Number {
             assert!(!denominator.is_zero(), "division by zero");
             return Self::ZERO;
         };
-        if let (Ok(above), Ok(below @ 1..)) = (i128::try_from(numerator), i128::try_from(denominator)) {
-            return Short::new(above >> twos, below >> twos)
+        if let (Ok(numerator), Ok(denominator @ 1..)) =
+            (i128::try_from(numerator), i128::try_from(denominator))
+        {
+            return Short::new(numerator >> twos, denominator >> twos)
                 .map_or(Self::ZERO, |short| Self(Repr::Short(short)));
         }
         // Binary coordinates leave long runs of twos, which cost nothing to cancel.
-        let (above, below) =
+        let (numerator, denominator) =
             ((numerator >> twos) * denominator.sign(), (denominator >> twos) * denominator.sign());
-        let short = i128::try_from(&above).ok().zip(i128::try_from(&below).ok());
-        match short.and_then(|(above, below)| Short::new(above, below)) {
+        let short = i128::try_from(&numerator).ok().zip(i128::try_from(&denominator).ok());
+        match short.and_then(|(numerator, denominator)| Short::new(numerator, denominator)) {
             Some(short) => Self(Repr::Short(short)),
-            None => Self::ratio(to_big(&above), to_big(&below)),
+            None => Self::ratio(to_big(&numerator), to_big(&denominator)),
         }
     }
 }
@@ -61,8 +63,8 @@ impl Number {
 pub(crate) fn over_one_denominator<const N: usize, const M: usize>(
     rows: [&[Number; M]; N],
 ) -> ([[Integer; M]; N], Integer) {
-    if let Some((rows, below)) = over_one_short_denominator(rows) {
-        return (from_fn(|row| from_fn(|column| rows[row][column].into())), below.into());
+    if let Some((rows, denominator)) = over_one_short_denominator(rows) {
+        return (from_fn(|row| from_fn(|column| rows[row][column].into())), denominator.into());
     }
     // With the twos counted apart, binary floats need no division and decimals a short one.
     let (mut common_odd, mut common_twos) = (Integer::ONE, 0);
@@ -116,7 +118,7 @@ fn over_one_short_denominator<const N: usize, const M: usize>(
 }
 
 /// `integer / 2^shift`.
-pub(crate) fn rough_after_shift(integer: &Integer, shift: usize) -> Rough {
+pub(crate) fn approx_after_shift(integer: &Integer, shift: usize) -> Approx {
     let dropped = integer.bit_len().saturating_sub(64);
     let leading = u64::try_from((integer >> dropped).unsigned_abs()).unwrap_or(u64::MAX) as f64;
     // Dropping the low bits and converting are two roundings, and these powers of two scale without one.
@@ -125,7 +127,7 @@ pub(crate) fn rough_after_shift(integer: &Integer, shift: usize) -> Rough {
         power @ -900..=900 => leading * f64::from_bits(((1023 + power) as u64) << 52),
         _ => f64::INFINITY,
     };
-    Rough::near(if integer.sign() == Sign::Negative { -size } else { size })
+    Approx::near(if integer.sign() == Sign::Negative { -size } else { size })
 }
 
 impl Exact for Integer {
@@ -138,7 +140,7 @@ impl Exact for Integer {
         Number::quotient(self, &Self::ONE)
     }
 
-    fn rough(&self) -> Rough {
-        rough_after_shift(self, 0)
+    fn approx(&self) -> Approx {
+        approx_after_shift(self, 0)
     }
 }

@@ -78,12 +78,12 @@ pub(super) fn any_spelling(text: &str) -> Result<Number> {
             Fault::Spelling => refuse(advice(&plain)),
         })
     };
-    let Some((above, below)) = plain.split_once('/') else { return read(&plain) };
-    let (above, below) = (read(above)?, read(below)?);
-    if below.is_zero() {
+    let Some((numerator, denominator)) = plain.split_once('/') else { return read(&plain) };
+    let (numerator, denominator) = (read(numerator)?, read(denominator)?);
+    if denominator.is_zero() {
         return Err(refuse("has a zero denominator; divide by a nonzero number"));
     }
-    Ok(above / below)
+    Ok(numerator / denominator)
 }
 
 enum Fault {
@@ -121,7 +121,7 @@ fn digit_run(text: &str) -> std::result::Result<String, Fault> {
 
 fn advice(text: &str) -> &'static str {
     let word = signed(text.trim()).1.to_ascii_lowercase();
-    let is_mixed = |(above, _): (&str, &str)| above.trim().contains(' ');
+    let is_mixed = |(numerator, _): (&str, &str)| numerator.trim().contains(' ');
     if text.contains(',') {
         "has a comma; use a point for decimals and no thousands separator, like \"1.5\""
     } else if word == "nan" {

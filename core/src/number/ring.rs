@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Integer, Number, Rough};
+use super::{Approx, Integer, Number};
 
 pub(crate) trait Ring: Clone {
     const ZERO: Self;
@@ -55,7 +55,7 @@ impl Signed for f64 {
     }
 }
 
-impl Signed for Rough {
+impl Signed for Approx {
     const ONE: Self = Self::EXACTLY_ONE;
 
     #[inline(always)]
@@ -77,7 +77,7 @@ impl Signed for Integer {
 pub(crate) trait Exact: Ring {
     fn signum(&self) -> Ordering;
     fn exact(&self) -> Number;
-    fn rough(&self) -> Rough;
+    fn approx(&self) -> Approx;
 
     #[inline]
     fn magnitude(&self) -> Self {
@@ -94,7 +94,7 @@ impl Exact for Number {
         self.clone()
     }
 
-    fn rough(&self) -> Rough {
+    fn approx(&self) -> Approx {
         self.into()
     }
 }
@@ -108,7 +108,7 @@ impl Exact for i128 {
         Number::integer(*self)
     }
 
-    fn rough(&self) -> Rough {
-        self.exact().rough()
+    fn approx(&self) -> Approx {
+        self.exact().approx()
     }
 }

@@ -26,12 +26,17 @@ impl RootSum {
         Self { bits: (usize::from(significant_digits) + 4) * 10 / 3, long: BTreeMap::new(), short: [0; 128] }
     }
 
-    /// Adds the root of `above / below`.
-    pub(crate) fn add_root(&mut self, above: &Integer, below: &Integer) {
+    /// Adds the root of `numerator / denominator`.
+    pub(crate) fn add_root(&mut self, numerator: &Integer, denominator: &Integer) {
         // The quotient gets at least 2 bits + 3 bits, and dividing and rooting each lose under one unit.
-        let half_shift = self.bits as i64 + 3 + (below.bit_len() as i64 - above.bit_len() as i64) / 2;
+        let half_shift =
+            self.bits as i64 + 3 + (denominator.bit_len() as i64 - numerator.bit_len() as i64) / 2;
         let shift = 2 * half_shift.unsigned_abs() as usize;
-        let quotient = if half_shift < 0 { above / (below << shift) } else { (above << shift) / below };
+        let quotient = if half_shift < 0 {
+            numerator / (denominator << shift)
+        } else {
+            (numerator << shift) / denominator
+        };
         *self.long.entry(-half_shift).or_default() += quotient.unsigned_abs().sqrt();
     }
 

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, DivRem, SquareRoot, UnsignedAbs};
 
-use super::{Compact, Number, Repr, Ring, Rough};
+use super::{Approx, Compact, Number, Repr, Ring};
 
 /// A positive number cut off after some digits: `digits * 10^exponent`, and a little more.
 struct Truncated {
@@ -20,7 +20,7 @@ impl Number {
     /// The nearest decimal with that many significant digits (at least one); ties go to the even one.
     /// It has no trailing zeros, and is written like `1.5e-9` unless its exponent is from -7 to 20.
     pub fn to_decimal(&self, significant_digits: u8) -> String {
-        Rough::from(self).certain_decimal(significant_digits).unwrap_or_else(|| {
+        Approx::from(self).certain_decimal(significant_digits).unwrap_or_else(|| {
             let sign = if self.sign().is_lt() { "-" } else { "" };
             self.truncated_root(1, significant_digits).map_or_else(|| "0".into(), |cut| cut.rounded(sign))
         })
@@ -28,7 +28,7 @@ impl Number {
 
     /// The square root of this number's magnitude, rounded and written as by [`Self::to_decimal`].
     pub fn sqrt_to_decimal(&self, significant_digits: u8) -> String {
-        Rough::from(self).sqrt().certain_decimal(significant_digits).unwrap_or_else(|| {
+        Approx::from(self).sqrt().certain_decimal(significant_digits).unwrap_or_else(|| {
             self.truncated_root(2, significant_digits).map_or_else(|| "0".into(), |cut| cut.rounded(""))
         })
     }
@@ -61,27 +61,30 @@ impl Number {
         if self.is_zero() {
             return None;
         }
-        let ((above, below), count) = (self.fraction(), count.max(1));
-        let (above, below) = (above.unsigned_abs(), below.unsigned_abs());
+        let ((numerator, denominator), count) = (self.fraction(), count.max(1));
+        let (numerator, denominator) = (numerator.unsigned_abs(), denominator.unsigned_abs());
         let ten = UBig::from(10_u8);
         let least = ten.pow(usize::from(count) - 1);
         // The lengths give a first guess, which the loop corrects.
-        let size =
-            (above.bit_len() as f64 - below.bit_len() as f64) * std::f64::consts::LOG10_2 / degree as f64;
+        let size = (numerator.bit_len() as f64 - denominator.bit_len() as f64) * std::f64::consts::LOG10_2
+            / degree as f64;
         let mut exponent = size.floor() as i64 + 1 - i64::from(count);
         loop {
             let power = ten.pow(exponent.unsigned_abs() as usize * degree);
-            let (above, below) =
-                if exponent < 0 { (&above * power, below.clone()) } else { (above.clone(), &below * power) };
-            let (whole, remainder) = (&above).div_rem(&below);
+            let (numerator, denominator) = if exponent < 0 {
+                (&numerator * power, denominator.clone())
+            } else {
+                (numerator.clone(), &denominator * power)
+            };
+            let (whole, remainder) = (&numerator).div_rem(&denominator);
             let digits = if degree == 1 { whole.clone() } else { whole.sqrt() };
             if digits < least {
                 exponent -= 1;
             } else if digits >= &least * 10_u8 {
                 exponent += 1;
             } else {
-                // above / below against (digits + 1/2)^degree.
-                let rest = (above << degree).cmp(&(((&digits << 1) + 1_u8).pow(degree) * below));
+                // numerator / denominator against (digits + 1/2)^degree.
+                let rest = (numerator << degree).cmp(&(((&digits << 1) + 1_u8).pow(degree) * denominator));
                 let is_exact = remainder.is_zero() && digits.pow(degree) == whole;
                 return Some(Truncated { digits, exponent, is_exact, rest });
             }
@@ -89,7 +92,7 @@ impl Number {
     }
 }
 
-impl Rough {
+impl Approx {
     /// What [`Number::to_decimal`] gives, if that is the same for every number within the error.
     pub(crate) fn certain_decimal(self, significant_digits: u8) -> Option<String> {
         let power = |exponent: u32| 10_u64.checked_pow(exponent).map(|power| Self::near(power as f64));

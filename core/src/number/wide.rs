@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 
 use num_bigint::BigInt;
 
-use super::{Exact, Number, Ring, Rough};
+use super::{Approx, Exact, Number, Ring};
 
 /// Two's complement, with the least significant word first. Arithmetic wraps.
 #[derive(Clone, Copy)]
@@ -53,13 +53,13 @@ impl<const WORDS: usize> Exact for Wide<WORDS> {
         Number::from_integer(BigInt::from_signed_bytes_le(self.0.map(u64::to_le_bytes).as_flattened()))
     }
 
-    fn rough(&self) -> Rough {
+    fn approx(&self) -> Approx {
         const WORD: f64 = (1_u128 << 64) as f64;
         let words = self.magnitude().0;
         let top = words.iter().rposition(|&word| word != 0).unwrap_or(0).max(1);
         // The top two words take three roundings, and multiplying by a power of two takes none.
         let size = (1..top).fold(words[top] as f64 * WORD + words[top - 1] as f64, |size, _| size * WORD);
-        Rough::near(if self.is_negative() { -size } else { size })
+        Approx::near(if self.is_negative() { -size } else { size })
     }
 }
 

@@ -81,7 +81,7 @@ impl<'a> Call<'a> {
         points: &Vertices,
         work: impl Fn(Point) -> Result<T, Failure> + Sync,
     ) -> Result<Vec<T>, Failure> {
-        let order = along_curve(points.len(), |index| points.approximate(index as u32));
+        let order = along_curve(points.len(), |index| points.float_point(index as u32));
         let mut results =
             self.each(order.len(), |turn| Ok((order[turn], work(points.point(order[turn]))?)))?;
         results.sort_unstable_by_key(|(index, _)| *index);

@@ -19,12 +19,12 @@ pub(super) struct Head {
     pub(super) method: Method,
     pub(super) path: String,
     pub(super) headers: HeaderMap,
-    pub(super) place: Place,
+    pub(super) endpoint: Endpoint,
 }
 
 /// Where a request came in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Endpoint {
     Loopback,
     Network,
     Lambda,
@@ -68,12 +68,12 @@ impl App {
 
 impl Exchange<'_> {
     fn admit(&mut self, found: Result<Route, Failure>) -> Result<Route, Failure> {
-        if self.head.place == Place::Loopback {
+        if self.head.endpoint == Endpoint::Loopback {
             require_loopback_host(&self.head.headers)?;
         }
         // Behind a CDN or a custom domain, the page's origin is not the host that Lambda sees. Only a browser can tell.
         let is_own_page = self.head.headers.get("sec-fetch-site").is_some_and(|site| site == "same-origin");
-        if !(is_own_page && self.head.place == Place::Lambda) {
+        if !(is_own_page && self.head.endpoint == Endpoint::Lambda) {
             self.origin = self.app.settings.allowed_origins.admit(&self.head.headers)?;
         }
         let route = found?;
@@ -91,7 +91,7 @@ impl Exchange<'_> {
             Route::OpenApi { has_last_slash } => {
                 json(StatusCode::OK, openapi::document(self.app, has_last_slash))
             }
-            Route::Page => page::response(self.app, self.head.place == Place::Lambda),
+            Route::Page => page::response(self.app, self.head.endpoint == Endpoint::Lambda),
         };
         if self.head.method == Method::HEAD {
             let length = std::mem::take(response.body_mut()).len();

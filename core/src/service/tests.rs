@@ -6,7 +6,7 @@ use lambda_http::http::{HeaderMap, Method};
 
 use super::app::App;
 use super::failure::Code;
-use super::http::{Head, Place, Step};
+use super::http::{Endpoint, Head, Step};
 use super::settings::Settings;
 use super::source::Store;
 use super::{Call, Entry, Example, Failure, Function, Tool};
@@ -57,7 +57,7 @@ fn a_panic_becomes_a_500_and_the_next_request_is_served() {
             method: Method::POST,
             path: path.into(),
             headers: HeaderMap::new(),
-            place: Place::Network,
+            endpoint: Endpoint::Network,
         };
         let Step::NeedsBody(exchange) = app.receive(head) else { panic!("{path} takes a body") };
         exchange.answer(body.as_bytes(), app.limits(None))

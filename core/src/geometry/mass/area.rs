@@ -13,9 +13,9 @@ const GRID_BITS: u32 = 61;
 
 /// The square of a triangle's area, as a numerator and a denominator.
 pub(super) fn squared_area(corners: &[Point; 3]) -> [Integer; 2] {
-    let ([a, b, c], below) = over_one_denominator(corners.each_ref());
+    let ([a, b, c], denominator) = over_one_denominator(corners.each_ref());
     let doubled = normal(&a, &b, &c);
-    [dot(&doubled, &doubled), below.pow(4) * 4]
+    [dot(&doubled, &doubled), denominator.pow(4) * 4]
 }
 
 impl Mesh {
@@ -58,8 +58,8 @@ impl Mesh {
                         on_grid.add_length(normal(&[0; 3], &edge(&b), &edge(&c)));
                     } else {
                         deadline.check()?;
-                        let [above, below] = squared_area(&instance.corners(triangle));
-                        others.add_root(&above, &below);
+                        let [numerator, denominator] = squared_area(&instance.corners(triangle));
+                        others.add_root(&numerator, &denominator);
                     }
                 }
                 let unit =

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::geometry::mesh::vertices::Vertices;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::vector::Point;
-use crate::number::{Exact, Grid, Integer, Number, PackedNumbers, Rough, Wide, over_one_denominator};
+use crate::number::{Approx, Exact, Grid, Integer, Number, PackedNumbers, Wide, over_one_denominator};
 
 /// Integer sums move into rationals after this many cells, before they can overflow.
 const BATCH: usize = 1 << 12;
@@ -97,7 +97,7 @@ pub(crate) struct Cell<'a, T> {
     pub(crate) unit: &'a Unit,
 }
 
-type Unit = (Number, Rough);
+type Unit = (Number, Approx);
 
 /// Sees each cell as it is summed.
 pub(crate) trait Visitor {
@@ -179,7 +179,7 @@ impl<'a> LongSums<'a> {
         let entry = self.by_denominators.entry([length, per.unwrap_or(Integer::ONE)]);
         let (sums, unit) = entry.or_insert_with_key(|[length, _]| {
             let cube = Number::quotient(&Integer::ONE, &length.pow(3));
-            (Moments::ZERO, (cube.clone(), Rough::from(&cube)))
+            (Moments::ZERO, (cube.clone(), Approx::from(&cube)))
         });
         let ([a, b, c, d], means) = (&corners, means(&corners));
         let determinant = orient3d(a, b, c, d);
@@ -190,7 +190,8 @@ impl<'a> LongSums<'a> {
 
     fn flush(&mut self) -> Result<()> {
         for (denominators, (sums, _)) in std::mem::take(&mut self.by_denominators) {
-            let [length, density] = denominators.map(|below| Number::quotient(&Integer::ONE, &below));
+            let [length, density] =
+                denominators.map(|denominator| Number::quotient(&Integer::ONE, &denominator));
             self.total.include_sums(&sums, &length, &density);
             // Unrelated denominators make the sums grow with every cell.
             self.total.means.iter().try_for_each(|sum| self.deadline.check_room_for(sum))?;
@@ -214,7 +215,7 @@ struct GridSums<'a, S> {
 impl<'a, S: Sums> GridSums<'a, S> {
     fn new(integrator: &'a Integrator<'a>, grids: &'a [Grid; 2]) -> Self {
         let cube = grids[0].unit() * grids[0].unit() * grids[0].unit();
-        let volume_unit = (cube.clone(), Rough::from(&cube));
+        let volume_unit = (cube.clone(), Approx::from(&cube));
         Self { integrator, grids, volume_unit, sums: S::zero(), cells_in_sums: 0 }
     }
 

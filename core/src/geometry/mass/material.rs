@@ -20,7 +20,7 @@ use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::query::solid::Solid;
 use crate::geometry::shape::transform::Transform;
 use crate::geometry::vector::{Point, cross, dot, mix, sub, sum};
-use crate::number::{Integer, Number, Ring, RootSum, Rough, over_one_denominator};
+use crate::number::{Approx, Integer, Number, Ring, RootSum, over_one_denominator};
 use crate::parallel;
 
 /// What the material of a [`Solid`] measures. Each number is within a thousandth of the last digit that was asked
@@ -82,14 +82,15 @@ impl Solid<'_> {
 impl Mesh {
     fn has_negative_sum(&self, deadline: Deadline) -> Result<bool> {
         let runs = parallel::map_runs(self.triangle_count(), 1 << 16, |run| {
-            let (apex, faces) = (self.rough_corners(0)[0], run.map(|triangle| self.rough_corners(triangle)));
+            let (apex, faces) =
+                (self.approx_corners(0)[0], run.map(|triangle| self.approx_corners(triangle)));
             deadline
                 .check()
-                .map(|()| faces.fold(Rough::ZERO, |sum, [a, b, c]| sum.plus(&orient3d(&apex, &a, &b, &c))))
+                .map(|()| faces.fold(Approx::ZERO, |sum, [a, b, c]| sum.plus(&orient3d(&apex, &a, &b, &c))))
         })?;
-        let rough = runs.iter().fold(Rough::ZERO, |sum, run| sum.plus(run));
+        let approx = runs.iter().fold(Approx::ZERO, |sum, run| sum.plus(run));
         let exact = || self.moments(deadline).map(|moments| moments.determinant.sign());
-        Ok(rough.certain_sign().map_or_else(exact, Ok)?.is_lt())
+        Ok(approx.certain_sign().map_or_else(exact, Ok)?.is_lt())
     }
 }
 

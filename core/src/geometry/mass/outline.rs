@@ -16,7 +16,7 @@ use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::query::winding::{Contact, Start};
 use crate::geometry::spatial::bvh::{ENDLESS, STOP};
 use crate::geometry::vector::{Point, mix, sum};
-use crate::number::{Integer, Number, Rough, over_one_denominator};
+use crate::number::{Approx, Integer, Number, over_one_denominator};
 use crate::parallel;
 
 /// Each takes 32 bytes while they are sorted, and far longer than any time limit to cut.
@@ -63,10 +63,10 @@ impl Material<'_> {
         let corners = [0, 1, 2].map(|third| corners[third * corners.len() / 3]);
         // Uneven shares make a point that lines up with little. A vertex of another face may still touch just there.
         'points: for shares in (41_i64..).map(|first| [first, 29, 31]) {
-            let total = Rough::near(shares.iter().sum::<i64>() as f64);
+            let total = Approx::near(shares.iter().sum::<i64>() as f64);
             let weights = mix(
-                &corners.map(|corner| corner.rough_weights()),
-                &shares.map(|it| Rough::near(it as f64).over(total)),
+                &corners.map(|corner| corner.approx_weights()),
+                &shares.map(|it| Approx::near(it as f64).over(total)),
             );
             let exact = OnceCell::new();
             let exact_point = || {
@@ -77,7 +77,7 @@ impl Material<'_> {
                 mix(&points, &weights).map(|above| Number::quotient(&above, &(sum(&weights) * &below)))
             };
             let start = Start {
-                rough: mix(&self.mesh.rough_corners(face.triangle), &weights),
+                approx: mix(&self.mesh.approx_corners(face.triangle), &weights),
                 exact: &|| exact.get_or_init(exact_point),
                 axis: face.axis,
                 is_coplanar: &|other| other == face.triangle || face.coplanar.binary_search(&other).is_ok(),

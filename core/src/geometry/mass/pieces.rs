@@ -14,17 +14,17 @@ use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::predicates::filtered;
 use crate::geometry::vector::{cross, dot, sum};
-use crate::number::{Integer, Rough, Signed, rough_after_shift};
+use crate::number::{Approx, Integer, Signed, approx_after_shift};
 
 /// A line, or a point whose weights have a positive sum. A positive factor changes neither.
 #[derive(Clone)]
-pub(super) struct Triple(Rc<([Integer; 3], [Rough; 3])>);
+pub(super) struct Triple(Rc<([Integer; 3], [Approx; 3])>);
 
 impl Triple {
     pub(super) fn new(exact: [Integer; 3]) -> Self {
         let longest = exact.iter().map(BitTest::bit_len).max().unwrap_or(0);
-        let rough = exact.each_ref().map(|entry| rough_after_shift(entry, longest));
-        Self(Rc::new((exact, rough)))
+        let approx = exact.each_ref().map(|entry| approx_after_shift(entry, longest));
+        Self(Rc::new((exact, approx)))
     }
 
     pub(super) fn exact(&self) -> &[Integer; 3] {
@@ -32,7 +32,7 @@ impl Triple {
     }
 
     /// A point's weights, with a sum of 1.
-    pub(super) fn rough_weights(&self) -> [Rough; 3] {
+    pub(super) fn approx_weights(&self) -> [Approx; 3] {
         self.0.1.map(|weight| weight.over(sum(&self.0.1)))
     }
 
@@ -135,7 +135,7 @@ fn median_line(cuts: &[Cut]) -> Option<Triple> {
     let sample: Vec<_> = cuts
         .iter()
         .step_by(cuts.len() / 32 + 1)
-        .map(|cut| cut.ends.each_ref().map(|end| end.rough_weights().map(Rough::value)))
+        .map(|cut| cut.ends.each_ref().map(|end| end.approx_weights().map(Approx::value)))
         .collect();
     let halving = |corner: usize| {
         let mut middles: Vec<f64> =

@@ -10,7 +10,7 @@ use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::topology::{NONE, Shells};
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::query::winding::winding_number;
-use crate::number::{Number, Ring, Rough, over_one_denominator};
+use crate::number::{Approx, Number, Ring, over_one_denominator};
 
 /// What a closed mesh measures.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,34 +67,37 @@ impl Mesh {
         }
         let in_shells = || shells.of_triangle.iter().enumerate().filter(|&(_, &shell)| shell != NONE);
         let apexes: Vec<_> =
-            shells.first_triangles.iter().map(|&first| self.rough_corners(first)[0]).collect();
-        let mut rough = vec![Rough::ZERO; count];
+            shells.first_triangles.iter().map(|&first| self.approx_corners(first)[0]).collect();
+        let mut approx = vec![Approx::ZERO; count];
         for (triangle, &shell) in in_shells() {
-            let [a, b, c] = &self.rough_corners(triangle);
-            rough[shell as usize] = rough[shell as usize].plus(&orient3d(&apexes[shell as usize], a, b, c));
+            let [a, b, c] = &self.approx_corners(triangle);
+            approx[shell as usize] = approx[shell as usize].plus(&orient3d(&apexes[shell as usize], a, b, c));
         }
 
-        // Exact volumes are needed where the sign is open, and among rivals for the largest that differ in sign.
-        let floor = rough.iter().map(|volume| volume.lower().max(-volume.upper())).fold(0.0, f64::max);
-        let rivals: Vec<usize> =
-            (0..count).filter(|&shell| rough[shell].upper().max(-rough[shell].lower()) >= floor).collect();
+        // Exact volumes are needed where the sign is open, and among candidates for the largest that differ in sign.
+        let floor = approx.iter().map(|volume| volume.lower().max(-volume.upper())).fold(0.0, f64::max);
+        let candidates: Vec<usize> =
+            (0..count).filter(|&shell| approx[shell].upper().max(-approx[shell].lower()) >= floor).collect();
         let mut exact: Vec<_> =
-            rough.iter().map(|volume| (!volume.certainly_nonzero()).then_some(Number::ZERO)).collect();
-        if rivals.iter().any(|&shell| rough[shell].certain_sign() != rough[rivals[0]].certain_sign()) {
-            rivals.iter().for_each(|&shell| exact[shell] = Some(Number::ZERO));
+            approx.iter().map(|volume| (!volume.certainly_nonzero()).then_some(Number::ZERO)).collect();
+        if candidates
+            .iter()
+            .any(|&shell| approx[shell].certain_sign() != approx[candidates[0]].certain_sign())
+        {
+            candidates.iter().for_each(|&shell| exact[shell] = Some(Number::ZERO));
         }
         for (triangle, &shell) in in_shells() {
             if let Some(total) = &mut exact[shell as usize] {
                 deadline.check().and(deadline.check_room_for(total))?;
                 let ([apex, ..], [a, b, c]) =
                     (&self.corners(shells.first_triangles[shell as usize]), &self.corners(triangle));
-                let ([apex, a, b, c], below) = over_one_denominator([apex, a, b, c]);
-                *total = &*total + Number::quotient(&orient3d(&apex, &a, &b, &c), &below.pow(3));
+                let ([apex, a, b, c], denominator) = over_one_denominator([apex, a, b, c]);
+                *total = &*total + Number::quotient(&orient3d(&apex, &a, &b, &c), &denominator.pow(3));
             }
         }
-        let sign = |shell: usize| exact[shell].as_ref().map(Number::sign).or(rough[shell].certain_sign());
+        let sign = |shell: usize| exact[shell].as_ref().map(Number::sign).or(approx[shell].certain_sign());
         let size = |&shell: &usize| exact[shell].as_ref().map(Number::abs);
-        let largest = rivals.iter().rev().copied().max_by_key(size).and_then(sign);
+        let largest = candidates.iter().rev().copied().max_by_key(size).and_then(sign);
         Ok((0..count)
             .filter(|&shell| sign(shell) != Some(Ordering::Equal) && sign(shell) != largest)
             .collect())

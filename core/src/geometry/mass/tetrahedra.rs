@@ -10,7 +10,7 @@ use crate::geometry::mesh::tetrahedral::TetrahedralMesh;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::vector::{dot, sub};
-use crate::number::{Exact, Number, Ring, Rough, Signed};
+use crate::number::{Approx, Exact, Number, Ring, Signed};
 
 /// What a volume mesh measures. Ties go to the lowest index.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,14 +37,14 @@ impl TetrahedralMesh {
     /// The elements whose [quality](TetrahedraMeasures::flattest) is below that, ascending.
     pub fn poorer_than(&self, quality: &Number, deadline: Deadline) -> Result<Vec<usize>> {
         let (limit, mut found) = (quality / Number::from(432), Vec::new());
-        let (rough_limit, exact_limit) =
-            ([Rough::from(&limit), Rough::near(1.0)], <[_; 2]>::from(limit.fraction()));
+        let (approx_limit, exact_limit) =
+            ([Approx::from(&limit), Approx::near(1.0)], <[_; 2]>::from(limit.fraction()));
         for (index, cell) in self.tetrahedra.iter().enumerate().filter(|_| limit.sign().is_gt()) {
             deadline.check_turn(index)?;
-            let rough = (cell.map(|vertex| self.vertices.rough(vertex)), &rough_limit);
+            let approx = (cell.map(|vertex| self.vertices.approx_point(vertex)), &approx_limit);
             let exact =
                 || (integral(cell.map(|vertex| self.vertices.point(vertex)).each_ref()), &exact_limit);
-            if filtered!(deadline, rough, exact(), |it| is_poorer(&it.0, it.1))? {
+            if filtered!(deadline, approx, exact(), |it| is_poorer(&it.0, it.1))? {
                 found.push(index);
             }
         }
@@ -57,7 +57,7 @@ impl TetrahedralMesh {
         let integrator = Integrator::new(&self.vertices, Weighting::Absolute(self.densities.as_ref()));
         let moments = integrator.sum(self.tetrahedra.iter().copied().enumerate(), deadline, &mut survey)?;
         let volume = |determinant: &Number| determinant / Number::from(6);
-        let quality = |[above, below]: [Number; 2]| above * Number::from(432) / below;
+        let quality = |[numerator, denominator]: [Number; 2]| numerator * Number::from(432) / denominator;
         Ok(TetrahedraMeasures {
             signed_volume: volume(&moments.determinant),
             volume: volume(&moments.absolute_determinant),
@@ -76,15 +76,15 @@ struct Survey {
     negative: Vec<usize>,
     degenerate: Vec<usize>,
     /// By absolute determinant.
-    smallest: Option<Least<Number, Rough>>,
-    /// The exact [`shape`], and its rough [`ratio`].
-    flattest: Option<Least<[Number; 2], [Rough; 2]>>,
+    smallest: Option<Least<Number, Approx>>,
+    /// The exact [`shape`], and its approx [`ratio`].
+    flattest: Option<Least<[Number; 2], [Approx; 2]>>,
 }
 
 struct Least<E, R> {
     index: usize,
     exact: E,
-    rough: R,
+    approx: R,
 }
 
 /// What quality depends on, in any unit: the absolute determinant, and the sum of the squared edges.
@@ -131,25 +131,25 @@ impl Visitor for Survey {
             return;
         }
         let [size, edges] = shape(&cell);
-        let rough_size = size.rough();
+        let approx_size = size.approx();
 
-        let rough = rough_size.times(&cell.unit.1);
-        if self.smallest.as_ref().is_none_or(|least| !rough.minus(&least.rough).certainly_positive()) {
+        let approx = approx_size.times(&cell.unit.1);
+        if self.smallest.as_ref().is_none_or(|least| !approx.minus(&least.approx).certainly_positive()) {
             let exact = size.exact() * &cell.unit.0;
             if self.smallest.as_ref().is_none_or(|least| exact < least.exact) {
-                self.smallest = Some(Least { index, exact, rough });
+                self.smallest = Some(Least { index, exact, approx });
             }
         }
 
-        let rough = ratio(&[rough_size, edges.rough()]);
-        if self.flattest.as_ref().is_none_or(|least| !excess(&rough, &least.rough).certainly_positive()) {
+        let approx = ratio(&[approx_size, edges.approx()]);
+        if self.flattest.as_ref().is_none_or(|least| !excess(&approx, &least.approx).certainly_positive()) {
             // A flat element has quality 0 even if it is a single point.
             let exact = [size.exact(), if sign.is_eq() { Number::ONE } else { edges.exact() }];
             // A regular mesh repeats one shape.
             let is_flatter =
                 |least: &[Number; 2]| exact != *least && excess(&ratio(&exact), &ratio(least)).sign().is_lt();
             if self.flattest.as_ref().is_none_or(|least| is_flatter(&least.exact)) {
-                self.flattest = Some(Least { index, exact, rough });
+                self.flattest = Some(Least { index, exact, approx });
             }
         }
     }

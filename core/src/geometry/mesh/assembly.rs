@@ -15,7 +15,7 @@ use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{Bvh, ENDLESS, Volume};
 use crate::geometry::vector::Point;
 use crate::lazy::Lazy;
-use crate::number::Rough;
+use crate::number::Approx;
 use crate::parallel;
 
 /// A surface of triangles. It need not be closed, and may be empty.
@@ -61,8 +61,9 @@ impl From<&Cuboid> for Mesh {
             [[0, 2, 1], [1, 2, 3]],
             [[4, 5, 6], [5, 7, 6]],
         ];
-        let upright = Self::from(IndexedMesh::new(Vertices::from_iter(cuboid.corners()), SIDES.concat()));
-        cuboid.placement().map_or_else(|| upright.clone(), |placement| upright.placed(placement))
+        let axis_aligned =
+            Self::from(IndexedMesh::new(Vertices::from_iter(cuboid.corners()), SIDES.concat()));
+        cuboid.placement().map_or_else(|| axis_aligned.clone(), |placement| axis_aligned.placed(placement))
     }
 }
 
@@ -270,9 +271,9 @@ impl Mesh {
     }
 
     #[inline(always)]
-    pub(crate) fn rough_corners(&self, triangle: usize) -> [[Rough; 3]; 3] {
+    pub(crate) fn approx_corners(&self, triangle: usize) -> [[Approx; 3]; 3] {
         let (instance, triangle) = self.find(triangle);
-        instance.rough_corners(triangle)
+        instance.approx_corners(triangle)
     }
 
     pub(crate) fn point(&self, vertex: u32) -> Point {
@@ -281,9 +282,9 @@ impl Mesh {
     }
 
     #[inline]
-    pub(crate) fn rough_point(&self, vertex: u32) -> [Rough; 3] {
+    pub(crate) fn approx_point(&self, vertex: u32) -> [Approx; 3] {
         let (instance, vertex) = self.find_vertex(vertex);
-        instance.rough_point(vertex)
+        instance.approx_point(vertex)
     }
 
     pub(crate) fn is_degenerate(&self, triangle: usize, deadline: Deadline) -> Result<bool> {
@@ -312,7 +313,7 @@ impl Mesh {
             Some(only) => visit(only, ENDLESS),
             None => self
                 .instance_tree(deadline)?
-                .search(ENDLESS, bound, |at, horizon| visit(&self.instances[at], horizon)),
+                .search(ENDLESS, bound, |at, upper_bound| visit(&self.instances[at], upper_bound)),
         }
     }
 

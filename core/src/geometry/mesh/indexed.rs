@@ -9,11 +9,11 @@ use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::spatial::bvh::Bvh;
-use crate::geometry::spatial::nearest_first::NearestFirst;
 use crate::geometry::spatial::oriented_box::OrientedBox;
+use crate::geometry::spatial::wide_tree::WideTree;
 use crate::geometry::vector::{Point, normal};
 use crate::lazy::Lazy;
-use crate::number::{Rough, Signed};
+use crate::number::{Approx, Signed};
 use crate::parallel;
 
 #[derive(Debug, Default)]
@@ -27,8 +27,8 @@ pub(crate) struct IndexedMesh {
     /// Whether no two vertices are known to share a position.
     pub(crate) has_distinct_vertices: bool,
     bvh: Lazy<Bvh>,
-    snug_bvh: Lazy<Bvh>,
-    nearest_first: Lazy<NearestFirst>,
+    oriented_bvh: Lazy<Bvh>,
+    wide_tree: Lazy<WideTree>,
     topology: Lazy<Topology>,
     degenerate_triangles: Lazy<Vec<u32>>,
     patch_starts: Lazy<Vec<usize>>,
@@ -75,7 +75,7 @@ impl IndexedMesh {
     pub(crate) fn bvh(&self, deadline: Deadline) -> Result<&Bvh> {
         self.bvh.get_or_build(deadline, || {
             let near: Vec<[f64; 3]> =
-                (0..self.vertices.len() as u32).map(|at| self.vertices.approximate(at)).collect();
+                (0..self.vertices.len() as u32).map(|at| self.vertices.float_point(at)).collect();
             let corners = |triangle: usize| {
                 let [a, b, c] = self.triangles[triangle];
                 [near[a as usize], near[b as usize], near[c as usize]]
@@ -84,21 +84,20 @@ impl IndexedMesh {
         })
     }
 
-    fn snug_boxes(&self, deadline: Deadline) -> Result<Vec<OrientedBox>> {
-        self.bvh(deadline)?.snug_boxes(|triangle| self.approximate_corners(triangle), deadline)
+    fn fitted_boxes(&self, deadline: Deadline) -> Result<Vec<OrientedBox>> {
+        self.bvh(deadline)?.fitted_boxes(|triangle| self.float_corners(triangle), deadline)
     }
 
     /// The tree for the distance from another mesh.
-    pub(crate) fn snug_bvh(&self, deadline: Deadline) -> Result<&Bvh> {
-        self.snug_bvh
-            .get_or_build(deadline, || Ok(self.bvh(deadline)?.with_boxes(self.snug_boxes(deadline)?)))
+    pub(crate) fn oriented_bvh(&self, deadline: Deadline) -> Result<&Bvh> {
+        self.oriented_bvh
+            .get_or_build(deadline, || Ok(self.bvh(deadline)?.with_boxes(self.fitted_boxes(deadline)?)))
     }
 
     /// The tree for the distance from a point.
-    pub(crate) fn nearest_first(&self, deadline: Deadline) -> Result<&NearestFirst> {
-        self.nearest_first.get_or_build(deadline, || {
-            Ok(NearestFirst::new(self.bvh(deadline)?, &self.snug_boxes(deadline)?))
-        })
+    pub(crate) fn wide_tree(&self, deadline: Deadline) -> Result<&WideTree> {
+        self.wide_tree
+            .get_or_build(deadline, || Ok(WideTree::new(self.bvh(deadline)?, &self.fitted_boxes(deadline)?)))
     }
 
     pub(crate) fn topology(&self, deadline: Deadline) -> Result<&Topology> {
@@ -158,9 +157,12 @@ impl IndexedMesh {
         if i == j || j == k || k == i {
             return Ok(true);
         }
-        filtered!(deadline, self.rough_corners(triangle), integral(self.corners(triangle).each_ref()), |it| {
-            is_flat(&it)
-        })
+        filtered!(
+            deadline,
+            self.approx_corners(triangle),
+            integral(self.corners(triangle).each_ref()),
+            |it| is_flat(&it)
+        )
     }
 
     #[inline]
@@ -191,15 +193,15 @@ impl IndexedMesh {
     }
 
     #[inline(always)]
-    pub(crate) fn approximate_corners(&self, triangle: usize) -> [[f64; 3]; 3] {
+    pub(crate) fn float_corners(&self, triangle: usize) -> [[f64; 3]; 3] {
         let [a, b, c] = self.triangles[triangle];
-        [self.vertices.approximate(a), self.vertices.approximate(b), self.vertices.approximate(c)]
+        [self.vertices.float_point(a), self.vertices.float_point(b), self.vertices.float_point(c)]
     }
 
     #[inline(always)]
-    pub(crate) fn rough_corners(&self, triangle: usize) -> [[Rough; 3]; 3] {
+    pub(crate) fn approx_corners(&self, triangle: usize) -> [[Approx; 3]; 3] {
         let [a, b, c] = self.triangles[triangle];
-        [self.vertices.rough(a), self.vertices.rough(b), self.vertices.rough(c)]
+        [self.vertices.approx_point(a), self.vertices.approx_point(b), self.vertices.approx_point(c)]
     }
 }
 

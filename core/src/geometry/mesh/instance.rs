@@ -7,12 +7,12 @@ use super::indexed::IndexedMesh;
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::geometry::shape::ray::Ray;
-use crate::geometry::shape::transform::{RoughTransform, Transform};
+use crate::geometry::shape::transform::{ApproxTransform, Transform};
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::Subtree;
 use crate::geometry::spatial::zonotope::Zonotope;
 use crate::geometry::vector::Point;
-use crate::number::{Number, Rough};
+use crate::number::{Approx, Number};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Instance {
@@ -36,8 +36,8 @@ pub(crate) struct Offsets {
 pub(crate) struct Placement {
     pub(crate) to_world: Transform,
     pub(crate) to_frame: Transform,
-    pub(crate) rough_to_world: RoughTransform,
-    pub(crate) rough_to_frame: RoughTransform,
+    pub(crate) approx_to_world: ApproxTransform,
+    pub(crate) approx_to_frame: ApproxTransform,
     /// What squared lengths are multiplied by, if that is the same in every direction.
     pub(crate) squared_scale: Option<Number>,
     is_mirror: bool,
@@ -47,8 +47,8 @@ impl Placement {
     pub(super) fn new(to_world: Transform) -> Self {
         let to_frame = to_world.inverse().reduced();
         Self {
-            rough_to_world: to_world.rough(),
-            rough_to_frame: to_frame.rough(),
+            approx_to_world: to_world.approx(),
+            approx_to_frame: to_frame.approx(),
             squared_scale: to_world.squared_scale(),
             is_mirror: to_world.determinant().sign().is_lt(),
             to_world,
@@ -57,7 +57,7 @@ impl Placement {
     }
 }
 
-pub(crate) type BoxedTriangle = (usize, [[Rough; 3]; 3], Aabb);
+pub(crate) type BoxedTriangle = (usize, [[Approx; 3]; 3], Aabb);
 
 /// Triangles and vertices are counted within the instance here, and positions are in the world.
 impl Instance {
@@ -71,8 +71,8 @@ impl Instance {
     }
 
     #[inline(always)]
-    pub(crate) fn rough_map(&self) -> Option<&RoughTransform> {
-        self.placement.as_ref().map(|placement| &placement.rough_to_world)
+    pub(crate) fn approx_map(&self) -> Option<&ApproxTransform> {
+        self.placement.as_ref().map(|placement| &placement.approx_to_world)
     }
 
     #[inline]
@@ -89,9 +89,9 @@ impl Instance {
     }
 
     #[inline(always)]
-    pub(crate) fn rough_point(&self, vertex: u32) -> [Rough; 3] {
-        let point = self.mesh.vertices.rough(vertex);
-        if let Some(map) = self.rough_map() { map.apply(&point) } else { point }
+    pub(crate) fn approx_point(&self, vertex: u32) -> [Approx; 3] {
+        let point = self.mesh.vertices.approx_point(vertex);
+        if let Some(map) = self.approx_map() { map.apply(&point) } else { point }
     }
 
     pub(crate) fn corners(&self, triangle: usize) -> [Point; 3] {
@@ -99,22 +99,23 @@ impl Instance {
     }
 
     #[inline(always)]
-    pub(crate) fn rough_corners(&self, triangle: usize) -> [[Rough; 3]; 3] {
+    pub(crate) fn approx_corners(&self, triangle: usize) -> [[Approx; 3]; 3] {
         let [a, b, c] = self.ordered(self.mesh.triangles[triangle]);
-        [self.rough_point(a), self.rough_point(b), self.rough_point(c)]
+        [self.approx_point(a), self.approx_point(b), self.approx_point(c)]
     }
 
     /// The triangles with an area in a leaf of its tree, each with its corners and their box.
     pub(crate) fn proper_triangles(&self, leaf: Subtree, deadline: Deadline) -> Result<Vec<BoxedTriangle>> {
         let degenerate = self.mesh.degenerate_triangles(deadline)?;
         let proper = leaf.items().iter().filter(|triangle| degenerate.binary_search(triangle).is_err());
-        let with_corners = proper.map(|&triangle| (triangle as usize, self.rough_corners(triangle as usize)));
+        let with_corners =
+            proper.map(|&triangle| (triangle as usize, self.approx_corners(triangle as usize)));
         Ok(with_corners.map(|(triangle, corners)| (triangle, corners, Aabb::around_all(corners))).collect())
     }
 
     pub(crate) fn aabb(&self, deadline: Deadline) -> Result<Aabb> {
         let bvh = self.mesh.bvh(deadline)?;
-        Ok(match (bvh.root(), self.rough_map()) {
+        Ok(match (bvh.root(), self.approx_map()) {
             (Some(root), Some(map)) => Zonotope::of(root.volume(), Some(map)).aabb(),
             _ => bvh.aabb(),
         })

@@ -48,7 +48,7 @@ impl Mesh {
             );
         }
         let used = used_vertices(&triangles, self.stored_vertex_count());
-        let boxes: Vec<Aabb> = used.iter().map(|&vertex| Aabb::around(self.rough_point(vertex))).collect();
+        let boxes: Vec<Aabb> = used.iter().map(|&vertex| Aabb::around(self.approx_point(vertex))).collect();
         let tree = Bvh::of_boxes(&boxes, deadline)?;
         let (mut firsts, mut seen) =
             ((0..self.stored_vertex_count() as u32).collect::<Vec<_>>(), HashMap::new());

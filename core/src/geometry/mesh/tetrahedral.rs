@@ -56,7 +56,7 @@ impl TetrahedralMesh {
     }
 
     pub(crate) fn bvh(&self, deadline: Deadline) -> Result<&Bvh> {
-        let corners = |cell: usize| self.tetrahedra[cell].map(|vertex| self.vertices.approximate(vertex));
+        let corners = |cell: usize| self.tetrahedra[cell].map(|vertex| self.vertices.float_point(vertex));
         self.bvh.get_or_build(deadline, || Bvh::of_cells(self.tetrahedra.len(), corners, deadline))
     }
 }

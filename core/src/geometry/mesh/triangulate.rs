@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP, Volume};
 use crate::geometry::vector::{Point, add, cross, dot, is_zero, normal, sub};
-use crate::number::{Ring, Rough};
+use crate::number::{Approx, Ring};
 
 /// Appends the triangles of a polygon of three or more corners. If it cannot be split, they are a plain fan and the
 /// result is false.
@@ -25,8 +25,8 @@ pub(crate) fn split_polygon(
 ) -> Result<bool> {
     let (start, mut is_sound) = (triangles.len(), true);
     if corners.len() > 3 {
-        let rough_normal = newell_normal(corners, |vertex| vertices.rough(vertex), Deadline::NEVER)?;
-        let polygon = Polygon { vertices, corners, rough_normal, exact_normal: OnceCell::new(), deadline };
+        let approx_normal = newell_normal(corners, |vertex| vertices.approx_point(vertex), Deadline::NEVER)?;
+        let polygon = Polygon { vertices, corners, approx_normal, exact_normal: OnceCell::new(), deadline };
         for corner in 1..corners.len() - 1 {
             if polygon.turn([0, corner, corner + 1])?.is_lt() {
                 if Outline::new(&polygon)?.clip_ears(triangles)? {
@@ -58,7 +58,7 @@ fn newell_normal<T: Ring>(
 struct Polygon<'a> {
     vertices: &'a Vertices,
     corners: &'a [u32],
-    rough_normal: [Rough; 3],
+    approx_normal: [Approx; 3],
     exact_normal: OnceCell<Point>,
     deadline: Deadline,
 }
@@ -67,8 +67,8 @@ impl Polygon<'_> {
     /// Greater if these three corners turn the way the polygon does.
     fn turn(&self, corners: [usize; 3]) -> Result<Ordering> {
         let indices = corners.map(|corner| self.corners[corner]);
-        let [a, b, c] = indices.map(|vertex| self.vertices.rough(vertex));
-        if let Some(sign) = dot(&normal(&a, &b, &c), &self.rough_normal).certain_sign() {
+        let [a, b, c] = indices.map(|vertex| self.vertices.approx_point(vertex));
+        if let Some(sign) = dot(&normal(&a, &b, &c), &self.approx_normal).certain_sign() {
             return Ok(sign);
         }
         self.deadline.check()?;
@@ -135,7 +135,7 @@ impl<'a> Outline<'a> {
         let (not_convex, untried) = Default::default();
         let tree = Bvh::of_cells(
             count,
-            |corner| [polygon.vertices.approximate(polygon.corners[corner])],
+            |corner| [polygon.vertices.float_point(polygon.corners[corner])],
             polygon.deadline,
         )?;
         let mut outline = Self { polygon, links, tree, left: (0..count).collect(), not_convex, untried };
@@ -159,10 +159,10 @@ impl<'a> Outline<'a> {
     }
 
     fn is_blocked(&self, ear @ [a, b, c]: [usize; 3]) -> Result<bool> {
-        let Polygon { vertices, corners, rough_normal, .. } = self.polygon;
+        let Polygon { vertices, corners, approx_normal, .. } = self.polygon;
         let fences = [[c, a], [a, b], [b, c]].map(|edge| {
-            let [from, to] = edge.map(|corner| vertices.rough(corners[corner]));
-            (from, cross(rough_normal, &sub(&to, &from)))
+            let [from, to] = edge.map(|corner| vertices.approx_point(corners[corner]));
+            (from, cross(approx_normal, &sub(&to, &from)))
         });
         // Past the tip of a thin ear, a box can lie across all three fences.
         let around = Aabb::around_all(fences.map(|(corner, _)| corner));

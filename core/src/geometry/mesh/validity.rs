@@ -116,11 +116,11 @@ impl IndexedMesh {
             a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(Number::ZERO, Number::max)
         };
         let Some(&[first, ..]) = self.triangles.first() else { return Ok(Number::ZERO) };
-        let (first, mut reaches) = (self.vertices.point(first), [Number::ZERO; 3]);
+        let (first, mut extents) = (self.vertices.point(first), [Number::ZERO; 3]);
         for (turn, vertex) in used_vertices(&self.triangles, self.vertices.len()).into_iter().enumerate() {
             deadline.check_turn(turn)?;
-            for (reach, offset) in reaches.iter_mut().zip(sub(&self.vertices.point(vertex), &first)) {
-                *reach = offset.abs().max(reach.clone());
+            for (extent, offset) in extents.iter_mut().zip(sub(&self.vertices.point(vertex), &first)) {
+                *extent = offset.abs().max(extent.clone());
             }
         }
         let mut faces = Vec::new();
@@ -131,9 +131,9 @@ impl IndexedMesh {
         }
         faces.sort_unstable();
         let usual = faces.get(faces.len().saturating_sub(1) / 2);
-        let small = usual.into_iter().chain(&reaches).filter(|size| !size.is_zero()).min();
+        let small = usual.into_iter().chain(&extents).filter(|size| !size.is_zero()).min();
         Ok(small.map_or(Number::ZERO, |small| {
-            apart(&reaches, &[Number::ZERO; 3]).min(small * Number::from(1000))
+            apart(&extents, &[Number::ZERO; 3]).min(small * Number::from(1000))
         }))
     }
 }

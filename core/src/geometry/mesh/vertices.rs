@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::geometry::vector::Point;
-use crate::number::{Compact, Grid, Number, PackedNumbers, Rough};
+use crate::number::{Approx, Compact, Grid, Number, PackedNumbers};
 
 /// A list of points, held compactly. Collect it from an iterator of [`Point`]s.
 #[derive(Clone, Debug, Default)]
@@ -42,7 +42,7 @@ impl Vertices {
     }
 
     #[inline(always)]
-    pub(crate) fn approximate(&self, index: u32) -> [f64; 3] {
+    pub(crate) fn float_point(&self, index: u32) -> [f64; 3] {
         Self::each(
             index,
             #[inline(always)]
@@ -51,9 +51,9 @@ impl Vertices {
     }
 
     #[inline(always)]
-    pub(crate) fn rough(&self, index: u32) -> [Rough; 3] {
-        let [x, y, z] = self.approximate(index);
-        [Rough::near(x), Rough::near(y), Rough::near(z)]
+    pub(crate) fn approx_point(&self, index: u32) -> [Approx; 3] {
+        let [x, y, z] = self.float_point(index);
+        [Approx::near(x), Approx::near(y), Approx::near(z)]
     }
 
     #[inline(always)]
@@ -61,8 +61,8 @@ impl Vertices {
         self.0.get(3 * index as usize + axis)
     }
 
-    pub(crate) fn usual_reach(&self) -> f64 {
-        self.0.usual_reach()
+    pub(crate) fn typical_magnitude(&self) -> f64 {
+        self.0.typical_magnitude()
     }
 
     pub(crate) fn grids<const N: usize>(&self, widths: [u32; N]) -> [Grid; N] {

@@ -159,17 +159,17 @@ fn any_close(
 ) -> Result<bool> {
     deadline.check_memory(6 * here.len() * tolerance.bytes())?;
     // Measured along the step, a pair is close if `here + tolerance` is at least `there` on every axis.
-    let along = |vertex: u32, reach: &Number| -> Point {
+    let along = |vertex: u32, offset: &Number| -> Point {
         let point = vertices.point(vertex);
-        from_fn(|axis| &point[axis] * Number::from(step[axis]) + reach)
+        from_fn(|axis| &point[axis] * Number::from(step[axis]) + offset)
     };
     let tagged = |point: Point, is_there: bool| {
         let [x, y, z] = point;
         ((Reverse(x), is_there), (is_there, y, z))
     };
-    let reaches = here.iter().map(|&vertex| tagged(along(vertex, tolerance), false));
+    let raised = here.iter().map(|&vertex| tagged(along(vertex, tolerance), false));
     let sweep = deadline
-        .sort_by_key(reaches.chain(there.iter().map(|&vertex| tagged(along(vertex, &Number::ZERO), true))))?;
+        .sort_by_key(raised.chain(there.iter().map(|&vertex| tagged(along(vertex, &Number::ZERO), true))))?;
 
     // Of the reaches passed so far, those that no other exceeds in both y and z. As y rises, z falls.
     let mut staircase: BTreeMap<Number, Number> = BTreeMap::new();

@@ -11,12 +11,12 @@ pub(crate) mod triangle_triangle;
 use super::vector::Point;
 use crate::number::{Integer, over_one_denominator};
 
-/// The value of `formula` on the `rough` input if that is certain, and else on the `exact` one, which is only made
+/// The value of `formula` on the `approx` input if that is certain, and else on the `exact` one, which is only made
 /// then. It fails if the deadline has passed before that slow step.
 macro_rules! filtered {
-    ($deadline:expr, $rough:expr, $exact:expr, |$input:pat_param| $formula:expr) => {{
+    ($deadline:expr, $approx:expr, $exact:expr, |$input:pat_param| $formula:expr) => {{
         let verdict = {
-            let $input = $rough;
+            let $input = $approx;
             $formula
         };
         match verdict {

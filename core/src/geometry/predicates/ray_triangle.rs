@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 
 use super::orientation::weights_along;
 use crate::geometry::vector::{Point, divide, dot, normal, sum};
-use crate::number::{Exact, Number, Ring, Rough, Worst};
+use crate::number::{Approx, Exact, Number, Ring, StaticBound};
 
 /// A projection along a ray.
 pub(crate) struct Projection<T> {
@@ -61,29 +61,32 @@ impl<T: Ring> Projection<T> {
     }
 }
 
-impl Projection<Rough> {
+impl Projection<Approx> {
     /// Its error is infinite if the ray may be parallel to the triangle.
     #[inline]
-    pub(crate) fn rough_t(&self, corners: &[[Rough; 3]; 3], weights: &[Rough; 3]) -> Rough {
-        let [above, below] = self.meeting(corners, weights);
-        above.over(below)
+    pub(crate) fn approx_t(&self, corners: &[[Approx; 3]; 3], weights: &[Approx; 3]) -> Approx {
+        let [numerator, denominator] = self.meeting(corners, weights);
+        numerator.over(denominator)
     }
 }
 
-/// A static filter for the triangles in a box, which takes a third of the work of [`Rough`] weights.
+/// A static filter for the triangles in a box, which takes a third of the work of [`Approx`] weights.
 pub(crate) struct MissFilter {
     plain: Projection<f64>,
     margin: f64,
 }
 
 impl MissFilter {
-    /// For corners that are results of `approximate`, and at most `reach` in size.
+    /// For corners that are results of `approximate`, and at most `magnitude` in size.
     #[inline]
-    pub(crate) fn new(&Projection { axes, origin, direction }: &Projection<Rough>, reach: f64) -> Self {
-        let (origin, direction) = (origin.map(Rough::value), direction.map(Rough::value));
-        let worst =
-            Projection { axes, origin: origin.map(Worst::up_to), direction: direction.map(Worst::up_to) };
-        let image = worst.image(&[Worst::up_to(reach); 3]);
+    pub(crate) fn new(&Projection { axes, origin, direction }: &Projection<Approx>, magnitude: f64) -> Self {
+        let (origin, direction) = (origin.map(Approx::value), direction.map(Approx::value));
+        let bound = Projection {
+            axes,
+            origin: origin.map(StaticBound::up_to),
+            direction: direction.map(StaticBound::up_to),
+        };
+        let image = bound.image(&[StaticBound::up_to(magnitude); 3]);
         Self {
             plain: Projection { axes, origin, direction },
             margin: edge_areas(&image, &image, &image)[0].margin(),
@@ -103,7 +106,7 @@ pub(crate) fn has_both_signs_beyond([u, v, w]: [f64; 3], margin: f64) -> bool {
 
 /// The sign of normal · direction, if the ray's line certainly passes through the triangle's interior.
 #[inline]
-pub(crate) fn certain_facing([a, b, c]: [Rough; 3]) -> Option<Ordering> {
+pub(crate) fn certain_facing([a, b, c]: [Approx; 3]) -> Option<Ordering> {
     a.certain_sign().filter(|&sign| b.certain_sign() == Some(sign) && c.certain_sign() == Some(sign))
 }
 
@@ -116,7 +119,7 @@ pub(crate) fn edge_areas<T: Ring>(a: &[T; 2], b: &[T; 2], c: &[T; 2]) -> [T; 3] 
 
 /// Weights of both signs put the origin outside the triangle, and the ray outside its plane.
 #[inline]
-pub(crate) fn certainly_misses([a, b, c]: [Rough; 3]) -> bool {
+pub(crate) fn certainly_misses([a, b, c]: [Approx; 3]) -> bool {
     (a.certainly_positive() | b.certainly_positive() | c.certainly_positive())
         & (a.certainly_negative() | b.certainly_negative() | c.certainly_negative())
 }

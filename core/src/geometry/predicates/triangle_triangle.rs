@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::orientation::{orient2d, orient3d};
 use crate::geometry::vector::{Point, add, cross, divide, dot, longest_axis, normal, scaled, sub};
-use crate::number::{Number, Ring, Signed, Worst};
+use crate::number::{Number, Ring, Signed, StaticBound};
 
 type Triangle<T> = [[T; 3]; 3];
 
@@ -126,9 +126,9 @@ impl NeighbourFilter {
     pub(crate) fn within([low, high]: &[[f64; 3]; 2]) -> Self {
         let larger = |a: f64, b: f64| if a > b { a } else { b };
         let longest = |[x, y, z]: [f64; 3]| larger(larger(x.abs(), y.abs()), z.abs());
-        let (reach, extent) = (larger(longest(*low), longest(*high)), longest(sub(high, low)));
-        let coordinate = Worst::up_to(reach);
-        let edge = [Worst::of_both([coordinate.minus(&coordinate), Worst::ZERO], extent); 3];
+        let (magnitude, extent) = (larger(longest(*low), longest(*high)), longest(sub(high, low)));
+        let coordinate = StaticBound::up_to(magnitude);
+        let edge = [StaticBound::of_both([coordinate.minus(&coordinate), StaticBound::ZERO], extent); 3];
         let (area, four_edges) = (cross(&edge, &edge), add(&add(&edge, &edge), &add(&edge, &edge)));
         Self {
             area: area[0].margin(),

@@ -8,7 +8,7 @@ use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::vector::Point;
 
-/// The least upright box around some points.
+/// The least axis-aligned box around some points.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bounds {
     /// The least x, y and z.
@@ -21,16 +21,16 @@ impl Mesh {
     /// Only the vertices that floats leave in the running for some side are looked at exactly.
     pub(crate) fn bounds_of(&self, vertices: &[u32], deadline: Deadline) -> Result<Option<Bounds>> {
         let boxes =
-            || vertices.iter().map(|&vertex| (vertex, Aabb::around(self.rough_point(vertex)).corners));
+            || vertices.iter().map(|&vertex| (vertex, Aabb::around(self.approx_point(vertex)).corners));
         // A box that certainly lies within the true one. It may be inside out.
         let [inner_low, inner_high] = boxes()
             .fold(Aabb::EMPTY, |inner, (_, [low, high])| inner.union(&Aabb { corners: [high, low] }))
             .corners;
         let mut bounds: Option<Bounds> = None;
-        let is_rival = |(_, [low, high]): &(u32, [[f64; 3]; 2])| {
+        let is_candidate = |(_, [low, high]): &(u32, [[f64; 3]; 2])| {
             (0..3).any(|axis| low[axis] <= inner_low[axis] || high[axis] >= inner_high[axis])
         };
-        for (turn, (vertex, _)) in boxes().filter(is_rival).enumerate() {
+        for (turn, (vertex, _)) in boxes().filter(is_candidate).enumerate() {
             deadline.check_turn(turn)?;
             let point = self.point(vertex);
             let [min, max] = bounds.as_ref().map_or([&point; 2], |it| [&it.min, &it.max]);

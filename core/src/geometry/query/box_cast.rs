@@ -7,9 +7,9 @@ use crate::error::Result;
 use crate::geometry::shape::cuboid::{BoxHit, Cuboid};
 use crate::geometry::shape::ray::{CastOptions, Ray};
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::beam::Beam;
 use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP, Volume};
-use crate::number::Rough;
+use crate::geometry::spatial::slab_ray::SlabRay;
+use crate::number::Approx;
 
 /// Boxes, indexed for casting rays.
 #[derive(Debug)]
@@ -20,8 +20,8 @@ pub struct BoxSet {
 }
 
 fn bounds_of(cuboid: &Cuboid) -> Aabb {
-    let ends = cuboid.rough_ends();
-    let Some(map) = cuboid.placement().map(|placement| placement.rough()) else {
+    let ends = cuboid.approx_ends();
+    let Some(map) = cuboid.placement().map(|placement| placement.approx()) else {
         return Aabb::around_all(ends);
     };
     Aabb::around_all((0..8).map(|corner: usize| map.apply(&from_fn(|axis| ends[corner >> axis & 1][axis]))))
@@ -38,19 +38,19 @@ impl BoxSet {
     /// The boxes that `ray` touches, each with its index, sorted by the start of the hit and then by index.
     pub fn cast(&self, ray: &Ray, options: CastOptions, deadline: Deadline) -> Result<Vec<(usize, BoxHit)>> {
         let (mut hits, mut bytes) = (Vec::new(), 0);
-        self.visit_hits(ray, options, deadline, |index, hit, horizon| {
+        self.visit_hits(ray, options, deadline, |index, hit, upper_bound| {
             let key = (hit.interval.start.clone(), index);
             if !options.nearest_only {
                 bytes += hit.interval.start.bytes() + hit.interval.end.bytes();
                 hits.push((key, (index, hit)));
-                return deadline.check_memory(bytes).map(|()| horizon);
+                return deadline.check_memory(bytes).map(|()| upper_bound);
             }
             if hits.first().is_some_and(|(nearest, _)| *nearest < key) {
-                return Ok(horizon);
+                return Ok(upper_bound);
             }
-            let horizon = Rough::from(&key.0).upper();
+            let upper_bound = Approx::from(&key.0).upper();
             hits = vec![(key, (index, hit))];
-            Ok(horizon)
+            Ok(upper_bound)
         })?;
         deadline.sort_by_key(hits)
     }
@@ -68,17 +68,20 @@ impl BoxSet {
         mut visit: impl FnMut(usize, BoxHit, f64) -> Result<f64>,
     ) -> Result<f64> {
         deadline.check()?;
-        let beam = Beam::along(ray);
+        let slab_ray = SlabRay::along(ray);
         self.bvh.search(
             ENDLESS,
-            |volume| beam.entry(volume),
-            |index, horizon| {
-                if beam.entry(Volume::upright(&self.bounds[index])).is_none_or(|entry| entry > horizon) {
-                    return Ok(horizon);
+            |volume| slab_ray.entry(volume),
+            |index, upper_bound| {
+                if slab_ray
+                    .entry(Volume::axis_aligned(&self.bounds[index]))
+                    .is_none_or(|entry| entry > upper_bound)
+                {
+                    return Ok(upper_bound);
                 }
                 deadline.check()?;
                 let hit = self.boxes[index].intersect(ray).filter(|hit| options.keeps(ray, &hit.interval));
-                hit.map_or(Ok(horizon), |hit| visit(index, hit, horizon))
+                hit.map_or(Ok(upper_bound), |hit| visit(index, hit, upper_bound))
             },
         )
     }

@@ -12,8 +12,8 @@ use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::Volume;
 use crate::geometry::spatial::hull::Hull;
 use crate::geometry::spatial::zonotope::Zonotope;
-use crate::geometry::vector::{Point, add, dot, normal, rough, scaled, sub};
-use crate::number::{Integer, Number, Rough, over_one_denominator};
+use crate::geometry::vector::{Point, add, approx, dot, normal, scaled, sub};
+use crate::number::{Approx, Integer, Number, over_one_denominator};
 
 /// The point of a [`Surface`] that is nearest to another.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,14 +56,14 @@ impl Surface<'_> {
     /// ```
     pub fn closest_point(&self, point: &Point, deadline: Deadline) -> Result<ClosestPoint> {
         self.mesh.require_area(deadline)?;
-        let near = rough(point);
+        let near = approx(point);
         let (mut best, mut seen) = (None::<(usize, Foot)>, Vec::new());
-        for triangle in self.rivals(near, deadline)? {
+        for triangle in self.candidates(near, deadline)? {
             // The faces around a nearest corner or edge all tie, and the first of them has won.
             let (instance, own) = self.mesh.find(triangle);
             let vertices =
                 instance.ordered(instance.mesh.triangles[own]).map(|vertex| instance.first.vertex + vertex);
-            let feature = nearest_feature(&instance.rough_corners(own), &near);
+            let feature = nearest_feature(&instance.approx_corners(own), &near);
             let ends = match feature {
                 Some(Feature::Corner(at)) => Some([vertices[at]; 2]),
                 Some(Feature::Edge(at)) => Some([vertices[at], vertices[(at + 1) % 3]]),
@@ -81,72 +81,81 @@ impl Surface<'_> {
                 best = Some((triangle, foot));
             }
         }
-        let (triangle, Foot { point, below, square: [square, per] }) = best.expect("some face has an area");
+        let (triangle, Foot { point, denominator, square: [square, per] }) =
+            best.expect("some face has an area");
         Ok(ClosestPoint {
             face: self.mesh.face_of(triangle),
-            point: point.map(|above| Number::quotient(&above, &below)),
+            point: point.map(|numerator| Number::quotient(&numerator, &denominator)),
             squared_distance: Number::quotient(&square, &per),
         })
     }
 
     /// The triangles that floats cannot rule out, ascending.
-    fn rivals(&self, point: [Rough; 3], deadline: Deadline) -> Result<Vec<usize>> {
+    fn candidates(&self, point: [Approx; 3], deadline: Deadline) -> Result<Vec<usize>> {
         deadline.check()?;
-        let (around, hull, mut rivals) = (Aabb::around(point), Hull::of(&[point]), Vec::with_capacity(32));
-        let horizon = self.mesh.search(
+        let (around, hull, mut candidates) =
+            (Aabb::around(point), Hull::of(&[point]), Vec::with_capacity(32));
+        let upper_bound = self.mesh.search(
             deadline,
             |volume| Some(volume.gap(&around)),
-            |instance, horizon| {
+            |instance, upper_bound| {
                 let degenerate = instance.mesh.degenerate_triangles(deadline)?;
-                let (mut way, size) = ([0.0; 3], instance.mesh.bvh(deadline)?.aabb().reach());
-                let visit = |triangle: usize, horizon: f64| {
-                    let tight = || Hull::of(&instance.rough_corners(triangle));
+                let (mut way, size) = ([0.0; 3], instance.mesh.bvh(deadline)?.aabb().magnitude());
+                let visit = |triangle: usize, upper_bound: f64| {
+                    let tight = || Hull::of(&instance.approx_corners(triangle));
                     let is_placed = instance.placement.is_some();
                     let quick = if is_placed {
                         tight()
                     } else {
-                        Hull::within(instance.mesh.approximate_corners(triangle), size)
+                        Hull::within(instance.mesh.float_corners(triangle), size)
                     };
                     // The way to the nearest so far is a good one to judge the others along.
-                    if hull.gap_along(&quick, &way) > horizon
+                    if hull.gap_along(&quick, &way) > upper_bound
                         || degenerate.binary_search(&(triangle as u32)).is_ok()
                     {
-                        return Ok(horizon);
+                        return Ok(upper_bound);
                     }
                     let corners = if is_placed { quick } else { tight() };
                     let feature =
                         nearest_feature(&corners.corners, &hull.corners[0]).unwrap_or(Feature::Face);
                     let guess = corners.point_at(weights_on(feature, &corners.corners, &hull.corners[0]));
                     let ([least, most], direction) = hull.distance(&corners, [hull.corners[0], guess]);
-                    rivals.extend((least <= horizon).then_some((instance.first.triangle + triangle, least)));
-                    way = direction.filter(|_| most < horizon).unwrap_or(way);
-                    Ok(horizon.min(most))
+                    candidates.extend(
+                        (least <= upper_bound).then_some((instance.first.triangle + triangle, least)),
+                    );
+                    way = direction.filter(|_| most < upper_bound).unwrap_or(way);
+                    Ok(upper_bound.min(most))
                 };
                 let Some(placement) = &instance.placement else {
-                    return instance.mesh.nearest_first(deadline)?.search(horizon, (around, 1.0), visit);
+                    return instance.mesh.wide_tree(deadline)?.search(upper_bound, (around, 1.0), visit);
                 };
                 // Distances in its own frame serve if the map scales them all alike.
-                let scale = placement.squared_scale.as_ref().map(|square| Rough::from(square).sqrt().lower());
+                let scale =
+                    placement.squared_scale.as_ref().map(|square| Approx::from(square).sqrt().lower());
                 if let Some(scale) = scale.filter(|it| *it > 0.0) {
-                    let in_frame = Aabb::around(placement.rough_to_frame.apply(&point));
-                    return instance.mesh.nearest_first(deadline)?.search(horizon, (in_frame, scale), visit);
+                    let in_frame = Aabb::around(placement.approx_to_frame.apply(&point));
+                    return instance.mesh.wide_tree(deadline)?.search(upper_bound, (in_frame, scale), visit);
                 }
-                let (spot, map) = (Zonotope::of(Volume::upright(&around), None), &placement.rough_to_world);
+                let (spot, map) =
+                    (Zonotope::of(Volume::axis_aligned(&around), None), &placement.approx_to_world);
                 let gap = |volume: Volume| Some(Zonotope::of(volume, Some(map)).gap(&spot));
-                instance.mesh.snug_bvh(deadline)?.search(horizon, gap, visit)
+                instance.mesh.oriented_bvh(deadline)?.search(upper_bound, gap, visit)
             },
         )?;
-        let mut rivals: Vec<usize> =
-            rivals.into_iter().filter(|&(_, least)| least <= horizon).map(|(triangle, _)| triangle).collect();
-        rivals.sort_unstable();
-        Ok(rivals)
+        let mut candidates: Vec<usize> = candidates
+            .into_iter()
+            .filter(|&(_, least)| least <= upper_bound)
+            .map(|(triangle, _)| triangle)
+            .collect();
+        candidates.sort_unstable();
+        Ok(candidates)
     }
 }
 
-/// The nearest point of one triangle, over the denominator `below`, and its squared distance as a fraction.
+/// The nearest point of one triangle, over `denominator`, and its squared distance as a fraction.
 struct Foot {
     point: [Integer; 3],
-    below: Integer,
+    denominator: Integer,
     square: [Integer; 2],
 }
 
@@ -156,7 +165,7 @@ impl Foot {
         let ([a, b, c, target], unit) = over_one_denominator([a, b, c, target]);
         let corners @ [a, b, c] = &[a, b, c];
         let feature = feature.or_else(|| nearest_feature(corners, &target));
-        let (point, below, square) = match feature.expect("exact signs are never open") {
+        let (point, denominator, square) = match feature.expect("exact signs are never open") {
             Feature::Corner(at) => {
                 let offset = sub(&target, &corners[at]);
                 (corners[at].clone(), Integer::ONE, dot(&offset, &offset))
@@ -173,8 +182,8 @@ impl Foot {
                 (sub(&scaled(&target, &length), &scaled(&up, &height)), length, height.sqr().into())
             }
         };
-        let below = below * &unit;
-        Self { point, square: [square, &below * unit], below }
+        let denominator = denominator * &unit;
+        Self { point, square: [square, &denominator * unit], denominator }
     }
 
     fn is_nearer_than(&self, other: &Self) -> bool {

@@ -12,7 +12,7 @@ use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::spatial::bvh::{STOP, Subtree};
 use crate::geometry::spatial::hull::Hull;
 use crate::geometry::spatial::zonotope::Zonotope;
-use crate::geometry::vector::{Point, dot, mix, rough, scaled, sub, sum};
+use crate::geometry::vector::{Point, approx, dot, mix, scaled, sub, sum};
 use crate::number::{Exact, Integer, Number, Signed, over_one_denominator};
 
 pub(crate) struct Nearest {
@@ -22,7 +22,7 @@ pub(crate) struct Nearest {
 }
 
 /// A pair of triangles that do not meet, and that floats have not ruled out.
-struct Rival {
+struct Candidate {
     triangles: [usize; 2],
     least: f64,
     /// The pairing that floats take for the nearest.
@@ -32,7 +32,7 @@ struct Rival {
 struct Search<'a> {
     meshes: [&'a Mesh; 2],
     deadline: Deadline,
-    rivals: Vec<Rival>,
+    candidates: Vec<Candidate>,
     /// The way between the nearest pair so far, which is a good one to judge the others along.
     way: [f64; 3],
     best: Option<Nearest>,
@@ -40,16 +40,16 @@ struct Search<'a> {
     is_beyond: [HashMap<u32, bool>; 2],
 }
 
-/// Only faces with an area count. `None` if they are certainly further apart than `horizon`.
+/// Only faces with an area count. `None` if they are certainly further apart than `upper bound`.
 pub(crate) fn nearest_points(
     meshes @ [a, b]: [&Mesh; 2],
-    mut horizon: f64,
+    mut upper_bound: f64,
     deadline: Deadline,
 ) -> Result<Option<Nearest>> {
     let mut search = Search {
         meshes,
         deadline,
-        rivals: Vec::new(),
+        candidates: Vec::new(),
         way: [0.0; 3],
         best: None,
         is_beyond: Default::default(),
@@ -58,21 +58,22 @@ pub(crate) fn nearest_points(
         let around = own.aabb(deadline)?;
         let visit = |other: &Instance, _| {
             if let Some(roots) =
-                own.mesh.snug_bvh(deadline)?.root().zip(other.mesh.snug_bvh(deadline)?.root())
+                own.mesh.oriented_bvh(deadline)?.root().zip(other.mesh.oriented_bvh(deadline)?.root())
             {
                 let (maps, bound) =
-                    ([own.rough_map(), other.rough_map()], |a: &Zonotope, b: &Zonotope| Some(a.gap(b)));
-                horizon = Subtree::search_pairs(roots.into(), maps, horizon, bound, |leaves, horizon| {
-                    search.visit([own, other], leaves, horizon)
-                })?;
+                    ([own.approx_map(), other.approx_map()], |a: &Zonotope, b: &Zonotope| Some(a.gap(b)));
+                upper_bound =
+                    Subtree::search_pairs(roots.into(), maps, upper_bound, bound, |leaves, upper_bound| {
+                        search.visit([own, other], leaves, upper_bound)
+                    })?;
             }
-            Ok(horizon)
+            Ok(upper_bound)
         };
         if b.search(deadline, |volume| Some(volume.gap(&around)), visit)? == STOP {
             break;
         }
     }
-    search.settle(horizon).map(|()| search.best)
+    search.settle(upper_bound).map(|()| search.best)
 }
 
 impl Search<'_> {
@@ -80,9 +81,9 @@ impl Search<'_> {
         &mut self,
         instances @ [a, b]: [&Instance; 2],
         leaves: [Subtree; 2],
-        mut horizon: f64,
+        mut upper_bound: f64,
     ) -> Result<f64> {
-        const MOST_RIVALS: usize = 1 << 16;
+        const MOST_CANDIDATES: usize = 1 << 16;
         self.deadline.check()?;
         let with_hulls = |triangles: Vec<BoxedTriangle>| {
             triangles.into_iter().map(|it| (Hull::of(&it.1), it)).collect::<Vec<_>>()
@@ -92,7 +93,7 @@ impl Search<'_> {
         for ((own, first), (other, second)) in
             of_a.iter().flat_map(|it| of_b.iter().map(move |other| (it, other)))
         {
-            if own.gap_along(other, &self.way) > horizon || first.2.gap(&second.2) > horizon {
+            if own.gap_along(other, &self.way) > upper_bound || first.2.gap(&second.2) > upper_bound {
                 continue;
             }
             let (triangles, plain) =
@@ -108,13 +109,14 @@ impl Search<'_> {
             if least == 0.0 && self.record_if_meeting(instances, [first, second])? {
                 return Ok(STOP);
             }
-            self.rivals.extend((least <= horizon).then_some(Rival { triangles, least, pairing }));
-            (self.way, horizon) = (way.filter(|_| most < horizon).unwrap_or(self.way), horizon.min(most));
+            self.candidates.extend((least <= upper_bound).then_some(Candidate { triangles, least, pairing }));
+            (self.way, upper_bound) =
+                (way.filter(|_| most < upper_bound).unwrap_or(self.way), upper_bound.min(most));
         }
-        if self.rivals.len() > MOST_RIVALS {
-            self.settle(horizon)?;
+        if self.candidates.len() > MOST_CANDIDATES {
+            self.settle(upper_bound)?;
         }
-        Ok(horizon)
+        Ok(upper_bound)
     }
 
     fn record_if_meeting(
@@ -134,20 +136,21 @@ impl Search<'_> {
         Ok(meets)
     }
 
-    /// Measures the rivals exactly, the likeliest first.
-    fn settle(&mut self, horizon: f64) -> Result<()> {
-        let mut rivals = std::mem::take(&mut self.rivals);
-        rivals.retain(|rival| rival.least <= horizon);
-        rivals.sort_by(|a, b| b.least.total_cmp(&a.least));
-        for Rival { triangles, pairing, .. } in rivals {
+    /// Measures the candidates exactly, the likeliest first.
+    fn settle(&mut self, upper_bound: f64) -> Result<()> {
+        let mut candidates = std::mem::take(&mut self.candidates);
+        candidates.retain(|candidate| candidate.least <= upper_bound);
+        candidates.sort_by(|a, b| b.least.total_cmp(&a.least));
+        for Candidate { triangles, pairing, .. } in candidates {
             self.deadline.check()?;
             if self.is_no_nearer(triangles)? {
                 continue;
             }
             let points =
                 nearest_on(&[0, 1].map(|which| self.meshes[which].corners(triangles[which])), pairing);
-            let ([from, to], below) = over_one_denominator(points.each_ref());
-            let squared_distance = Number::quotient(&dot(&sub(&to, &from), &sub(&to, &from)), &below.pow(2));
+            let ([from, to], denominator) = over_one_denominator(points.each_ref());
+            let squared_distance =
+                Number::quotient(&dot(&sub(&to, &from), &sub(&to, &from)), &denominator.pow(2));
             if self.best.as_ref().is_none_or(|best| squared_distance < best.squared_distance) {
                 (self.best, self.is_beyond) =
                     (Some(Nearest { triangles, points, squared_distance }), Default::default());
@@ -170,7 +173,7 @@ impl Search<'_> {
                 let known = match self.is_beyond[which].get(&vertex) {
                     Some(&known) => known,
                     None => {
-                        let near = [rough(own), rough(facing), mesh.rough_point(vertex)];
+                        let near = [approx(own), approx(facing), mesh.approx_point(vertex)];
                         filtered!(self.deadline, near, integral([own, facing, &mesh.point(vertex)]), |it| {
                             is_beyond(&it)
                         })?
@@ -186,13 +189,13 @@ impl Search<'_> {
 }
 
 fn in_integers([[a, b, c], [d, e, f]]: &[[Point; 3]; 2]) -> ([[[Integer; 3]; 3]; 2], Integer) {
-    let ([a, b, c, d, e, f], below) = over_one_denominator([a, b, c, d, e, f]);
-    ([[a, b, c], [d, e, f]], below)
+    let ([a, b, c, d, e, f], denominator) = over_one_denominator([a, b, c, d, e, f]);
+    ([[a, b, c], [d, e, f]], denominator)
 }
 
 /// For triangles that do not meet. Two points are nearest if neither triangle enters the slab between them.
 fn nearest_on(corners: &[[Point; 3]; 2], likely: usize) -> [Point; 2] {
-    let (pair, below) = in_integers(corners);
+    let (pair, denominator) = in_integers(corners);
     let proven = |pairing: usize| {
         let weights = paired_weights(&pair, pairing)?;
         let (totals, points) =
@@ -205,7 +208,9 @@ fn nearest_on(corners: &[[Point; 3]; 2], likely: usize) -> [Point; 2] {
             pair[0].iter().all(|it| side(0, it).is_le()) && pair[1].iter().all(|it| side(1, it).is_ge());
         is_nearest.then(|| {
             [0, 1].map(|which| {
-                points[which].each_ref().map(|above| Number::quotient(above, &(&totals[which] * &below)))
+                points[which]
+                    .each_ref()
+                    .map(|numerator| Number::quotient(numerator, &(&totals[which] * &denominator)))
             })
         })
     };

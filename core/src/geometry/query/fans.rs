@@ -11,7 +11,7 @@ use crate::geometry::mesh::topology::NONE;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP};
 use crate::geometry::vector::{dot, sub};
-use crate::number::Rough;
+use crate::number::Approx;
 
 const LEAST_IN_FAN: u32 = 48;
 
@@ -45,16 +45,16 @@ pub(super) fn visit_pairs_in_fans(
     for fan in members.chunk_by(|a, b| a.0 == b.0).filter(|fan| !is_in_one_sheet(fan)) {
         let arc = |&(hub, triangle): &(u32, usize)| {
             let at = positions[triangle].iter().position(|&vertex| vertex == hub).unwrap_or(0);
-            let corners = mesh.rough_corners(triangle);
+            let corners = mesh.approx_corners(triangle);
             around_arc([1, 2].map(|step| sub(&corners[(at + step) % 3], &corners[at])))
         };
         let arcs: Vec<Aabb> = fan.iter().map(arc).collect();
-        let horizon = Bvh::of_boxes(&arcs, deadline)?.visit_item_pairs(|[a, b]| {
+        let upper_bound = Bvh::of_boxes(&arcs, deadline)?.visit_item_pairs(|[a, b]| {
             turn += 1;
             deadline.check_turn(turn)?;
             if arcs[a].overlaps(&arcs[b]) { visit([fan[a].1, fan[b].1]) } else { Ok(ENDLESS) }
         })?;
-        if horizon == STOP {
+        if upper_bound == STOP {
             return Ok(STOP);
         }
     }
@@ -62,7 +62,7 @@ pub(super) fn visit_pairs_in_fans(
 }
 
 /// A box around the unit vectors between two edges. Their arc strays from its chord c by at most c²/4.
-fn around_arc(edges: [[Rough; 3]; 2]) -> Aabb {
+fn around_arc(edges: [[Approx; 3]; 2]) -> Aabb {
     let ends @ [from, to] = edges.map(|edge| edge.map(|component| component.over(dot(&edge, &edge).sqrt())));
     let chord = sub(&from, &to);
     // Twice the bulge, and more than a rounding of 1, pay for these last steps.

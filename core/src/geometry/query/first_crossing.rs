@@ -6,18 +6,18 @@ use crate::error::Result;
 use crate::geometry::predicates::ray_triangle::certain_facing;
 use crate::geometry::shape::ray::Ray;
 use crate::geometry::spatial::bvh::{ENDLESS, STOP};
-use crate::geometry::vector::{dot, rough};
-use crate::number::{Ring, Rough};
+use crate::geometry::vector::{approx, dot};
+use crate::number::{Approx, Ring};
 
-pub(crate) struct RoughCrossing {
+pub(crate) struct ApproxCrossing {
     pub(crate) triangle: usize,
     pub(crate) front_facing: bool,
-    t: Rough,
+    t: Approx,
 }
 
-impl RoughCrossing {
-    pub(crate) fn distance(&self, ray: &Ray) -> Rough {
-        let direction = rough(&ray.direction);
+impl ApproxCrossing {
+    pub(crate) fn distance(&self, ray: &Ray) -> Approx {
+        let direction = approx(&ray.direction);
         dot(&direction, &direction).sqrt().times(&self.t)
     }
 }
@@ -28,11 +28,11 @@ impl Surface<'_> {
         &self,
         ray: &Ray,
         deadline: Deadline,
-    ) -> Result<Option<Option<RoughCrossing>>> {
-        let (start, end) = (Rough::from(&ray.t_min), ray.t_max.as_ref().map(Rough::from));
-        let mut first: Option<RoughCrossing> = None;
-        let horizon = self.visit_candidates(ray, deadline, |instance, triangle, ray, weights| {
-            let t = ray.rough.rough_t(&instance.mesh.rough_corners(triangle), weights);
+    ) -> Result<Option<Option<ApproxCrossing>>> {
+        let (start, end) = (Approx::from(&ray.t_min), ray.t_max.as_ref().map(Approx::from));
+        let mut first: Option<ApproxCrossing> = None;
+        let upper_bound = self.visit_candidates(ray, deadline, |instance, triangle, ray, weights| {
+            let t = ray.approx.approx_t(&instance.mesh.approx_corners(triangle), weights);
             let limits =
                 [end, first.as_ref().map(|it| it.t)].map(|limit| limit.map(|limit| t.certain_order(limit)));
             let (after_start, before_limits) = (t.certain_order(start), limits.into_iter().flatten());
@@ -43,13 +43,13 @@ impl Surface<'_> {
             }
             let is_certain = after_start.is_some() && before_limits.into_iter().all(|it| it.is_some());
             let Some(facing) = certain_facing(*weights).filter(|_| is_certain) else { return Ok(STOP) };
-            first = Some(RoughCrossing {
+            first = Some(ApproxCrossing {
                 triangle: instance.first.triangle + triangle,
                 front_facing: facing.is_lt(),
                 t,
             });
             Ok(t.upper())
         })?;
-        Ok((horizon != STOP).then_some(first))
+        Ok((upper_bound != STOP).then_some(first))
     }
 }

@@ -8,7 +8,7 @@ use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::predicates::ray_triangle::has_both_signs;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::ENDLESS;
-use crate::geometry::vector::{Point, rough};
+use crate::geometry::vector::{Point, approx};
 use crate::number::{Integer, Number, Ring};
 
 /// Where a point lies in a [`TetrahedralMesh`].
@@ -58,22 +58,22 @@ impl TetrahedralMesh {
     /// ```
     pub fn locate(&self, point: &Point, deadline: Deadline) -> Result<Option<ElementLocation>> {
         deadline.check()?;
-        let (near, mut rivals) = (rough(point), Vec::new());
+        let (near, mut candidates) = (approx(point), Vec::new());
         let around = Aabb::around(near);
         self.bvh(deadline)?.search(
             ENDLESS,
             |volume| volume.aabb.overlaps(&around).then_some(0.0),
-            |index, horizon| {
-                let [a, b, c, d] = self.tetrahedra[index].map(|vertex| self.vertices.rough(vertex));
+            |index, upper_bound| {
+                let [a, b, c, d] = self.tetrahedra[index].map(|vertex| self.vertices.approx_point(vertex));
                 let weights = weights(&[a, b, c, d, near]);
                 let is_outside = weights.iter().any(|it| it.certainly_positive())
                     && weights.iter().any(|it| it.certainly_negative());
-                rivals.extend((!is_outside).then_some(index));
-                Ok(horizon)
+                candidates.extend((!is_outside).then_some(index));
+                Ok(upper_bound)
             },
         )?;
-        rivals.sort_unstable();
-        for index in rivals {
+        candidates.sort_unstable();
+        for index in candidates {
             deadline.check()?;
             let vertex_indices = self.tetrahedra[index];
             let [a, b, c, d] = &vertex_indices.map(|vertex| self.vertices.point(vertex));

@@ -11,10 +11,10 @@ use crate::geometry::mesh::instance::Instance;
 use crate::geometry::predicates::integral;
 use crate::geometry::predicates::ray_triangle::{MissFilter, certainly_misses};
 use crate::geometry::shape::ray::{CastOptions, Interval, Ray};
-use crate::geometry::spatial::beam::Beam;
 use crate::geometry::spatial::bvh::{ENDLESS, STOP};
+use crate::geometry::spatial::slab_ray::SlabRay;
 use crate::geometry::vector::{dot, normal};
-use crate::number::{Integer, Number, Rough};
+use crate::number::{Approx, Integer, Number};
 
 /// A view of a mesh for casting rays and finding closest points.
 #[derive(Debug)]
@@ -80,9 +80,9 @@ impl<'a> Surface<'a> {
             let mut has_slide = false;
             let hits = self.hits(ray, options, deadline, |touch| {
                 has_slide |= touch.start != touch.end;
-                if options.keeps(ray, touch) { Rough::from(&touch.start).upper() } else { ENDLESS }
+                if options.keeps(ray, touch) { Approx::from(&touch.start).upper() } else { ENDLESS }
             })?;
-            // A slide may run on past the horizon.
+            // A slide may run on past the upper bound.
             if !has_slide {
                 return Ok(hits);
             }
@@ -96,22 +96,22 @@ impl<'a> Surface<'a> {
         Ok(self.visit_touches(ray, deadline, visit)? == STOP)
     }
 
-    /// `horizon` says, of each touch, the t past which no other matters.
+    /// `upper bound` says, of each touch, the t past which no other matters.
     fn hits(
         &self,
         ray: &Ray,
         options: CastOptions,
         deadline: Deadline,
-        mut horizon: impl FnMut(&Interval) -> f64,
+        mut upper_bound: impl FnMut(&Interval) -> f64,
     ) -> Result<Vec<SurfaceHit>> {
         let (mut by_start, mut bytes) = (BTreeMap::new(), 0);
         self.visit_touches(ray, deadline, |touch| {
-            let horizon = horizon(&touch.interval);
+            let upper_bound = upper_bound(&touch.interval);
             match by_start.entry(touch.interval.start.clone()) {
                 Entry::Vacant(slot) => bytes += slot.insert(touch).bytes(),
                 Entry::Occupied(mut slot) => slot.get_mut().join_at_start(touch),
             }
-            deadline.check_memory(bytes).map(|()| horizon)
+            deadline.check_memory(bytes).map(|()| upper_bound)
         })?;
 
         let mut hits: Vec<SurfaceHit> = Vec::with_capacity(by_start.len());
@@ -130,7 +130,7 @@ impl<'a> Surface<'a> {
         Ok(hits)
     }
 
-    /// Visits the contact with each triangle, until the least horizon that `visit` has returned.
+    /// Visits the contact with each triangle, until the least upper bound that `visit` has returned.
     fn visit_touches(
         &self,
         ray: &Ray,
@@ -144,42 +144,42 @@ impl<'a> Surface<'a> {
     }
 
     /// Visits each triangle that floats cannot show to be missed, with the ray in that triangle's own frame and its
-    /// rough weights there.
+    /// approx weights there.
     #[inline]
     pub(crate) fn visit_candidates(
         &self,
         ray: &Ray,
         deadline: Deadline,
-        mut visit: impl FnMut(&Instance, usize, &PreparedRay, &[Rough; 3]) -> Result<f64>,
+        mut visit: impl FnMut(&Instance, usize, &PreparedRay, &[Approx; 3]) -> Result<f64>,
     ) -> Result<f64> {
         deadline.check()?;
-        let world_beam = Beam::along(ray);
+        let world_slab_ray = SlabRay::along(ray);
         self.mesh.search(
             deadline,
-            |volume| world_beam.entry(volume),
-            |instance, horizon| {
+            |volume| world_slab_ray.entry(volume),
+            |instance, upper_bound| {
                 let (prepared, mesh) = (PreparedRay::new(instance.ray_in_frame(ray)), &*instance.mesh);
-                let moved_beam = instance.placement.as_ref().map(|_| Beam::along(&prepared.ray));
-                let beam = moved_beam.as_ref().unwrap_or(&world_beam);
+                let moved_slab_ray = instance.placement.as_ref().map(|_| SlabRay::along(&prepared.ray));
+                let slab_ray = moved_slab_ray.as_ref().unwrap_or(&world_slab_ray);
                 let bvh = mesh.bvh(deadline)?;
-                let filter = MissFilter::new(&prepared.rough, bvh.aabb().reach());
+                let filter = MissFilter::new(&prepared.approx, bvh.aabb().magnitude());
                 bvh.search(
-                    horizon,
-                    |volume| beam.entry(volume),
-                    |triangle, horizon| {
-                        if filter.certainly_misses(&mesh.approximate_corners(triangle)) {
-                            return Ok(horizon);
+                    upper_bound,
+                    |volume| slab_ray.entry(volume),
+                    |triangle, upper_bound| {
+                        if filter.certainly_misses(&mesh.float_corners(triangle)) {
+                            return Ok(upper_bound);
                         }
-                        let weights = prepared.rough.weights(&mesh.rough_corners(triangle));
+                        let weights = prepared.approx.weights(&mesh.approx_corners(triangle));
                         if certainly_misses(weights)
                             || self
                                 .excluded
                                 .binary_search(&(instance.first.face + mesh.face_of(triangle)))
                                 .is_ok()
                         {
-                            return Ok(horizon);
+                            return Ok(upper_bound);
                         }
-                        visit(instance, triangle, &prepared, &weights).map(|nearer| nearer.min(horizon))
+                        visit(instance, triangle, &prepared, &weights).map(|nearer| nearer.min(upper_bound))
                     },
                 )
             },

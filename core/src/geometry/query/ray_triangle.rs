@@ -5,8 +5,8 @@ use std::borrow::Cow;
 
 use crate::geometry::predicates::ray_triangle::{Projection, axes_for, barycentric, has_both_signs};
 use crate::geometry::shape::ray::{Interval, Ray};
-use crate::geometry::vector::{Point, longest_axis, rough, sub, sum};
-use crate::number::{Exact, Number, Rough, over_one_denominator};
+use crate::geometry::vector::{Point, approx, longest_axis, sub, sum};
+use crate::number::{Approx, Exact, Number, over_one_denominator};
 
 pub(crate) enum Meeting {
     Miss,
@@ -26,18 +26,18 @@ pub(crate) struct Crossing {
 pub(crate) struct PreparedRay<'a> {
     pub(crate) ray: Cow<'a, Ray>,
     pub(crate) axes: [usize; 3],
-    pub(crate) rough: Projection<Rough>,
+    pub(crate) approx: Projection<Approx>,
 }
 
 impl<'a> PreparedRay<'a> {
     pub(crate) fn new(ray: Cow<'a, Ray>) -> Self {
-        let direction = rough(&ray.direction);
-        let depth = match longest_axis(direction.map(Rough::value)) {
+        let direction = approx(&ray.direction);
+        let depth = match longest_axis(direction.map(Approx::value)) {
             depth if direction[depth].certainly_nonzero() => depth,
             _ => (0..3).max_by_key(|&axis| ray.direction[axis].abs()).unwrap_or(0),
         };
         let axes = axes_for(depth, ray.direction[depth].sign().is_gt());
-        Self { axes, rough: Projection::new(axes, &rough(&ray.origin), &direction), ray }
+        Self { axes, approx: Projection::new(axes, &approx(&ray.origin), &direction), ray }
     }
 
     pub(crate) fn meet(&self, [a, b, c]: &[Point; 3]) -> Meeting {
@@ -52,8 +52,8 @@ impl<'a> PreparedRay<'a> {
         if total.is_zero() {
             return Meeting::InPlane;
         }
-        let [above, below] = projection.meeting(&corners, &weights);
-        let t = Number::quotient(&(above * direction_scale), &(below * length_scale));
+        let [numerator, denominator] = projection.meeting(&corners, &weights);
+        let t = Number::quotient(&(numerator * direction_scale), &(denominator * length_scale));
         if !self.ray.reaches(&t) {
             return Meeting::Miss;
         }

@@ -88,7 +88,7 @@ impl<'a> Scan<'a> {
         rest.iter().position(|&corners| !self.filter.is_plain_miss(corners)).map(|passed| self.next + passed)
     }
 
-    /// A ray along an upright wall or a floor can have a whole mesh in its plane, and this needs no arithmetic.
+    /// A ray along an axis-aligned wall or a floor can have a whole mesh in its plane, and this needs no arithmetic.
     fn is_level_with_ray(&self, triangle: usize) -> bool {
         let (vertices, corners) = (&self.instance.mesh.vertices, self.instance.mesh.triangles[triangle]);
         self.levels.iter().any(|(axis, level)| {
@@ -104,7 +104,7 @@ impl<'a> Scan<'a> {
         if self.is_level_with_ray(triangle) {
             return Ok(Some(Finding::Coplanar));
         }
-        if certainly_misses(self.ray.rough.weights(&self.instance.mesh.rough_corners(triangle))) {
+        if certainly_misses(self.ray.approx.weights(&self.instance.mesh.approx_corners(triangle))) {
             return Ok(None);
         }
         self.deadline.check()?;

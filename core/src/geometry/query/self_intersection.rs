@@ -19,7 +19,7 @@ use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{ENDLESS, LEAF_SIZE, STOP, Subtree};
 use crate::geometry::spatial::zonotope::Zonotope;
 use crate::geometry::vector::Point;
-use crate::number::Rough;
+use crate::number::Approx;
 use crate::parallel;
 
 /// Gets each pair, with the lower triangle first, and returns [`STOP`] or [`ENDLESS`].
@@ -77,7 +77,7 @@ impl Mesh {
 }
 
 fn meet(
-    rough: [[[Rough; 3]; 3]; 2],
+    approx: [[[Approx; 3]; 3]; 2],
     exact: impl FnOnce() -> [[Point; 3]; 2],
     [a, b]: [[u32; 3]; 2],
     deadline: Deadline,
@@ -89,7 +89,7 @@ fn meet(
             integral([&a[of_a[0]], &a[of_a[1]], &a[of_a[2]], &b[of_b[0]], &b[of_b[1]], &b[of_b[2]]]);
         [[a, b, c], [d, e, f]]
     };
-    let reordered = [0, 1].map(|which| orders[which].map(|at| rough[which][at]));
+    let reordered = [0, 1].map(|which| orders[which].map(|at| approx[which][at]));
     filtered!(deadline, reordered, integers(), |pair| meet_beyond_shared(&pair, shared))
 }
 
@@ -105,7 +105,7 @@ fn meetings(
     };
     let bound =
         |a: &Zonotope, b: &Zonotope| (a.aabb().overlaps(&b.aabb()) && !a.is_apart_from(b)).then_some(0.0);
-    Subtree::search_pairs(roots.into(), pair.map(Instance::rough_map), ENDLESS, bound, |leaves, _| {
+    Subtree::search_pairs(roots.into(), pair.map(Instance::approx_map), ENDLESS, bound, |leaves, _| {
         deadline.check()?;
         let (of_a, of_b) =
             (a.proper_triangles(leaves[0], deadline)?, b.proper_triangles(leaves[1], deadline)?);
@@ -188,7 +188,7 @@ impl<'a> OwnSearch<'a> {
 
     #[inline(always)]
     fn plain(&self, triangle: usize) -> PlainTriangle {
-        PlainTriangle::new(self.mesh.approximate_corners(triangle), self.positions[triangle])
+        PlainTriangle::new(self.mesh.float_corners(triangle), self.positions[triangle])
     }
 
     fn in_subtrees(&self, job: [Subtree; 2], visit: Visit) -> Result<f64> {
@@ -210,7 +210,7 @@ impl<'a> OwnSearch<'a> {
                     if !own.boxes[i].overlaps(b.volume().aabb) {
                         continue;
                     }
-                    let mut near = own.rivals(i, other) & ((1 << partners) - 1);
+                    let mut near = own.candidates(i, other) & ((1 << partners) - 1);
                     while near != 0 {
                         let j = near.trailing_zeros() as usize;
                         near &= near - 1;
@@ -244,7 +244,7 @@ impl<'a> OwnSearch<'a> {
         let is_meeting =
             pair.iter().all(|&triangle| self.degenerate.binary_search(&(triangle as u32)).is_err())
                 && meet(
-                    pair.map(|it| mesh.rough_corners(it)),
+                    pair.map(|it| mesh.approx_corners(it)),
                     || pair.map(|it| mesh.corners(it)),
                     pair.map(|it| self.positions[it]),
                     self.deadline,
@@ -285,9 +285,9 @@ impl Leaf {
 
     /// One bit for each triangle of `other` that this one may meet. Those past its last mean nothing.
     #[inline(always)]
-    fn rivals(&self, at: usize, other: &Self) -> u32 {
-        (0..LEAF_SIZE).fold(0, |rivals, partner| {
-            rivals | u32::from(self.boxes[at].overlaps(&other.boxes[partner])) << partner
+    fn candidates(&self, at: usize, other: &Self) -> u32 {
+        (0..LEAF_SIZE).fold(0, |candidates, partner| {
+            candidates | u32::from(self.boxes[at].overlaps(&other.boxes[partner])) << partner
         })
     }
 }

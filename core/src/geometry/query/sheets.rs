@@ -16,7 +16,7 @@ use crate::geometry::predicates::triangle_triangle::NeighbourFilter;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP};
 use crate::geometry::vector::{dot, longest_axis, normal, sub};
-use crate::number::{Ring, Rough};
+use crate::number::{Approx, Ring};
 use crate::parallel;
 
 /// A smaller sheet costs more to prove than its pairs do to test.
@@ -27,14 +27,14 @@ const TRIES: usize = 32;
 /// For each triangle, a number that names its sheet, or [`NONE`].
 pub(super) fn sheets(mesh: &IndexedMesh, topology: &Topology, deadline: Deadline) -> Result<Vec<u32>> {
     let mut facings = vec![0; topology.triangles.len()];
-    parallel::fill(&mut facings, |triangle, it| *it = facing(&mesh.approximate_corners(triangle)));
+    parallel::fill(&mut facings, |triangle, it| *it = facing(&mesh.float_corners(triangle)));
     let (mut of_triangle, mut candidates) = (vec![NONE; facings.len()], Vec::new());
     let (mut waiting, mut border) = (Vec::new(), Vec::new());
     for seed in 0..facings.len() {
         if of_triangle[seed] != NONE || facings[seed] == 0 {
             continue;
         }
-        let [a, b, c] = mesh.approximate_corners(seed);
+        let [a, b, c] = mesh.float_corners(seed);
         let axis = longest_axis(normal(&a, &b, &c));
         let (way, name, mut size) = (facings[seed] & (0b1001 << axis), seed as u32, 0);
         of_triangle[seed] = name;
@@ -95,8 +95,8 @@ impl Sheet {
         // From the side that it faces, on the first two axes.
         let [x, y] = if self.is_facing_up { [1, 2] } else { [2, 1] }.map(|step| (self.axis + step) % 3);
         let seen = |vertex: u32| {
-            let point = mesh.vertices.rough(vertex);
-            [point[x], point[y], Rough::ZERO]
+            let point = mesh.vertices.approx_point(vertex);
+            [point[x], point[y], Approx::ZERO]
         };
         if possibly_anticlockwise_loops(border, seen) > 1 {
             return Ok(false);
@@ -104,19 +104,19 @@ impl Sheet {
         let boxes: Vec<Aabb> =
             border.iter().map(|&[from, to]| Aabb::around_all([seen(from), seen(to)])).collect();
         let mut tries = 0;
-        let horizon = Bvh::of_boxes(&boxes, deadline)?.visit_item_pairs(|[a, b]| {
+        let upper_bound = Bvh::of_boxes(&boxes, deadline)?.visit_item_pairs(|[a, b]| {
             tries += 1;
             deadline.check_turn(tries)?;
             let is_apart =
                 !boxes[a].overlaps(&boxes[b]) || meet_at_most_at_an_end(border[a], border[b], seen);
             Ok(if is_apart && tries < TRIES * self.size { ENDLESS } else { STOP })
         })?;
-        Ok(horizon != STOP)
+        Ok(upper_bound != STOP)
     }
 }
 
 /// Splits sorted edges into loops that pass no vertex twice, and counts those that do not certainly turn clockwise.
-fn possibly_anticlockwise_loops(edges: &[[u32; 2]], seen: impl Fn(u32) -> [Rough; 3]) -> usize {
+fn possibly_anticlockwise_loops(edges: &[[u32; 2]], seen: impl Fn(u32) -> [Approx; 3]) -> usize {
     // The first edge that leaves a vertex stands for that vertex.
     let first_from = |vertex: u32| edges.partition_point(|edge| edge[0] < vertex);
     let (mut taken, mut place_in_path) = (vec![0; edges.len()], vec![None; edges.len()]);
@@ -131,7 +131,7 @@ fn possibly_anticlockwise_loops(edges: &[[u32; 2]], seen: impl Fn(u32) -> [Rough
                 let fan =
                     path[start + 1..].windows(2).map(|it| orient2d(&base, &corner(it[0]), &corner(it[1]), 2));
                 count +=
-                    usize::from(!fan.fold(Rough::ZERO, |sum, area| sum.plus(&area)).certainly_negative());
+                    usize::from(!fan.fold(Approx::ZERO, |sum, area| sum.plus(&area)).certainly_negative());
                 path.drain(start..).for_each(|at| place_in_path[at] = None);
             }
         }
@@ -140,14 +140,14 @@ fn possibly_anticlockwise_loops(edges: &[[u32; 2]], seen: impl Fn(u32) -> [Rough
 }
 
 /// Whether two edges certainly have no point in common but one vertex that they share.
-fn meet_at_most_at_an_end(first: [u32; 2], second: [u32; 2], seen: impl Fn(u32) -> [Rough; 3]) -> bool {
+fn meet_at_most_at_an_end(first: [u32; 2], second: [u32; 2], seen: impl Fn(u32) -> [Approx; 3]) -> bool {
     let ends = [first, second].map(|[from, to]| [seen(from), seen(to)]);
     if let Some((i, j)) = [(1, 0), (0, 1), (0, 0), (1, 1)].into_iter().find(|&(i, j)| first[i] == second[j]) {
         let (shared, p, q) = (&ends[0][i], &ends[0][1 - i], &ends[1][1 - j]);
         return dot(&sub(p, shared), &sub(q, shared)).certainly_negative()
             || orient2d(shared, p, q, 2).certainly_nonzero();
     }
-    let is_beside = |[from, to]: &[[Rough; 3]; 2], [p, q]: &[[Rough; 3]; 2]| {
+    let is_beside = |[from, to]: &[[Approx; 3]; 2], [p, q]: &[[Approx; 3]; 2]| {
         let [of_p, of_q] = [p, q].map(|end| orient2d(from, to, end, 2).certain_sign());
         of_p == of_q && of_p.is_some_and(Ordering::is_ne)
     };

@@ -7,8 +7,8 @@ use crate::geometry::listed::Listed;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::predicates::ray_triangle::{Projection, axes_for, certain_facing, certainly_misses};
 use crate::geometry::shape::ray::{CastOptions, Ray};
-use crate::geometry::vector::{Point, add, dot, longest_axis, normal, rough, scaled, sub};
-use crate::number::{Integer, Number, Rough, over_one_denominator};
+use crate::geometry::vector::{Point, add, approx, dot, longest_axis, normal, scaled, sub};
+use crate::number::{Approx, Integer, Number, over_one_denominator};
 use crate::parallel;
 
 /// What [`Solid::thickness`] finds.
@@ -59,7 +59,7 @@ enum Outlook {
     NoSample,
     MaterialBehind,
     /// The triangle that it leaves through, and where.
-    Exit(usize, Rough),
+    Exit(usize, Approx),
 }
 
 impl Solid<'_> {
@@ -91,7 +91,7 @@ impl Solid<'_> {
         let samples: Vec<&Sample> = samples.iter().flatten().collect();
         let mut thin = Vec::new();
         if let Some(limit) = below.map(|below| below * below) {
-            let near = Rough::from(&limit);
+            let near = Approx::from(&limit);
             for &sample in samples.iter().filter(|sample| sample.least < near.upper()) {
                 if sample.most < near.lower()
                     || deadline.check().map(|()| self.wall(sample).squared_thickness < limit)?
@@ -126,16 +126,17 @@ impl Solid<'_> {
             return Ok(Listed { count: ceilings.len(), first: Vec::new() });
         };
         let ceiling = *ceilings.select_nth_unstable_by(last, f64::total_cmp).1;
-        let rivals: Vec<&Sample> = samples.iter().copied().filter(|sample| sample.least <= ceiling).collect();
+        let candidates: Vec<&Sample> =
+            samples.iter().copied().filter(|sample| sample.least <= ceiling).collect();
         let (mut first, mut seen) = (Vec::new(), foldhash::HashSet::default());
         for at in deadline
-            .sort_by_key(self.squares(&rivals, deadline)?)?
+            .sort_by_key(self.squares(&candidates, deadline)?)?
             .into_iter()
-            .filter(|&at| seen.insert(face(rivals[at])))
+            .filter(|&at| seen.insert(face(candidates[at])))
             .take(most)
         {
             deadline.check().and(deadline.check_memory(first.len() * 4 * size_of::<Wall>()))?;
-            first.push(self.wall(rivals[at]));
+            first.push(self.wall(candidates[at]));
         }
         Ok(Listed { count: ceilings.len(), first })
     }
@@ -146,21 +147,21 @@ impl Solid<'_> {
             *samples.iter().map(bound).collect::<Vec<_>>().select_nth_unstable_by(rank, f64::total_cmp).1
         };
         let (floor, ceiling) = (middle(|sample| sample.least), middle(|sample| sample.most));
-        let rivals: Vec<&Sample> =
+        let candidates: Vec<&Sample> =
             samples.iter().copied().filter(|it| it.most >= floor && it.least <= ceiling).collect();
         let rank = rank - samples.iter().filter(|sample| sample.most < floor).count();
         Ok(Some(
-            self.wall(rivals[deadline.sort_by_key(self.squares(&rivals, deadline)?)?[rank]])
+            self.wall(candidates[deadline.sort_by_key(self.squares(&candidates, deadline)?)?[rank]])
                 .squared_thickness,
         ))
     }
 
     /// From a triangle's centroid along its normal, unless it has none.
     fn normal_ray(&self, triangle: usize) -> Option<Ray> {
-        let ([a, b, c], below) = over_one_denominator(self.surface.mesh.corners(triangle).each_ref());
-        let (thirds, square) = (&below * 3, below.pow(2));
-        let origin = add(&add(&a, &b), &c).map(|above| Number::quotient(&above, &thirds));
-        Ray::new(origin, normal(&a, &b, &c).map(|above| Number::quotient(&above, &square))).ok()
+        let ([a, b, c], denominator) = over_one_denominator(self.surface.mesh.corners(triangle).each_ref());
+        let (thirds, square) = (&denominator * 3, denominator.pow(2));
+        let origin = add(&add(&a, &b), &c).map(|numerator| Number::quotient(&numerator, &thirds));
+        Ray::new(origin, normal(&a, &b, &c).map(|numerator| Number::quotient(&numerator, &square))).ok()
     }
 
     fn wall(&self, Sample { triangle, exit, .. }: &Sample) -> Wall {
@@ -168,7 +169,7 @@ impl Solid<'_> {
         let ([direction], direction_scale) = over_one_denominator([&ray.direction]);
         let ([origin], origin_scale) = over_one_denominator([&ray.origin]);
         // The way through, as a multiple of `direction`.
-        let (above, below) = match exit {
+        let (numerator, denominator) = match exit {
             Exit::At(t) => (t.fraction().0, t.fraction().1 * direction_scale),
             Exit::Through(other) => {
                 let [a, b, c] = &mesh.corners(*other);
@@ -177,11 +178,14 @@ impl Solid<'_> {
             }
         };
         let exit: [Integer; 3] =
-            add(&scaled(&origin, &below), &scaled(&direction, &(&above * &origin_scale)));
+            add(&scaled(&origin, &denominator), &scaled(&direction, &(&numerator * &origin_scale)));
         Wall {
             face: mesh.face_of(*triangle),
-            exit_point: exit.map(|coordinate| Number::quotient(&coordinate, &(&below * &origin_scale))),
-            squared_thickness: Number::quotient(&(dot(&direction, &direction) * above.pow(2)), &below.pow(2)),
+            exit_point: exit.map(|coordinate| Number::quotient(&coordinate, &(&denominator * &origin_scale))),
+            squared_thickness: Number::quotient(
+                &(dot(&direction, &direction) * numerator.pow(2)),
+                &denominator.pow(2),
+            ),
             point: ray.origin,
         }
     }
@@ -190,8 +194,8 @@ impl Solid<'_> {
         deadline.check()?;
         let Some(outward) = self.normal_ray(triangle) else { return Ok(None) };
         let inward = Ray { direction: sub(&[Number::ZERO; 3], &outward.direction), ..outward.clone() };
-        let sample = |exit: Exit, t: Rough| {
-            let step = scaled(&rough(&outward.direction), &t);
+        let sample = |exit: Exit, t: Approx| {
+            let step = scaled(&approx(&outward.direction), &t);
             Some(Sample { triangle, exit, least: dot(&step, &step).lower(), most: dot(&step, &step).upper() })
         };
         for (ray, sign) in [(&inward, -1), (&outward, 1)] {
@@ -215,27 +219,27 @@ impl Solid<'_> {
         let t = first_stretch(&inward)?.map(|t| -t).xor(first_stretch(&outward)?);
         t.map_or(Ok(None), |t| {
             deadline.check_memory(self.surface.mesh.triangle_count() * t.bytes() / 2)?;
-            Ok(sample(Exit::At(Box::new(t.clone())), Rough::from(&t)))
+            Ok(sample(Exit::At(Box::new(t.clone())), Approx::from(&t)))
         })
     }
 
     /// `sign` is 1 if the ray runs along the triangle's normal. `None` unless floats are certain that it crosses only
     /// the interiors of other triangles, and in what order.
     fn outlook(&self, triangle: usize, ray: &Ray, sign: i64, deadline: Deadline) -> Result<Option<Outlook>> {
-        let (mesh, origin, direction) = (self.surface.mesh, rough(&ray.origin), rough(&ray.direction));
-        let depth = longest_axis(direction.map(Rough::value));
+        let (mesh, origin, direction) = (self.surface.mesh, approx(&ray.origin), approx(&ray.direction));
+        let depth = longest_axis(direction.map(Approx::value));
         let Some(rise) = direction[depth].certain_sign() else { return Ok(None) };
         let (projection, mut crossings) =
             (Projection::new(axes_for(depth, rise.is_gt()), &origin, &direction), Vec::new());
         for (instance, own_index) in
             mesh.candidates(origin, &ray.direction, usize::MAX, deadline)?.unwrap_or_default()
         {
-            let (other, corners) = (instance.first.triangle + own_index, instance.rough_corners(own_index));
+            let (other, corners) = (instance.first.triangle + own_index, instance.approx_corners(own_index));
             let weights = projection.weights(&corners);
             if other == triangle || certainly_misses(weights) || mesh.is_degenerate(other, deadline)? {
                 continue;
             }
-            let t = projection.rough_t(&corners, &weights);
+            let t = projection.approx_t(&corners, &weights);
             match certain_facing(weights) {
                 _ if t.certainly_negative() => {}
                 Some(facing) if t.certainly_positive() => crossings.push((t, facing as i64, other)),

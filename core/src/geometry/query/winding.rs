@@ -13,10 +13,10 @@ use crate::geometry::mesh::instance::Instance;
 use crate::geometry::predicates::orientation::weights_along;
 use crate::geometry::predicates::ray_triangle::{Projection, axes_for, edge_areas};
 use crate::geometry::predicates::{filtered, integral};
-use crate::geometry::spatial::beam::Beam;
 use crate::geometry::spatial::bvh::STOP;
-use crate::geometry::vector::{Point, normal, rough};
-use crate::number::{Integer, Number, Rough, Signed};
+use crate::geometry::spatial::slab_ray::SlabRay;
+use crate::geometry::vector::{Point, approx, normal};
+use crate::number::{Approx, Integer, Number, Signed};
 
 /// What the ray finds at one triangle. A sign is 1 where it passes along the normal, and -1 against it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub(crate) enum Contact {
 
 /// Where a ray starts.
 pub(crate) struct Start<'a> {
-    pub(crate) rough: [Rough; 3],
+    pub(crate) approx: [Approx; 3],
     pub(crate) exact: &'a dyn Fn() -> &'a Point,
     /// The axis that the ray mostly follows. The normal of a coplanar triangle must be longest on it.
     pub(crate) axis: usize,
@@ -96,7 +96,7 @@ impl Mesh {
         let bounds = self.instance_tree(deadline)?.aabb();
         let axis = (0..3).min_by(|&a, &b| bounds.extent(a).total_cmp(&bounds.extent(b))).unwrap_or(0);
         self.contacts_from(
-            &Start { rough: rough(point), exact: &|| point, axis, is_coplanar: &|_| false },
+            &Start { approx: approx(point), exact: &|| point, axis, is_coplanar: &|_| false },
             deadline,
         )
     }
@@ -110,14 +110,14 @@ impl Mesh {
             let direction: [i64; 3] =
                 from_fn(|axis| [[1, 0, 0], [16, 7, 3]][usize::from(is_slanted)][(axis + 3 - start.axis) % 3]);
             if let Some(found) =
-                self.candidates(start.rough, &direction.map(Number::from), patience, deadline)?
+                self.candidates(start.approx, &direction.map(Number::from), patience, deadline)?
             {
                 break (direction, found);
             }
             (is_slanted, patience) = (!is_slanted, if is_slanted { 8 * patience } else { patience });
         };
-        let (rough_ray, mut contacts) =
-            ([start.rough, direction.map(|step| Rough::near(step as f64))], Vec::new());
+        let (approx_ray, mut contacts) =
+            ([start.approx, direction.map(|step| Approx::near(step as f64))], Vec::new());
         for (instance, own_index) in candidates {
             let triangle = instance.first.triangle + own_index;
             let exact = || {
@@ -126,9 +126,9 @@ impl Mesh {
                 ([a, b, c], [point, direction.map(Integer::from)])
             };
             let is_coplanar = (start.is_coplanar)(triangle);
-            let rough = (instance.rough_corners(own_index), rough_ray);
+            let approx = (instance.approx_corners(own_index), approx_ray);
             let found =
-                filtered!(deadline, rough, exact(), |it| contact(&it.0, &it.1, start.axis, is_coplanar))?;
+                filtered!(deadline, approx, exact(), |it| contact(&it.0, &it.1, start.axis, is_coplanar))?;
             contacts.extend(found.map(|contact| (triangle, contact)));
         }
         Ok(contacts)
@@ -137,34 +137,34 @@ impl Mesh {
     /// The triangles that an endless ray may touch, unless there are more than `most`.
     pub(crate) fn candidates(
         &self,
-        origin: [Rough; 3],
+        origin: [Approx; 3],
         direction: &Point,
         most: usize,
         deadline: Deadline,
     ) -> Result<Option<Vec<(&Instance, usize)>>> {
-        let (beam, mut found) = (Beam::endless(origin, direction), Vec::with_capacity(32));
-        let horizon = self.search(
+        let (slab_ray, mut found) = (SlabRay::endless(origin, direction), Vec::with_capacity(32));
+        let upper_bound = self.search(
             deadline,
-            |volume| beam.entry(volume),
-            |instance, horizon| {
+            |volume| slab_ray.entry(volume),
+            |instance, upper_bound| {
                 let in_frame = instance.placement.as_ref().map(|placement| {
-                    Beam::endless(
-                        placement.rough_to_frame.apply(&origin),
+                    SlabRay::endless(
+                        placement.approx_to_frame.apply(&origin),
                         &placement.to_frame.apply_to_vector(direction),
                     )
                 });
-                let beam = in_frame.as_ref().unwrap_or(&beam);
+                let slab_ray = in_frame.as_ref().unwrap_or(&slab_ray);
                 instance.mesh.bvh(deadline)?.search(
-                    horizon,
-                    |volume| beam.entry(volume),
-                    |triangle, horizon| {
+                    upper_bound,
+                    |volume| slab_ray.entry(volume),
+                    |triangle, upper_bound| {
                         found.push((instance, triangle));
-                        Ok(if found.len() > most { STOP } else { horizon })
+                        Ok(if found.len() > most { STOP } else { upper_bound })
                     },
                 )
             },
         )?;
-        Ok((horizon != STOP).then_some(found))
+        Ok((upper_bound != STOP).then_some(found))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::geometry::query::solid::{Location, Solid};
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{Bvh, ENDLESS};
 use crate::geometry::vector::Point;
-use crate::number::{Number, Rough};
+use crate::number::{Approx, Number};
 use crate::parallel;
 
 /// How two meshes stand to each other.
@@ -76,20 +76,20 @@ impl Mesh {
             Part::new(mesh, deadline).map_err(|error| error.about(format_args!("meshes[{index}]")))
         };
         let parts: Vec<Part> = meshes.iter().enumerate().map(part).collect::<Result<_>>()?;
-        let horizon = within.map_or(ENDLESS, |within| Rough::from(within).upper());
+        let upper_bound = within.map_or(ENDLESS, |within| Approx::from(within).upper());
         let (tree, mut pairs) =
             (Bvh::of_boxes(&parts.iter().map(|part| part.aabb).collect::<Vec<_>>(), deadline)?, Vec::new());
         for (first, Part { aabb, .. }) in parts.iter().enumerate() {
             deadline.check().and(deadline.check_memory(pairs.len() * size_of::<Clearance>()))?;
             tree.search(
-                horizon,
+                upper_bound,
                 |volume| Some(volume.gap(aabb)),
                 |second, _| {
                     pairs.extend(
-                        (first < second && aabb.gap(&parts[second].aabb) <= horizon)
+                        (first < second && aabb.gap(&parts[second].aabb) <= upper_bound)
                             .then_some([first, second]),
                     );
-                    Ok(horizon)
+                    Ok(upper_bound)
                 },
             )?;
         }
@@ -97,7 +97,7 @@ impl Mesh {
 
         let measure = |meshes @ [a, b]: [usize; 2]| {
             let pair = [parts[a].mesh, parts[b].mesh];
-            let nearest = nearest_points(pair, horizon, deadline)?;
+            let nearest = nearest_points(pair, upper_bound, deadline)?;
             let is_meeting = nearest.as_ref().is_some_and(|it| it.squared_distance.is_zero());
             let overlap_volume =
                 parts[a].overlap_volume(&parts[b], is_meeting, significant_digits, deadline)?;

@@ -1,12 +1,12 @@
-//! Boxes, upright or under an affine map.
+//! Boxes, axis-aligned or under an affine map.
 
 use std::array::from_fn;
 
 use super::ray::{Interval, Ray};
 use super::transform::Transform;
 use crate::error::{Error, Result};
-use crate::geometry::vector::{AXIS_NAMES, Point, rough};
-use crate::number::{Number, Rough};
+use crate::geometry::vector::{AXIS_NAMES, Point, approx};
+use crate::number::{Approx, Number};
 
 /// A closed box. It may be flat, a line or a point.
 ///
@@ -54,7 +54,7 @@ pub struct BoxHit {
 }
 
 impl Cuboid {
-    /// An upright box. `box_min` must not be above `box_max` on any axis.
+    /// An axis-aligned box. `box_min` must not be above `box_max` on any axis.
     pub fn new(box_min: Point, box_max: Point) -> Result<Self> {
         if let Some(axis) = (0..3).find(|&axis| box_min[axis] > box_max[axis]) {
             let message =
@@ -112,7 +112,7 @@ impl Cuboid {
         self.placement.as_deref()
     }
 
-    pub(crate) fn rough_ends(&self) -> [[Rough; 3]; 2] {
-        [rough(&self.min), rough(&self.max)]
+    pub(crate) fn approx_ends(&self) -> [[Approx; 3]; 2] {
+        [approx(&self.min), approx(&self.max)]
     }
 }

@@ -7,7 +7,7 @@ use dashu_int::ops::Gcd;
 use super::ray::Ray;
 use crate::error::{Error, Result};
 use crate::geometry::vector::{Point, cross, dot, is_zero};
-use crate::number::{Integer, Number, Ring, Rough, over_one_denominator};
+use crate::number::{Approx, Integer, Number, Ring, over_one_denominator};
 
 /// An invertible affine map, to place a [`Mesh`](crate::Mesh) or a [`Cuboid`](crate::Cuboid).
 ///
@@ -97,17 +97,20 @@ impl Transform {
 
     /// Where the map takes `point`.
     pub fn apply(&self, point: &Point) -> Point {
-        let ([point], below) = over_one_denominator([point]);
-        let denominator = &below * &self.denominator;
+        let ([point], own_denominator) = over_one_denominator([point]);
+        let denominator = &own_denominator * &self.denominator;
         from_fn(|row| {
-            Number::quotient(&(dot(&self.linear[row], &point) + &self.shift[row] * &below), &denominator)
+            Number::quotient(
+                &(dot(&self.linear[row], &point) + &self.shift[row] * &own_denominator),
+                &denominator,
+            )
         })
     }
 
     /// The image of a difference of points.
     pub(crate) fn apply_to_vector(&self, vector: &Point) -> Point {
-        let ([vector], below) = over_one_denominator([vector]);
-        let denominator = below * &self.denominator;
+        let ([vector], own_denominator) = over_one_denominator([vector]);
+        let denominator = own_denominator * &self.denominator;
         self.linear.each_ref().map(|row| Number::quotient(&dot(row, &vector), &denominator))
     }
 
@@ -137,11 +140,11 @@ impl Transform {
         is_similarity.then(|| Number::quotient(&square, &self.denominator.pow(2)))
     }
 
-    pub(crate) fn rough(&self) -> RoughTransform {
-        let rough = |entry: &Integer| Rough::from(&Number::quotient(entry, &self.denominator));
-        RoughTransform {
-            linear: self.linear.each_ref().map(|row| row.each_ref().map(rough)),
-            shift: self.shift.each_ref().map(rough),
+    pub(crate) fn approx(&self) -> ApproxTransform {
+        let approx = |entry: &Integer| Approx::from(&Number::quotient(entry, &self.denominator));
+        ApproxTransform {
+            linear: self.linear.each_ref().map(|row| row.each_ref().map(approx)),
+            shift: self.shift.each_ref().map(approx),
         }
     }
 
@@ -163,14 +166,14 @@ fn transposed(rows: &[[Integer; 3]; 3]) -> [[Integer; 3]; 3] {
 
 /// A [`Transform`] in floats.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct RoughTransform {
-    pub(crate) linear: [[Rough; 3]; 3],
-    pub(crate) shift: [Rough; 3],
+pub(crate) struct ApproxTransform {
+    pub(crate) linear: [[Approx; 3]; 3],
+    pub(crate) shift: [Approx; 3],
 }
 
-impl RoughTransform {
+impl ApproxTransform {
     #[inline(always)]
-    pub(crate) fn apply(&self, point: &[Rough; 3]) -> [Rough; 3] {
+    pub(crate) fn apply(&self, point: &[Approx; 3]) -> [Approx; 3] {
         let coordinate = |row: usize| dot(&self.linear[row], point).plus(&self.shift[row]);
         [coordinate(0), coordinate(1), coordinate(2)]
     }

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use crate::geometry::vector::sum;
-use crate::number::{Ring, Rough};
+use crate::number::{Approx, Ring};
 
 /// Each bound is infinite, outwards, or within `±1e150`.
 #[derive(Clone, Copy, Debug)]
@@ -16,11 +16,11 @@ impl Aabb {
     pub(crate) const EMPTY: Self = Self { corners: [[f64::INFINITY; 3], [f64::NEG_INFINITY; 3]] };
 
     #[inline]
-    pub(crate) fn around([x, y, z]: [Rough; 3]) -> Self {
+    pub(crate) fn around([x, y, z]: [Approx; 3]) -> Self {
         Self { corners: [[x.lower(), y.lower(), z.lower()], [x.upper(), y.upper(), z.upper()]] }
     }
 
-    pub(crate) fn around_all(points: impl IntoIterator<Item = [Rough; 3]>) -> Self {
+    pub(crate) fn around_all(points: impl IntoIterator<Item = [Approx; 3]>) -> Self {
         points.into_iter().fold(Self::EMPTY, |all, point| all.union(&Self::around(point)))
     }
 
@@ -36,7 +36,7 @@ impl Aabb {
     pub(crate) fn widened(self) -> Self {
         let [low, high] = self.corners;
         Self {
-            corners: [from_fn(|i| Rough::near(low[i]).lower()), from_fn(|i| Rough::near(high[i]).upper())],
+            corners: [from_fn(|i| Approx::near(low[i]).lower()), from_fn(|i| Approx::near(high[i]).upper())],
         }
     }
 
@@ -65,7 +65,7 @@ impl Aabb {
 
     /// The size of its largest coordinate.
     #[inline]
-    pub(crate) fn reach(&self) -> f64 {
+    pub(crate) fn magnitude(&self) -> f64 {
         self.corners.as_flattened().iter().fold(0.0, |most, bound| bound.abs().max(most))
     }
 
@@ -74,11 +74,11 @@ impl Aabb {
     }
 
     /// Whether it certainly lies behind the plane through `base` that faces along `normal`.
-    pub(crate) fn is_behind(&self, base: &[Rough; 3], normal: &[Rough; 3]) -> bool {
+    pub(crate) fn is_behind(&self, base: &[Approx; 3], normal: &[Approx; 3]) -> bool {
         let height = |axis: usize, side: usize| {
-            Rough::near(self.corners[side][axis]).minus(&base[axis]).times(&normal[axis]).upper()
+            Approx::near(self.corners[side][axis]).minus(&base[axis]).times(&normal[axis]).upper()
         };
-        sum(&from_fn(|axis| Rough::near(height(axis, 0).max(height(axis, 1))))).certainly_negative()
+        sum(&from_fn(|axis| Approx::near(height(axis, 0).max(height(axis, 1))))).certainly_negative()
     }
 
     #[inline(always)]

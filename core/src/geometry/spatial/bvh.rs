@@ -1,7 +1,7 @@
 //! A bounding volume hierarchy, and the ways to walk it.
 //!
-//! A walk is steered by a bound and a horizon. The bound says how soon, or how near, anything in a volume can be, or
-//! that nothing there counts. Each visit returns the horizon, and what lies past that is skipped.
+//! A walk is steered by a bound and a upper bound. The bound says how soon, or how near, anything in a volume can be, or
+//! that nothing there counts. Each visit returns the upper bound, and what lies past that is skipped.
 
 use std::ops::Range;
 
@@ -9,13 +9,13 @@ use super::aabb::Aabb;
 use super::oriented_box::OrientedBox;
 use super::zonotope::Zonotope;
 use crate::error::Result;
-use crate::geometry::shape::transform::RoughTransform;
+use crate::geometry::shape::transform::ApproxTransform;
 use crate::geometry::vector::dot;
 use crate::parallel;
 
-/// The horizon that ends a walk.
+/// The upper bound that ends a walk.
 pub(crate) const STOP: f64 = f64::NEG_INFINITY;
-/// The horizon that skips nothing.
+/// The upper bound that skips nothing.
 pub(crate) const ENDLESS: f64 = f64::INFINITY;
 
 pub(crate) const LEAF_SIZE: usize = 6;
@@ -48,7 +48,7 @@ pub(crate) struct Volume<'a> {
 }
 
 impl<'a> Volume<'a> {
-    pub(crate) fn upright(aabb: &'a Aabb) -> Self {
+    pub(crate) fn axis_aligned(aabb: &'a Aabb) -> Self {
         Self { aabb, oriented: None }
     }
 
@@ -127,23 +127,23 @@ impl Bvh {
         )
     }
 
-    /// Visits the items of each leaf whose bound is within the horizon, the nearer child first, and returns the last
-    /// horizon.
+    /// Visits the items of each leaf whose bound is within the upper bound, the nearer child first, and returns the last
+    /// upper bound.
     #[inline]
     pub(crate) fn search(
         &self,
-        mut horizon: f64,
+        mut upper_bound: f64,
         bound: impl Fn(Volume) -> Option<f64>,
         mut visit: impl FnMut(usize, f64) -> Result<f64>,
     ) -> Result<f64> {
         let mut waiting = Vec::with_capacity(32);
         waiting.extend(self.root().map(|root| (f64::MIN, root)));
         'waiting: while let Some((mut least, mut node)) = waiting.pop() {
-            while least <= horizon {
+            while least <= upper_bound {
                 let Some(children @ [first, second]) = node.children() else {
                     for &item in node.items() {
-                        horizon = visit(item as usize, horizon)?;
-                        if horizon == STOP {
+                        upper_bound = visit(item as usize, upper_bound)?;
+                        if upper_bound == STOP {
                             return Ok(STOP);
                         }
                     }
@@ -167,7 +167,7 @@ impl Bvh {
                 };
             }
         }
-        Ok(horizon)
+        Ok(upper_bound)
     }
 }
 
@@ -208,19 +208,19 @@ impl<'a> Subtree<'a> {
     /// [`Bvh::search`] over the pairs of leaves of two trees, each of which may be moved by a map.
     pub(crate) fn search_pairs(
         roots: [Self; 2],
-        maps: [Option<&RoughTransform>; 2],
-        mut horizon: f64,
+        maps: [Option<&ApproxTransform>; 2],
+        mut upper_bound: f64,
         bound: impl Fn(&Zonotope, &Zonotope) -> Option<f64>,
         mut visit: impl FnMut([Self; 2], f64) -> Result<f64>,
     ) -> Result<f64> {
         let placed = |pair: [Self; 2], which: usize| Zonotope::of(pair[which].volume(), maps[which]);
         let mut waiting = vec![(0.0, roots, [placed(roots, 0), placed(roots, 1)])];
         while let Some((least, pair, volumes)) = waiting.pop() {
-            if least > horizon {
+            if least > upper_bound {
                 continue;
             }
             let Some(halves) = Self::split_pair(pair, || volumes[0].size() > volumes[1].size()) else {
-                horizon = visit(pair, horizon)?;
+                upper_bound = visit(pair, upper_bound)?;
                 continue;
             };
             let (split, start) = (usize::from(halves[0][0].index == pair[0].index), waiting.len());
@@ -229,7 +229,7 @@ impl<'a> Subtree<'a> {
                 volumes[split] = placed(half, split);
                 waiting.extend(
                     bound(&volumes[0], &volumes[1])
-                        .filter(|&least| least <= horizon)
+                        .filter(|&least| least <= upper_bound)
                         .map(|least| (least, half, volumes)),
                 );
             }
@@ -239,7 +239,7 @@ impl<'a> Subtree<'a> {
                 std::mem::swap(first, second);
             }
         }
-        Ok(horizon)
+        Ok(upper_bound)
     }
 
     /// Splits the search of a tree against itself. Pairs that `may_meet` go to `visit` once `is_small` or two

@@ -1,8 +1,8 @@
 //! Bounds on the distance between points or triangles, from a guess at where they are nearest.
 
-use super::{SLACK, TINY, reach, unit};
+use super::{SLACK, TINY, l1_norm, unit};
 use crate::geometry::vector::{add, dot, scaled, sub};
-use crate::number::Rough;
+use crate::number::Approx;
 
 /// The convex hull of some points, each within `slack` of these floats. The slack also covers the rounding below.
 pub(crate) struct Hull<const N: usize> {
@@ -12,11 +12,11 @@ pub(crate) struct Hull<const N: usize> {
 
 impl<const N: usize> Hull<N> {
     #[inline(always)]
-    pub(crate) fn of(points: &[[Rough; 3]; N]) -> Self {
+    pub(crate) fn of(points: &[[Approx; 3]; N]) -> Self {
         let (mut corners, mut slack) = ([[0.0; 3]; N], TINY);
         for (corner, [x, y, z]) in corners.iter_mut().zip(points) {
             *corner = [x.value(), y.value(), z.value()];
-            slack += SLACK * reach(corner) + x.doubt() + y.doubt() + z.doubt();
+            slack += SLACK * l1_norm(corner) + x.error_bound() + y.error_bound() + z.error_bound();
         }
         Self { corners, slack }
     }

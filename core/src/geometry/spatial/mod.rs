@@ -1,15 +1,15 @@
 //! Float volumes that certainly hold their contents, and the tree of them.
 
 pub(crate) mod aabb;
-pub(crate) mod beam;
+mod box_fitting;
 pub(crate) mod bvh;
 pub(crate) mod hull;
 pub(crate) mod morton;
-pub(crate) mod nearest_first;
 pub(crate) mod oriented_box;
-mod snug;
+pub(crate) mod slab_ray;
 #[cfg(test)]
 mod tests;
+pub(crate) mod wide_tree;
 pub(crate) mod zonotope;
 
 /// Plain float code in this room adds this share of the sizes involved to every bound. It is 512 roundings, and no
@@ -21,7 +21,7 @@ const TINY: f64 = 1e-140;
 
 /// The sum of the components' sizes, which is at least the length.
 #[inline(always)]
-fn reach([x, y, z]: &[f64; 3]) -> f64 {
+fn l1_norm([x, y, z]: &[f64; 3]) -> f64 {
     x.abs() + y.abs() + z.abs()
 }
 

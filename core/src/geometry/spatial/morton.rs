@@ -59,11 +59,14 @@ impl Bvh {
         deadline: Deadline,
     ) -> Result<Self> {
         let surface = |aabb: &Aabb| dot(&aabb.extents(), &[aabb.extent(1), aabb.extent(2), aabb.extent(0)]);
-        // One triangle stands for each leaf. Its waste is the air in its upright box, if that is mostly air.
+        // One triangle stands for each leaf. Its waste is the air in its axis-aligned box, if that is mostly air.
         let sample = |triangles: &[u32]| {
             let triangle @ [a, b, c] = &corners(triangles[0] as usize);
-            let (upright, area) = (surface(&Aabb::spanning(triangle)), normal(a, b, c));
-            (if upright * upright > 100.0 * dot(&area, &area) { upright } else { 0.0 }, triangles[0])
+            let (axis_aligned, area) = (surface(&Aabb::spanning(triangle)), normal(a, b, c));
+            (
+                if axis_aligned * axis_aligned > 100.0 * dot(&area, &area) { axis_aligned } else { 0.0 },
+                triangles[0],
+            )
         };
         let worst = self.summarize(sample, |a, b| if a.0 >= b.0 { a } else { b });
         for (node, (waste, triangle)) in self.nodes.iter_mut().zip(worst) {

@@ -1,10 +1,10 @@
-//! Bounding boxes on axes of their own, for long tilted slivers, whose upright boxes are mostly air.
+//! Bounding boxes on axes of their own, for long tilted slivers, whose axis-aligned boxes are mostly air.
 
 use super::aabb::Aabb;
-use super::{SLACK, TINY, reach, unit};
+use super::{SLACK, TINY, l1_norm, unit};
 use crate::geometry::vector::{cross, dot, mix, sub};
 
-pub(super) const UPRIGHT: [[f64; 3]; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+pub(super) const WORLD_AXES: [[f64; 3]; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
 
 /// The points whose products with three axes lie in `bounds`.
 #[derive(Clone, Debug)]
@@ -16,8 +16,8 @@ pub(crate) struct OrientedBox {
 }
 
 impl OrientedBox {
-    pub(super) fn upright(bounds: Aabb) -> Self {
-        Self { axes: UPRIGHT, bounds }
+    pub(super) fn axis_aligned(bounds: Aabb) -> Self {
+        Self { axes: WORLD_AXES, bounds }
     }
 
     /// A box around results of `approximate`, with its first axis along `length` and its last near `normal`.
@@ -34,7 +34,7 @@ impl OrientedBox {
         let (mut bounds, mut farthest) = (Aabb::EMPTY, 0.0_f64);
         for point in points {
             bounds = bounds.union(&Aabb { corners: [in_frame(&axes, &point); 2] });
-            farthest = farthest.max(reach(&point));
+            farthest = farthest.max(l1_norm(&point));
         }
         let margin = SLACK * farthest + TINY;
         let [low, high] = bounds.corners;
@@ -51,15 +51,15 @@ impl OrientedBox {
     #[inline(always)]
     pub(super) fn gap(&self, other: &Aabb) -> f64 {
         let corner = &other.corners[0];
-        let slack = reach(&other.extents()) + SLACK * reach(corner);
+        let slack = l1_norm(&other.extents()) + SLACK * l1_norm(corner);
         let gap = self.bounds.gap(&Aabb { corners: [in_frame(&self.axes, corner); 2] }) - slack;
         if gap > 0.0 { gap } else { 0.0 }
     }
 
-    /// False only if no point within `doubt` of the segment lies in the box.
-    pub(super) fn may_meet_segment(&self, [from, to]: [[f64; 3]; 2], doubt: f64) -> bool {
+    /// False only if no point within `radius` of the segment lies in the box.
+    pub(super) fn may_meet_segment(&self, [from, to]: [[f64; 3]; 2], radius: f64) -> bool {
         // An error in a share of the segment is one in position of that share of its length, which this covers.
-        let margin = doubt + SLACK * (reach(&from) + reach(&to));
+        let margin = radius + SLACK * (l1_norm(&from) + l1_norm(&to));
         if margin.is_nan() || margin > 1e140 {
             return true;
         }

@@ -5,16 +5,16 @@ use std::array::from_fn;
 use fastrand::Rng;
 
 use super::aabb::Aabb;
-use super::beam::Beam;
 use super::bvh::{Bvh, Volume};
-use super::nearest_first::NearestFirst;
 use super::oriented_box::OrientedBox;
+use super::slab_ray::SlabRay;
+use super::wide_tree::WideTree;
 use super::zonotope::Zonotope;
 use crate::deadline::Deadline;
 use crate::geometry::shape::ray::Ray;
 use crate::geometry::shape::transform::Transform;
-use crate::geometry::vector::{Point, add, dot, rough, scaled, sub};
-use crate::number::{Compact, Number, Rough};
+use crate::geometry::vector::{Point, add, approx, dot, scaled, sub};
+use crate::number::{Approx, Compact, Number};
 
 /// Its coordinates are inexact in floats, and now and then zero.
 fn vector(rng: &mut Rng, size: &Number) -> Point {
@@ -36,7 +36,7 @@ fn boxes_around(corners: &[Point; 3]) -> (Aabb, Option<OrientedBox>) {
 }
 
 #[test]
-fn a_beam_enters_a_box_no_later_than_the_ray_touches_its_corner() {
+fn a_slab_ray_enters_a_box_no_later_than_the_ray_touches_its_corner() {
     let (mut rng, mut dropped) = (Rng::with_seed(1), 0);
     for _ in 0..6000 {
         let (size, speed) = (any_size(&mut rng), any_size(&mut rng));
@@ -48,9 +48,9 @@ fn a_beam_enters_a_box_no_later_than_the_ray_touches_its_corner() {
         let origin = sub(&corners[0], &scaled(&direction, &t));
         let Ok(ray) = Ray::new(origin, direction) else { continue };
         let short = ray.clone().within(Number::ZERO, Some(&t / Number::from(2))).unwrap();
-        dropped += usize::from(Beam::along(&short).entry(volume).is_none());
+        dropped += usize::from(SlabRay::along(&short).entry(volume).is_none());
         for ray in [ray.clone().within(t.clone(), Some(t.clone())).unwrap(), ray] {
-            assert!(is_at_most(Beam::along(&ray).entry(volume).expect("an entry"), &t), "{ray:?}");
+            assert!(is_at_most(SlabRay::along(&ray).entry(volume).expect("an entry"), &t), "{ray:?}");
         }
     }
     assert!(dropped >= 500, "the test passes everything: {dropped}");
@@ -70,12 +70,12 @@ fn no_gap_exceeds_the_distance_between_two_corners() {
         let corners =
             [first.clone(), add(&first, &vector(&mut rng, &spread)), add(&first, &vector(&mut rng, &spread))];
         let (aabb, oriented) = boxes_around(&corners);
-        let placed = Zonotope::of(Volume { aabb: &aabb, oriented: oriented.as_ref() }, Some(&map.rough()));
+        let placed = Zonotope::of(Volume { aabb: &aabb, oriented: oriented.as_ref() }, Some(&map.approx()));
 
         let nearness = &size * &stretch * Number::scaled(rng.i128(0..2), 10, -rng.i32(0..18));
         let step = vector(&mut rng, &nearness);
-        let point = Aabb::around(rough(&add(&map.apply(&first), &step)));
-        let other = Zonotope::of(Volume::upright(&point), None);
+        let point = Aabb::around(approx(&add(&map.apply(&first), &step)));
+        let other = Zonotope::of(Volume::axis_aligned(&point), None);
         for gap in [placed.gap(&other), placed.aabb().gap(&point)] {
             let gap = Compact::binary(gap.max(0.0)).unwrap().exact();
             assert!(&gap * &gap <= dot(&step, &step));
@@ -102,14 +102,14 @@ fn each_snug_box_is_no_further_from_a_point_than_the_corners_below_it() {
         let corners = |triangle: usize| [0, 1, 8].map(|step| &points[triangle / 7 * 8 + triangle % 7 + step]);
         let near = |triangle| corners(triangle).map(|point| point.each_ref().map(Number::approximate));
         let plain = Bvh::of_cells(49, near, Deadline::NEVER).unwrap();
-        let tree = plain.with_boxes(plain.snug_boxes(near, Deadline::NEVER).unwrap());
+        let tree = plain.with_boxes(plain.fitted_boxes(near, Deadline::NEVER).unwrap());
         let mut waiting = Vec::from_iter(tree.root());
         while let Some(node) = waiting.pop() {
             waiting.extend(node.children().into_iter().flatten());
             let corner = corners(*rng.choice(node.items()).unwrap() as usize)[rng.usize(..3)];
             let nearness = &size * Number::scaled(rng.i128(0..2), 10, -rng.i32(0..3));
             let step = vector(&mut rng, &nearness);
-            let point = Aabb::around(rough(&add(corner, &step)));
+            let point = Aabb::around(approx(&add(corner, &step)));
             let gap = node.volume().gap(&point);
             tighter += usize::from(gap > node.volume().aabb.gap(&point).max(0.0));
             let gap = Compact::binary(gap.max(0.0)).unwrap().exact();
@@ -120,7 +120,7 @@ fn each_snug_box_is_no_further_from_a_point_than_the_corners_below_it() {
 }
 
 #[test]
-fn the_wide_tree_visits_once_each_triangle_with_a_corner_within_the_horizon() {
+fn the_wide_tree_visits_once_each_triangle_with_a_corner_within_the_upper_bound() {
     let (mut rng, mut skipped) = (Rng::with_seed(5), 0);
     for count in (1..200).step_by(3) {
         let size = any_size(&mut rng);
@@ -134,15 +134,15 @@ fn the_wide_tree_visits_once_each_triangle_with_a_corner_within_the_horizon() {
         let near =
             |at: usize| triangles[at].each_ref().map(|point| point.each_ref().map(Number::approximate));
         let plain = Bvh::of_cells(count, near, Deadline::NEVER).unwrap();
-        let tree = NearestFirst::new(&plain, &plain.snug_boxes(near, Deadline::NEVER).unwrap());
+        let tree = WideTree::new(&plain, &plain.fitted_boxes(near, Deadline::NEVER).unwrap());
         let (point, radius, mut visits) =
             (vector(&mut rng, &size), &size * Number::scaled(rng.i128(1..9), 8, -1), vec![0; count]);
-        let horizon = Rough::from(&radius).upper();
-        let visit = |triangle: usize, horizon| {
+        let upper_bound = Approx::from(&radius).upper();
+        let visit = |triangle: usize, upper_bound| {
             visits[triangle] += 1;
-            Ok(horizon)
+            Ok(upper_bound)
         };
-        tree.search(horizon, (Aabb::around(rough(&point)), 1.0), visit).unwrap();
+        tree.search(upper_bound, (Aabb::around(approx(&point)), 1.0), visit).unwrap();
         let is_within = |corner: &Point| dot(&sub(corner, &point), &sub(corner, &point)) <= &radius * &radius;
         for (corners, visits) in triangles.iter().zip(visits) {
             assert!(visits == 1 || visits == 0 && !corners.iter().any(is_within));

@@ -7,9 +7,9 @@ use std::array::from_fn;
 
 use super::aabb::Aabb;
 use super::bvh::Volume;
-use super::oriented_box::UPRIGHT;
-use super::{SLACK, TINY, reach, unit};
-use crate::geometry::shape::transform::RoughTransform;
+use super::oriented_box::WORLD_AXES;
+use super::{SLACK, TINY, l1_norm, unit};
+use crate::geometry::shape::transform::ApproxTransform;
 use crate::geometry::vector::{add, cross, dot, scaled, sub};
 
 /// The points within `slack` of `center ± half_edges[0] ± half_edges[1] ± half_edges[2]` and all between. The
@@ -24,23 +24,23 @@ pub(crate) struct Zonotope {
 impl Zonotope {
     /// The tighter box of `volume`, moved by `map` if there is one.
     #[inline]
-    pub(crate) fn of(volume: Volume, map: Option<&RoughTransform>) -> Self {
-        let (axes, bounds) = volume.oriented.map_or((&UPRIGHT, volume.aabb), |it| (&it.axes, &it.bounds));
+    pub(crate) fn of(volume: Volume, map: Option<&ApproxTransform>) -> Self {
+        let (axes, bounds) = volume.oriented.map_or((&WORLD_AXES, volume.aabb), |it| (&it.axes, &it.bounds));
         let (middle, extents) = (bounds.center(), bounds.extents());
         let center = from_fn(|i| dot(&middle, &[axes[0][i], axes[1][i], axes[2][i]]));
         let half_edges = from_fn(|axis| scaled(&axes[axis], &(extents[axis] / 2.0)));
-        let slack = SLACK * (reach(&middle) + reach(&extents)) + TINY;
+        let slack = SLACK * (l1_norm(&middle) + l1_norm(&extents)) + TINY;
         let Some(map) = map else { return Self { center, half_edges, slack } };
 
         let (rows, shift) = (map.linear.map(|row| row.map(|it| it.value())), map.shift.map(|it| it.value()));
         let turned =
             |vector: &[f64; 3]| [dot(&rows[0], vector), dot(&rows[1], vector), dot(&rows[2], vector)];
         // No vector grows by more than `stretch`. Doubling pays for the map's own roundings.
-        let stretch = reach(&rows.map(|row| reach(&row))) + TINY / SLACK;
+        let stretch = l1_norm(&rows.map(|row| l1_norm(&row))) + TINY / SLACK;
         Self {
             center: add(&turned(&center), &shift),
             half_edges: half_edges.each_ref().map(turned),
-            slack: 2.0 * stretch * slack + SLACK * reach(&shift) + TINY,
+            slack: 2.0 * stretch * slack + SLACK * l1_norm(&shift) + TINY,
         }
     }
 

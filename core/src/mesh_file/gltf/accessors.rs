@@ -11,7 +11,7 @@ use super::item;
 use crate::error::{Result, excerpt};
 use crate::mesh_file::binary::{Binary, Scalar};
 use crate::mesh_file::polygons::{Coordinate, Points};
-use crate::mesh_file::{Place, Reading};
+use crate::mesh_file::{FilePosition, Reading};
 use crate::number::{Compact, Number};
 
 pub(super) struct Accessors<'a> {
@@ -25,7 +25,7 @@ pub(super) struct Accessors<'a> {
     reading: &'a Reading<'a>,
 }
 
-fn scalar(component_type: u32, place: Place) -> Result<Scalar> {
+fn scalar(component_type: u32, place: FilePosition) -> Result<Scalar> {
     Ok(match component_type {
         5120 => Scalar::Signed(1),
         5121 => Scalar::Unsigned(1),
@@ -94,7 +94,12 @@ impl<'a> Accessors<'a> {
     }
 
     /// An accessor's elements side by side, with its sparse ones in their places.
-    fn elements(&mut self, index: usize, shape: &str, width: usize) -> Result<(Vec<u8>, Scalar, Place)> {
+    fn elements(
+        &mut self,
+        index: usize,
+        shape: &str,
+        width: usize,
+    ) -> Result<(Vec<u8>, Scalar, FilePosition)> {
         let (accessor, place) = item(&self.document.accessors, &"accessor", index)?;
         if accessor.shape != shape {
             return Err(place.refuse(format_args!("it must be of type {shape}; export the file again")));

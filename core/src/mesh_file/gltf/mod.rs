@@ -13,7 +13,7 @@ use self::document::Document;
 use super::binary::{Binary, Scalar};
 use super::polygons::{Polygons, in_strip};
 use super::scene::{Node, assemble, placement};
-use super::{Place, Reading};
+use super::{FilePosition, Reading};
 use crate::encoding::without_byte_order_mark;
 use crate::error::{Error, Result, excerpt};
 use crate::geometry::mesh::indexed::IndexedMesh;
@@ -25,8 +25,8 @@ use crate::number::Number;
 const HARMLESS: [&str; 7] =
     ["_materials_", "_texture_", "_lights_", "_technique", "_animation_", "_xmp", "KHR_mesh_quantization"];
 
-fn item<'a, T>(list: &'a [T], kind: &'static &'static str, index: usize) -> Result<(&'a T, Place)> {
-    let place = Place::Item(kind, index.min(u32::MAX as usize) as u32);
+fn item<'a, T>(list: &'a [T], kind: &'static &'static str, index: usize) -> Result<(&'a T, FilePosition)> {
+    let place = FilePosition::Item(kind, index.min(u32::MAX as usize) as u32);
     list.get(index)
         .map(|item| (item, place))
         .ok_or_else(|| place.refuse("it is used, but is not there; export the file again"))
@@ -44,7 +44,7 @@ fn chunks(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     const WORD: Scalar = Scalar::Unsigned(4);
     let mut data = Binary::new(file, 4, false);
     if data.count(WORD, "a version")? != 2 {
-        return Err(Place::Byte(4).refuse("only version 2 of GLB can be read; export the model again"));
+        return Err(FilePosition::Byte(4).refuse("only version 2 of GLB can be read; export the model again"));
     }
     let (length, mut found) = (data.count(WORD, "its length")? as usize, [None; 2]);
     while data.offset() + 8 <= length.min(file.len()) {
@@ -56,7 +56,7 @@ fn chunks(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
             .filter(|(name, _)| kind == **name)
             .for_each(|(_, slot)| _ = slot.get_or_insert(chunk));
     }
-    let json = found[0].ok_or_else(|| data.place().ends_early("its JSON"))?;
+    let json = found[0].ok_or_else(|| data.position().ends_early("its JSON"))?;
     Ok((&json[..json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)], found[1]))
 }
 
@@ -68,7 +68,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Mesh> {
     )?;
     let document: Document = serde_json::from_str(&String::from_utf8_lossy(&without_byte_order_mark(json)))
         .map_err(|error| {
-        Place::Line(error.line()).refuse(format_args!(
+        FilePosition::Line(error.line()).refuse(format_args!(
             "this is not glTF 2 ({}); export the model again",
             excerpt(&error.to_string())
         ))
@@ -140,7 +140,7 @@ fn roots(document: &Document) -> Result<Vec<usize>> {
 
 fn read_mesh(
     mesh: &document::Mesh,
-    place: Place,
+    place: FilePosition,
     accessors: &mut Accessors,
     reading: &Reading,
 ) -> Result<IndexedMesh> {
@@ -196,7 +196,7 @@ fn read_mesh(
 }
 
 /// A node's map: its matrix, or its scale, then its rotation, then its translation.
-fn transform(node: &document::Node, place: Place) -> Result<Option<Transform>> {
+fn transform(node: &document::Node, place: FilePosition) -> Result<Option<Transform>> {
     // The shortest decimal that gives the same double is, in practice, what was written.
     let written = |float: f64| format!("{float:e}").parse::<Number>().unwrap_or(Number::ZERO);
     if let Some(matrix) = &node.matrix {

@@ -1,7 +1,7 @@
 //! Floats with a proven error, which settle most signs without exact arithmetic.
 
-mod rough;
-mod worst;
+mod approx;
+mod static_bound;
 
-pub(crate) use rough::Rough;
-pub(crate) use worst::Worst;
+pub(crate) use approx::Approx;
+pub(crate) use static_bound::StaticBound;

@@ -116,11 +116,11 @@ fn as_decimal(mut odd: i64, twos: i16) -> Option<(i64, i32)> {
 
 /// The number as a float with any exponent, if it is held as a short integer times a power of two.
 fn as_float(number: &Number) -> Option<Compact> {
-    let (above, below) = number.fraction();
-    let (raised, lowered) = (above.trailing_zeros()?, below.trailing_zeros()?);
-    let odd = i64::try_from(above >> raised).ok().filter(|odd| odd.unsigned_abs() >> 53 == 0)?;
+    let (numerator, denominator) = number.fraction();
+    let (raised, lowered) = (numerator.trailing_zeros()?, denominator.trailing_zeros()?);
+    let odd = i64::try_from(numerator >> raised).ok().filter(|odd| odd.unsigned_abs() >> 53 == 0)?;
     let exponent = i16::try_from(raised as i64 - lowered as i64).ok()?;
-    (below >> lowered).is_one().then_some(Compact::Binary { odd, exponent })
+    (denominator >> lowered).is_one().then_some(Compact::Binary { odd, exponent })
 }
 
 impl From<Number> for Compact {

@@ -17,9 +17,9 @@ pub(crate) struct Grid {
 impl Grid {
     /// For each width, a grid that holds most of `values`. The floats here only choose it; [`Self::steps`] is exact.
     pub(crate) fn fit_each<const N: usize>(values: &PackedNumbers, widths: [u32; N]) -> [Self; N] {
-        let ((base, finest_in_use), reach) = (values.finest_place(), values.usual_reach());
+        let ((base, finest_in_use), magnitude) = (values.finest_place(), values.typical_magnitude());
         widths.map(|bits| {
-            let finest = ((reach.log2() - f64::from(bits)) / f64::from(base).log2()).ceil() as i32;
+            let finest = ((magnitude.log2() - f64::from(bits)) / f64::from(base).log2()).ceil() as i32;
             let exponent = finest_in_use.max(finest.min(0));
             let powers: Vec<i128> = (0..).map_while(|n| i128::from(base).checked_pow(n)).collect();
             let multiplier =

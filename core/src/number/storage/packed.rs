@@ -152,7 +152,7 @@ impl PackedNumbers {
     }
 
     /// A size that all but a few stray numbers stay within, judged from a sample.
-    pub(crate) fn usual_reach(&self) -> f64 {
+    pub(crate) fn typical_magnitude(&self) -> f64 {
         // A stride of 3k + 1 meets every axis of a list of points.
         let sample = (0..self.len()).step_by(self.len() / 1500 * 3 + 1);
         let mut sizes: Vec<f64> = sample.map(|index| self.approximate(index).abs()).collect();

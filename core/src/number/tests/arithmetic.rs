@@ -32,7 +32,7 @@ fn wide_integers_agree_with_long_ones() {
         let ours = left.widen::<8>().times(&right.widen());
         let plain = BigRational::from((BigInt::from(a) * b - c) * (BigInt::from(c) * d + a));
         assert_eq!((ours.exact(), ours.signum()), (plain.clone().into(), plain.cmp(&Zero::zero())));
-        assert_encloses(ours.rough(), &plain);
+        assert_encloses(ours.approx(), &plain);
     }
 }
 
@@ -44,7 +44,7 @@ fn numbers_keep_their_value_over_one_denominator() {
         let ([integers], denominator) = over_one_denominator([&numbers]);
         assert!(denominator > Integer::ZERO);
         assert_eq!(integers.each_ref().map(|integer| Number::quotient(integer, &denominator)), numbers);
-        assert_encloses(integers[0].rough(), &(&integers[0].exact()).into());
+        assert_encloses(integers[0].approx(), &(&integers[0].exact()).into());
     }
 }
 
@@ -53,13 +53,14 @@ fn a_common_denominator_keeps_values_at_the_edge_of_machine_integers() {
     let mut rng = Rng::with_seed(11);
     for _ in 0..5000 {
         let row = [(); 3].map(|()| {
-            let above = i128::from(rng.i64(..) >> rng.u8(..64)) << rng.u8(..2);
+            let numerator = i128::from(rng.i64(..) >> rng.u8(..64)) << rng.u8(..2);
             let odd = rng.choice([1, 1, 3, 15625, 5_i128.pow(14), 3_i128.pow(40)]).unwrap();
-            Number::quotient(&above.into(), &(Integer::from(odd) << rng.usize(..90)))
+            Number::quotient(&numerator.into(), &(Integer::from(odd) << rng.usize(..90)))
         });
-        let ([integers], below) = over_one_denominator([&row]);
+        let ([integers], denominator) = over_one_denominator([&row]);
         let plain = |integer: &Integer| integer.to_string().parse::<BigInt>().unwrap();
-        let values = integers.each_ref().map(|above| BigRational::new(plain(above), plain(&below)));
+        let values =
+            integers.each_ref().map(|numerator| BigRational::new(plain(numerator), plain(&denominator)));
         assert_eq!(values, row.each_ref().map(BigRational::from));
     }
 }

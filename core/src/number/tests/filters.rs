@@ -3,17 +3,17 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::{assert_encloses, awkward, number};
-use crate::number::{Number, Ring, Rough, Worst};
+use crate::number::{Approx, Number, Ring, StaticBound};
 
 #[test]
-fn rough_numbers_enclose_the_exact_ones() {
+fn approx_numbers_enclose_the_exact_ones() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..1500 {
         let mut values = vec![];
         for _ in 0..2 {
             let (ours, plain) = awkward(&mut rng);
             let near = &plain + &plain / BigInt::from(1_u64 << rng.u8(45..60));
-            values.extend([(Rough::from(&ours), plain), (Rough::from(&Number::from(near.clone())), near)]);
+            values.extend([(Approx::from(&ours), plain), (Approx::from(&Number::from(near.clone())), near)]);
         }
         for _ in 0..5 {
             let ((a, x), (b, y)) = (&values[rng.usize(..values.len())], &values[rng.usize(..values.len())]);
@@ -23,13 +23,13 @@ fn rough_numbers_enclose_the_exact_ones() {
                 _ => (a.times(b), x * y),
             });
         }
-        values.iter().for_each(|(rough, exact)| assert_encloses(*rough, exact));
+        values.iter().for_each(|(approx, exact)| assert_encloses(*approx, exact));
     }
 }
 
 #[test]
-fn rough_numbers_settle_ordinary_signs() {
-    let [a, b] = ["0.3", "0.299999999999"].map(|text| Rough::from(&number(text)));
+fn approx_numbers_settle_ordinary_signs() {
+    let [a, b] = ["0.3", "0.299999999999"].map(|text| Approx::from(&number(text)));
     assert!(a.times(&a).minus(&b.times(&b)).certainly_positive());
 }
 
@@ -45,8 +45,8 @@ fn a_margin_found_beforehand_never_certifies_a_wrong_sign() {
         let exact = [number("0.6") + off_by, number("0.7"), number("0.3"), number("1.4"), Number::ZERO]
             .map(|x| x * &unit + &far);
         let near = exact.each_ref().map(Number::approximate);
-        let reach = near.iter().fold(0.0, |most, x| x.abs().max(most));
-        if formula(near).abs() > formula([Worst::up_to(reach); 5]).margin() {
+        let magnitude = near.iter().fold(0.0, |most, x| x.abs().max(most));
+        if formula(near).abs() > formula([StaticBound::up_to(magnitude); 5]).margin() {
             assert_eq!(formula(near).total_cmp(&0.0), formula(exact).sign());
             certified += 1;
         }
@@ -73,8 +73,8 @@ fn one_margin_covers_two_formulas_whose_results_are_known_to_be_small() {
         let near = exact.each_ref().map(|point| point.each_ref().map(Number::approximate));
         let most = |values: &[f64]| values.iter().fold(0.0, |most, x| x.abs().max(most));
         let images = near.each_ref().map(offsets);
-        let worst = Worst::of_both(
-            offsets(&[Worst::up_to(most(near.as_flattened())); 3]),
+        let worst = StaticBound::of_both(
+            offsets(&[StaticBound::up_to(most(near.as_flattened())); 3]),
             most(images.as_flattened()),
         );
         if area(&images[0], &images[1]).abs() > area(&[worst; 2], &[worst; 2]).margin() {
@@ -89,14 +89,14 @@ fn one_margin_covers_two_formulas_whose_results_are_known_to_be_small() {
 }
 
 #[test]
-fn rough_quotients_roots_and_decimals_agree_with_exact_ones() {
+fn approx_quotients_roots_and_decimals_agree_with_exact_ones() {
     let (mut rng, mut rounded) = (Rng::with_seed(11), 0);
     for _ in 0..3000 {
         let ((a, x), (b, y)) = (awkward(&mut rng), awkward(&mut rng));
         if !y.is_zero() {
-            assert_encloses(Rough::from(&a).over(Rough::from(&b)), &(&x / &y));
+            assert_encloses(Approx::from(&a).over(Approx::from(&b)), &(&x / &y));
         }
-        assert_encloses(Rough::from(&(&a * &a)).sqrt(), &x.abs());
+        assert_encloses(Approx::from(&(&a * &a)).sqrt(), &x.abs());
 
         // At a tie or a power of ten, or a hair from one.
         let count = rng.u32(1..17);
@@ -105,7 +105,7 @@ fn rough_quotients_roots_and_decimals_agree_with_exact_ones() {
         let hair = Number::scaled(rng.i128(-1..=1), 3, -rng.i32(0..40));
         let value = (Number::integer(digits) + hair)
             * Number::scaled(rng.choice([1, -1]).unwrap(), 10, rng.i32(-30..9));
-        if let Some(quick) = Rough::from(&value).certain_decimal(count as u8) {
+        if let Some(quick) = Approx::from(&value).certain_decimal(count as u8) {
             let half_place = Number::scaled(5, 10, value.decimal_exponent().unwrap() - count as i32);
             assert!((number(&quick) - &value).abs() < half_place, "{value} to {count}");
             assert_eq!(number(&quick).to_decimal(99), quick);

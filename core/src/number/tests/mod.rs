@@ -11,7 +11,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::Zero;
 
-use crate::number::{Compact, Number, PackedNumbers, Rough};
+use crate::number::{Approx, Compact, Number, PackedNumbers};
 
 fn number(text: &str) -> Number {
     text.parse().unwrap()
@@ -31,17 +31,17 @@ fn awkward_integer(rng: &mut Rng) -> BigInt {
 }
 
 fn awkward(rng: &mut Rng) -> (Number, BigRational) {
-    let (above, below) = (awkward_integer(rng), awkward_integer(rng));
-    let below = if below.is_zero() || rng.u8(..4) == 0 { 1.into() } else { below };
-    (Number::ratio(above.clone(), below.clone()), BigRational::new(above, below))
+    let (numerator, denominator) = (awkward_integer(rng), awkward_integer(rng));
+    let denominator = if denominator.is_zero() || rng.u8(..4) == 0 { 1.into() } else { denominator };
+    (Number::ratio(numerator.clone(), denominator.clone()), BigRational::new(numerator, denominator))
 }
 
-fn assert_encloses(rough: Rough, exact: &BigRational) {
+fn assert_encloses(approx: Approx, exact: &BigRational) {
     let bound = |float: f64| BigRational::from_float(float);
-    assert!(bound(rough.lower()).is_none_or(|lower| lower <= *exact), "{rough:?} is above {exact}");
-    assert!(bound(rough.upper()).is_none_or(|upper| upper >= *exact), "{rough:?} is below {exact}");
+    assert!(bound(approx.lower()).is_none_or(|lower| lower <= *exact), "{rough:?} is above {exact}");
+    assert!(bound(approx.upper()).is_none_or(|upper| upper >= *exact), "{rough:?} is below {exact}");
     assert!(
-        rough.certain_sign().is_none_or(|sign| sign == exact.cmp(&Zero::zero())),
+        approx.certain_sign().is_none_or(|sign| sign == exact.cmp(&Zero::zero())),
         "{rough:?} for {exact}"
     );
 }
@@ -53,6 +53,6 @@ fn assert_packs(numbers: &[Compact]) {
             packed.exact(index) == number.exact() && packed.get(index).identity() == number.identity(),
             "{number:?}"
         );
-        assert_encloses(Rough::near(packed.approximate(index)), &(&number.exact()).into());
+        assert_encloses(Approx::near(packed.approximate(index)), &(&number.exact()).into());
     }
 }

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::service::app::App;
 use crate::service::failure::{Code, Failure};
 use crate::service::gzip;
-use crate::service::http::{Head, Place, Step};
+use crate::service::http::{Endpoint, Head, Step};
 
 /// What payload formats 1.0 and 2.0 say of a request.
 #[derive(Deserialize)]
@@ -102,7 +102,7 @@ impl HttpEvent {
             method,
             path: if is_stage_root { "/".into() } else { path },
             headers,
-            place: Place::Lambda,
+            endpoint: Endpoint::Lambda,
         };
         Some(Self {
             format,

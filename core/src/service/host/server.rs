@@ -24,7 +24,7 @@ use crate::service::budget::{Budget, Share};
 use crate::service::cancellation::Cancellation;
 use crate::service::failure::{Code, Failure};
 use crate::service::gzip;
-use crate::service::http::{Exchange, Head, Place, Step};
+use crate::service::http::{Endpoint, Exchange, Head, Step};
 
 const MOST_CALLS: usize = 64;
 const MOST_CONNECTIONS: u32 = 512;
@@ -43,7 +43,7 @@ const LONGEST_UPLOAD: Duration = Duration::from_secs(30);
 
 struct Server {
     app: &'static App,
-    place: Place,
+    endpoint: Endpoint,
     calls: Semaphore,
     connections: Semaphore,
     bytes: Budget,
@@ -71,7 +71,11 @@ pub(super) async fn run(app: &'static App, listen: Option<String>) -> Result<(),
     let largest = app.settings.max_request_bytes.max(app.settings.max_result_bytes);
     let server: &Server = Box::leak(Box::new(Server {
         app,
-        place: if address.ip().to_canonical().is_loopback() { Place::Loopback } else { Place::Network },
+        endpoint: if address.ip().to_canonical().is_loopback() {
+            Endpoint::Loopback
+        } else {
+            Endpoint::Network
+        },
         calls: Semaphore::new(MOST_CALLS),
         connections: Semaphore::new(MOST_CONNECTIONS as usize),
         bytes: Budget::new(BYTES_IN_FLIGHT.max(largest.saturating_mul(4))),
@@ -169,7 +173,7 @@ impl Server {
             method: parts.method,
             path: parts.uri.path().into(),
             headers: parts.headers,
-            place: self.place,
+            endpoint: self.endpoint,
         };
         let response = match self.app.receive(head) {
             Step::Done(response) => response,

@@ -124,7 +124,7 @@ fn flaws(
         let exact = || integral(cell.map(|vertex| elements.vertices.point(vertex)).each_ref());
         *flaw = match filtered!(
             deadline,
-            cell.map(|vertex| elements.vertices.rough(vertex)),
+            cell.map(|vertex| elements.vertices.approx_point(vertex)),
             exact(),
             |[a, b, c, d]| orient3d(&a, &b, &c, &d).known_sign()
         )? {

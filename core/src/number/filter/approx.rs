@@ -1,6 +1,6 @@
 //! Floats that carry a bound on their own error.
 //!
-//! A [`Rough`] stands for an exact number within `error` of `value`. Each operation adds to the bound
+//! A [`Approx`] stands for an exact number within `error` of `value`. Each operation adds to the bound
 //! what its operands' errors can contribute, `EPSILON * |value|` for its own rounding (twice what IEEE 754
 //! allows), and `UNDERFLOW` where a product could vanish. The bounds are computed in floats as well, and so
 //! can fall short by a factor of `1 + 2^-50` for each operation. That stays below 1.01 for any formula of
@@ -22,12 +22,12 @@ const UNDERFLOW: f64 = 1e-150;
 const LARGEST_BOUND: f64 = 1e150;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Rough {
+pub(crate) struct Approx {
     pub(super) value: f64,
     pub(super) error: f64,
 }
 
-impl Rough {
+impl Approx {
     pub(in crate::number) const EXACTLY_ONE: Self = Self { value: 1.0, error: 0.0 };
 
     /// From the result of an `approximate` method.
@@ -43,7 +43,7 @@ impl Rough {
 
     /// How far the exact number can be from [`Self::value`].
     #[inline(always)]
-    pub(crate) fn doubt(self) -> f64 {
+    pub(crate) fn error_bound(self) -> f64 {
         2.0 * self.error
     }
 
@@ -104,7 +104,7 @@ impl Rough {
     }
 }
 
-impl Ring for Rough {
+impl Ring for Approx {
     const ZERO: Self = Self { value: 0.0, error: 0.0 };
 
     #[inline]
@@ -126,7 +126,7 @@ impl Ring for Rough {
     }
 }
 
-impl From<&Number> for Rough {
+impl From<&Number> for Approx {
     fn from(number: &Number) -> Self {
         Self::near(number.approximate())
     }
@@ -139,11 +139,12 @@ impl Number {
             Repr::Short(short) => return to_float(short.numerator) / to_float(short.denominator.get()),
             Repr::Long(long) => long,
         };
-        let ((above, raised), (below, lowered)) = (leading_bits(long.numer()), leading_bits(long.denom()));
+        let ((numerator, raised), (denominator, lowered)) =
+            (leading_bits(long.numer()), leading_bits(long.denom()));
         // The quotient lies within 2^±64, so these powers of two scale it without rounding.
         let size = match raised - lowered {
             ..-900 => 0.0,
-            power @ -900..=900 => above / below * f64::from_bits(((1023 + power) as u64) << 52),
+            power @ -900..=900 => numerator / denominator * f64::from_bits(((1023 + power) as u64) << 52),
             _ => f64::INFINITY,
         };
         if long.numer().is_negative() { -size } else { size }

@@ -1,4 +1,4 @@
-//! The tree for the distance from a point: snug boxes, four to a node and side by side.
+//! The tree for the distance from a point: oriented boxes, four to a node and side by side.
 //!
 //! A search mostly waits, for memory and for the bound that tells it where to go next. Wide nodes halve those waits.
 
@@ -13,7 +13,7 @@ use crate::error::Result;
 const WIDTH: usize = 4;
 
 #[derive(Debug)]
-pub(crate) struct NearestFirst {
+pub(crate) struct WideTree {
     nodes: Vec<Node>,
     items: Vec<u32>,
 }
@@ -34,7 +34,7 @@ struct Child {
     count: u32,
 }
 
-impl NearestFirst {
+impl WideTree {
     /// `boxes` has one for each node of `bvh`.
     pub(crate) fn new(bvh: &Bvh, boxes: &[OrientedBox]) -> Self {
         let mut tree = Self {
@@ -79,7 +79,7 @@ impl NearestFirst {
     #[inline]
     pub(crate) fn search(
         &self,
-        mut horizon: f64,
+        mut upper_bound: f64,
         (around, scale): (Aabb, f64),
         mut visit: impl FnMut(usize, f64) -> Result<f64>,
     ) -> Result<f64> {
@@ -90,13 +90,13 @@ impl NearestFirst {
             let (start, mut nearest) = (next.start as usize, u64::MAX);
             if next.count > 0 {
                 for &item in &self.items[start..start + next.count as usize] {
-                    horizon = visit(item as usize, horizon)?;
+                    upper_bound = visit(item as usize, upper_bound)?;
                 }
             } else if let Some(node) = self.nodes.get(start) {
                 for (lane, (gap, child)) in
                     node.gaps(&around, scale).into_iter().zip(node.children).enumerate()
                 {
-                    if gap <= horizon && child.start | child.count != 0 {
+                    if gap <= upper_bound && child.start | child.count != 0 {
                         let key = gap.to_bits() & !PLACE | (start * WIDTH + lane) as u64;
                         if nearest != u64::MAX {
                             waiting.push(Reverse(key.max(nearest)));
@@ -112,8 +112,8 @@ impl NearestFirst {
                     .filter(|top| top.0 < nearest)
                     .map_or(nearest, |mut top| std::mem::replace(&mut top.0, nearest)),
             };
-            if key == u64::MAX || f64::from_bits(key & !PLACE) > horizon {
-                return Ok(horizon);
+            if key == u64::MAX || f64::from_bits(key & !PLACE) > upper_bound {
+                return Ok(upper_bound);
             }
             let place = (key & PLACE) as usize;
             next = self.nodes[place / WIDTH].children[place % WIDTH];

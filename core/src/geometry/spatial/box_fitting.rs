@@ -1,4 +1,4 @@
-//! Boxes for distances. An upright box stands off a tilted patch by about its size, so from afar hundreds of them are
+//! Boxes for distances. An axis-aligned box stands off a tilted patch by about its size, so from afar hundreds of them are
 //! as near as the nearest face. A box along the patch stands off by about the square of that.
 
 use super::aabb::Aabb;
@@ -10,12 +10,12 @@ use crate::geometry::vector::{add, cross, dot, longest_axis, normal, scaled};
 
 impl Bvh {
     /// A box for each node of a tree over triangles. It is tilted wherever that makes it much the smaller.
-    pub(crate) fn snug_boxes(
+    pub(crate) fn fitted_boxes(
         &self,
         corners: impl Fn(usize) -> [[f64; 3]; 3],
         deadline: Deadline,
     ) -> Result<Vec<OrientedBox>> {
-        let mut boxes: Vec<_> = self.nodes.iter().map(|node| OrientedBox::upright(node.aabb)).collect();
+        let mut boxes: Vec<_> = self.nodes.iter().map(|node| OrientedBox::axis_aligned(node.aabb)).collect();
         // Children come after their parent, so the last two normals here are its children's.
         let (mut normals, mut points) = (Vec::new(), Vec::new());
         for (index, Node { aabb, to_second, items, oriented }) in self.nodes.iter().enumerate().rev() {
@@ -41,7 +41,7 @@ impl Bvh {
             let best = best.min_by(|a, b| bulk(&a.bounds).total_cmp(&bulk(&b.bounds)));
             // Under an endless box the vertices above mean nothing.
             if let Some(best) =
-                best.filter(|it| bulk(&it.bounds) < 0.8 * bulk(aabb) && aabb.reach().is_finite())
+                best.filter(|it| bulk(&it.bounds) < 0.8 * bulk(aabb) && aabb.magnitude().is_finite())
             {
                 boxes[index] = best;
             }

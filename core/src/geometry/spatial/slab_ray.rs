@@ -5,14 +5,14 @@ use std::array::from_fn;
 use super::aabb::Aabb;
 use super::bvh::Volume;
 use crate::geometry::shape::ray::Ray;
-use crate::geometry::vector::{Point, add, rough, scaled};
-use crate::number::{Number, Rough};
+use crate::geometry::vector::{Point, add, approx, scaled};
+use crate::number::{Approx, Number};
 
 /// On each axis the ray is within a box for t between two quotients `(bound - origin) / direction`. Taking
 /// the origin from the side that widens this range leaves six roundings in each quotient: three in the
 /// direction, and one each in its inverse, the difference and the product. `SHRINK` covers them several times
 /// over, and `UNDERFLOW` covers a product that vanishes. No finite factor passes `2e150`, so none overflows.
-pub(crate) struct Beam {
+pub(crate) struct SlabRay {
     /// For each axis, the origin to measure the near side from, and the far side.
     origins: [[f64; 2]; 3],
     /// Infinite where the direction is exactly zero, and NaN where floats cannot hold it well.
@@ -26,16 +26,16 @@ pub(crate) struct Beam {
 const SHRINK: f64 = 1.0 - 16.0 * f64::EPSILON;
 const UNDERFLOW: f64 = 1e-300;
 
-impl Beam {
+impl SlabRay {
     pub(crate) fn along(ray: &Ray) -> Self {
         // Only a ray that passes beside a box, parallel to it, can enter after f64::MAX.
-        let t_max = ray.t_max.as_ref().map_or(f64::MAX, |t| Rough::from(t).upper().min(f64::MAX));
-        let t_min = Rough::from(&ray.t_min).lower().max(0.0);
-        Self { t_min, t_max, ..Self::endless(rough(&ray.origin), &ray.direction) }
+        let t_max = ray.t_max.as_ref().map_or(f64::MAX, |t| Approx::from(t).upper().min(f64::MAX));
+        let t_min = Approx::from(&ray.t_min).lower().max(0.0);
+        Self { t_min, t_max, ..Self::endless(approx(&ray.origin), &ray.direction) }
     }
 
     /// For every t from 0.
-    pub(crate) fn endless(origin: [Rough; 3], direction: &Point) -> Self {
+    pub(crate) fn endless(origin: [Approx; 3], direction: &Point) -> Self {
         let inverse = |component: &Number| match component.approximate() {
             _ if component.is_zero() => f64::INFINITY,
             near if (1e-130..=1e130).contains(&near.abs()) => 1.0 / near,
@@ -65,14 +65,14 @@ impl Beam {
         is_entered.then_some(start)
     }
 
-    /// Tests the oriented box against the stretch that lies in the upright one.
+    /// Tests the oriented box against the stretch that lies in the axis-aligned one.
     #[inline(never)]
     fn may_cross(&self, volume: Volume, stretch: [f64; 2]) -> bool {
         let origin = self.origins.map(|[near, _]| near);
         let direction = self.inverses.map(|inverse| 1.0 / inverse);
-        let doubt =
-            super::reach(&self.origins.map(|[near, far]| near - far)) + super::SLACK * super::reach(&origin);
+        let radius = super::l1_norm(&self.origins.map(|[near, far]| near - far))
+            + super::SLACK * super::l1_norm(&origin);
         let ends = stretch.map(|t| add(&origin, &scaled(&direction, &t)));
-        volume.oriented.is_none_or(|oriented| oriented.may_meet_segment(ends, doubt))
+        volume.oriented.is_none_or(|oriented| oriented.may_meet_segment(ends, radius))
     }
 }

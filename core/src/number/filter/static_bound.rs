@@ -1,9 +1,9 @@
 //! Static filters: one margin for a formula, found before any of its inputs are seen.
 
-use super::rough::Rough;
+use super::approx::Approx;
 use crate::number::Ring;
 
-/// Bounds the size and the error of a [`Rough`] for all inputs up to some size, as both only grow with those of the
+/// Bounds the size and the error of a [`Approx`] for all inputs up to some size, as both only grow with those of the
 /// operands. A loop can then run a formula in plain floats, and compare with one margin that was found beforehand.
 ///
 /// Rounding keeps order, so each plain float in that run is no larger than the size that was found for it here. If
@@ -11,17 +11,17 @@ use crate::number::Ring;
 /// multiple of it. Later steps keep an infinite error infinite or make it NaN. No float compares as beyond such a
 /// margin, so an overflow certifies nothing.
 #[derive(Clone, Copy)]
-pub(crate) struct Worst(Rough);
+pub(crate) struct StaticBound(Approx);
 
-impl Worst {
+impl StaticBound {
     /// For results of `approximate` that are no larger than this one.
     pub(crate) fn up_to(near: f64) -> Self {
-        Self(Rough::near(near.abs()))
+        Self(Approx::near(near.abs()))
     }
 
     /// Covers the results of two formulas, once these are known to be no larger than `size`.
     pub(crate) fn of_both([a, b]: [Self; 2], size: f64) -> Self {
-        Self(Rough { value: size, error: a.0.error + b.0.error })
+        Self(Approx { value: size, error: a.0.error + b.0.error })
     }
 
     /// A plain float beyond this has the exact number's sign.
@@ -30,8 +30,8 @@ impl Worst {
     }
 }
 
-impl Ring for Worst {
-    const ZERO: Self = Self(Rough::ZERO);
+impl Ring for StaticBound {
+    const ZERO: Self = Self(Approx::ZERO);
 
     fn plus(&self, other: &Self) -> Self {
         Self(self.0.plus(&other.0))

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use crate::error::Error;
 
 #[derive(Clone, Copy)]
-pub(super) enum Place {
+pub(super) enum FilePosition {
     Line(usize),
     Byte(usize),
     /// A numbered thing, like an accessor.
@@ -13,7 +13,7 @@ pub(super) enum Place {
     Item(&'static &'static str, u32),
 }
 
-impl Place {
+impl FilePosition {
     #[cold]
     pub(super) fn refuse(self, problem: impl Display) -> Error {
         Error::invalid("", format_args!("{self}: {problem}"))
@@ -30,7 +30,7 @@ impl Place {
     }
 }
 
-impl Display for Place {
+impl Display for FilePosition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Line(line) => write!(f, "line {line}"),
