@@ -18,6 +18,8 @@ pub enum ErrorKind {
     TimeLimit,
     /// A file, or the work on a mesh, would take more memory than is allowed.
     TooLarge,
+    /// The call's [`Cancellation`](crate::Cancellation) was set.
+    Cancelled,
 }
 
 /// A refusal. Its text says what is wrong and how to put it right.

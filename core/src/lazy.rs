@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
 use std::time::Duration;
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 
 #[derive(Debug)]
@@ -25,11 +25,11 @@ impl<T> Lazy<T> {
 
     /// A failure, such as one caller's time running out, leaves the value for the next to build.
     #[inline]
-    pub(crate) fn get_or_build(&self, deadline: Deadline, build: impl FnOnce() -> Result<T>) -> Result<&T> {
+    pub(crate) fn get_or_build(&self, context: Context, build: impl FnOnce() -> Result<T>) -> Result<&T> {
         if let Some(value) = self.value.get() {
             return Ok(value);
         }
-        let _turn = lock_by(&self.builder, deadline)?;
+        let _turn = lock_by(&self.builder, context)?;
         match self.value.get() {
             Some(value) => Ok(value),
             None => build().map(|value| self.value.get_or_init(|| value)),
@@ -43,12 +43,12 @@ pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// [`lock()`], but not past the deadline.
-pub(crate) fn lock_by<T>(lock: &Mutex<T>, deadline: Deadline) -> Result<MutexGuard<'_, T>> {
+pub(crate) fn lock_by<'a, T>(lock: &'a Mutex<T>, context: Context) -> Result<MutexGuard<'a, T>> {
     loop {
         match lock.try_lock() {
             Ok(guard) => return Ok(guard),
             Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
-            Err(TryLockError::WouldBlock) => deadline.check()?,
+            Err(TryLockError::WouldBlock) => context.check()?,
         }
         std::thread::sleep(Duration::from_micros(500));
     }

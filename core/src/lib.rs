@@ -35,6 +35,9 @@
 
 #![warn(missing_docs)]
 
+mod cancellation;
+mod context;
+mod cpus;
 mod deadline;
 mod encoding;
 mod error;
@@ -44,14 +47,14 @@ mod lazy;
 mod mesh_file;
 mod number;
 mod parallel;
+mod sort;
 
-#[cfg(feature = "service")]
-#[doc(hidden)]
-pub mod fields;
 #[cfg(feature = "service")]
 #[doc(hidden)]
 pub mod service;
 
+pub use cancellation::Cancellation;
+pub use context::Context;
 pub use deadline::Deadline;
 pub use error::{Error, ErrorKind};
 pub use geometry::*;

@@ -6,47 +6,20 @@
 use std::convert::Infallible;
 use std::ops::Range;
 use std::panic::resume_unwind;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicIsize, AtomicUsize};
-use std::sync::{LazyLock, Mutex};
 use std::thread;
 
+use crate::context::Context;
+use crate::cpus::Reservation;
 use crate::lazy::lock;
 
 /// The fewest triangles for which a pass takes much longer than starting a thread.
 pub(crate) const WORTH_A_THREAD: usize = 20_000;
 
-/// It is below 0 for a while if a thread stops waiting when its CPU is on loan.
-static IDLE_CPUS: LazyLock<AtomicIsize> = LazyLock::new(|| {
-    AtomicIsize::new(thread::available_parallelism().map_or(0, |cpus| cpus.get() as isize - 1))
-});
-
-/// A change to [`IDLE_CPUS`] that is undone when this is dropped.
-struct Loan(isize);
-
-impl Loan {
-    fn taken() -> Option<Self> {
-        IDLE_CPUS.fetch_update(Relaxed, Relaxed, |idle| (idle > 0).then(|| idle - 1)).ok().map(|_| Self(-1))
-    }
-
-    fn given() -> Self {
-        IDLE_CPUS.fetch_add(1, Relaxed);
-        Self(1)
-    }
-}
-
-impl Drop for Loan {
-    fn drop(&mut self) {
-        IDLE_CPUS.fetch_sub(self.0, Relaxed);
-    }
-}
-
-pub(crate) fn has_idle_cpu() -> bool {
-    IDLE_CPUS.load(Relaxed) > 0
-}
-
 /// Calls `turn` up to `count` times, until it returns false. A CPU that falls idle meanwhile joins in.
-fn take_turns(count: usize, turn: &(dyn Fn() -> bool + Sync)) {
+fn take_turns(Context { cpus, .. }: Context, count: usize, turn: &(dyn Fn() -> bool + Sync)) {
     let left = AtomicUsize::new(count);
     let claim = || left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok();
     let take = || {
@@ -54,36 +27,39 @@ fn take_turns(count: usize, turn: &(dyn Fn() -> bool + Sync)) {
             left.store(0, Relaxed);
         }
     };
-    let help = |_until_done: Loan| {
+    let help = |cpu: Reservation| {
+        let _until_done = cpu.occupy();
         while claim() {
             take();
         }
     };
-    thread::scope(|scope| {
-        let mut helpers = Vec::new();
-        while claim() {
-            while helpers.len() < left.load(Relaxed)
-                && let Some(loan) = Loan::taken()
-                && let Ok(helper) = thread::Builder::new().spawn_scoped(scope, move || help(loan))
-            {
-                helpers.push(helper);
+    cpus.while_busy(|| {
+        thread::scope(|scope| {
+            let mut helpers = Vec::new();
+            while claim() {
+                while helpers.len() < left.load(Relaxed)
+                    && let Some(cpu) = cpus.reserve()
+                    && let Ok(helper) = thread::Builder::new().spawn_scoped(scope, move || help(cpu))
+                {
+                    helpers.push(helper);
+                }
+                take();
             }
-            take();
-        }
-        for helper in helpers {
-            let _while_waiting = Loan::given();
-            helper.join().unwrap_or_else(|panic| resume_unwind(panic));
-        }
+            for helper in helpers {
+                cpus.while_waiting(|| helper.join()).unwrap_or_else(|panic| resume_unwind(panic));
+            }
+        })
     });
 }
 
 /// Does `work` on each of `jobs`. The earliest error wins.
 pub(crate) fn map_jobs<J, T: Send, E: Send>(
+    context: Context,
     jobs: impl ExactSizeIterator<Item = J> + Send,
     work: impl Fn(J) -> Result<T, E> + Sync,
 ) -> Result<Vec<T>, E> {
     let (count, jobs, done) = (jobs.len(), Mutex::new(jobs.enumerate()), Mutex::new(Vec::new()));
-    take_turns(count, &|| {
+    take_turns(context, count, &|| {
         let Some((turn, job)) = lock(&jobs).next() else { return false };
         let outcome = work(job);
         let (is_ok, mut done) = (outcome.is_ok(), lock(&done));
@@ -96,6 +72,7 @@ pub(crate) fn map_jobs<J, T: Send, E: Send>(
 
 /// Runs both, at the same time if the job `is_large`.
 pub(crate) fn join<A: Send, B: Send>(
+    context: Context,
     is_large: bool,
     first: impl FnOnce() -> A + Send,
     second: impl FnOnce() -> B + Send,
@@ -106,13 +83,13 @@ pub(crate) fn join<A: Send, B: Send>(
     let (mut first, mut second, mut a, mut b) = (Some(first), Some(second), None, None);
     let jobs: [&mut (dyn FnMut() + Send); 2] =
         [&mut || a = first.take().map(|job| job()), &mut || b = second.take().map(|job| job())];
-    for_each(jobs.into_iter(), |job| job());
+    for_each(context, jobs.into_iter(), |job| job());
     a.zip(b).expect("both have run")
 }
 
 /// [`map_jobs`] for work that cannot fail.
-fn for_each<J>(jobs: impl ExactSizeIterator<Item = J> + Send, work: impl Fn(J) + Sync) {
-    let Ok(_) = map_jobs(jobs, |job| {
+fn for_each<J>(context: Context, jobs: impl ExactSizeIterator<Item = J> + Send, work: impl Fn(J) + Sync) {
+    let Ok(_) = map_jobs(context, jobs, |job| {
         work(job);
         Ok::<_, Infallible>(())
     });
@@ -120,28 +97,30 @@ fn for_each<J>(jobs: impl ExactSizeIterator<Item = J> + Send, work: impl Fn(J) +
 
 /// Does `work` on each run of up to `run` indices below `count`.
 pub(crate) fn map_runs<T: Send, E: Send>(
+    context: Context,
     count: usize,
     run: usize,
     work: impl Fn(Range<usize>) -> Result<T, E> + Sync,
 ) -> Result<Vec<T>, E> {
-    map_jobs((0..count).step_by(run).map(|start| start..count.min(start + run)), work)
+    map_jobs(context, (0..count).step_by(run).map(|start| start..count.min(start + run)), work)
 }
 
 /// The result of `work` for each index below `count`, in order.
 pub(crate) fn map<T: Send, E: Send>(
+    context: Context,
     count: usize,
     work: impl Fn(usize) -> Result<T, E> + Sync,
 ) -> Result<Vec<T>, E> {
     const RUN: usize = 256;
-    let runs = map_runs(count, RUN, |run| run.map(&work).collect::<Result<Vec<T>, E>>())?;
+    let runs = map_runs(context, count, RUN, |run| run.map(&work).collect::<Result<Vec<T>, E>>())?;
     let mut all = Vec::with_capacity(count);
     runs.into_iter().for_each(|run| all.extend(run));
     Ok(all)
 }
 
 /// Does short `work` on each item of a list, which it gets with its index.
-pub(crate) fn fill<T: Send>(list: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
-    for_each(list.chunks_mut(WORTH_A_THREAD).enumerate(), |(run, items)| {
+pub(crate) fn fill<T: Send>(context: Context, list: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+    for_each(context, list.chunks_mut(WORTH_A_THREAD).enumerate(), |(run, items)| {
         (run * WORTH_A_THREAD..).zip(items).for_each(|(index, item)| work(index, item));
     });
 }
@@ -153,7 +132,9 @@ mod tests {
     #[test]
     fn results_keep_their_order_and_the_earliest_error_wins_in_nested_jobs() {
         let fails_late = |at: usize| if at % 1000 == 777 { Err(at) } else { Ok(at) };
-        let (all, failed) = join(true, || map(50_000, Ok::<_, usize>), || map(50_000, fails_late));
+        let context = Context::UNLIMITED;
+        let (all, failed) =
+            join(context, true, || map(context, 50_000, Ok::<_, usize>), || map(context, 50_000, fails_late));
         assert_eq!((all, failed), (Ok((0..50_000).collect()), Err(777)));
     }
 }

@@ -1,6 +1,6 @@
 //! Many rays against many boxes, which may be turned.
 
-use exact_geometry_core::fields::{Casting, PlacedBox, RayExtras, RayOfMany, Stretch};
+use exact_geometry_core::service::fields::{Casting, PlacedBox, RayExtras, RayOfMany, Stretch};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Written};
 use exact_geometry_core::{BoxHit, BoxSet, arguments};
 use schemars::JsonSchema;
@@ -89,15 +89,15 @@ impl Tool for CastRaysAtBoxes {
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let boxes = BoxSet::new(arguments.boxes.into_iter().map(|listed| listed.0).collect(), call.deadline)?;
+        let boxes = BoxSet::new(arguments.boxes.into_iter().map(|listed| listed.0).collect(), call.context)?;
         let results = arguments.casting.cast(call, |ray| {
             if !ray.lists_hits() {
                 return Ok(RayResult {
-                    hit: boxes.is_hit(&ray.ray, ray.options, call.deadline)?,
+                    hit: boxes.is_hit(&ray.ray, ray.options, call.context)?,
                     hits: Vec::new(),
                 });
             }
-            let found = boxes.cast(&ray.ray, ray.options, call.deadline)?;
+            let found = boxes.cast(&ray.ray, ray.options, call.context)?;
             let hits = found.iter().map(|hit| call.write(&Hit::new(hit, &ray, call)));
             Ok(RayResult { hit: !found.is_empty(), hits: hits.collect::<Result<_, _>>()? })
         })?;

@@ -1,6 +1,6 @@
 //! One ray against one upright box.
 
-use exact_geometry_core::fields::RayFields;
+use exact_geometry_core::service::fields::RayFields;
 use exact_geometry_core::service::{Call, Example, Failure, Tool};
 use exact_geometry_core::{Cuboid, Point, arguments};
 use schemars::JsonSchema;

@@ -1,6 +1,6 @@
 //! A ray's way through one box, as both tools report it.
 
-use exact_geometry_core::fields::Stretch;
+use exact_geometry_core::service::fields::Stretch;
 use exact_geometry_core::service::{Call, Numeral};
 use exact_geometry_core::{BoxHit, Face, Ray};
 use schemars::JsonSchema;

@@ -1,6 +1,6 @@
 //! Many rays against a mesh, with one hit for each crossing.
 
-use exact_geometry_core::fields::{
+use exact_geometry_core::service::fields::{
     Casting, Listing, MaxListed, MeshFields, PlainHit, RayExtras, RayOfMany, RepairReport, Stretch,
 };
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Within, Written};
@@ -143,8 +143,8 @@ impl Tool for CastRaysAtMesh {
         }
         let mesh = mesh.into_mesh(call)?;
         let solid =
-            (solid == Some(true)).then(|| Solid::new(&mesh, call.deadline)).transpose().within("mesh")?;
-        let whole = Surface::new(&mesh, call.deadline)?;
+            (solid == Some(true)).then(|| Solid::new(&mesh, call.context)).transpose().within("mesh")?;
+        let whole = Surface::new(&mesh, call.context)?;
         let results = casting.cast(call, |ray| {
             let surface = whole.without_faces(ray.more.exclude_faces.as_deref().unwrap_or_default());
             let listed = |found: Vec<SurfaceHit>, inside| {
@@ -155,12 +155,12 @@ impl Tool for CastRaysAtMesh {
                 Ok(RayResult { hit: !found.is_empty(), hits: hits.collect::<Result<_, Failure>>()?, inside })
             };
             if let Some(solid) = &solid {
-                let (found, inside) = solid.cast(&ray.ray, ray.options, call.deadline)?;
+                let (found, inside) = solid.cast(&ray.ray, ray.options, call.context)?;
                 let inside = inside.iter().map(|interval| call.write(&Inside::new(interval, &ray, call)));
                 listed(found, Some(inside.collect::<Result<_, _>>()?))
             } else if !ray.lists_hits() {
                 Ok(RayResult {
-                    hit: surface.is_hit(&ray.ray, ray.options, call.deadline)?,
+                    hit: surface.is_hit(&ray.ray, ray.options, call.context)?,
                     hits: Vec::new(),
                     inside: None,
                 })
@@ -168,12 +168,12 @@ impl Tool for CastRaysAtMesh {
                 let hit = found.map(|hit| call.write(&Hit::plain(hit, &mesh, &ray))).transpose()?;
                 Ok(RayResult { hit: hit.is_some(), hits: Vec::from_iter(hit), inside: None })
             } else {
-                listed(surface.cast(&ray.ray, ray.options, call.deadline)?, None)
+                listed(surface.cast(&ray.ray, ray.options, call.context)?, None)
             }
         })?;
         Ok(Output {
             results,
-            degenerate_faces: lists.list(mesh.degenerate_faces(call.deadline)?),
+            degenerate_faces: lists.list(mesh.degenerate_faces(call.context)?),
             repairs: RepairReport::of(call)?,
         })
     }

@@ -1,6 +1,6 @@
 //! The nearest point of a mesh to each of many.
 
-use exact_geometry_core::fields::{MeshFields, RepairReport};
+use exact_geometry_core::service::fields::{MeshFields, RepairReport};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Within, Written};
 use exact_geometry_core::{Number, Solid, Surface, Vertices, arguments};
 use schemars::JsonSchema;
@@ -60,16 +60,16 @@ impl Tool for ClosestPoints {
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
         let mesh = arguments.mesh.into_mesh(call)?;
         let solid = (arguments.solid == Some(true))
-            .then(|| Solid::new(&mesh, call.deadline))
+            .then(|| Solid::new(&mesh, call.context))
             .transpose()
             .within("mesh")?;
-        let surface = Surface::new(&mesh, call.deadline)?;
+        let surface = Surface::new(&mesh, call.context)?;
         if arguments.points.iter().next().is_none() {
             // A mesh without an area is refused all the same.
-            surface.closest_point(&[0; 3].map(Number::from), call.deadline).within("mesh")?;
+            surface.closest_point(&[0; 3].map(Number::from), call.context).within("mesh")?;
         }
         let results = call.each_point(&arguments.points, |point| {
-            let nearest = surface.closest_point(&point, call.deadline).within("mesh")?;
+            let nearest = surface.closest_point(&point, call.context).within("mesh")?;
             call.write(&Nearest {
                 face_index: nearest.face,
                 part_index: mesh.part_of(nearest.face),
@@ -78,7 +78,7 @@ impl Tool for ClosestPoints {
                 distance: call.root(&nearest.squared_distance),
                 location: solid
                     .as_ref()
-                    .map(|solid| solid.locate(&point, call.deadline))
+                    .map(|solid| solid.locate(&point, call.context))
                     .transpose()?
                     .map(Into::into),
             })

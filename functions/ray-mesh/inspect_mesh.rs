@@ -1,6 +1,6 @@
 //! A mesh's size, and what is wrong with it.
 
-use exact_geometry_core::fields::{FewListed, Listing, MeshFields, ObjectListing, RepairReport};
+use exact_geometry_core::service::fields::{FewListed, Listing, MeshFields, ObjectListing, RepairReport};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool};
 use exact_geometry_core::{Bounds, Inspection, Point, arguments};
 use schemars::JsonSchema;
@@ -113,7 +113,7 @@ impl Tool for InspectMesh {
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
         let (mesh, lists) = (arguments.mesh.into_mesh(call)?, arguments.lists);
-        let found = mesh.inspect(lists.most(), call.deadline)?;
+        let found = mesh.inspect(lists.most(), call.context)?;
         let extent = |Bounds { min, max }: &Bounds| Extent {
             min: call.numbers(min),
             max: call.numbers(max),
@@ -126,7 +126,7 @@ impl Tool for InspectMesh {
             vertex_count: found.vertex_count,
             bounds: found.bounds.as_ref().map(extent),
             unit: found.unit,
-            area: call.rounded(&mesh.area(call.digits_for_roots(), call.deadline)?),
+            area: call.rounded(&mesh.area(call.digits_for_roots(), call.context)?),
             closed: found.holes.count == 0,
             consistently_wound: found.miswound_edges.count == 0,
             shell_count: found.shells.count,

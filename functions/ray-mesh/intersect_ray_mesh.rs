@@ -1,6 +1,6 @@
 //! One ray against a mesh, face by face.
 
-use exact_geometry_core::fields::RayFields;
+use exact_geometry_core::service::fields::RayFields;
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Written};
 use exact_geometry_core::{Finding, Mesh, Vertices, arguments};
 use schemars::JsonSchema;
@@ -64,7 +64,7 @@ impl Tool for IntersectRayMesh {
         let ray = arguments.ray.to_ray()?;
         let mesh = Mesh::new(arguments.vertices, arguments.triangles)?;
         let (mut hits, mut degenerate_faces, mut coplanar_faces) = (Vec::new(), Vec::new(), Vec::new());
-        for finding in mesh.scan(&ray, call.deadline) {
+        for finding in mesh.scan(&ray, call.context) {
             match finding? {
                 (face, Finding::Degenerate) => degenerate_faces.push(face),
                 (face, Finding::Coplanar) => coplanar_faces.push(face),

@@ -1,6 +1,6 @@
 //! Inside, outside or on a closed mesh.
 
-use exact_geometry_core::fields::{MeshFields, RepairReport};
+use exact_geometry_core::service::fields::{MeshFields, RepairReport};
 use exact_geometry_core::service::{Call, Example, Failure, Tool, Within};
 use exact_geometry_core::{Location, Solid, Vertices, arguments};
 use schemars::JsonSchema;
@@ -56,8 +56,8 @@ impl Tool for LocatePoints {
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
         let mesh = arguments.mesh.into_mesh(call)?;
-        let solid = Solid::new(&mesh, call.deadline).within("mesh")?;
-        let locate = |point| Ok(solid.locate(&point, call.deadline)?.into());
+        let solid = Solid::new(&mesh, call.context).within("mesh")?;
+        let locate = |point| Ok(solid.locate(&point, call.context)?.into());
         Ok(Output {
             locations: call.each_point(&arguments.points, locate)?,
             repairs: RepairReport::of(call)?,

@@ -1,6 +1,6 @@
 //! Whether parts are apart, touch or overlap.
 
-use exact_geometry_core::fields::{MeshList, RepairReport};
+use exact_geometry_core::service::fields::{MeshList, RepairReport};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Written};
 use exact_geometry_core::{Clearance, Mesh, Number, Relation, arguments};
 use schemars::JsonSchema;
@@ -74,7 +74,7 @@ impl Tool for MeasureClearance {
             overlap_volume: pair.overlap_volume.as_ref().map(|volume| call.rounded(volume)),
         };
         let pairs =
-            Mesh::clearances(&meshes, arguments.within.as_ref(), call.digits_for_roots(), call.deadline)?;
+            Mesh::clearances(&meshes, arguments.within.as_ref(), call.digits_for_roots(), call.context)?;
         let pairs = pairs.iter().map(|pair| call.write(&describe(pair))).collect::<Result<_, _>>()?;
         Ok(Output { pairs, repairs: RepairReport::of(call)? })
     }

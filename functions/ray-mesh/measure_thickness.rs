@@ -1,6 +1,6 @@
 //! The thinnest wall of a closed mesh.
 
-use exact_geometry_core::fields::{FewListed, MeshFields, ObjectListing, RepairReport};
+use exact_geometry_core::service::fields::{FewListed, MeshFields, ObjectListing, RepairReport};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Within};
 use exact_geometry_core::{Number, Solid, Wall, arguments};
 use schemars::JsonSchema;
@@ -60,10 +60,10 @@ impl Tool for MeasureThickness {
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
         let (mesh, below) = (arguments.mesh.into_mesh(call)?, arguments.below.as_ref());
-        let found = Solid::new(&mesh, call.deadline).within("mesh")?.thickness(
+        let found = Solid::new(&mesh, call.context).within("mesh")?.thickness(
             below,
             arguments.lists.most(),
-            call.deadline,
+            call.context,
         )?;
         let describe = |wall: &Wall| Sample {
             face_index: wall.face,

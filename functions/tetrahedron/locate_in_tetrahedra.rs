@@ -1,6 +1,6 @@
 //! The element that holds each of many points.
 
-use exact_geometry_core::fields::{ElementFields, SkippedCells};
+use exact_geometry_core::service::fields::{ElementFields, SkippedCells};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Written};
 use exact_geometry_core::{ElementLocation, Number, Vertices, arguments};
 use schemars::JsonSchema;
@@ -70,7 +70,7 @@ impl Tool for LocateInTetrahedra {
             })
         };
         let results = call.each_point(&arguments.points, |point| {
-            mesh.locate(&point, call.deadline)?.map(describe).transpose()
+            mesh.locate(&point, call.context)?.map(describe).transpose()
         })?;
         Ok(Output { results, skipped: SkippedCells::of(&mesh) })
     }

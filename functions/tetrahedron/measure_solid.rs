@@ -1,6 +1,6 @@
 //! The solid within a closed mesh.
 
-use exact_geometry_core::fields::{MassFields, MeshFields, OrientationName, RepairReport};
+use exact_geometry_core::service::fields::{MassFields, MeshFields, OrientationName, RepairReport};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool};
 use exact_geometry_core::{Error, ErrorKind, Mesh, Number, Solid, arguments};
 use schemars::JsonSchema;
@@ -89,8 +89,8 @@ impl Tool for MeasureSolid {
             _ => error.into(),
         };
         let (signed_volume, area, shell_count, mass, doubt) = if arguments.union == Some(true) {
-            let solid = Solid::new(&mesh, call.deadline).map_err(about_mesh)?;
-            let it = solid.measure(&density, call.digits_for_roots(), call.deadline)?;
+            let solid = Solid::new(&mesh, call.context).map_err(about_mesh)?;
+            let it = solid.measure(&density, call.digits_for_roots(), call.context)?;
             (
                 it.signed_volume,
                 Some(it.area),
@@ -99,7 +99,7 @@ impl Tool for MeasureSolid {
                 (!solid.is_consistently_wound()).then_some(WOUND),
             )
         } else {
-            let it = mesh.measure(&density, call.deadline).map_err(about_mesh)?;
+            let it = mesh.measure(&density, call.context).map_err(about_mesh)?;
             let doubt = if arguments.union.is_none() { check(&mesh, call) } else { None };
             (it.signed_volume, None, it.shell_count, it.mass_properties, doubt)
         };

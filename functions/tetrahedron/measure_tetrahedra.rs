@@ -1,6 +1,6 @@
 //! A mesh of tetrahedra.
 
-use exact_geometry_core::fields::{ElementFields, Listing, MassFields, MaxListed, SkippedCells};
+use exact_geometry_core::service::fields::{ElementFields, Listing, MassFields, MaxListed, SkippedCells};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool};
 use exact_geometry_core::{Number, arguments};
 use schemars::JsonSchema;
@@ -75,9 +75,9 @@ impl Tool for MeasureTetrahedra {
         if let Some(densities) = arguments.densities {
             mesh = mesh.with_densities(densities)?;
         }
-        let measures = mesh.measure(call.deadline)?;
+        let measures = mesh.measure(call.context)?;
         let poor =
-            arguments.quality_below.map(|quality| mesh.poorer_than(&quality, call.deadline)).transpose()?;
+            arguments.quality_below.map(|quality| mesh.poorer_than(&quality, call.context)).transpose()?;
         Ok(Output {
             poor_tetrahedra: poor.map(|poor| arguments.lists.list(poor)),
             skipped: SkippedCells::of(&mesh),

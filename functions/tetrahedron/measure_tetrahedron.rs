@@ -1,6 +1,6 @@
 //! One tetrahedron.
 
-use exact_geometry_core::fields::OrientationName;
+use exact_geometry_core::service::fields::OrientationName;
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool};
 use exact_geometry_core::{Orientation, Point, Tetrahedron, arguments};
 use schemars::JsonSchema;

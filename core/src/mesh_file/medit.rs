@@ -27,7 +27,7 @@ const SOLIDS: [(&str, CellKind, usize); 13] = [
 
 pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
     let file = without_byte_order_mark(file);
-    let (mut text, mut cells) = (Text::new(&file, reading.deadline), Cells::new(reading.limits));
+    let (mut text, mut cells) = (Text::new(&file, reading.context), Cells::new(reading.limits));
     let (mut nodes, mut is_counted) = (Vec::new(), false);
     text.line_for("its header")?;
     let first = text.word_for("MeshVersionFormatted")?;
@@ -51,7 +51,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
         } else if is(word, "Vertices") {
             let mut stream = Stream::after(&text, None);
             for _ in 0..stream.count(Scalar::Double, "the number of vertices")? {
-                stream.point(Scalar::Double, &mut cells.points, reading.deadline)?;
+                stream.point(Scalar::Double, &mut cells.points, reading.context)?;
                 stream.integer(Scalar::Double, "a vertex's label")?;
             }
             stream.hand_back(&mut text);

@@ -31,7 +31,7 @@ pub use format::MeshFormat;
 use position::FilePosition;
 pub(crate) use reading::{ReadLimits, Reading, SurfaceFile};
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::{Mesh, TetrahedralMesh};
 
@@ -49,8 +49,9 @@ impl Mesh {
     /// assert_eq!(measures.signed_volume.to_string(), "1/60");
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
-    pub fn read(format: MeshFormat, file: &[u8], deadline: Deadline) -> Result<Self> {
-        let SurfaceFile { mesh, unsplit } = Reading::alone(format, deadline).surface(format, file)?;
+    pub fn read<'c>(format: MeshFormat, file: &[u8], context: impl Into<Context<'c>>) -> Result<Self> {
+        let context = context.into();
+        let SurfaceFile { mesh, unsplit } = Reading::alone(format, context).surface(format, file)?;
         unsplit.map_or(Ok(mesh), Err)
     }
 }
@@ -68,8 +69,9 @@ impl TetrahedralMesh {
     /// assert_eq!(mesh.measure(Deadline::NEVER)?.volume.to_string(), "2/5");
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
-    pub fn read(format: MeshFormat, file: &[u8], deadline: Deadline) -> Result<Self> {
-        Reading::alone(format, deadline).elements(format, file)
+    pub fn read<'c>(format: MeshFormat, file: &[u8], context: impl Into<Context<'c>>) -> Result<Self> {
+        let context = context.into();
+        Reading::alone(format, context).elements(format, file)
     }
 }
 
@@ -77,10 +79,10 @@ impl Reading<'_> {
     pub(crate) fn surface(&self, format: MeshFormat, file: &[u8]) -> Result<SurfaceFile> {
         refuse_if_empty(file)?;
         match format {
-            MeshFormat::Obj => obj::read(file, self.deadline)?.into_surface(self),
+            MeshFormat::Obj => obj::read(file, self.context)?.into_surface(self),
             MeshFormat::Stl => stl::read(file, self),
-            MeshFormat::Off => off::read(file, self.deadline)?.into_surface(self),
-            MeshFormat::Ply => ply::read(file, self.deadline)?.into_surface(self),
+            MeshFormat::Off => off::read(file, self.context)?.into_surface(self),
+            MeshFormat::Ply => ply::read(file, self.context)?.into_surface(self),
             #[cfg(feature = "3mf")]
             MeshFormat::ThreeMf => three_mf::read(file, self).map(SurfaceFile::from),
             #[cfg(feature = "gltf")]

@@ -7,7 +7,7 @@ use super::cells::{CellKind, Cells};
 use super::stream::Stream;
 use super::text::{Text, is};
 use super::{FilePosition, Reading};
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
 
@@ -40,19 +40,19 @@ fn element_type(code: i64, position: FilePosition) -> Result<(CellKind, i64)> {
     })
 }
 
-struct Msh {
+struct Msh<'a> {
     is_version_4: bool,
     is_big_endian: Option<bool>,
     /// The type of counts and tags.
     size: Scalar,
     cells: Cells,
     index_of_tag: HashMap<i64, i64>,
-    deadline: Deadline,
+    context: Context<'a>,
 }
 
 pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
     let file = without_byte_order_mark(file);
-    let (mut text, mut msh) = (Text::new(&file, reading.deadline), None::<Msh>);
+    let (mut text, mut msh) = (Text::new(&file, reading.context), None::<Msh>);
     while text.next_line()? {
         let word = text.word_for("a section")?;
         let section = match (word.strip_prefix(b"$"), &msh) {
@@ -66,7 +66,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
             }
         };
         let end = [b"$End", section].concat();
-        let read: fn(&mut Msh, &mut Text, bool) -> Result<()> = match &section.to_ascii_lowercase()[..] {
+        let read: fn(&mut _, &mut Text, bool) -> Result<()> = match &section.to_ascii_lowercase()[..] {
             b"meshformat" if msh.is_none() => {
                 msh = Some(Msh::new(&mut text, reading)?);
                 |_, _, _| Ok(())
@@ -86,8 +86,8 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
     msh.map(|msh| msh.cells).ok_or_else(|| text.position().ends_early("$MeshFormat"))
 }
 
-impl Msh {
-    fn new(text: &mut Text, reading: &Reading) -> Result<Self> {
+impl<'a> Msh<'a> {
+    fn new(text: &mut Text, reading: &Reading<'a>) -> Result<Self> {
         let version = text.any_word("its version")?;
         if !(version.starts_with(b"2") || version == b"4.1") {
             return Err(text.unexpected(version, "version 2.2 or 4.1 (save the mesh again with Gmsh)"));
@@ -116,14 +116,14 @@ impl Msh {
             size,
             cells: Cells::new(reading.limits),
             index_of_tag: HashMap::default(),
-            deadline: reading.deadline,
+            context: reading.context,
         })
     }
 
     fn name_node(&mut self, stream: &mut Stream) -> Result<()> {
         let (tag, index) = (stream.count(self.size, "a node's tag")?, self.index_of_tag.len() as i64);
         match self.index_of_tag.insert(tag, index) {
-            None => self.deadline.check_turn(index as usize),
+            None => self.context.check_turn(index as usize),
             Some(_) => {
                 Err(stream.position().refuse(format_args!("two nodes have the tag {tag}; renumber them")))
             }
@@ -141,7 +141,7 @@ impl Msh {
         let mut stream = Stream::after(text, self.is_big_endian);
         for _ in 0..count {
             self.name_node(&mut stream)?;
-            stream.point(Scalar::Double, &mut self.cells.points, self.deadline)?;
+            stream.point(Scalar::Double, &mut self.cells.points, self.context)?;
             if is_parametric {
                 let dimension = stream.count(INT, "a dimension")?;
                 stream.skip(INT, 1).and_then(|()| stream.skip(Scalar::Double, dimension % 3))?;
@@ -155,7 +155,7 @@ impl Msh {
             let count = stream.count(self.size, "the number of nodes")?;
             (0..count).try_for_each(|_| self.name_node(&mut stream))?;
             for _ in 0..count {
-                stream.point(Scalar::Double, &mut self.cells.points, self.deadline)?;
+                stream.point(Scalar::Double, &mut self.cells.points, self.context)?;
                 stream.skip(Scalar::Double, parameters)?;
             }
         }
@@ -190,7 +190,7 @@ impl Msh {
     fn read_run(&mut self, stream: &mut Stream, code: i64, count: i64, before_nodes: i64) -> Result<()> {
         let (kind, node_count) = element_type(code, stream.position())?;
         for turn in 0..count {
-            self.deadline.check_turn(turn as usize + 1)?;
+            self.context.check_turn(turn as usize + 1)?;
             stream.skip(self.size, before_nodes)?;
             let mut corners = [0; 4];
             let corners = &mut corners[..if kind == CellKind::Tetrahedron { 4 } else { 0 }];

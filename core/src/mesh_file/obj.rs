@@ -2,15 +2,15 @@
 
 use super::polygons::Polygons;
 use super::text::{Text, integer, is};
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
 
 const WANTED: &str = "an OBJ statement such as v or f";
 
-pub(super) fn read(file: &[u8], deadline: Deadline) -> Result<Polygons> {
+pub(super) fn read(file: &[u8], context: Context) -> Result<Polygons> {
     let file = without_byte_order_mark(file);
-    let mut text = Text::new(&file, deadline);
+    let mut text = Text::new(&file, context);
     let mut polygons = Polygons::default();
     polygons.first_index = 1;
     let mut first_other = None;
@@ -18,7 +18,7 @@ pub(super) fn read(file: &[u8], deadline: Deadline) -> Result<Polygons> {
         let keyword = text.word_for(WANTED)?;
         if is(keyword, "v") {
             polygons.points.push(text.point()?);
-            polygons.points.check_memory(deadline)?;
+            polygons.points.check_memory(context)?;
         } else if is(keyword, "f") || is(keyword, "fo") {
             read_face(&mut text, &mut polygons)?;
         } else if is(keyword, "surf") {

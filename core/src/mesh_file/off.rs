@@ -3,16 +3,16 @@
 use super::binary::{Binary, Scalar};
 use super::polygons::Polygons;
 use super::text::{Text, integer};
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
 
 const WANTED: &str = "OFF (or COFF, NOFF or STOFF) and the counts of vertices and faces";
 const INTEGER: Scalar = Scalar::Signed(4);
 
-pub(super) fn read(file: &[u8], deadline: Deadline) -> Result<Polygons> {
+pub(super) fn read(file: &[u8], context: Context) -> Result<Polygons> {
     let file = without_byte_order_mark(file);
-    let mut text = Text::new(&file, deadline);
+    let mut text = Text::new(&file, context);
     text.line_for(WANTED)?;
     let word = text.word_for(WANTED)?;
     // The keyword is optional, and some writers leave no space between it and the first count.
@@ -30,7 +30,7 @@ pub(super) fn read(file: &[u8], deadline: Deadline) -> Result<Polygons> {
             .refuse("the vertices do not have three dimensions; export a mesh in space"));
     }
     if count.is_empty() && text.take_word("binary") {
-        return read_binary(Binary::new(&file, text.offset_after_line(), true), extra_floats, deadline);
+        return read_binary(Binary::new(&file, text.offset_after_line(), true), extra_floats, context);
     }
     let vertex_count = match count {
         [] => text.any_count("the number of vertices")?,
@@ -78,7 +78,7 @@ fn read_lines(mut text: Text, [vertex_count, face_count]: [i64; 2]) -> Result<Po
     for _ in 0..vertex_count {
         text.line_for("its last vertex")?;
         polygons.points.push(text.point()?);
-        polygons.points.check_memory(text.deadline)?;
+        polygons.points.check_memory(text.context)?;
     }
     for _ in 0..face_count {
         text.line_for("its last face")?;
@@ -99,20 +99,20 @@ fn read_words(mut text: Text, [vertex_count, face_count]: [i64; 2], extra_floats
     text.any_count("the number of edges")?;
     for _ in 0..vertex_count {
         polygons.points.push(text.wrapped_point()?);
-        polygons.points.check_memory(text.deadline)?;
+        polygons.points.check_memory(text.context)?;
         (0..extra_floats).try_for_each(|_| text.any_word("its last vertex").map(drop))?;
     }
     (0..face_count).try_for_each(|_| read_face(&mut text, &mut polygons))?;
     text.finish().map(|()| polygons)
 }
 
-fn read_binary(mut data: Binary, extra_floats: usize, deadline: Deadline) -> Result<Polygons> {
+fn read_binary(mut data: Binary, extra_floats: usize, context: Context) -> Result<Polygons> {
     let mut polygons = Polygons::default();
     let vertex_count = data.count(INTEGER, "the number of vertices")?;
     let face_count = data.count(INTEGER, "the number of faces")?;
     data.take(INTEGER.size())?;
     for vertex in 0..vertex_count {
-        deadline.check_turn(vertex as usize)?;
+        context.check_turn(vertex as usize)?;
         polygons.points.push(data.point(Scalar::Single)?);
         data.take(4 * extra_floats)?;
     }

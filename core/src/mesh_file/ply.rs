@@ -4,17 +4,17 @@ use super::ply_header::{self, Element, Kind, Property};
 use super::polygons::{Polygons, in_strip};
 use super::stream::Stream;
 use super::text::Text;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
 use crate::number::Compact;
 
-pub(super) fn read(file: &[u8], deadline: Deadline) -> Result<Polygons> {
+pub(super) fn read(file: &[u8], context: Context) -> Result<Polygons> {
     let file = without_byte_order_mark(file);
-    let mut text = Text::new(&file, deadline);
+    let mut text = Text::new(&file, context);
     let header = ply_header::read(&mut text)?;
     let read = |is_by_line| {
-        read_records(Stream::after(&text, header.is_big_endian), &header.elements, is_by_line, deadline)
+        read_records(Stream::after(&text, header.is_big_endian), &header.elements, is_by_line, context)
     };
     // A record of text is a line, which may have extra columns. If that fails, the lines may break anywhere.
     read(true).or_else(|refusal| {
@@ -26,13 +26,13 @@ fn read_records(
     mut stream: Stream,
     elements: &[Element],
     is_by_line: bool,
-    deadline: Deadline,
+    context: Context,
 ) -> Result<Polygons> {
     let mut polygons = Polygons::default();
     // Records without properties take no room, however many are counted.
     for element in elements.iter().filter(|element| !element.properties.is_empty()) {
         for record in 0..element.count {
-            deadline.check_turn(record as usize).and(polygons.points.check_memory(deadline))?;
+            context.check_turn(record as usize).and(polygons.points.check_memory(context))?;
             match &mut stream {
                 // A strip holds a whole mesh, so it is often wrapped.
                 Stream::Text(text) if is_by_line && element.kind != Kind::Strips => {

@@ -1,7 +1,7 @@
 //! What every reader of faces collects, and its way to a mesh.
 
 use super::{FilePosition, Reading, SurfaceFile};
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::{Vertices, split_polygon};
@@ -56,8 +56,8 @@ impl Points {
     }
 
     /// Fails once numbers like 1e-400/3 have taken far more memory than their text.
-    pub(super) fn check_memory(&self, deadline: Deadline) -> Result<()> {
-        deadline.check_memory(self.vertices.bytes().saturating_sub(self.len() * size_of::<[i64; 3]>()))
+    pub(super) fn check_memory(&self, context: Context) -> Result<()> {
+        context.check_memory(self.vertices.bytes().saturating_sub(self.len() * size_of::<[i64; 3]>()))
     }
 }
 
@@ -129,12 +129,12 @@ impl Polygons {
         let (mut triangles, mut face_of_triangle) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let (mut start, mut unsplit) = (0, None);
         for (face, &(end, position)) in self.faces.iter().enumerate() {
-            reading.deadline.check_turn(face)?;
+            reading.context.check_turn(face)?;
             let corners = &self.corners[std::mem::replace(&mut start, end)..end];
             corners.iter().try_for_each(|&index| {
                 self.points.check(index.into(), self.first_index, position).map(drop)
             })?;
-            if !split_polygon(&self.points.vertices, corners, &mut triangles, reading.deadline)? {
+            if !split_polygon(&self.points.vertices, corners, &mut triangles, reading.context)? {
                 unsplit.get_or_insert_with(|| {
                     position.refuse(
                         "this face cannot be split into triangles, as its outline crosses itself; reorder its \

@@ -1,7 +1,7 @@
 //! What one reading may use, and what it gives.
 
 use super::MeshFormat;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::Mesh;
 
@@ -45,18 +45,18 @@ type Beside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
 
 pub(crate) struct Reading<'a> {
     pub(crate) limits: ReadLimits,
-    pub(crate) deadline: Deadline,
+    pub(crate) context: Context<'a>,
     #[cfg_attr(not(feature = "gltf"), expect(dead_code, reason = "only glTF names other files"))]
     pub(crate) beside: Option<Beside<'a>>,
 }
 
-impl Reading<'_> {
+impl<'a> Reading<'a> {
     /// For the library, which limits only what can grow far beyond its file.
-    pub(super) fn alone(format: MeshFormat, deadline: Deadline) -> Self {
+    pub(super) fn alone(format: MeshFormat, context: Context<'a>) -> Self {
         let is_plain =
             matches!(format, MeshFormat::Obj | MeshFormat::Stl | MeshFormat::Off | MeshFormat::Ply);
         let triangles = if is_plain { usize::MAX } else { ReadLimits::DEFAULT.triangles };
-        Self { limits: ReadLimits { triangles, ..ReadLimits::DEFAULT }, deadline, beside: None }
+        Self { limits: ReadLimits { triangles, ..ReadLimits::DEFAULT }, context, beside: None }
     }
 }
 

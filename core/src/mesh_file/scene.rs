@@ -76,9 +76,9 @@ impl Scene<'_> {
     }
 
     fn place(&mut self, root: usize, to_world: Option<Transform>) -> Result<()> {
-        let (Reading { limits, deadline, .. }, mut waiting) = (self.reading, vec![(root, to_world, 0)]);
+        let (Reading { limits, context, .. }, mut waiting) = (self.reading, vec![(root, to_world, 0)]);
         while let Some((node, to_world, depth)) = waiting.pop() {
-            deadline.check().and(check_depth(depth))?;
+            context.check().and(check_depth(depth))?;
             if let Some(mesh) = self.nodes[node].mesh.as_ref().filter(|mesh| !mesh.triangles.is_empty()) {
                 self.placed.push(match &to_world {
                     None => Arc::clone(mesh).into(),
@@ -105,9 +105,9 @@ impl Scene<'_> {
                     (Some(own), Some(outer)) => Some(own.then(outer)),
                     _ => own.clone().or_else(|| to_world.clone()),
                 };
-                deadline.check().and(
-                    deadline.check_memory(waiting.len() * placed.as_ref().map_or(0, Transform::bytes)),
-                )?;
+                context
+                    .check()
+                    .and(context.check_memory(waiting.len() * placed.as_ref().map_or(0, Transform::bytes)))?;
                 waiting.push((*child, placed, depth + 1));
             }
         }

@@ -31,7 +31,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<SurfaceFile> {
     if has_binary_size || text[..text.len().saturating_sub(1).min(HEADER + 4 + FACET)].contains(&0) {
         read_binary(file, reading).map(SurfaceFile::from)
     } else {
-        read_text(Text::new(&text, reading.deadline))?.into_surface(reading)
+        read_text(Text::new(&text, reading.context))?.into_surface(reading)
     }
 }
 
@@ -115,13 +115,13 @@ fn read_binary(file: &[u8], reading: &Reading) -> Result<Mesh> {
     const _: () = assert!(3 * RUN <= u16::MAX as usize);
     let facets = facets(file)?;
     reading.limits.check_triangles(facets.len())?;
-    let deadline = reading.deadline;
-    let runs = parallel::map_runs(facets.len(), RUN, |run| {
-        deadline.check().and_then(|()| merged(&facets[run.clone()], HEADER + 4 + FACET * run.start))
+    let context = reading.context;
+    let runs = parallel::map_runs(context, facets.len(), RUN, |run| {
+        context.check().and_then(|()| merged(&facets[run.clone()], HEADER + 4 + FACET * run.start))
     })?;
     let (mut numbering, mut numbered) = (Numbering::with_capacity(facets.len() / 2 + 8), Vec::new());
     for (corners, own) in runs {
-        deadline.check()?;
+        context.check()?;
         numbered.push((corners.iter().map(|&corner| numbering.number(corner)).collect::<Vec<_>>(), own));
     }
     let corners = std::mem::take(&mut numbering.corners);
@@ -136,7 +136,7 @@ fn read_binary(file: &[u8], reading: &Reading) -> Result<Mesh> {
             triangles.extend(own.iter().map(|&[a, b, c]| [number(a), number(b), number(c)]));
         }
     };
-    parallel::join(facets.len() > parallel::WORTH_A_THREAD, store_vertices, store_triangles);
+    parallel::join(context, facets.len() > parallel::WORTH_A_THREAD, store_vertices, store_triangles);
     vertices.check_indices("triangles", &triangles)?;
     let mut mesh = IndexedMesh::new(vertices, triangles);
     mesh.labels.corners = VertexNumbers::InOrder;
@@ -196,7 +196,7 @@ fn read_text(mut text: Text) -> Result<Polygons> {
                 let (position, first) = (text.position(), polygons.points.len() as i64);
                 read_facet(&mut text)?.into_iter().for_each(|corner| polygons.points.push(corner));
                 polygons.triangle([first, first + 1, first + 2], position)?;
-                polygons.points.check_memory(text.deadline)?;
+                polygons.points.check_memory(text.context)?;
                 is_ended = false;
             }
             (keyword @ (Keyword::Solid | Keyword::EndSolid), _) => {

@@ -4,7 +4,7 @@ use super::FilePosition;
 use super::binary::{Binary, Scalar};
 use super::polygons::{Coordinate, Points};
 use super::text::Text;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 
 /// Text has no use for the types of the numbers, and its lines may break anywhere.
@@ -47,9 +47,9 @@ impl<'a> Stream<'a> {
     }
 
     /// Adds one point to `points`.
-    pub(super) fn point(&mut self, scalar: Scalar, points: &mut Points, deadline: Deadline) -> Result<()> {
+    pub(super) fn point(&mut self, scalar: Scalar, points: &mut Points, context: Context) -> Result<()> {
         points.push([self.coordinate(scalar)?, self.coordinate(scalar)?, self.coordinate(scalar)?]);
-        deadline.check_turn(points.len()).and(points.check_memory(deadline))
+        context.check_turn(points.len()).and(points.check_memory(context))
     }
 
     pub(super) fn integer(&mut self, scalar: Scalar, wanted: &str) -> Result<i64> {

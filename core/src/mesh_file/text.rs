@@ -2,7 +2,7 @@
 
 use super::FilePosition;
 use super::polygons::Coordinate;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result, excerpt};
 use crate::number::Compact;
 
@@ -15,12 +15,12 @@ pub(super) struct Text<'a> {
     has_started: bool,
     /// Whether a record may go on in the next line.
     pub(super) may_wrap: bool,
-    pub(super) deadline: Deadline,
+    pub(super) context: Context<'a>,
 }
 
 impl<'a> Text<'a> {
-    pub(super) fn new(bytes: &'a [u8], deadline: Deadline) -> Self {
-        Self { bytes, at: 0, line: 1, has_started: false, may_wrap: true, deadline }
+    pub(super) fn new(bytes: &'a [u8], context: Context<'a>) -> Self {
+        Self { bytes, at: 0, line: 1, has_started: false, may_wrap: true, context }
     }
 
     pub(super) fn bytes(&self) -> &'a [u8] {
@@ -73,7 +73,7 @@ impl<'a> Text<'a> {
                 return Ok(false);
             }
             self.pass_line_end();
-            self.deadline.check_turn(self.line)?;
+            self.context.check_turn(self.line)?;
         }
         Ok(true)
     }
@@ -201,7 +201,7 @@ impl<'a> Text<'a> {
             return Ok(Ok(number));
         }
         let word = self.word_for("all three coordinates")?;
-        self.deadline.check()?;
+        self.context.check()?;
         spelt_coordinate(&String::from_utf8_lossy(word), self.position())
     }
 

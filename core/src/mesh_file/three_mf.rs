@@ -130,7 +130,7 @@ impl Package<'_> {
         self.reading.limits.check_unpacked(entry.size().saturating_add(self.spent[0] as u64))?;
         while entry.by_ref().take(PIECE).read_to_end(&mut bytes).map_err(damaged)? > 0 {
             self.reading
-                .deadline
+                .context
                 .check()
                 .and(self.reading.limits.check_unpacked((self.spent[0] + bytes.len()) as u64))?;
         }
@@ -142,7 +142,7 @@ impl Package<'_> {
         if self.unread.contains_key("_rels/.rels") {
             let bytes = self.unpack("_rels/.rels")?;
             let bytes = without_byte_order_mark(&bytes);
-            let mut xml = Xml::new(&bytes, self.reading.deadline);
+            let mut xml = Xml::new(&bytes, self.reading.context);
             xml.child()?;
             while let Some(tag) = xml.child()? {
                 if tag.get("Type").is_some_and(|kind| kind.ends_with("/3dmodel")) {
@@ -158,7 +158,7 @@ impl Package<'_> {
     fn read_model(&mut self, name: &Arc<str>) -> Result<Object> {
         let bytes = self.unpack(name)?;
         let bytes = without_byte_order_mark(&bytes);
-        let (mut xml, mut build) = (Xml::new(&bytes, self.reading.deadline), Object::default());
+        let (mut xml, mut build) = (Xml::new(&bytes, self.reading.context), Object::default());
         let mut read =
             || {
                 let model = xml.child()?.filter(|tag| tag.name() == b"model");
@@ -236,7 +236,7 @@ impl Package<'_> {
                     let [x, y, z] = ["x", "y", "z"]
                         .map(|axis| spelt_coordinate(tag.required(axis)?.trim(), tag.position));
                     object.mesh.points.push([x?, y?, z?]);
-                    object.mesh.points.check_memory(self.reading.deadline)?;
+                    object.mesh.points.check_memory(self.reading.context)?;
                 }
                 b"triangle" => {
                     object

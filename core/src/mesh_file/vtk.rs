@@ -94,7 +94,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
             b"POINTS" if !std::mem::replace(&mut is_read[0], true) => {
                 let (count, scalar) = (vtk.text.any_count("the number of points")?, vtk.scalar()?);
                 vtk.data(|stream| {
-                    (0..count).try_for_each(|_| stream.point(scalar, &mut cells.points, reading.deadline))
+                    (0..count).try_for_each(|_| stream.point(scalar, &mut cells.points, reading.context))
                 })?;
             }
             b"CELLS" if !std::mem::replace(&mut is_read[1], true) => vtk.read_cells(&mut lists)?,
@@ -110,8 +110,8 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
 }
 
 impl<'a> Legacy<'a> {
-    fn new(file: &'a [u8], reading: &Reading) -> Result<Self> {
-        let mut text = Text::new(file, reading.deadline);
+    fn new(file: &'a [u8], reading: &Reading<'a>) -> Result<Self> {
+        let mut text = Text::new(file, reading.context);
         if !file.trim_ascii_start().get(..5).is_some_and(|start| is(start, "# vtk")) {
             return Err(text
                 .position()

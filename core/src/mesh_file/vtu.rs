@@ -41,7 +41,7 @@ struct Decoder<'a> {
 
 pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
     let file = without_byte_order_mark(file);
-    let mut xml = Xml::new(&file, reading.deadline);
+    let mut xml = Xml::new(&file, reading.context);
     let root = xml
         .child()?
         .filter(|root| root.name() == b"VTKFile" && root.get("type").as_deref() == Some("UnstructuredGrid"));
@@ -69,7 +69,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
         let (point_count, cell_count) =
             (piece.tag.count("NumberOfPoints")?, piece.tag.count("NumberOfCells")?);
         decoder.with_array(piece, 0, point_count, |stream, scalar| {
-            stream.point(scalar, &mut cells.points, reading.deadline)
+            stream.point(scalar, &mut cells.points, reading.context)
         })?;
         let mut counts = |array: usize, count: i64| -> Result<Vec<i64>> {
             let mut list = Vec::new();
@@ -196,7 +196,7 @@ impl Decoder<'_> {
         };
         let mut stream = match &bytes {
             Some(bytes) => Stream::Binary(Binary::new(bytes, 0, self.is_big_endian)),
-            None => Stream::Text(Text::new(text, self.reading.deadline)),
+            None => Stream::Text(Text::new(text, self.reading.context)),
         };
         let all = (0..count).try_for_each(|_| read(&mut stream, scalar)).and_then(|()| stream.finish());
         all.map_err(|error| error.after(format_args!("{}: in the {name}, ", tag.position)))
@@ -230,7 +230,7 @@ impl Decoder<'_> {
                 let packed_sizes: Vec<usize> = (0..first).map(|_| size(&mut data)).collect::<Result<_>>()?;
                 for (block, packed_size) in packed_sizes.into_iter().enumerate() {
                     let length = if block + 1 == first && last > 0 { last } else { usual };
-                    self.reading.deadline.check().and(
+                    self.reading.context.check().and(
                         self.reading.limits.check_unpacked(self.unpacked + (bytes.len() + length) as u64),
                     )?;
                     let mut zlib =

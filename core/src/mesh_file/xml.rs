@@ -7,7 +7,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::FilePosition;
 use super::text::integer;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Result, excerpt};
 
 pub(super) struct Xml<'a> {
@@ -16,7 +16,7 @@ pub(super) struct Xml<'a> {
     /// How far the lines have been counted, and their number there.
     counted: (usize, usize),
     turn: usize,
-    deadline: Deadline,
+    context: Context<'a>,
 }
 
 pub(super) enum Item<'a> {
@@ -32,10 +32,10 @@ pub(super) struct Tag<'a> {
 }
 
 impl<'a> Xml<'a> {
-    pub(super) fn new(bytes: &'a [u8], deadline: Deadline) -> Self {
+    pub(super) fn new(bytes: &'a [u8], context: Context<'a>) -> Self {
         let mut reader = Reader::from_reader(bytes);
         reader.config_mut().expand_empty_elements = true;
-        Self { reader, bytes, counted: (0, 1), turn: 0, deadline }
+        Self { reader, bytes, counted: (0, 1), turn: 0, context }
     }
 
     pub(super) fn offset(&self) -> usize {
@@ -55,7 +55,7 @@ impl<'a> Xml<'a> {
     pub(super) fn next(&mut self) -> Result<Item<'a>> {
         loop {
             self.turn += 1;
-            self.deadline.check_turn(self.turn)?;
+            self.context.check_turn(self.turn)?;
             let start = self.offset();
             return match self.reader.read_event() {
                 Ok(Event::Start(start)) => Ok(Item::Open(Tag { start, position: self.position() })),

@@ -6,7 +6,7 @@ use super::call::Limits;
 use super::settings::Settings;
 use super::source::Store;
 use super::{Function, size};
-use crate::Deadline;
+use crate::{Context, Deadline};
 
 pub(super) struct App {
     pub(super) function: Function,
@@ -23,7 +23,7 @@ impl App {
         let work_bytes =
             max_request_bytes.saturating_mul(16).max(96 << 20).saturating_add(self.store.room_for_files());
         Limits {
-            deadline: Deadline::after(time).with_memory(work_bytes),
+            context: Context::from(Deadline::after(time)).with_memory(work_bytes),
             time_limit: time,
             room: max_result_bytes.saturating_sub(size::ENVELOPE),
             store: &self.store,

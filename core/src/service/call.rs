@@ -16,11 +16,12 @@ use super::source::Store;
 use super::{Failure, size};
 use crate::geometry::spatial::morton::along_curve;
 use crate::lazy::lock;
-use crate::{Deadline, Number, Point, Repairs, Vertices};
+use crate::sort::sorted_by_key;
+use crate::{Context, Deadline, Number, Point, Repairs, Vertices};
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits<'a> {
-    pub(super) deadline: Deadline,
+    pub(super) context: Context<'a>,
     pub(super) time_limit: Duration,
     /// The bytes that the result may take, once escaped.
     pub(super) room: usize,
@@ -28,7 +29,7 @@ pub(super) struct Limits<'a> {
 }
 
 pub struct Call<'a> {
-    pub deadline: Deadline,
+    pub context: Context<'a>,
     pub(crate) store: &'a Store,
     significant_digits: Option<u8>,
     time_limit: Duration,
@@ -46,11 +47,11 @@ fn add(total: &AtomicUsize, more: usize) -> usize {
 
 impl<'a> Call<'a> {
     pub(super) fn new(
-        Limits { deadline, time_limit, room, store }: Limits<'a>,
+        Limits { context, time_limit, room, store }: Limits<'a>,
         significant_digits: Option<u8>,
     ) -> Self {
         let (written, triangles, held, repairs) = Default::default();
-        Self { deadline, store, significant_digits, time_limit, room, written, triangles, held, repairs }
+        Self { context, store, significant_digits, time_limit, room, written, triangles, held, repairs }
     }
 
     pub(crate) fn count_triangles(&self, count: usize) -> Result<(), Failure> {
@@ -63,7 +64,7 @@ impl<'a> Call<'a> {
     }
 
     pub(crate) fn hold(&self, bytes: usize) -> Result<(), Failure> {
-        Ok(self.deadline.check_memory(add(&self.held, bytes))?)
+        Ok(self.context.check_memory(add(&self.held, bytes))?)
     }
 
     /// The result of `work` for each index below `count`, in order. A long list is shared among the idle CPUs.
@@ -72,7 +73,7 @@ impl<'a> Call<'a> {
         count: usize,
         work: impl Fn(usize) -> Result<T, Failure> + Sync,
     ) -> Result<Vec<T>, Failure> {
-        crate::parallel::map(count, work)
+        crate::parallel::map(self.context, count, work)
     }
 
     /// Near points are taken together, as they need the same parts of a tree in the processor's cache.
@@ -81,7 +82,7 @@ impl<'a> Call<'a> {
         points: &Vertices,
         work: impl Fn(Point) -> Result<T, Failure> + Sync,
     ) -> Result<Vec<T>, Failure> {
-        let order = along_curve(points.len(), |index| points.float_point(index as u32));
+        let order = along_curve(self.context, points.len(), |index| points.float_point(index as u32));
         let mut results =
             self.each(order.len(), |turn| Ok((order[turn], work(points.point(order[turn]))?)))?;
         results.sort_unstable_by_key(|(index, _)| *index);
@@ -89,9 +90,9 @@ impl<'a> Call<'a> {
     }
 
     /// For work that the result can do without. It leaves time to write that.
-    pub fn fifth_of_the_time(&self) -> Deadline {
-        let spare = self.deadline.time_left().map_or(Duration::MAX, |left| left / 2);
-        self.deadline.sooner(spare.min(self.time_limit / 5))
+    pub fn fifth_of_the_time(&self) -> Context<'a> {
+        let spare = self.context.deadline.time_left().map_or(Duration::MAX, |left| left / 2);
+        self.context.sooner(spare.min(self.time_limit / 5))
     }
 
     /// The square root, correctly rounded.
@@ -108,7 +109,7 @@ impl<'a> Call<'a> {
         Numeral {
             number: number.clone(),
             significant_digits: self.significant_digits,
-            deadline: self.deadline,
+            deadline: self.context.deadline,
         }
     }
 
@@ -138,7 +139,7 @@ impl<'a> Call<'a> {
 
     /// Sorts, unless time runs out.
     pub fn sort_by_key<K: Ord, T>(&self, items: Vec<(K, T)>) -> Result<Vec<T>, Failure> {
-        Ok(self.deadline.sort_by_key(items)?)
+        Ok(sorted_by_key(self.context, items)?)
     }
 }
 
@@ -152,7 +153,7 @@ pub struct Numeral {
 
 impl Serialize for Numeral {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.deadline.check_room_for(&self.number).map_err(S::Error::custom)?;
+        Context::from(self.deadline).check_room_for(&self.number).map_err(S::Error::custom)?;
         match self.significant_digits {
             Some(digits) => serializer.serialize_str(&self.number.to_decimal(digits)),
             None => serializer.collect_str(&self.number),

@@ -166,7 +166,7 @@ impl Display for Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error.kind() {
-            ErrorKind::TimeLimit => Self::time_limit(),
+            ErrorKind::TimeLimit | ErrorKind::Cancelled => Self::time_limit(),
             ErrorKind::TooLarge => Self::new(Code::RequestTooLarge, error),
             _ => Self::invalid(error.fault().map_or_else(|| error.to_string(), advice)).within(error.field()),
         }

@@ -5,8 +5,8 @@
 mod app;
 mod budget;
 mod call;
-mod cancellation;
 mod failure;
+pub mod fields;
 mod gzip;
 mod host;
 mod http;

@@ -6,7 +6,7 @@ use super::Entry;
 use super::app::App;
 use super::call::Limits;
 use super::failure::Code;
-use crate::Deadline;
+use crate::Context;
 
 pub(super) fn document(app: &App, has_last_slash: bool) -> String {
     let function = &app.function;
@@ -44,7 +44,7 @@ fn operation(tool: &Entry, app: &App) -> Value {
         tool.call(
             arguments.as_bytes(),
             Limits {
-                deadline: Deadline::NEVER,
+                context: Context::UNLIMITED,
                 room: usize::MAX,
                 time_limit: std::time::Duration::MAX,
                 store: &app.store,

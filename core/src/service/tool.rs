@@ -98,7 +98,7 @@ impl Entry {
 
     /// Runs the tool on a body that holds only its arguments.
     pub(super) fn call(&self, body: &[u8], limits: Limits) -> Result<String, Failure> {
-        read_document(utf8(&without_byte_order_mark(body))?, limits.deadline, self.prepare)?(limits)
+        read_document(utf8(&without_byte_order_mark(body))?, limits.context, self.prepare)?(limits)
     }
 }
 
@@ -136,9 +136,13 @@ fn prepare<T: Tool>(reader: &mut Reader) -> Result<Job, Failure> {
     let Request { significant_digits, floats: _, arguments } =
         request.map_err(|it| it.naming(&ignored_arguments))?;
     Ok(Box::new(move |limits| {
-        limits.deadline.check()?;
+        limits.context.check()?;
         let call = Call::new(limits, significant_digits.map(|digits| digits.0));
-        let output = T::run(arguments, &call).map_err(|failure| failure.naming(&ignored_arguments))?;
+        let output = limits
+            .context
+            .cpus
+            .while_busy(|| T::run(arguments, &call))
+            .map_err(|failure| failure.naming(&ignored_arguments))?;
         let json = serde_json::to_string(&Response { ignored_arguments, output })
             .map_err(|_| Failure::time_limit())?;
         if size::escaped(&json) > limits.room { Err(Failure::result_too_large()) } else { Ok(json) }

@@ -1,6 +1,6 @@
 //! The area of a mesh's faces.
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::instance::Instance;
@@ -29,15 +29,16 @@ impl Mesh {
     /// assert_eq!(mesh.area(20, Deadline::NEVER)?.to_decimal(20), "3.4641016151377545871");
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
-    pub fn area(&self, significant_digits: u8, deadline: Deadline) -> Result<Number> {
-        self.area_of(|_| true, significant_digits, deadline)
+    pub fn area<'c>(&self, significant_digits: u8, context: impl Into<Context<'c>>) -> Result<Number> {
+        let context = context.into();
+        self.area_of(|_| true, significant_digits, context)
     }
 
     pub(super) fn area_of(
         &self,
         counts: impl Fn(usize) -> bool + Sync,
         digits: u8,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Number> {
         let mut area = Number::ZERO;
         for instance @ Instance { mesh, placement, first } in self.instances() {
@@ -49,7 +50,7 @@ impl Mesh {
                 let (mut on_grid, mut others) = (RootSum::new(digits), RootSum::new(digits));
                 let is_grid_usable = growth.is_some() && on_grid.takes_short_terms();
                 let steps = |vertex| mesh.vertices.steps(vertex, &grid).filter(|_| is_grid_usable);
-                deadline.check()?;
+                context.check()?;
                 for triangle in run.filter(|&triangle| counts(first.triangle + triangle)) {
                     let [a, b, c] = mesh.triangles[triangle];
                     if let (Some(a), Some(b), Some(c)) = (steps(a), steps(b), steps(c)) {
@@ -57,7 +58,7 @@ impl Mesh {
                         let edge = |to: &[i128; 3]| sub(to, &a).map(|step| i128::from(step as i64));
                         on_grid.add_length(normal(&[0; 3], &edge(&b), &edge(&c)));
                     } else {
-                        deadline.check()?;
+                        context.check()?;
                         let [numerator, denominator] = squared_area(&instance.corners(triangle));
                         others.add_root(&numerator, &denominator);
                     }
@@ -66,10 +67,10 @@ impl Mesh {
                     grid.unit() * grid.unit() * growth.as_ref().unwrap_or(&Number::ZERO) / Number::from(2);
                 Ok(on_grid.total() * unit + others.total())
             };
-            area = parallel::map_runs(mesh.triangles.len(), 1 << 15, sum)?
+            area = parallel::map_runs(context, mesh.triangles.len(), 1 << 15, sum)?
                 .into_iter()
                 .fold(area, |total, part: Number| total + part);
-            deadline.check_room_for(&area)?;
+            context.check_room_for(&area)?;
         }
         Ok(area)
     }

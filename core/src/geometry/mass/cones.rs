@@ -2,7 +2,7 @@
 
 use super::integrator::{Integrator, LongSums};
 use super::moments::{Moments, Weighting};
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
@@ -18,7 +18,7 @@ impl IndexedMesh {
         &self,
         apex: u32,
         sign: impl Fn(usize) -> i8 + Sync,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Moments<Number>> {
         let integrator = Integrator::new(&self.vertices, Weighting::Signed);
         let cone = |triangle: usize| match (sign(triangle), self.triangles[triangle]) {
@@ -26,10 +26,10 @@ impl IndexedMesh {
             (1.., [a, b, c]) => Some((triangle, [apex, a, b, c])),
             (_, [a, b, c]) => Some((triangle, [apex, a, c, b])),
         };
-        let sums = parallel::map_runs(self.triangles.len(), RUN, |run| {
-            integrator.sum(run.filter_map(cone), deadline, &mut ())
+        let sums = parallel::map_runs(context, self.triangles.len(), RUN, |run| {
+            integrator.sum(run.filter_map(cone), context, &mut ())
         })?;
-        Moments::total(sums, deadline)
+        Moments::total(sums, context)
     }
 
     /// What the cones from one apex have more than those from another: a tetrahedron between the two and each side of
@@ -38,11 +38,11 @@ impl IndexedMesh {
         &self,
         [to, from]: [&Point; 2],
         sign: impl Fn(usize) -> i8 + Sync,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Moments<Number>> {
-        let topology = self.topology(deadline)?;
-        let runs = parallel::map_runs(self.triangles.len(), RUN, |run| {
-            let mut sums = LongSums::new(Weighting::Signed, deadline);
+        let topology = self.topology(context)?;
+        let runs = parallel::map_runs(context, self.triangles.len(), RUN, |run| {
+            let mut sums = LongSums::new(Weighting::Signed, context);
             for triangle in run.filter(|&triangle| sign(triangle) != 0) {
                 let cancels = |(other, agrees): (usize, bool)| {
                     sign(other) == if agrees { sign(triangle) } else { -sign(triangle) }
@@ -59,22 +59,22 @@ impl IndexedMesh {
             }
             sums.finish()
         });
-        Moments::total(runs?, deadline)
+        Moments::total(runs?, context)
     }
 }
 
 impl Mesh {
     /// The moments of a closed, consistently wound mesh.
-    pub(super) fn moments(&self, deadline: Deadline) -> Result<Moments<Number>> {
-        if !self.has_balanced_instances(deadline)? {
-            return self.cones(|_| 1, deadline);
+    pub(super) fn moments(&self, context: Context) -> Result<Moments<Number>> {
+        if !self.has_balanced_instances(context)? {
+            return self.cones(|_| 1, context);
         }
         // Each is summed in its own frame, where its numbers are short.
         let moments = |Instance { mesh, placement, .. }: &Instance| {
-            let own = mesh.cones(mesh.vertices.plainest(), |_| 1, deadline)?;
+            let own = mesh.cones(mesh.vertices.plainest(), |_| 1, context)?;
             Ok(if let Some(placement) = placement { own.placed(&placement.to_world) } else { own })
         };
-        Moments::total(self.instances().iter().map(moments).collect::<Result<_>>()?, deadline)
+        Moments::total(self.instances().iter().map(moments).collect::<Result<_>>()?, context)
     }
 
     /// The first instance with faces, and a vertex of it with short coordinates.
@@ -91,7 +91,7 @@ impl Mesh {
     pub(super) fn cones(
         &self,
         sign: impl Fn(usize) -> i8 + Sync,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Moments<Number>> {
         let Some((first, apex_vertex)) = self.plainest() else { return Ok(Moments::ZERO) };
         let (apex, mut sums) = (first.point(apex_vertex), Vec::new());
@@ -99,13 +99,13 @@ impl Mesh {
             let sign = |triangle: usize| sign(instance.first.triangle + triangle);
             let is_first = std::ptr::eq(instance, first);
             let own_apex = if is_first { apex_vertex } else { instance.mesh.vertices.plainest() };
-            let mut own = instance.mesh.cones(own_apex, sign, deadline)?;
+            let mut own = instance.mesh.cones(own_apex, sign, context)?;
             if !is_first {
                 let apex =
                     instance.placement.as_ref().map_or_else(|| apex.clone(), |it| it.to_frame.apply(&apex));
                 let wedges =
-                    instance.mesh.wedges([&apex, &instance.mesh.vertices.point(own_apex)], sign, deadline)?;
-                own = Moments::total(vec![own, wedges], deadline)?;
+                    instance.mesh.wedges([&apex, &instance.mesh.vertices.point(own_apex)], sign, context)?;
+                own = Moments::total(vec![own, wedges], context)?;
             }
             sums.push(if let Some(placement) = &instance.placement {
                 own.placed(&placement.to_world)
@@ -113,6 +113,6 @@ impl Mesh {
                 own
             });
         }
-        Moments::total(sums, deadline)
+        Moments::total(sums, context)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dashu_int::ops::{Abs, UnsignedAbs};
 
 use super::pieces::{Cut, Triple};
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::predicates::integral;
@@ -43,16 +43,16 @@ impl Cuts {
         (corners @ [a, b, c], axis): (&[Point; 3], usize),
         partners: impl Iterator<Item = usize>,
         class: impl Fn(usize) -> [bool; 2],
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Self> {
         let (positions, mut cuts, mut edges) =
-            (&mesh.topology(deadline)?.triangles, Self::default(), BTreeMap::new());
+            (&mesh.topology(context)?.triangles, Self::default(), BTreeMap::new());
         let turn = {
             let [a, b, c] = integral(corners.each_ref());
             orient2d(&a, &b, &c, axis).sign()
         };
         for partner in partners {
-            deadline.check()?;
+            context.check()?;
             let [d, e, f] = &mesh.corners(partner);
             let [a, b, c, d, e, f] = integral([a, b, c, d, e, f]);
             let (own, other) = ([a, b, c], [d, e, f]);

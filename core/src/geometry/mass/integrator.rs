@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::moments::{Moments, Weighting, means};
 use super::short_sums::{self, ShortSums};
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::vertices::Vertices;
 use crate::geometry::predicates::orientation::orient3d;
@@ -127,16 +127,16 @@ impl<'a> Integrator<'a> {
     pub(crate) fn sum(
         &self,
         cells: impl Iterator<Item = (usize, [u32; 4])>,
-        deadline: Deadline,
+        context: Context,
         visitor: &mut impl Visitor,
     ) -> Result<Moments<Number>> {
-        let mut long = LongSums::new(self.weighting, deadline);
+        let mut long = LongSums::new(self.weighting, context);
         let mut narrow = GridSums::<ShortSums>::new(self, &self.grids[0]);
         let mut wide = GridSums::<MiddleSums>::new(self, &self.grids[1]);
         let mut widest = GridSums::<WidestSums>::new(self, &self.grids[2]);
         for (turn, (index, cell)) in cells.enumerate() {
             if turn % 1024 == 0 {
-                deadline.check()?;
+                context.check()?;
             }
             if narrow.include(index, cell, visitor, &mut long.total).is_none()
                 && wide.include(index, cell, visitor, &mut long.total).is_none()
@@ -155,15 +155,15 @@ impl<'a> Integrator<'a> {
 /// Sums for cells on no grid. Each is counted over its own denominators, and those that share them add as integers.
 pub(crate) struct LongSums<'a> {
     weighting: Weighting<'a>,
-    deadline: Deadline,
+    context: Context<'a>,
     /// By the denominators of the coordinates and of the density, with the unit of volume.
     by_denominators: BTreeMap<[Integer; 2], (Moments<Integer>, Unit)>,
     total: Moments<Number>,
 }
 
 impl<'a> LongSums<'a> {
-    pub(crate) fn new(weighting: Weighting<'a>, deadline: Deadline) -> Self {
-        Self { weighting, deadline, by_denominators: BTreeMap::new(), total: Moments::ZERO }
+    pub(crate) fn new(weighting: Weighting<'a>, context: Context<'a>) -> Self {
+        Self { weighting, context, by_denominators: BTreeMap::new(), total: Moments::ZERO }
     }
 
     pub(crate) fn include(
@@ -173,7 +173,7 @@ impl<'a> LongSums<'a> {
         visitor: &mut impl Visitor,
     ) -> Result<()> {
         const MOST_DENOMINATORS: usize = 128;
-        self.deadline.check()?;
+        self.context.check()?;
         let (corners, length) = over_one_denominator(corners);
         let (density, per) = self.weighting.densities().map(|it| it.exact(index).fraction()).unzip();
         let entry = self.by_denominators.entry([length, per.unwrap_or(Integer::ONE)]);
@@ -194,7 +194,7 @@ impl<'a> LongSums<'a> {
                 denominators.map(|denominator| Number::quotient(&Integer::ONE, &denominator));
             self.total.include_sums(&sums, &length, &density);
             // Unrelated denominators make the sums grow with every cell.
-            self.total.means.iter().try_for_each(|sum| self.deadline.check_room_for(sum))?;
+            self.total.means.iter().try_for_each(|sum| self.context.check_room_for(sum))?;
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use super::moments::{MassProperties, Moments, Weighting, means};
 use super::outline::{Material, Outline};
 use super::pieces::Piece;
 use super::solid_measures::check_density;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::predicates::orientation::orient3d;
@@ -53,24 +53,26 @@ impl Solid<'_> {
     /// assert_eq!((material.signed_volume.to_decimal(17), material.area.to_decimal(17)), ("15".into(), "42".into()));
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
-    pub fn measure(
+    pub fn measure<'c>(
         &self,
         density: &Number,
         significant_digits: u8,
-        deadline: Deadline,
+        context: impl Into<Context<'c>>,
     ) -> Result<MaterialMeasures> {
+        let context = context.into();
         check_density(density)?;
         let world = self.surface.mesh;
         let (own, placement) = world.in_own_frame();
         let material =
             Material { mesh: &own, second: None, is_consistently_wound: [self.is_consistently_wound; 2] };
-        let (topology, map) = (own.topology(deadline)?, placement.map(|it| &it.to_world));
-        let measure = || material.measure(world, map, density, significant_digits, deadline);
+        let (topology, map) = (own.topology(context)?, placement.map(|it| &it.to_world));
+        let measure = || material.measure(world, map, density, significant_digits, context);
         let the_rest = || {
-            let is_negative = self.is_consistently_wound.then(|| own.has_negative_sum(deadline));
+            let is_negative = self.is_consistently_wound.then(|| own.has_negative_sum(context));
             (topology.shells().first_triangles.len(), is_negative)
         };
-        let (measures, (shell_count, is_negative)) = parallel::join(own.is_large(), measure, the_rest);
+        let (measures, (shell_count, is_negative)) =
+            parallel::join(context, own.is_large(), measure, the_rest);
         let mut measures = MaterialMeasures { shell_count, ..measures? };
         if is_negative.transpose()? == Some(true) {
             measures.signed_volume = -measures.signed_volume;
@@ -80,16 +82,16 @@ impl Solid<'_> {
 }
 
 impl Mesh {
-    fn has_negative_sum(&self, deadline: Deadline) -> Result<bool> {
-        let runs = parallel::map_runs(self.triangle_count(), 1 << 16, |run| {
+    fn has_negative_sum(&self, context: Context) -> Result<bool> {
+        let runs = parallel::map_runs(context, self.triangle_count(), 1 << 16, |run| {
             let (apex, faces) =
                 (self.approx_corners(0)[0], run.map(|triangle| self.approx_corners(triangle)));
-            deadline
+            context
                 .check()
                 .map(|()| faces.fold(Approx::ZERO, |sum, [a, b, c]| sum.plus(&orient3d(&apex, &a, &b, &c))))
         })?;
         let approx = runs.iter().fold(Approx::ZERO, |sum, run| sum.plus(run));
-        let exact = || self.moments(deadline).map(|moments| moments.determinant.sign());
+        let exact = || self.moments(context).map(|moments| moments.determinant.sign());
         Ok(approx.certain_sign().map_or_else(exact, Ok)?.is_lt())
     }
 }
@@ -161,21 +163,21 @@ impl Material<'_> {
         map: Option<&Transform>,
         density: &Number,
         digits: u8,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<MaterialMeasures> {
-        let (outline, apex) = (self.outline(deadline)?, self.mesh.apex());
+        let (outline, apex) = (self.outline(context)?, self.mesh.apex());
         let mut bits = 128 + 4 * i32::from(digits);
         let (signs, runs) = parallel::join(
+            context,
             self.mesh.is_large(),
-            || outline.signs_of_unmet(deadline),
-            || self.sum_pieces(&outline, world, &apex, bits, digits, deadline),
+            || outline.signs_of_unmet(context),
+            || self.sum_pieces(&outline, world, &apex, bits, digits, context),
         );
         let (mut signs, mut runs) = (signs?, runs?);
         runs.iter().flat_map(|run| &run.whole).for_each(|&(triangle, sign)| signs[triangle] = sign);
-        let whole = self.mesh.cones(|triangle| signs[triangle], deadline)?;
-        let area = runs
-            .iter()
-            .fold(world.area_of(|triangle| signs[triangle] != 0, digits, deadline)?, |sum, run| {
+        let whole = self.mesh.cones(|triangle| signs[triangle], context)?;
+        let area =
+            runs.iter().fold(world.area_of(|triangle| signs[triangle] != 0, digits, context)?, |sum, run| {
                 sum + run.area.total()
             });
         loop {
@@ -187,13 +189,12 @@ impl Material<'_> {
                 errors = errors_after(errors, map);
             }
             let world_apex = map.map_or_else(|| apex.clone(), |map| map.apply(&apex));
-            if let Some(mass_properties) = proven(&moments, &errors, &world_apex, density, digits, deadline)?
-            {
+            if let Some(mass_properties) = proven(&moments, &errors, &world_apex, density, digits, context)? {
                 let signed_volume = moments.determinant / Number::from(6);
                 return Ok(MaterialMeasures { signed_volume, area, shell_count: 0, mass_properties });
             }
             bits *= 3;
-            runs = self.sum_pieces(&outline, world, &apex, bits, digits, deadline)?;
+            runs = self.sum_pieces(&outline, world, &apex, bits, digits, context)?;
         }
     }
 
@@ -204,14 +205,14 @@ impl Material<'_> {
         apex: &Point,
         bits: i32,
         digits: u8,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Vec<PieceSums>> {
         let count = outline.met_count();
-        parallel::map_runs(count, (count / 64).max(64), |run| {
+        parallel::map_runs(context, count, (count / 64).max(64), |run| {
             let mut sums =
                 PieceSums { whole: Vec::new(), by_reach: BTreeMap::new(), area: RootSum::new(digits) };
             for index in run {
-                sums.include([self.mesh, world], outline.pieces(index, deadline)?, apex, bits);
+                sums.include([self.mesh, world], outline.pieces(index, context)?, apex, bits);
             }
             Ok(sums)
         })
@@ -246,13 +247,13 @@ fn proven(
     apex: &Point,
     density: &Number,
     digits: u8,
-    deadline: Deadline,
+    context: Context,
 ) -> Result<Option<MassProperties>> {
     let (weight, allowed) = (&moments.determinant, Number::scaled(2, 10, -4 - i32::from(digits)));
     if *of_weight > weight * &allowed {
         return Ok(None);
     }
-    let mut properties = moments.mass_properties(density, deadline)?;
+    let mut properties = moments.mass_properties(density, context)?;
     let (Some(center), Some(inertia)) = (&mut properties.center_of_mass, &mut properties.inertia) else {
         return Ok(Some(properties));
     };

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::shape::transform::Transform;
 use crate::geometry::vector::{Point, add, divide, scaled};
@@ -88,11 +88,11 @@ impl<T: Exact> Moments<T> {
 }
 
 impl Moments<Number> {
-    pub(super) fn total(sums: Vec<Self>, deadline: Deadline) -> Result<Self> {
+    pub(super) fn total(sums: Vec<Self>, context: Context) -> Result<Self> {
         let mut sums = sums.into_iter();
         let mut total = sums.next().unwrap_or(Self::ZERO);
         for sum in sums {
-            total.means.iter().try_for_each(|mean| deadline.check_room_for(mean))?;
+            total.means.iter().try_for_each(|mean| context.check_room_for(mean))?;
             total.include_sums(&sum, &Number::ONE, &Number::ONE);
         }
         Ok(total)
@@ -135,7 +135,7 @@ impl Moments<Number> {
     }
 
     /// The properties of the body if every weight is multiplied by `density`.
-    pub(crate) fn mass_properties(&self, density: &Number, deadline: Deadline) -> Result<MassProperties> {
+    pub(crate) fn mass_properties(&self, density: &Number, context: Context) -> Result<MassProperties> {
         let mass = &self.weight * density / Number::from(6);
         if mass.is_zero() {
             return Ok(MassProperties { mass, center_of_mass: None, inertia: None });
@@ -145,14 +145,14 @@ impl Moments<Number> {
         // Moving to the centre takes mass · x · y from each second moment.
         let mut second = [Number::ZERO; 6];
         for (pair, (i, j)) in PAIRS.into_iter().enumerate() {
-            deadline.check_room_for(&center[j])?;
+            context.check_room_for(&center[j])?;
             let about_center = &self.means[3 + pair] - &first[i] * &center[j] * Number::from(5);
             second[pair] = about_center * density / Number::from(120);
         }
         let mut inertia = from_fn(|_| [Number::ZERO; 3]);
         for axis in 0..3 {
             let (i, j) = PAIRS[3 + axis];
-            deadline.check_room_for(&second[i])?;
+            context.check_room_for(&second[i])?;
             inertia[axis][axis] = &second[i] + &second[j];
             inertia[i][j] = -&second[3 + axis];
             inertia[j][i] = inertia[i][j].clone();

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::cuts::{Cuts, facing_axis};
 use super::pieces::{Piece, cut_up};
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::query::winding::{Contact, Start};
@@ -58,7 +58,7 @@ impl Material<'_> {
     }
 
     /// `None` if a lower triangle covers the piece, and so owns it.
-    fn windings(&self, face: &Face, piece: &Piece, deadline: Deadline) -> Result<Option<Windings>> {
+    fn windings(&self, face: &Face, piece: &Piece, context: Context) -> Result<Option<Windings>> {
         let corners = piece.corners();
         let corners = [0, 1, 2].map(|third| corners[third * corners.len() / 3]);
         // Uneven shares make a point that lines up with little. A vertex of another face may still touch just there.
@@ -83,7 +83,7 @@ impl Material<'_> {
                 is_coplanar: &|other| other == face.triangle || face.coplanar.binary_search(&other).is_ok(),
             };
             let (mut ahead, mut behind, mut is_along_normal) = ([0; 2], [0; 2], true);
-            for (other, contact) in self.mesh.contacts_from(&start, deadline)? {
+            for (other, contact) in self.mesh.contacts_from(&start, context)? {
                 let which = usize::from(self.is_second(other));
                 match contact {
                     Contact::On => continue 'points,
@@ -108,13 +108,13 @@ impl Material<'_> {
     }
 
     /// The windings beside a triangle that meets no other.
-    fn windings_beside(&self, triangle: usize, deadline: Deadline) -> Result<Windings> {
-        Ok(self.windings(&self.face(triangle), &Piece::whole(), deadline)?.expect("nothing covers it"))
+    fn windings_beside(&self, triangle: usize, context: Context) -> Result<Windings> {
+        Ok(self.windings(&self.face(triangle), &Piece::whole(), context)?.expect("nothing covers it"))
     }
 
-    pub(super) fn outline(&self, deadline: Deadline) -> Result<Outline<'_>> {
+    pub(super) fn outline(&self, context: Context) -> Result<Outline<'_>> {
         let count = AtomicUsize::new(0);
-        let found = self.mesh.fold_intersections(deadline, |pairs: &mut Vec<[u32; 2]>, [a, b]| {
+        let found = self.mesh.fold_intersections(context, |pairs: &mut Vec<[u32; 2]>, [a, b]| {
             pairs.extend([[a as u32, b as u32], [b as u32, a as u32]]);
             Ok(if count.fetch_add(1, Relaxed) < MOST_PAIRS { ENDLESS } else { STOP })
         })?;
@@ -142,12 +142,12 @@ struct Face {
 
 impl Outline<'_> {
     /// The sign of each triangle that meets no other, and 0 for the rest.
-    pub(super) fn signs_of_unmet(&self, deadline: Deadline) -> Result<Vec<i8>> {
+    pub(super) fn signs_of_unmet(&self, context: Context) -> Result<Vec<i8>> {
         let (material, met) = (self.material, self.met.iter().map(|&(triangle, _)| triangle as usize));
-        let patches = material.mesh.patches(met, deadline)?;
-        let of_patch = parallel::map(patches.first_triangles.len(), |patch| {
+        let patches = material.mesh.patches(met, context)?;
+        let of_patch = parallel::map(context, patches.first_triangles.len(), |patch| {
             material
-                .windings_beside(patches.first_triangles[patch], deadline)
+                .windings_beside(patches.first_triangles[patch], context)
                 .map(|windings| material.sign(windings))
         })?;
         Ok(patches
@@ -163,13 +163,13 @@ impl Outline<'_> {
     }
 
     /// One of those triangles, and its pieces with their signs.
-    pub(super) fn pieces(&self, index: usize, deadline: Deadline) -> Result<(usize, Vec<(Piece, i8)>)> {
+    pub(super) fn pieces(&self, index: usize, context: Context) -> Result<(usize, Vec<(Piece, i8)>)> {
         let (material, (triangle, start)) = (self.material, self.met[index]);
         let partners = self.pairs[start as usize..]
             .iter()
             .take_while(|pair| pair[0] == triangle)
             .map(|pair| pair[1] as usize);
-        let (triangle, positions) = (triangle as usize, &material.mesh.topology(deadline)?.triangles);
+        let (triangle, positions) = (triangle as usize, &material.mesh.topology(context)?.triangles);
         let is_copy =
             |other: usize| positions[other].iter().all(|corner| positions[triangle].contains(corner));
         if partners.clone().any(|other| other < triangle && is_copy(other)) {
@@ -177,13 +177,13 @@ impl Outline<'_> {
         }
         let mut face = material.face(triangle);
         let class = |other: usize| [other < triangle, material.is_second(other)];
-        let cuts = Cuts::find(material.mesh, (&face.corners, face.axis), partners, class, deadline)?;
+        let cuts = Cuts::find(material.mesh, (&face.corners, face.axis), partners, class, context)?;
         face.coplanar = cuts.coplanar;
         let signed = |piece: Piece| {
-            let windings = material.windings(&face, &piece, deadline)?;
+            let windings = material.windings(&face, &piece, context)?;
             Ok((piece, windings.map_or(0, |windings| material.sign(windings))))
         };
-        Ok((triangle, cut_up(cuts.segments, deadline)?.into_iter().map(signed).collect::<Result<_>>()?))
+        Ok((triangle, cut_up(cuts.segments, context)?.into_iter().map(signed).collect::<Result<_>>()?))
     }
 }
 
@@ -192,21 +192,22 @@ impl Mesh {
     /// cross or touch, or if shells nest in some way other than a cavity in a body and a body in a cavity.
     ///
     /// The mesh must be closed and consistently wound.
-    pub fn may_overlap(&self, deadline: Deadline) -> Result<bool> {
+    pub fn may_overlap<'c>(&self, context: impl Into<Context<'c>>) -> Result<bool> {
+        let context = context.into();
         let (mesh, _) = self.in_own_frame();
-        mesh.prepare(deadline, || mesh.require_consistently_wound(deadline))?;
+        mesh.prepare(context, || mesh.require_consistently_wound(context))?;
         let note = |is_found: &mut bool, _| {
             *is_found = true;
             Ok(STOP)
         };
-        if mesh.fold_intersections(deadline, note)?.contains(&true) {
+        if mesh.fold_intersections(context, note)?.contains(&true) {
             return Ok(true);
         }
         let material = Material { mesh: &mesh, second: None, is_consistently_wound: [true; 2] };
-        let patches = mesh.patches(std::iter::empty(), deadline)?.first_triangles;
+        let patches = mesh.patches(std::iter::empty(), context)?.first_triangles;
         // The winding number is one more behind a face. Sound shells have only 0 and 1, or only -1 and 0.
-        let fronts = parallel::map(patches.len(), |patch| {
-            material.windings_beside(patches[patch], deadline).map(|[[front, _], _]| front)
+        let fronts = parallel::map(context, patches.len(), |patch| {
+            material.windings_beside(patches[patch], context).map(|[[front, _], _]| front)
         })?;
         Ok(![0, -1].iter().any(|sound| fronts.iter().all(|front| front == sound)))
     }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use dashu_int::ops::BitTest;
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::predicates::filtered;
 use crate::geometry::vector::{cross, dot, sum};
@@ -40,8 +40,8 @@ impl Triple {
         Self::new(from_fn(|other| Integer::from(u8::from(other == at))))
     }
 
-    fn side_of(&self, point: &Self, deadline: Deadline) -> Result<Ordering> {
-        filtered!(deadline, [&self.0.1, &point.0.1], [self.exact(), point.exact()], |[line, point]| dot(
+    fn side_of(&self, point: &Self, context: Context) -> Result<Ordering> {
+        filtered!(context, [&self.0.1, &point.0.1], [self.exact(), point.exact()], |[line, point]| dot(
             line, point
         )
         .known_sign())
@@ -84,9 +84,9 @@ impl Piece {
     }
 
     /// The parts below and above the line, unless one would have no area.
-    fn split(&self, line: &Triple, deadline: Deadline) -> Result<Option<[Self; 2]>> {
+    fn split(&self, line: &Triple, context: Context) -> Result<Option<[Self; 2]>> {
         let sides: Vec<Ordering> =
-            self.0.iter().map(|[corner, _]| line.side_of(corner, deadline)).collect::<Result<_>>()?;
+            self.0.iter().map(|[corner, _]| line.side_of(corner, context)).collect::<Result<_>>()?;
         if !(sides.contains(&Ordering::Less) && sides.contains(&Ordering::Greater)) {
             return Ok(None);
         }
@@ -111,10 +111,10 @@ impl Piece {
 }
 
 /// The parts of the cuts below and above the line. Those along it are used up.
-fn split_cuts(cuts: &[Cut], line: &Triple, deadline: Deadline) -> Result<[Vec<Cut>; 2]> {
+fn split_cuts(cuts: &[Cut], line: &Triple, context: Context) -> Result<[Vec<Cut>; 2]> {
     let mut parts = [Vec::new(), Vec::new()];
     for cut in cuts {
-        let sides = [line.side_of(&cut.ends[0], deadline)?, line.side_of(&cut.ends[1], deadline)?];
+        let sides = [line.side_of(&cut.ends[0], context)?, line.side_of(&cut.ends[1], context)?];
         if sides[0].is_ne() && sides[1] == sides[0].reverse() {
             let middle = cut.line.meet(line);
             for (end, side) in cut.ends.iter().zip(sides) {
@@ -150,15 +150,15 @@ fn median_line(cuts: &[Cut]) -> Option<Triple> {
 }
 
 /// Pieces that tile the triangle, and that no cut enters.
-pub(super) fn cut_up(mut cuts: Vec<Cut>, deadline: Deadline) -> Result<Vec<Piece>> {
+pub(super) fn cut_up(mut cuts: Vec<Cut>, context: Context) -> Result<Vec<Piece>> {
     const FEW_CUTS: usize = 24;
     let whole = Piece::whole();
     for [_, edge] in &whole.0 {
-        [_, cuts] = split_cuts(&cuts, edge, deadline)?;
+        [_, cuts] = split_cuts(&cuts, edge, context)?;
     }
     let (mut waiting, mut pieces, mut bytes) = (vec![(whole, cuts)], Vec::new(), 0);
     while let Some((piece, cuts)) = waiting.pop() {
-        deadline.check().and(deadline.check_memory(bytes))?;
+        context.check().and(context.check_memory(bytes))?;
         if cuts.is_empty() {
             bytes += piece.bytes();
             pieces.push(piece);
@@ -166,9 +166,9 @@ pub(super) fn cut_up(mut cuts: Vec<Cut>, deadline: Deadline) -> Result<Vec<Piece
         }
         let mut division = None;
         if let Some(line) = (cuts.len() > FEW_CUTS).then(|| median_line(&cuts)).flatten() {
-            let parts = split_cuts(&cuts, &line, deadline)?;
+            let parts = split_cuts(&cuts, &line, context)?;
             if parts.iter().all(|part| part.len() < cuts.len()) {
-                division = piece.split(&line, deadline)?.map(|halves| (halves, parts));
+                division = piece.split(&line, context)?.map(|halves| (halves, parts));
             }
         }
         let (halves, parts) = match division {
@@ -176,8 +176,8 @@ pub(super) fn cut_up(mut cuts: Vec<Cut>, deadline: Deadline) -> Result<Vec<Piece
             None => {
                 let line = &cuts[cuts.len() / 2].line;
                 let halves =
-                    piece.split(line, deadline)?.expect("a cut lies in its piece, and on none of its edges");
-                (halves, split_cuts(&cuts, line, deadline)?)
+                    piece.split(line, context)?.expect("a cut lies in its piece, and on none of its edges");
+                (halves, split_cuts(&cuts, line, context)?)
             }
         };
         waiting.extend(halves.into_iter().zip(parts));

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::moments::MassProperties;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fault::Fault;
 use crate::geometry::mesh::assembly::Mesh;
@@ -29,24 +29,25 @@ impl Mesh {
     ///
     /// A shell that is wound against the largest is a cavity. If its first corner lies outside all the other
     /// shells it is a flipped body instead, and the error is [`ErrorKind::Wound`](crate::ErrorKind::Wound).
-    pub fn measure(&self, density: &Number, deadline: Deadline) -> Result<SolidMeasures> {
+    pub fn measure<'c>(&self, density: &Number, context: impl Into<Context<'c>>) -> Result<SolidMeasures> {
+        let context = context.into();
         check_density(density)?;
-        self.require_consistently_wound(deadline)?;
-        let shells = self.topology(deadline)?.shells();
-        self.in_own_frame().0.check_cavities(&shells, deadline)?;
+        self.require_consistently_wound(context)?;
+        let shells = self.topology(context)?.shells();
+        self.in_own_frame().0.check_cavities(&shells, context)?;
 
-        let moments = self.moments(deadline)?;
+        let moments = self.moments(context)?;
         let signed_volume = &moments.determinant / Number::from(6);
         let mass_properties =
-            moments.mass_properties(&(density * Number::from(signed_volume.sign() as i64)), deadline)?;
+            moments.mass_properties(&(density * Number::from(signed_volume.sign() as i64)), context)?;
         Ok(SolidMeasures { signed_volume, shell_count: shells.first_triangles.len(), mass_properties })
     }
 
-    fn check_cavities(&self, shells: &Shells, deadline: Deadline) -> Result<()> {
+    fn check_cavities(&self, shells: &Shells, context: Context) -> Result<()> {
         let shell_of = |&(triangle, _): &(usize, _)| shells.of_triangle[triangle];
-        for shell in self.opposed_shells(shells, deadline)? {
+        for shell in self.opposed_shells(shells, context)? {
             let first = shells.first_triangles[shell];
-            let mut contacts = self.contacts(&self.corners(first)[0], deadline)?;
+            let mut contacts = self.contacts(&self.corners(first)[0], context)?;
             contacts.retain(|contact| shell_of(contact) != shell as u32);
             contacts.sort_unstable_by_key(shell_of);
             if contacts
@@ -60,7 +61,7 @@ impl Mesh {
     }
 
     /// The shells that are wound against the largest.
-    fn opposed_shells(&self, shells: &Shells, deadline: Deadline) -> Result<Vec<usize>> {
+    fn opposed_shells(&self, shells: &Shells, context: Context) -> Result<Vec<usize>> {
         let count = shells.first_triangles.len();
         if count < 2 {
             return Ok(Vec::new());
@@ -88,7 +89,7 @@ impl Mesh {
         }
         for (triangle, &shell) in in_shells() {
             if let Some(total) = &mut exact[shell as usize] {
-                deadline.check().and(deadline.check_room_for(total))?;
+                context.check().and(context.check_room_for(total))?;
                 let ([apex, ..], [a, b, c]) =
                     (&self.corners(shells.first_triangles[shell as usize]), &self.corners(triangle));
                 let ([apex, a, b, c], denominator) = over_one_denominator([apex, a, b, c]);

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::integrator::{Cell, Integrator, Visitor};
 use super::moments::{MassProperties, Weighting};
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::tetrahedral::TetrahedralMesh;
 use crate::geometry::predicates::orientation::orient3d;
@@ -35,16 +35,17 @@ pub struct TetrahedraMeasures {
 
 impl TetrahedralMesh {
     /// The elements whose [quality](TetrahedraMeasures::flattest) is below that, ascending.
-    pub fn poorer_than(&self, quality: &Number, deadline: Deadline) -> Result<Vec<usize>> {
+    pub fn poorer_than<'c>(&self, quality: &Number, context: impl Into<Context<'c>>) -> Result<Vec<usize>> {
+        let context = context.into();
         let (limit, mut found) = (quality / Number::from(432), Vec::new());
         let (approx_limit, exact_limit) =
             ([Approx::from(&limit), Approx::near(1.0)], <[_; 2]>::from(limit.fraction()));
         for (index, cell) in self.tetrahedra.iter().enumerate().filter(|_| limit.sign().is_gt()) {
-            deadline.check_turn(index)?;
+            context.check_turn(index)?;
             let approx = (cell.map(|vertex| self.vertices.approx_point(vertex)), &approx_limit);
             let exact =
                 || (integral(cell.map(|vertex| self.vertices.point(vertex)).each_ref()), &exact_limit);
-            if filtered!(deadline, approx, exact(), |it| is_poorer(&it.0, it.1))? {
+            if filtered!(context, approx, exact(), |it| is_poorer(&it.0, it.1))? {
                 found.push(index);
             }
         }
@@ -52,10 +53,11 @@ impl TetrahedralMesh {
     }
 
     /// Measures every element.
-    pub fn measure(&self, deadline: Deadline) -> Result<TetrahedraMeasures> {
+    pub fn measure<'c>(&self, context: impl Into<Context<'c>>) -> Result<TetrahedraMeasures> {
+        let context = context.into();
         let mut survey = Survey::default();
         let integrator = Integrator::new(&self.vertices, Weighting::Absolute(self.densities.as_ref()));
-        let moments = integrator.sum(self.tetrahedra.iter().copied().enumerate(), deadline, &mut survey)?;
+        let moments = integrator.sum(self.tetrahedra.iter().copied().enumerate(), context, &mut survey)?;
         let volume = |determinant: &Number| determinant / Number::from(6);
         let quality = |[numerator, denominator]: [Number; 2]| numerator * Number::from(432) / denominator;
         Ok(TetrahedraMeasures {
@@ -65,7 +67,7 @@ impl TetrahedralMesh {
             degenerate: survey.degenerate,
             smallest: survey.smallest.map(|least| (least.index, volume(&least.exact))),
             flattest: survey.flattest.map(|least| (least.index, quality(ratio(&least.exact)))),
-            mass_properties: moments.mass_properties(&Number::ONE, deadline)?,
+            mass_properties: moments.mass_properties(&Number::ONE, context)?,
         })
     }
 }

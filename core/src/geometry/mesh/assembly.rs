@@ -7,7 +7,7 @@ use super::indexed::{IndexedMesh, Labels, VertexNumbers};
 use super::instance::{Instance, Offsets, Placement};
 use super::topology::Topology;
 use super::vertices::Vertices;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::shape::cuboid::Cuboid;
 use crate::geometry::shape::transform::Transform;
@@ -149,12 +149,13 @@ impl Mesh {
     }
 
     /// The faces of zero area, ascending.
-    pub fn degenerate_faces(&self, deadline: Deadline) -> Result<Vec<usize>> {
+    pub fn degenerate_faces<'c>(&self, context: impl Into<Context<'c>>) -> Result<Vec<usize>> {
+        let context = context.into();
         let mut found = Vec::new();
         for Instance { mesh, first, .. } in self.instances() {
             let face_of = |triangle: u32| mesh.face_of(triangle as usize);
             for run in
-                mesh.degenerate_triangles(deadline)?.chunk_by(|&a, &b| a + 1 == b && face_of(a) == face_of(b))
+                mesh.degenerate_triangles(context)?.chunk_by(|&a, &b| a + 1 == b && face_of(a) == face_of(b))
             {
                 let (face, before, after) = (face_of(run[0]), run[0].checked_sub(1), run[run.len() - 1] + 1);
                 let beside = [before, Some(after).filter(|&after| (after as usize) < mesh.triangles.len())];
@@ -287,17 +288,16 @@ impl Mesh {
         instance.approx_point(vertex)
     }
 
-    pub(crate) fn is_degenerate(&self, triangle: usize, deadline: Deadline) -> Result<bool> {
+    pub(crate) fn is_degenerate(&self, triangle: usize, context: Context) -> Result<bool> {
         let (instance, triangle) = self.find(triangle);
-        Ok(instance.mesh.degenerate_triangles(deadline)?.binary_search(&(triangle as u32)).is_ok())
+        Ok(instance.mesh.degenerate_triangles(context)?.binary_search(&(triangle as u32)).is_ok())
     }
 
     /// The tree over its instances.
-    pub(crate) fn instance_tree(&self, deadline: Deadline) -> Result<&Bvh> {
-        self.instance_tree.get_or_build(deadline, || {
-            let boxes: Vec<Aabb> =
-                self.instances.iter().map(|it| it.aabb(deadline)).collect::<Result<_>>()?;
-            Bvh::of_boxes(&boxes, deadline)
+    pub(crate) fn instance_tree(&self, context: Context) -> Result<&Bvh> {
+        self.instance_tree.get_or_build(context, || {
+            let boxes: Vec<Aabb> = self.instances.iter().map(|it| it.aabb(context)).collect::<Result<_>>()?;
+            Bvh::of_boxes(&boxes, context)
         })
     }
 
@@ -305,14 +305,14 @@ impl Mesh {
     #[inline]
     pub(crate) fn search<'a>(
         &'a self,
-        deadline: Deadline,
+        context: Context,
         bound: impl Fn(Volume) -> Option<f64>,
         mut visit: impl FnMut(&'a Instance, f64) -> Result<f64>,
     ) -> Result<f64> {
         match self.only() {
             Some(only) => visit(only, ENDLESS),
             None => self
-                .instance_tree(deadline)?
+                .instance_tree(context)?
                 .search(ENDLESS, bound, |at, upper_bound| visit(&self.instances[at], upper_bound)),
         }
     }
@@ -320,17 +320,18 @@ impl Mesh {
     /// Builds the trees and, beside them, whatever `other` does.
     pub(crate) fn prepare<T: Send>(
         &self,
-        deadline: Deadline,
+        context: Context,
         other: impl FnOnce() -> Result<T> + Send,
     ) -> Result<T> {
         let is_unbuilt = self.instance_tree.get().is_none() && self.is_large();
         // The trees take longer, and can use the helper once that is done.
-        let (trees, other) = parallel::join(is_unbuilt, || self.instance_tree(deadline).map(drop), other);
+        let (trees, other) =
+            parallel::join(context, is_unbuilt, || self.instance_tree(context).map(drop), other);
         other.and_then(|other| trees.map(|()| other))
     }
 
     /// The same faces over one list of vertices in the world, for work that makes a new mesh.
-    pub(crate) fn flattened(&self, deadline: Deadline) -> Result<Arc<IndexedMesh>> {
+    pub(crate) fn flattened(&self, context: Context) -> Result<Arc<IndexedMesh>> {
         if let Some(Instance { mesh, placement: None, .. }) = self.only() {
             return Ok(Arc::clone(mesh));
         }
@@ -338,9 +339,9 @@ impl Mesh {
         let mut labels = Labels::default();
         for instance @ Instance { mesh, first, .. } in self.instances() {
             for vertex in 0..mesh.vertices.len() as u32 {
-                deadline.check_turn(vertex as usize)?;
+                context.check_turn(vertex as usize)?;
                 vertices.push(instance.point(vertex).map(|coordinate| mesh.vertices.in_own_base(coordinate)));
-                deadline.check_memory(vertices.bytes())?;
+                context.check_memory(vertices.bytes())?;
             }
             triangles.extend(
                 mesh.triangles.iter().map(|&it| instance.ordered(it).map(|vertex| first.vertex + vertex)),

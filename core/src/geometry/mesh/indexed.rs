@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::static_filter::AreaFilter;
 use super::topology::Topology;
 use super::vertices::Vertices;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::spatial::bvh::Bvh;
@@ -72,37 +72,37 @@ impl IndexedMesh {
         self
     }
 
-    pub(crate) fn bvh(&self, deadline: Deadline) -> Result<&Bvh> {
-        self.bvh.get_or_build(deadline, || {
+    pub(crate) fn bvh(&self, context: Context) -> Result<&Bvh> {
+        self.bvh.get_or_build(context, || {
             let near: Vec<[f64; 3]> =
                 (0..self.vertices.len() as u32).map(|at| self.vertices.float_point(at)).collect();
             let corners = |triangle: usize| {
                 let [a, b, c] = self.triangles[triangle];
                 [near[a as usize], near[b as usize], near[c as usize]]
             };
-            Bvh::of_cells(self.triangles.len(), corners, deadline)?.orient(corners, deadline)
+            Bvh::of_cells(self.triangles.len(), corners, context)?.orient(corners, context)
         })
     }
 
-    fn fitted_boxes(&self, deadline: Deadline) -> Result<Vec<OrientedBox>> {
-        self.bvh(deadline)?.fitted_boxes(|triangle| self.float_corners(triangle), deadline)
+    fn fitted_boxes(&self, context: Context) -> Result<Vec<OrientedBox>> {
+        self.bvh(context)?.fitted_boxes(|triangle| self.float_corners(triangle), context)
     }
 
     /// The tree for the distance from another mesh.
-    pub(crate) fn oriented_bvh(&self, deadline: Deadline) -> Result<&Bvh> {
+    pub(crate) fn oriented_bvh(&self, context: Context) -> Result<&Bvh> {
         self.oriented_bvh
-            .get_or_build(deadline, || Ok(self.bvh(deadline)?.with_boxes(self.fitted_boxes(deadline)?)))
+            .get_or_build(context, || Ok(self.bvh(context)?.with_boxes(self.fitted_boxes(context)?)))
     }
 
     /// The tree for the distance from a point.
-    pub(crate) fn wide_tree(&self, deadline: Deadline) -> Result<&WideTree> {
+    pub(crate) fn wide_tree(&self, context: Context) -> Result<&WideTree> {
         self.wide_tree
-            .get_or_build(deadline, || Ok(WideTree::new(self.bvh(deadline)?, &self.fitted_boxes(deadline)?)))
+            .get_or_build(context, || Ok(WideTree::new(self.bvh(context)?, &self.fitted_boxes(context)?)))
     }
 
-    pub(crate) fn topology(&self, deadline: Deadline) -> Result<&Topology> {
-        self.topology.get_or_build(deadline, || {
-            Topology::new(self.at_first_positions(&self.triangles, deadline)?, self.vertices.len(), deadline)
+    pub(crate) fn topology(&self, context: Context) -> Result<&Topology> {
+        self.topology.get_or_build(context, || {
+            Topology::new(self.at_first_positions(&self.triangles, context)?, self.vertices.len(), context)
         })
     }
 
@@ -110,45 +110,45 @@ impl IndexedMesh {
     pub(crate) fn at_first_positions(
         &self,
         triangles: &Arc<Vec<[u32; 3]>>,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Arc<Vec<[u32; 3]>>> {
         if self.has_distinct_vertices {
             return Ok(Arc::clone(triangles));
         }
-        let firsts = self.vertices.first_at_each_position(deadline)?;
+        let firsts = self.vertices.first_at_each_position(context)?;
         let is_distinct = firsts.iter().zip(0..).all(|(&first, vertex)| first == vertex);
         Ok(if is_distinct { Arc::clone(triangles) } else { Arc::new(renumbered(triangles, &firsts)) })
     }
 
     /// The triangles of no area, ascending.
-    pub(crate) fn degenerate_triangles(&self, deadline: Deadline) -> Result<&[u32]> {
+    pub(crate) fn degenerate_triangles(&self, context: Context) -> Result<&[u32]> {
         let find = || {
             let filter = AreaFilter::new(&self.vertices);
-            let runs = parallel::map_runs(self.triangles.len(), 1 << 16, |run| {
+            let runs = parallel::map_runs(context, self.triangles.len(), 1 << 16, |run| {
                 let mut found = Vec::new();
                 for triangle in run.filter(|&triangle| !filter.has_area(self.triangles[triangle])) {
-                    found.extend(self.is_degenerate(triangle, deadline)?.then_some(triangle as u32));
+                    found.extend(self.is_degenerate(triangle, context)?.then_some(triangle as u32));
                 }
                 Ok(found)
             });
             runs.map(|runs| runs.concat())
         };
-        self.degenerate_triangles.get_or_build(deadline, find).map(Vec::as_slice)
+        self.degenerate_triangles.get_or_build(context, find).map(Vec::as_slice)
     }
 
     /// One triangle of each connected patch of those with an area.
-    pub(crate) fn patch_starts(&self, deadline: Deadline) -> Result<&[usize]> {
+    pub(crate) fn patch_starts(&self, context: Context) -> Result<&[usize]> {
         let find = || {
             let mut has_area = vec![true; self.triangles.len()];
-            self.degenerate_triangles(deadline)?
+            self.degenerate_triangles(context)?
                 .iter()
                 .for_each(|&triangle| has_area[triangle as usize] = false);
-            Ok(self.topology(deadline)?.patches(&has_area).first_triangles)
+            Ok(self.topology(context)?.patches(&has_area).first_triangles)
         };
-        self.patch_starts.get_or_build(deadline, find).map(Vec::as_slice)
+        self.patch_starts.get_or_build(context, find).map(Vec::as_slice)
     }
 
-    pub(crate) fn is_degenerate(&self, triangle: usize, deadline: Deadline) -> Result<bool> {
+    pub(crate) fn is_degenerate(&self, triangle: usize, context: Context) -> Result<bool> {
         fn is_flat<T: Signed>([a, b, c]: &[[T; 3]; 3]) -> Option<bool> {
             let signs = normal(a, b, c).map(|component| component.known_sign());
             if signs.iter().flatten().any(|sign| sign.is_ne()) { Some(false) } else { signs[0].map(|_| true) }
@@ -157,12 +157,9 @@ impl IndexedMesh {
         if i == j || j == k || k == i {
             return Ok(true);
         }
-        filtered!(
-            deadline,
-            self.approx_corners(triangle),
-            integral(self.corners(triangle).each_ref()),
-            |it| is_flat(&it)
-        )
+        filtered!(context, self.approx_corners(triangle), integral(self.corners(triangle).each_ref()), |it| {
+            is_flat(&it)
+        })
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::indexed::IndexedMesh;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::shape::ray::Ray;
 use crate::geometry::shape::transform::{ApproxTransform, Transform};
@@ -105,16 +105,16 @@ impl Instance {
     }
 
     /// The triangles with an area in a leaf of its tree, each with its corners and their box.
-    pub(crate) fn proper_triangles(&self, leaf: Subtree, deadline: Deadline) -> Result<Vec<BoxedTriangle>> {
-        let degenerate = self.mesh.degenerate_triangles(deadline)?;
+    pub(crate) fn proper_triangles(&self, leaf: Subtree, context: Context) -> Result<Vec<BoxedTriangle>> {
+        let degenerate = self.mesh.degenerate_triangles(context)?;
         let proper = leaf.items().iter().filter(|triangle| degenerate.binary_search(triangle).is_err());
         let with_corners =
             proper.map(|&triangle| (triangle as usize, self.approx_corners(triangle as usize)));
         Ok(with_corners.map(|(triangle, corners)| (triangle, corners, Aabb::around_all(corners))).collect())
     }
 
-    pub(crate) fn aabb(&self, deadline: Deadline) -> Result<Aabb> {
-        let bvh = self.mesh.bvh(deadline)?;
+    pub(crate) fn aabb(&self, context: Context) -> Result<Aabb> {
+        let bvh = self.mesh.bvh(context)?;
         Ok(match (bvh.root(), self.approx_map()) {
             (Some(root), Some(map)) => Zonotope::of(root.volume(), Some(map)).aabb(),
             _ => bvh.aabb(),

@@ -8,60 +8,56 @@ use super::assembly::Mesh;
 use super::indexed::renumbered;
 use super::instance::Instance;
 use super::topology::{Shells, Topology, used_vertices};
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP};
 
 impl Mesh {
     /// For a lone instance, the corners are in the order that they have in its own frame.
-    pub(crate) fn topology(&self, deadline: Deadline) -> Result<&Topology> {
+    pub(crate) fn topology(&self, context: Context) -> Result<&Topology> {
         match self.only() {
-            Some(only) => only.mesh.topology(deadline),
-            None => self.topology.get_or_build(deadline, || self.joint_topology(deadline)),
+            Some(only) => only.mesh.topology(context),
+            None => self.topology.get_or_build(context, || self.joint_topology(context)),
         }
     }
 
     /// The sets of triangles with an area that plain edges join, without those that are `left_out`.
-    pub(crate) fn patches(
-        &self,
-        left_out: impl Iterator<Item = usize>,
-        deadline: Deadline,
-    ) -> Result<Shells> {
+    pub(crate) fn patches(&self, left_out: impl Iterator<Item = usize>, context: Context) -> Result<Shells> {
         let mut is_in = vec![true; self.triangle_count()];
         left_out.for_each(|triangle| is_in[triangle] = false);
         for Instance { mesh, first, .. } in self.instances() {
-            mesh.degenerate_triangles(deadline)?
+            mesh.degenerate_triangles(context)?
                 .iter()
                 .for_each(|&triangle| is_in[first.triangle + triangle as usize] = false);
         }
-        Ok(self.topology(deadline)?.patches(&is_in))
+        Ok(self.topology(context)?.patches(&is_in))
     }
 
     /// Only a vertex that floats cannot tell from one of another instance is placed exactly, to be compared.
-    fn joint_topology(&self, deadline: Deadline) -> Result<Topology> {
+    fn joint_topology(&self, context: Context) -> Result<Topology> {
         let mut triangles = Vec::with_capacity(self.triangle_count());
         for instance in self.instances() {
-            let own = instance.mesh.topology(deadline)?.triangles.iter();
+            let own = instance.mesh.topology(context)?.triangles.iter();
             triangles.extend(
                 own.map(|&corners| instance.ordered(corners).map(|vertex| instance.first.vertex + vertex)),
             );
         }
         let used = used_vertices(&triangles, self.stored_vertex_count());
         let boxes: Vec<Aabb> = used.iter().map(|&vertex| Aabb::around(self.approx_point(vertex))).collect();
-        let tree = Bvh::of_boxes(&boxes, deadline)?;
+        let tree = Bvh::of_boxes(&boxes, context)?;
         let (mut firsts, mut seen) =
             ((0..self.stored_vertex_count() as u32).collect::<Vec<_>>(), HashMap::new());
         for (at, (&vertex, own)) in used.iter().zip(&boxes).enumerate() {
-            deadline.check_turn(at)?;
+            context.check_turn(at)?;
             let visit =
                 |other: usize, _| Ok(if other != at && boxes[other].overlaps(own) { STOP } else { ENDLESS });
             if tree.search(ENDLESS, |volume| volume.aabb.overlaps(own).then_some(0.0), visit)? == STOP {
                 let point = self.point(vertex);
-                deadline.check_memory(seen.len() * point.iter().map(|it| it.bytes()).sum::<usize>())?;
+                context.check_memory(seen.len() * point.iter().map(|it| it.bytes()).sum::<usize>())?;
                 firsts[vertex as usize] = *seen.entry(point).or_insert(vertex);
             }
         }
-        Topology::new(Arc::new(renumbered(&triangles, &firsts)), firsts.len(), deadline)
+        Topology::new(Arc::new(renumbered(&triangles, &firsts)), firsts.len(), context)
     }
 }

@@ -9,7 +9,7 @@ use super::assembly::Mesh;
 use super::indexed::{IndexedMesh, VertexNumbers};
 use super::topology::{NONE, Topology};
 use super::triangulate::split_polygon;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{ErrorKind, Result};
 use crate::number::Number;
 
@@ -52,18 +52,19 @@ impl Mesh {
     /// assert_eq!(mesh.measure(&Number::from(1), Deadline::NEVER)?.signed_volume, Number::from(4));
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
-    pub fn repair(&self, deadline: Deadline) -> Result<(Self, Repairs)> {
+    pub fn repair<'c>(&self, context: impl Into<Context<'c>>) -> Result<(Self, Repairs)> {
+        let context = context.into();
         let fillings = IndexedMesh::default().into();
         let mut repairs =
             Repairs { weld_tolerance: None, removed_faces: 0, flipped_faces: 0, filled_holes: 0, fillings };
-        if self.closed_winding(deadline)? == Some(true) && doubled_faces(self, deadline)?.is_empty() {
+        if self.closed_winding(context)? == Some(true) && doubled_faces(self, context)?.is_empty() {
             return Ok((self.clone(), repairs));
         }
-        let mut mesh = self.flattened(deadline)?;
-        if let Some((tolerance, welded)) = weld_cracks(&mesh, deadline)? {
+        let mut mesh = self.flattened(context)?;
+        if let Some((tolerance, welded)) = weld_cracks(&mesh, context)? {
             (repairs.weld_tolerance, mesh) = (Some(tolerance), Arc::new(welded));
         }
-        let fates = fates(&Self::from(Arc::clone(&mesh)), deadline)?;
+        let fates = fates(&Self::from(Arc::clone(&mesh)), context)?;
         let faces_that_are = |fate: Fate| {
             let mut faces: Vec<usize> =
                 (0..fates.len()).filter(|&at| fates[at] == fate).map(|at| mesh.face_of(at)).collect();
@@ -75,12 +76,8 @@ impl Mesh {
 
         let (mut triangles, mut numbers, mut faces) = (Vec::new(), Vec::new(), Vec::new());
         let mut number_of = vec![u32::MAX; mesh.vertices.len()];
-        for (at, &corners) in mesh
-            .topology(deadline)?
-            .triangles
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| fates[*at] != Fate::Removed)
+        for (at, &corners) in
+            mesh.topology(context)?.triangles.iter().enumerate().filter(|(at, _)| fates[*at] != Fate::Removed)
         {
             let turned = |[a, b, c]: [u32; 3]| if fates[at] == Fate::Flipped { [c, b, a] } else { [a, b, c] };
             for (vertex, number) in corners.into_iter().zip(mesh.vertex_numbers(at)) {
@@ -93,10 +90,10 @@ impl Mesh {
 
         let mut fillings = Vec::new();
         for hole in
-            holes(&Topology::new(Arc::new(triangles.clone()), mesh.vertices.len(), deadline)?, deadline)?
+            holes(&Topology::new(Arc::new(triangles.clone()), mesh.vertices.len(), context)?, context)?
         {
             // A concave hole is split as a concave face is, since a plain fan would overlap itself.
-            split_polygon(&mesh.vertices, &hole, &mut fillings, deadline)?;
+            split_polygon(&mesh.vertices, &hole, &mut fillings, context)?;
             repairs.filled_holes += 1;
         }
         let face_count = mesh.labels.face_count + fillings.len();
@@ -114,15 +111,15 @@ impl Mesh {
 }
 
 /// Welds at the least of the tiny tolerances that leave the fewest edges open, if that is fewer than now.
-fn weld_cracks(mesh: &IndexedMesh, deadline: Deadline) -> Result<Option<(Number, IndexedMesh)>> {
-    let topology = mesh.topology(deadline)?;
+fn weld_cracks(mesh: &IndexedMesh, context: Context) -> Result<Option<(Number, IndexedMesh)>> {
+    let topology = mesh.topology(context)?;
     let open = topology.open_edges().count();
-    let mut welds = if open > 0 { mesh.tiny_welds(topology, deadline)? } else { Vec::new() };
+    let mut welds = if open > 0 { mesh.tiny_welds(topology, context)? } else { Vec::new() };
     welds.retain(|&(_, left_open)| left_open < open);
     welds.sort_by_key(|&(_, left_open)| left_open);
     for (exponent, _) in welds {
         let tolerance = Number::scaled(1, 10, exponent);
-        match mesh.welded(&mesh.triangles, &tolerance, deadline) {
+        match mesh.welded(&mesh.triangles, &tolerance, context) {
             Err(error) if error.kind() == ErrorKind::Invalid => {}
             welded => return Ok(Some((tolerance, welded?))),
         }
@@ -133,8 +130,8 @@ fn weld_cracks(mesh: &IndexedMesh, deadline: Deadline) -> Result<Option<(Number,
 type Triangles = std::ops::Range<usize>;
 
 /// The pairs of faces, each as its triangles, in the shells whose every face is doubled back to back.
-fn doubled_faces(mesh: &Mesh, deadline: Deadline) -> Result<Vec<[Triangles; 2]>> {
-    let topology = mesh.topology(deadline)?;
+fn doubled_faces(mesh: &Mesh, context: Context) -> Result<Vec<[Triangles; 2]>> {
+    let topology = mesh.topology(context)?;
     let shells = topology.shells();
     let mut faces_of: Vec<Vec<Triangles>> = vec![Vec::new(); shells.first_triangles.len()];
     // Such a shell has just two faces, or else edges that are used four times.
@@ -157,7 +154,7 @@ fn doubled_faces(mesh: &Mesh, deadline: Deadline) -> Result<Vec<[Triangles; 2]>>
     {
         let (mut single, mut found) = (HashMap::<_, Vec<Triangles>>::new(), Vec::new());
         for (turn, face) in faces.into_iter().enumerate() {
-            deadline.check_turn(turn)?;
+            context.check_turn(turn)?;
             let own = outline(&topology.triangles[face.clone()]);
             let reversed: Vec<_> = own.iter().map(|&(ends, excess)| (ends, -excess)).collect();
             match single.get_mut(&reversed).and_then(Vec::pop) {
@@ -183,12 +180,12 @@ fn outline(triangles: &[[u32; 3]]) -> Vec<([u32; 2], i32)> {
     edges.into_iter().filter(|&(_, excess)| excess != 0).collect()
 }
 
-fn fates(mesh: &Mesh, deadline: Deadline) -> Result<Vec<Fate>> {
-    let (doubled, whole) = (doubled_faces(mesh, deadline)?, mesh.topology(deadline)?);
+fn fates(mesh: &Mesh, context: Context) -> Result<Vec<Fate>> {
+    let (doubled, whole) = (doubled_faces(mesh, context)?, mesh.topology(context)?);
     let mut triangles = whole.triangles.to_vec();
     // A triangle that is a single point has no edges, and so takes no part below.
     doubled.iter().for_each(|[_, second]| triangles[second.clone()].fill([0; 3]));
-    let topology = Topology::new(Arc::new(triangles), mesh.stored_vertex_count(), deadline)?;
+    let topology = Topology::new(Arc::new(triangles), mesh.stored_vertex_count(), context)?;
 
     let mut fates: Vec<Option<Fate>> = vec![None; topology.triangles.len()];
     for first in 0..fates.len() {
@@ -198,7 +195,7 @@ fn fates(mesh: &Mesh, deadline: Deadline) -> Result<Vec<Fate>> {
         fates[first] = Some(Fate::Kept);
         let (mut patch, mut done) = (vec![first], 0);
         while let Some(&triangle) = patch.get(done) {
-            deadline.check_turn(done + first)?;
+            context.check_turn(done + first)?;
             done += 1;
             for (other, agrees) in topology.neighbours(triangle) {
                 if fates[other].is_none() {
@@ -234,7 +231,7 @@ fn fates(mesh: &Mesh, deadline: Deadline) -> Result<Vec<Fate>> {
 }
 
 /// Loops without a repeated vertex that, as faces, would balance every edge.
-fn holes(topology: &Topology, deadline: Deadline) -> Result<Vec<Vec<u32>>> {
+fn holes(topology: &Topology, context: Context) -> Result<Vec<Vec<u32>>> {
     // A mesh's border has as many edges into each vertex as out of it, so a walk along it can only end in a loop.
     let mut onward: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
     for edge in topology.irregular.iter().filter(|edge| edge.excess != 0) {
@@ -246,7 +243,7 @@ fn holes(topology: &Topology, deadline: Deadline) -> Result<Vec<Vec<u32>>> {
         let mut walk = vec![start];
         place_in_walk.insert(start, 0);
         while let Some(next) = walk.last().and_then(|last| onward.get_mut(last)?.pop()) {
-            deadline.check()?;
+            context.check()?;
             if let Some(&place) = place_in_walk.get(&next) {
                 let hole = walk.split_off(place);
                 hole.iter().for_each(|vertex| _ = place_in_walk.remove(vertex));

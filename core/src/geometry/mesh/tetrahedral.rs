@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::vertices::Vertices;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::spatial::bvh::Bvh;
 use crate::lazy::Lazy;
@@ -55,8 +55,8 @@ impl TetrahedralMesh {
         self.skipped_cells
     }
 
-    pub(crate) fn bvh(&self, deadline: Deadline) -> Result<&Bvh> {
+    pub(crate) fn bvh(&self, context: Context) -> Result<&Bvh> {
         let corners = |cell: usize| self.tetrahedra[cell].map(|vertex| self.vertices.float_point(vertex));
-        self.bvh.get_or_build(deadline, || Bvh::of_cells(self.tetrahedra.len(), corners, deadline))
+        self.bvh.get_or_build(context, || Bvh::of_cells(self.tetrahedra.len(), corners, context))
     }
 }

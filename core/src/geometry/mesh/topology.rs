@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::union_find::UnionFind;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 
 /// A half-edge is one side of one triangle: number `3 t + k` runs from corner k of triangle t to the next.
@@ -42,12 +42,8 @@ impl Edge {
 }
 
 impl Topology {
-    pub(crate) fn new(
-        triangles: Arc<Vec<[u32; 3]>>,
-        vertex_count: usize,
-        deadline: Deadline,
-    ) -> Result<Self> {
-        deadline.check()?;
+    pub(crate) fn new(triangles: Arc<Vec<[u32; 3]>>, vertex_count: usize, context: Context) -> Result<Self> {
+        context.check()?;
         // A counting sort by the lower end leaves only the few edges at each vertex to compare.
         let mut next = vec![0_u32; vertex_count + 1];
         for_each_half_edge(&triangles, |_, lower, _| next[lower as usize + 1] += 1);
@@ -60,7 +56,7 @@ impl Topology {
             uses[next[lower as usize] as usize] = u64::from(higher) << 32 | u64::from(half_edge);
             next[lower as usize] += 1;
         });
-        deadline.check()?;
+        context.check()?;
 
         let (mut ring, mut irregular, mut start) = (vec![NONE; 3 * triangles.len()], Vec::new(), 0);
         let starts = triangles.as_flattened();

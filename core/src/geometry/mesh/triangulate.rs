@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::vertices::Vertices;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP, Volume};
@@ -21,12 +21,13 @@ pub(crate) fn split_polygon(
     vertices: &Vertices,
     corners: &[u32],
     triangles: &mut Vec<[u32; 3]>,
-    deadline: Deadline,
+    context: Context,
 ) -> Result<bool> {
     let (start, mut is_sound) = (triangles.len(), true);
     if corners.len() > 3 {
-        let approx_normal = newell_normal(corners, |vertex| vertices.approx_point(vertex), Deadline::NEVER)?;
-        let polygon = Polygon { vertices, corners, approx_normal, exact_normal: OnceCell::new(), deadline };
+        let approx_normal =
+            newell_normal(corners, |vertex| vertices.approx_point(vertex), Context::UNLIMITED)?;
+        let polygon = Polygon { vertices, corners, approx_normal, exact_normal: OnceCell::new(), context };
         for corner in 1..corners.len() - 1 {
             if polygon.turn([0, corner, corner + 1])?.is_lt() {
                 if Outline::new(&polygon)?.clip_ears(triangles)? {
@@ -46,11 +47,11 @@ pub(crate) fn split_polygon(
 fn newell_normal<T: Ring>(
     corners: &[u32],
     point: impl Fn(u32) -> [T; 3],
-    deadline: Deadline,
+    context: Context,
 ) -> Result<[T; 3]> {
     let first = point(corners[0]);
     corners[1..].windows(2).try_fold([T::ZERO; 3], |total, edge| {
-        deadline.check()?;
+        context.check()?;
         Ok(add(&total, &normal(&first, &point(edge[0]), &point(edge[1]))))
     })
 }
@@ -60,7 +61,7 @@ struct Polygon<'a> {
     corners: &'a [u32],
     approx_normal: [Approx; 3],
     exact_normal: OnceCell<Point>,
-    deadline: Deadline,
+    context: Context<'a>,
 }
 
 impl Polygon<'_> {
@@ -71,11 +72,11 @@ impl Polygon<'_> {
         if let Some(sign) = dot(&normal(&a, &b, &c), &self.approx_normal).certain_sign() {
             return Ok(sign);
         }
-        self.deadline.check()?;
+        self.context.check()?;
         let point = |vertex| self.vertices.point(vertex);
         let whole = match self.exact_normal.get() {
             Some(whole) => whole,
-            None => newell_normal(self.corners, point, self.deadline)
+            None => newell_normal(self.corners, point, self.context)
                 .map(|n| self.exact_normal.get_or_init(|| n))?,
         };
         let [a, b, c] = indices.map(point);
@@ -91,7 +92,7 @@ impl Polygon<'_> {
         let (first, mut has_area, mut excess) =
             (self.vertices.point(self.corners[0]), false, BTreeMap::new());
         for (&from, &to) in self.corners.iter().zip(self.corners.iter().cycle().skip(1)) {
-            self.deadline.check()?;
+            self.context.check()?;
             let [from, to] = [from, to].map(|vertex| self.vertices.point(vertex));
             has_area |= !is_zero(&normal(&first, &from, &to));
             let way = from.cmp(&to);
@@ -136,7 +137,7 @@ impl<'a> Outline<'a> {
         let tree = Bvh::of_cells(
             count,
             |corner| [polygon.vertices.float_point(polygon.corners[corner])],
-            polygon.deadline,
+            polygon.context,
         )?;
         let mut outline = Self { polygon, links, tree, left: (0..count).collect(), not_convex, untried };
         (0..count).try_for_each(|corner| outline.review(corner))?;
@@ -181,7 +182,7 @@ impl<'a> Outline<'a> {
 
     fn lowest_ear(&mut self) -> Result<Option<usize>> {
         while let Some(corner) = self.untried.pop_first() {
-            self.polygon.deadline.check()?;
+            self.polygon.context.check()?;
             if !self.is_blocked(self.around(corner))? {
                 return Ok(Some(corner));
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::assembly::Mesh;
 use super::indexed::{IndexedMesh, renumbered};
 use super::topology::{Edge, Topology, used_vertices};
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{ErrorKind, Result};
 use crate::fault::{BadEdges, Fault};
 use crate::geometry::vector::{Point, decimals, sub};
@@ -16,9 +16,9 @@ const TOLERANCES: [i32; 5] = [-12, -9, -7, -6, -5];
 
 impl Mesh {
     /// Whether every instance is closed and consistently wound by itself. The whole then is too.
-    pub(crate) fn has_balanced_instances(&self, deadline: Deadline) -> Result<bool> {
+    pub(crate) fn has_balanced_instances(&self, context: Context) -> Result<bool> {
         for instance in self.instances() {
-            if !instance.mesh.topology(deadline)?.is_balanced() {
+            if !instance.mesh.topology(context)?.is_balanced() {
                 return Ok(false);
             }
         }
@@ -26,29 +26,29 @@ impl Mesh {
     }
 
     /// Whether it is consistently wound, or `None` if it is open.
-    pub(crate) fn closed_winding(&self, deadline: Deadline) -> Result<Option<bool>> {
-        if self.has_balanced_instances(deadline)? {
+    pub(crate) fn closed_winding(&self, context: Context) -> Result<Option<bool>> {
+        if self.has_balanced_instances(context)? {
             return Ok(Some(true));
         }
-        let topology = self.topology(deadline)?;
+        let topology = self.topology(context)?;
         Ok(topology.is_closed().then(|| topology.is_balanced()))
     }
 
     /// Whether it is consistently wound. An open mesh is refused.
-    pub(crate) fn require_closed(&self, deadline: Deadline) -> Result<bool> {
-        if let Some(is_consistently_wound) = self.closed_winding(deadline)? {
+    pub(crate) fn require_closed(&self, context: Context) -> Result<bool> {
+        if let Some(is_consistently_wound) = self.closed_winding(context)? {
             return Ok(is_consistently_wound);
         }
-        let edges = self.bad_edges(self.topology(deadline)?.open_edges());
+        let edges = self.bad_edges(self.topology(context)?.open_edges());
         // Running out of time for the advice is no reason to withhold the verdict.
-        Err(Fault::Open { edges, closing_weld: self.closing_weld(deadline).ok().flatten() }.into())
+        Err(Fault::Open { edges, closing_weld: self.closing_weld(context).ok().flatten() }.into())
     }
 
-    pub(crate) fn require_consistently_wound(&self, deadline: Deadline) -> Result<()> {
-        if self.require_closed(deadline)? {
+    pub(crate) fn require_consistently_wound(&self, context: Context) -> Result<()> {
+        if self.require_closed(context)? {
             return Ok(());
         }
-        Err(Fault::Miswound(self.bad_edges(self.topology(deadline)?.miswound_edges())).into())
+        Err(Fault::Miswound(self.bad_edges(self.topology(context)?.miswound_edges())).into())
     }
 
     fn bad_edges<'a>(&self, mut edges: impl Iterator<Item = &'a Edge>) -> BadEdges {
@@ -58,15 +58,14 @@ impl Mesh {
     }
 
     /// The exponent of a tiny power of ten that closes the mesh as it was given. A weld comes before a placement.
-    pub(crate) fn closing_weld(&self, deadline: Deadline) -> Result<Option<i32>> {
-        let mesh = self.unplaced.as_deref().unwrap_or(self).flattened(deadline)?;
-        let triangles = mesh.at_first_positions(mesh.before_welding(), deadline)?;
-        let topology = Topology::new(Arc::clone(&triangles), mesh.vertices.len(), deadline)?;
-        for (exponent, _) in mesh.tiny_welds(&topology, deadline)?.into_iter().filter(|&(_, open)| open == 0)
-        {
+    pub(crate) fn closing_weld(&self, context: Context) -> Result<Option<i32>> {
+        let mesh = self.unplaced.as_deref().unwrap_or(self).flattened(context)?;
+        let triangles = mesh.at_first_positions(mesh.before_welding(), context)?;
+        let topology = Topology::new(Arc::clone(&triangles), mesh.vertices.len(), context)?;
+        for (exponent, _) in mesh.tiny_welds(&topology, context)?.into_iter().filter(|&(_, open)| open == 0) {
             let used = used_vertices(&triangles, mesh.vertices.len());
-            if let Some(moved) = mesh.try_weld(&used, exponent, deadline)?
-                && Topology::new(Arc::new(renumbered(&triangles, &moved)), moved.len(), deadline)?.is_closed()
+            if let Some(moved) = mesh.try_weld(&used, exponent, context)?
+                && Topology::new(Arc::new(renumbered(&triangles, &moved)), moved.len(), context)?.is_closed()
             {
                 return Ok(Some(exponent));
             }
@@ -78,15 +77,15 @@ impl Mesh {
 impl IndexedMesh {
     /// The exponents of the tiny tolerances, ascending, each with how many of the open edges it would leave open.
     /// Welding the border alone is quick, and tells a crack from a real hole.
-    pub(super) fn tiny_welds(&self, topology: &Topology, deadline: Deadline) -> Result<Vec<(i32, usize)>> {
+    pub(super) fn tiny_welds(&self, topology: &Topology, context: Context) -> Result<Vec<(i32, usize)>> {
         let border: Vec<[u32; 2]> = topology.open_edges().map(|edge| edge.ends).collect();
         let (on_border, mut welds) = (used_vertices(&border, self.vertices.len()), Vec::new());
-        let Some(size) = self.size(deadline)?.decimal_exponent() else { return Ok(welds) };
+        let Some(size) = self.size(context)?.decimal_exponent() else { return Ok(welds) };
         // A number may not be written with an exponent past 400.
         for exponent in
             TOLERANCES.map(|relative| size + relative).into_iter().filter(|power| power.abs() <= 400)
         {
-            let Some(moved) = self.try_weld(&on_border, exponent, deadline)? else { continue };
+            let Some(moved) = self.try_weld(&on_border, exponent, context)? else { continue };
             let mut gaps: Vec<[u32; 2]> =
                 border.iter().map(|ends| ends.map(|end| moved[end as usize])).collect();
             gaps.retain(|[from, to]| from != to);
@@ -101,8 +100,8 @@ impl IndexedMesh {
     }
 
     /// `None` if a chain of close vertices would move one too far.
-    fn try_weld(&self, chosen: &[u32], exponent: i32, deadline: Deadline) -> Result<Option<Vec<u32>>> {
-        match self.weld_targets(chosen, &Number::scaled(1, 10, exponent), deadline) {
+    fn try_weld(&self, chosen: &[u32], exponent: i32, context: Context) -> Result<Option<Vec<u32>>> {
+        match self.weld_targets(chosen, &Number::scaled(1, 10, exponent), context) {
             Err(error) if error.kind() == ErrorKind::Invalid => Ok(None),
             moved => moved.map(Some),
         }
@@ -111,21 +110,21 @@ impl IndexedMesh {
     /// How far the faces reach from their first corner on any axis, but at most 1,000 times the size of a usual face
     /// or the mesh's thickness. So neither a stray far vertex nor a wide thin sheet can make a tolerance that collapses
     /// the part look tiny.
-    fn size(&self, deadline: Deadline) -> Result<Number> {
+    fn size(&self, context: Context) -> Result<Number> {
         let apart = |a: &Point, b: &Point| {
             a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(Number::ZERO, Number::max)
         };
         let Some(&[first, ..]) = self.triangles.first() else { return Ok(Number::ZERO) };
         let (first, mut extents) = (self.vertices.point(first), [Number::ZERO; 3]);
         for (turn, vertex) in used_vertices(&self.triangles, self.vertices.len()).into_iter().enumerate() {
-            deadline.check_turn(turn)?;
+            context.check_turn(turn)?;
             for (extent, offset) in extents.iter_mut().zip(sub(&self.vertices.point(vertex), &first)) {
                 *extent = offset.abs().max(extent.clone());
             }
         }
         let mut faces = Vec::new();
         for triangle in (0..self.triangles.len()).step_by(self.triangles.len() / 500 + 1) {
-            deadline.check()?;
+            context.check()?;
             let [a, b, c] = self.corners(triangle);
             faces.extend(Some(apart(&a, &b).max(apart(&a, &c))).filter(|size| !size.is_zero()));
         }

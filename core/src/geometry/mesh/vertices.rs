@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::vector::Point;
 use crate::number::{Approx, Compact, Grid, Number, PackedNumbers};
@@ -96,13 +96,13 @@ impl Vertices {
     }
 
     /// For each vertex, the first vertex at the same position.
-    pub(crate) fn first_at_each_position(&self, deadline: Deadline) -> Result<Vec<u32>> {
+    pub(crate) fn first_at_each_position(&self, context: Context) -> Result<Vec<u32>> {
         let identity = |index: u32| Self::each(index, |at| self.0.get(at).identity());
         // A table of indices alone stays in the cache.
         let (mut table, hasher) = (HashTable::with_capacity(self.len()), RandomState::default());
         let mut firsts = Vec::with_capacity(self.len());
         for index in 0..self.len() as u32 {
-            deadline.check_turn(index as usize)?;
+            context.check_turn(index as usize)?;
             let own = identity(index);
             let hash_of = |&other: &u32| hasher.hash_one(identity(other));
             let entry = table.entry(hasher.hash_one(&own), |&other| identity(other) == own, hash_of);

@@ -15,21 +15,23 @@ use super::indexed::{IndexedMesh, renumbered};
 use super::topology::used_vertices;
 use super::union_find::UnionFind;
 use super::vertices::Vertices;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::vector::{Point, decimals, divide};
 use crate::number::Number;
+use crate::sort::sorted_by_key;
 
 impl Mesh {
     /// Moves vertices that differ by at most `weld_tolerance` on every axis, directly or through a chain, to
     /// the least of them (by x, then y, then z). Fails if one would move further than the tolerance on an axis.
     /// Vertices that no face uses take no part.
-    pub fn weld(self, weld_tolerance: &Number, deadline: Deadline) -> Result<Self> {
+    pub fn weld<'c>(self, weld_tolerance: &Number, context: impl Into<Context<'c>>) -> Result<Self> {
+        let context = context.into();
         if weld_tolerance.sign().is_lt() {
             return Err(Error::invalid("weld_tolerance", "the tolerance is negative; give 0 or more"));
         }
-        let mesh = self.flattened(deadline)?;
-        Ok(self.remade(mesh.welded(mesh.before_welding(), weld_tolerance, deadline)?))
+        let mesh = self.flattened(context)?;
+        Ok(self.remade(mesh.welded(mesh.before_welding(), weld_tolerance, context)?))
     }
 }
 
@@ -39,14 +41,14 @@ impl IndexedMesh {
         &self,
         triangles: &Arc<Vec<[u32; 3]>>,
         tolerance: &Number,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Self> {
         let mut welded = Self::new(Arc::clone(&self.vertices), Vec::new());
         welded.triangles = Arc::clone(triangles);
         if !tolerance.is_zero() {
-            let at_firsts = self.at_first_positions(triangles, deadline)?;
+            let at_firsts = self.at_first_positions(triangles, context)?;
             let moved =
-                self.weld_targets(&used_vertices(&at_firsts, self.vertices.len()), tolerance, deadline)?;
+                self.weld_targets(&used_vertices(&at_firsts, self.vertices.len()), tolerance, context)?;
             (welded.triangles, welded.has_distinct_vertices) =
                 (Arc::new(renumbered(&at_firsts, &moved)), self.has_distinct_vertices);
         }
@@ -60,10 +62,10 @@ impl IndexedMesh {
         &self,
         chosen: &[u32],
         tolerance: &Number,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Vec<u32>> {
         let vertices = &*self.vertices;
-        let mut groups = close_groups(vertices, chosen, tolerance, deadline)?;
+        let mut groups = close_groups(vertices, chosen, tolerance, context)?;
         let mut targets: Vec<u32> = (0..vertices.len() as u32).collect();
         let mut members: Vec<(u32, u32)> =
             chosen.iter().map(|&vertex| (groups.lowest(vertex), vertex)).collect();
@@ -71,11 +73,11 @@ impl IndexedMesh {
         for group in members.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
             let mut least = (vertices.point(group[0].1), group[0].1);
             for &(_, vertex) in group {
-                deadline.check()?;
+                context.check()?;
                 least = least.min((vertices.point(vertex), vertex));
             }
             for &(_, vertex) in group {
-                deadline.check()?;
+                context.check()?;
                 let point = vertices.point(vertex);
                 if point.iter().zip(&least.0).any(|(from, to)| (from - to).abs() > *tolerance) {
                     let (number, [from, to]) =
@@ -97,7 +99,7 @@ fn close_groups(
     vertices: &Vertices,
     chosen: &[u32],
     tolerance: &Number,
-    deadline: Deadline,
+    context: Context,
 ) -> Result<UnionFind> {
     // Each axis numbers the layers of cubes that are in use, so that a cube's name is three small integers.
     let mut layers: [HashMap<Number, u32>; 3] = from_fn(|_| HashMap::new());
@@ -105,7 +107,7 @@ fn close_groups(
     let mut groups = UnionFind::singletons(vertices.len());
     let mut bytes = 0;
     for (turn, &vertex) in chosen.iter().enumerate() {
-        deadline.check_turn(turn).and(deadline.check_memory(bytes))?;
+        context.check_turn(turn).and(context.check_memory(bytes))?;
         let in_cubes = divide(&vertices.point(vertex), tolerance);
         let cube = from_fn(|axis| {
             let unused = layers[axis].len() as u32;
@@ -122,12 +124,12 @@ fn close_groups(
     let mut beside = layers.each_ref().map(|layers| vec![[None; 3]; layers.len()]);
     for (layers, beside) in layers.into_iter().zip(&mut beside) {
         for (turn, (layer, &name)) in layers.iter().enumerate() {
-            deadline.check_turn(turn)?;
+            context.check_turn(turn)?;
             beside[name as usize] = [-1, 0, 1].map(|step| layers.get(&(layer + Number::from(step))).copied());
         }
     }
     for (turn, (cube, members)) in cubes.iter().enumerate() {
-        deadline.check_turn(turn)?;
+        context.check_turn(turn)?;
         // Counting in base 3, the neighbours after the cube itself: each pair of cubes comes up once.
         for sides in (14..27).map(|way: usize| [way / 9, way / 3 % 3, way % 3]) {
             let layer = |axis: usize| beside[axis][cube[axis] as usize][sides[axis]];
@@ -139,7 +141,7 @@ fn close_groups(
                     [members, others],
                     sides.map(|side| side as i64 - 1),
                     tolerance,
-                    deadline,
+                    context,
                 )?
             {
                 groups.join(members[0], others[0]);
@@ -155,9 +157,9 @@ fn any_close(
     [here, there]: [&[u32]; 2],
     step: [i64; 3],
     tolerance: &Number,
-    deadline: Deadline,
+    context: Context,
 ) -> Result<bool> {
-    deadline.check_memory(6 * here.len() * tolerance.bytes())?;
+    context.check_memory(6 * here.len() * tolerance.bytes())?;
     // Measured along the step, a pair is close if `here + tolerance` is at least `there` on every axis.
     let along = |vertex: u32, offset: &Number| -> Point {
         let point = vertices.point(vertex);
@@ -168,13 +170,15 @@ fn any_close(
         ((Reverse(x), is_there), (is_there, y, z))
     };
     let raised = here.iter().map(|&vertex| tagged(along(vertex, tolerance), false));
-    let sweep = deadline
-        .sort_by_key(raised.chain(there.iter().map(|&vertex| tagged(along(vertex, &Number::ZERO), true))))?;
+    let sweep = sorted_by_key(
+        context,
+        raised.chain(there.iter().map(|&vertex| tagged(along(vertex, &Number::ZERO), true))),
+    )?;
 
     // Of the reaches passed so far, those that no other exceeds in both y and z. As y rises, z falls.
     let mut staircase: BTreeMap<Number, Number> = BTreeMap::new();
     for (is_there, y, z) in sweep {
-        deadline.check()?;
+        context.check()?;
         let is_covered = staircase.range(&y..).next().is_some_and(|(_, highest)| *highest >= z);
         if is_there && is_covered {
             return Ok(true);

@@ -14,14 +14,14 @@ use crate::number::{Integer, over_one_denominator};
 /// The value of `formula` on the `approx` input if that is certain, and else on the `exact` one, which is only made
 /// then. It fails if the deadline has passed before that slow step.
 macro_rules! filtered {
-    ($deadline:expr, $approx:expr, $exact:expr, |$input:pat_param| $formula:expr) => {{
+    ($context:expr, $approx:expr, $exact:expr, |$input:pat_param| $formula:expr) => {{
         let verdict = {
             let $input = $approx;
             $formula
         };
         match verdict {
             Some(certain) => Ok(certain),
-            None => $deadline.check().map(|()| {
+            None => $context.check().map(|()| {
                 let $input = $exact;
                 $formula.expect("exact signs are never open")
             }),

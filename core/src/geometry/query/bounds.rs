@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::spatial::aabb::Aabb;
@@ -19,7 +19,7 @@ pub struct Bounds {
 
 impl Mesh {
     /// Only the vertices that floats leave in the running for some side are looked at exactly.
-    pub(crate) fn bounds_of(&self, vertices: &[u32], deadline: Deadline) -> Result<Option<Bounds>> {
+    pub(crate) fn bounds_of(&self, vertices: &[u32], context: Context) -> Result<Option<Bounds>> {
         let boxes =
             || vertices.iter().map(|&vertex| (vertex, Aabb::around(self.approx_point(vertex)).corners));
         // A box that certainly lies within the true one. It may be inside out.
@@ -31,7 +31,7 @@ impl Mesh {
             (0..3).any(|axis| low[axis] <= inner_low[axis] || high[axis] >= inner_high[axis])
         };
         for (turn, (vertex, _)) in boxes().filter(is_candidate).enumerate() {
-            deadline.check_turn(turn)?;
+            context.check_turn(turn)?;
             let point = self.point(vertex);
             let [min, max] = bounds.as_ref().map_or([&point; 2], |it| [&it.min, &it.max]);
             let (min, max) = (

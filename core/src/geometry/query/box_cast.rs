@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::shape::cuboid::{BoxHit, Cuboid};
 use crate::geometry::shape::ray::{CastOptions, Ray};
@@ -10,6 +10,7 @@ use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP, Volume};
 use crate::geometry::spatial::slab_ray::SlabRay;
 use crate::number::Approx;
+use crate::sort::sorted_by_key;
 
 /// Boxes, indexed for casting rays.
 #[derive(Debug)]
@@ -29,21 +30,28 @@ fn bounds_of(cuboid: &Cuboid) -> Aabb {
 
 impl BoxSet {
     /// Builds the index.
-    pub fn new(boxes: Vec<Cuboid>, deadline: Deadline) -> Result<Self> {
-        let bound = |(turn, cuboid)| deadline.check_turn(turn).map(|()| bounds_of(cuboid));
+    pub fn new<'c>(boxes: Vec<Cuboid>, context: impl Into<Context<'c>>) -> Result<Self> {
+        let context = context.into();
+        let bound = |(turn, cuboid)| context.check_turn(turn).map(|()| bounds_of(cuboid));
         let bounds: Vec<Aabb> = boxes.iter().enumerate().map(bound).collect::<Result<_>>()?;
-        Ok(Self { bvh: Bvh::of_boxes(&bounds, deadline)?, boxes, bounds })
+        Ok(Self { bvh: Bvh::of_boxes(&bounds, context)?, boxes, bounds })
     }
 
     /// The boxes that `ray` touches, each with its index, sorted by the start of the hit and then by index.
-    pub fn cast(&self, ray: &Ray, options: CastOptions, deadline: Deadline) -> Result<Vec<(usize, BoxHit)>> {
+    pub fn cast<'c>(
+        &self,
+        ray: &Ray,
+        options: CastOptions,
+        context: impl Into<Context<'c>>,
+    ) -> Result<Vec<(usize, BoxHit)>> {
+        let context = context.into();
         let (mut hits, mut bytes) = (Vec::new(), 0);
-        self.visit_hits(ray, options, deadline, |index, hit, upper_bound| {
+        self.visit_hits(ray, options, context, |index, hit, upper_bound| {
             let key = (hit.interval.start.clone(), index);
             if !options.nearest_only {
                 bytes += hit.interval.start.bytes() + hit.interval.end.bytes();
                 hits.push((key, (index, hit)));
-                return deadline.check_memory(bytes).map(|()| upper_bound);
+                return context.check_memory(bytes).map(|()| upper_bound);
             }
             if hits.first().is_some_and(|(nearest, _)| *nearest < key) {
                 return Ok(upper_bound);
@@ -52,22 +60,28 @@ impl BoxSet {
             hits = vec![(key, (index, hit))];
             Ok(upper_bound)
         })?;
-        deadline.sort_by_key(hits)
+        sorted_by_key(context, hits)
     }
 
     /// Whether [`Self::cast`] would find a hit. It stops at the first that it meets.
-    pub fn is_hit(&self, ray: &Ray, options: CastOptions, deadline: Deadline) -> Result<bool> {
-        Ok(self.visit_hits(ray, options, deadline, |_, _, _| Ok(STOP))? == STOP)
+    pub fn is_hit<'c>(
+        &self,
+        ray: &Ray,
+        options: CastOptions,
+        context: impl Into<Context<'c>>,
+    ) -> Result<bool> {
+        let context = context.into();
+        Ok(self.visit_hits(ray, options, context, |_, _, _| Ok(STOP))? == STOP)
     }
 
     fn visit_hits(
         &self,
         ray: &Ray,
         options: CastOptions,
-        deadline: Deadline,
+        context: Context,
         mut visit: impl FnMut(usize, BoxHit, f64) -> Result<f64>,
     ) -> Result<f64> {
-        deadline.check()?;
+        context.check()?;
         let slab_ray = SlabRay::along(ray);
         self.bvh.search(
             ENDLESS,
@@ -79,7 +93,7 @@ impl BoxSet {
                 {
                     return Ok(upper_bound);
                 }
-                deadline.check()?;
+                context.check()?;
                 let hit = self.boxes[index].intersect(ray).filter(|hit| options.keeps(ray, &hit.interval));
                 hit.map_or(Ok(upper_bound), |hit| visit(index, hit, upper_bound))
             },

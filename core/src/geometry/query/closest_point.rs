@@ -3,7 +3,7 @@
 //! Floats bound each triangle's distance from both sides. Only those that could be the nearest are measured exactly.
 
 use super::ray_cast::Surface;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::instance::Instance;
@@ -29,9 +29,9 @@ pub struct ClosestPoint {
 
 impl Mesh {
     /// Refuses a mesh that nothing can be near.
-    pub(crate) fn require_area(&self, deadline: Deadline) -> Result<()> {
+    pub(crate) fn require_area(&self, context: Context) -> Result<()> {
         for Instance { mesh, .. } in self.instances() {
-            if mesh.degenerate_triangles(deadline)?.len() < mesh.triangles.len() {
+            if mesh.degenerate_triangles(context)?.len() < mesh.triangles.len() {
                 return Ok(());
             }
         }
@@ -54,11 +54,12 @@ impl Surface<'_> {
     /// assert_eq!((nearest.point, nearest.squared_distance), (point([2, 1, 2]), Number::from(25)));
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
-    pub fn closest_point(&self, point: &Point, deadline: Deadline) -> Result<ClosestPoint> {
-        self.mesh.require_area(deadline)?;
+    pub fn closest_point<'c>(&self, point: &Point, context: impl Into<Context<'c>>) -> Result<ClosestPoint> {
+        let context = context.into();
+        self.mesh.require_area(context)?;
         let near = approx(point);
         let (mut best, mut seen) = (None::<(usize, Foot)>, Vec::new());
-        for triangle in self.candidates(near, deadline)? {
+        for triangle in self.candidates(near, context)? {
             // The faces around a nearest corner or edge all tie, and the first of them has won.
             let (instance, own) = self.mesh.find(triangle);
             let vertices =
@@ -75,7 +76,7 @@ impl Surface<'_> {
                 continue;
             }
             seen.extend(ends);
-            deadline.check()?;
+            context.check()?;
             let foot = Foot::new(&instance.corners(own), point, feature);
             if best.as_ref().is_none_or(|(_, best)| foot.is_nearer_than(best)) {
                 best = Some((triangle, foot));
@@ -91,16 +92,16 @@ impl Surface<'_> {
     }
 
     /// The triangles that floats cannot rule out, ascending.
-    fn candidates(&self, point: [Approx; 3], deadline: Deadline) -> Result<Vec<usize>> {
-        deadline.check()?;
+    fn candidates(&self, point: [Approx; 3], context: Context) -> Result<Vec<usize>> {
+        context.check()?;
         let (around, hull, mut candidates) =
             (Aabb::around(point), Hull::of(&[point]), Vec::with_capacity(32));
         let upper_bound = self.mesh.search(
-            deadline,
+            context,
             |volume| Some(volume.gap(&around)),
             |instance, upper_bound| {
-                let degenerate = instance.mesh.degenerate_triangles(deadline)?;
-                let (mut way, size) = ([0.0; 3], instance.mesh.bvh(deadline)?.aabb().magnitude());
+                let degenerate = instance.mesh.degenerate_triangles(context)?;
+                let (mut way, size) = ([0.0; 3], instance.mesh.bvh(context)?.aabb().magnitude());
                 let visit = |triangle: usize, upper_bound: f64| {
                     let tight = || Hull::of(&instance.approx_corners(triangle));
                     let is_placed = instance.placement.is_some();
@@ -127,19 +128,19 @@ impl Surface<'_> {
                     Ok(upper_bound.min(most))
                 };
                 let Some(placement) = &instance.placement else {
-                    return instance.mesh.wide_tree(deadline)?.search(upper_bound, (around, 1.0), visit);
+                    return instance.mesh.wide_tree(context)?.search(upper_bound, (around, 1.0), visit);
                 };
                 // Distances in its own frame serve if the map scales them all alike.
                 let scale =
                     placement.squared_scale.as_ref().map(|square| Approx::from(square).sqrt().lower());
                 if let Some(scale) = scale.filter(|it| *it > 0.0) {
                     let in_frame = Aabb::around(placement.approx_to_frame.apply(&point));
-                    return instance.mesh.wide_tree(deadline)?.search(upper_bound, (in_frame, scale), visit);
+                    return instance.mesh.wide_tree(context)?.search(upper_bound, (in_frame, scale), visit);
                 }
                 let (spot, map) =
                     (Zonotope::of(Volume::axis_aligned(&around), None), &placement.approx_to_world);
                 let gap = |volume: Volume| Some(Zonotope::of(volume, Some(map)).gap(&spot));
-                instance.mesh.oriented_bvh(deadline)?.search(upper_bound, gap, visit)
+                instance.mesh.oriented_bvh(context)?.search(upper_bound, gap, visit)
             },
         )?;
         let mut candidates: Vec<usize> = candidates

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::instance::{BoxedTriangle, Instance};
@@ -31,7 +31,7 @@ struct Candidate {
 
 struct Search<'a> {
     meshes: [&'a Mesh; 2],
-    deadline: Deadline,
+    context: Context<'a>,
     candidates: Vec<Candidate>,
     /// The way between the nearest pair so far, which is a good one to judge the others along.
     way: [f64; 3],
@@ -44,21 +44,21 @@ struct Search<'a> {
 pub(crate) fn nearest_points(
     meshes @ [a, b]: [&Mesh; 2],
     mut upper_bound: f64,
-    deadline: Deadline,
+    context: Context,
 ) -> Result<Option<Nearest>> {
     let mut search = Search {
         meshes,
-        deadline,
+        context,
         candidates: Vec::new(),
         way: [0.0; 3],
         best: None,
         is_beyond: Default::default(),
     };
     for own in a.instances() {
-        let around = own.aabb(deadline)?;
+        let around = own.aabb(context)?;
         let visit = |other: &Instance, _| {
             if let Some(roots) =
-                own.mesh.oriented_bvh(deadline)?.root().zip(other.mesh.oriented_bvh(deadline)?.root())
+                own.mesh.oriented_bvh(context)?.root().zip(other.mesh.oriented_bvh(context)?.root())
             {
                 let (maps, bound) =
                     ([own.approx_map(), other.approx_map()], |a: &Zonotope, b: &Zonotope| Some(a.gap(b)));
@@ -69,7 +69,7 @@ pub(crate) fn nearest_points(
             }
             Ok(upper_bound)
         };
-        if b.search(deadline, |volume| Some(volume.gap(&around)), visit)? == STOP {
+        if b.search(context, |volume| Some(volume.gap(&around)), visit)? == STOP {
             break;
         }
     }
@@ -84,12 +84,12 @@ impl Search<'_> {
         mut upper_bound: f64,
     ) -> Result<f64> {
         const MOST_CANDIDATES: usize = 1 << 16;
-        self.deadline.check()?;
+        self.context.check()?;
         let with_hulls = |triangles: Vec<BoxedTriangle>| {
             triangles.into_iter().map(|it| (Hull::of(&it.1), it)).collect::<Vec<_>>()
         };
-        let of_a = with_hulls(a.proper_triangles(leaves[0], self.deadline)?);
-        let of_b = with_hulls(b.proper_triangles(leaves[1], self.deadline)?);
+        let of_a = with_hulls(a.proper_triangles(leaves[0], self.context)?);
+        let of_b = with_hulls(b.proper_triangles(leaves[1], self.context)?);
         for ((own, first), (other, second)) in
             of_a.iter().flat_map(|it| of_b.iter().map(move |other| (it, other)))
         {
@@ -125,7 +125,7 @@ impl Search<'_> {
         [first, second]: [&BoxedTriangle; 2],
     ) -> Result<bool> {
         let corners = || [a.corners(first.0), b.corners(second.0)];
-        let meets = filtered!(self.deadline, [first.1, second.1], in_integers(&corners()).0, |pair| {
+        let meets = filtered!(self.context, [first.1, second.1], in_integers(&corners()).0, |pair| {
             meet_beyond_shared(&pair, 0)
         })?;
         if let Some(point) = meets.then(corners).and_then(|[own, other]| common_point(&own, &other)) {
@@ -142,7 +142,7 @@ impl Search<'_> {
         candidates.retain(|candidate| candidate.least <= upper_bound);
         candidates.sort_by(|a, b| b.least.total_cmp(&a.least));
         for Candidate { triangles, pairing, .. } in candidates {
-            self.deadline.check()?;
+            self.context.check()?;
             if self.is_no_nearer(triangles)? {
                 continue;
             }
@@ -174,7 +174,7 @@ impl Search<'_> {
                     Some(&known) => known,
                     None => {
                         let near = [approx(own), approx(facing), mesh.approx_point(vertex)];
-                        filtered!(self.deadline, near, integral([own, facing, &mesh.point(vertex)]), |it| {
+                        filtered!(self.context, near, integral([own, facing, &mesh.point(vertex)]), |it| {
                             is_beyond(&it)
                         })?
                     }

@@ -4,7 +4,7 @@
 //! leave that hub in a common direction, and a tree of directions finds those few.
 
 use super::groups::Groups;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::topology::NONE;
@@ -16,7 +16,7 @@ use crate::number::Approx;
 const LEAST_IN_FAN: u32 = 48;
 
 /// Each is named by its hub: a triangle's busiest corner, if that is busy enough.
-pub(super) fn fans(positions: &[[u32; 3]], vertex_count: usize, bvh: &Bvh) -> Groups {
+pub(super) fn fans(positions: &[[u32; 3]], vertex_count: usize, bvh: &Bvh, context: Context) -> Groups {
     let mut uses = vec![0_u32; vertex_count];
     positions.as_flattened().iter().for_each(|&vertex| uses[vertex as usize] += 1);
     if uses.iter().all(|&count| count < LEAST_IN_FAN) {
@@ -26,7 +26,7 @@ pub(super) fn fans(positions: &[[u32; 3]], vertex_count: usize, bvh: &Bvh) -> Gr
         let busy = corners.iter().filter(|&&vertex| uses[vertex as usize] >= LEAST_IN_FAN);
         busy.max_by_key(|&&vertex| (uses[vertex as usize], vertex)).map_or(NONE, |&vertex| vertex)
     };
-    Groups::new(positions.iter().map(hub).collect(), bvh)
+    Groups::new(positions.iter().map(hub).collect(), bvh, context)
 }
 
 /// Visits the pairs that share a fan, but for those that certainly meet only at its hub.
@@ -34,7 +34,7 @@ pub(super) fn visit_pairs_in_fans(
     [fans, sheets]: [&Groups; 2],
     mesh: &IndexedMesh,
     positions: &[[u32; 3]],
-    deadline: Deadline,
+    context: Context,
     mut visit: impl FnMut([usize; 2]) -> Result<f64>,
 ) -> Result<f64> {
     let mut members: Vec<(u32, usize)> =
@@ -49,9 +49,9 @@ pub(super) fn visit_pairs_in_fans(
             around_arc([1, 2].map(|step| sub(&corners[(at + step) % 3], &corners[at])))
         };
         let arcs: Vec<Aabb> = fan.iter().map(arc).collect();
-        let upper_bound = Bvh::of_boxes(&arcs, deadline)?.visit_item_pairs(|[a, b]| {
+        let upper_bound = Bvh::of_boxes(&arcs, context)?.visit_item_pairs(|[a, b]| {
             turn += 1;
-            deadline.check_turn(turn)?;
+            context.check_turn(turn)?;
             if arcs[a].overlaps(&arcs[b]) { visit([fan[a].1, fan[b].1]) } else { Ok(ENDLESS) }
         })?;
         if upper_bound == STOP {

@@ -1,7 +1,7 @@
 //! A ray's first hit in floats alone, when that is plainly the interior of one triangle.
 
 use super::ray_cast::Surface;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::predicates::ray_triangle::certain_facing;
 use crate::geometry::shape::ray::Ray;
@@ -27,11 +27,11 @@ impl Surface<'_> {
     pub(crate) fn first_crossing(
         &self,
         ray: &Ray,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Option<Option<ApproxCrossing>>> {
         let (start, end) = (Approx::from(&ray.t_min), ray.t_max.as_ref().map(Approx::from));
         let mut first: Option<ApproxCrossing> = None;
-        let upper_bound = self.visit_candidates(ray, deadline, |instance, triangle, ray, weights| {
+        let upper_bound = self.visit_candidates(ray, context, |instance, triangle, ray, weights| {
             let t = ray.approx.approx_t(&instance.mesh.approx_corners(triangle), weights);
             let limits =
                 [end, first.as_ref().map(|it| it.t)].map(|limit| limit.map(|limit| t.certain_order(limit)));

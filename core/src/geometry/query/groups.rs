@@ -1,5 +1,6 @@
 //! Sets of triangles whose own pairs a search for intersections passes over.
 
+use crate::context::Context;
 use crate::geometry::mesh::topology::NONE;
 use crate::geometry::spatial::bvh::{Bvh, Subtree};
 
@@ -13,12 +14,12 @@ pub(super) struct Groups {
 }
 
 impl Groups {
-    pub(super) fn new(of_triangle: Vec<u32>, bvh: &Bvh) -> Self {
+    pub(super) fn new(of_triangle: Vec<u32>, bvh: &Bvh, context: Context) -> Self {
         let common = |a: u32, b: u32| if a == b { a } else { NONE };
         let of_leaf = |triangles: &[u32]| {
             triangles.iter().map(|&it| of_triangle[it as usize]).reduce(common).unwrap_or(NONE)
         };
-        Self { of_node: bvh.summarize(of_leaf, common), of_triangle }
+        Self { of_node: bvh.summarize(context, of_leaf, common), of_triangle }
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The tetrahedron that holds a point.
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::tetrahedral::TetrahedralMesh;
 use crate::geometry::predicates::integral;
@@ -56,11 +56,16 @@ impl TetrahedralMesh {
     /// assert_eq!(found.unwrap().interpolate(&[0, 8, 0, 1].map(Number::from)).to_string(), "5/2");
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
-    pub fn locate(&self, point: &Point, deadline: Deadline) -> Result<Option<ElementLocation>> {
-        deadline.check()?;
+    pub fn locate<'c>(
+        &self,
+        point: &Point,
+        context: impl Into<Context<'c>>,
+    ) -> Result<Option<ElementLocation>> {
+        let context = context.into();
+        context.check()?;
         let (near, mut candidates) = (approx(point), Vec::new());
         let around = Aabb::around(near);
-        self.bvh(deadline)?.search(
+        self.bvh(context)?.search(
             ENDLESS,
             |volume| volume.aabb.overlaps(&around).then_some(0.0),
             |index, upper_bound| {
@@ -74,7 +79,7 @@ impl TetrahedralMesh {
         )?;
         candidates.sort_unstable();
         for index in candidates {
-            deadline.check()?;
+            context.check()?;
             let vertex_indices = self.tetrahedra[index];
             let [a, b, c, d] = &vertex_indices.map(|vertex| self.vertices.point(vertex));
             let weights = weights(&integral([a, b, c, d, point]));

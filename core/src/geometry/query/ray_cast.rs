@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use super::ray_triangle::{Meeting, PreparedRay};
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::instance::Instance;
@@ -49,9 +49,10 @@ pub struct SurfaceHit {
 
 impl<'a> Surface<'a> {
     /// Has the mesh build its search tree, unless it already has.
-    pub fn new(mesh: &'a Mesh, deadline: Deadline) -> Result<Self> {
-        deadline.check()?;
-        mesh.instance_tree(deadline)?;
+    pub fn new<'c>(mesh: &'a Mesh, context: impl Into<Context<'c>>) -> Result<Self> {
+        let context = context.into();
+        context.check()?;
+        mesh.instance_tree(context)?;
         Ok(Self { mesh, excluded: Vec::new() })
     }
 
@@ -75,10 +76,16 @@ impl<'a> Surface<'a> {
     }
 
     /// The hits along `ray`, in order. A shared edge or corner counts once.
-    pub fn cast(&self, ray: &Ray, options: CastOptions, deadline: Deadline) -> Result<Vec<SurfaceHit>> {
+    pub fn cast<'c>(
+        &self,
+        ray: &Ray,
+        options: CastOptions,
+        context: impl Into<Context<'c>>,
+    ) -> Result<Vec<SurfaceHit>> {
+        let context = context.into();
         if options.nearest_only {
             let mut has_slide = false;
-            let hits = self.hits(ray, options, deadline, |touch| {
+            let hits = self.hits(ray, options, context, |touch| {
                 has_slide |= touch.start != touch.end;
                 if options.keeps(ray, touch) { Approx::from(&touch.start).upper() } else { ENDLESS }
             })?;
@@ -87,13 +94,19 @@ impl<'a> Surface<'a> {
                 return Ok(hits);
             }
         }
-        self.hits(ray, options, deadline, |_| ENDLESS)
+        self.hits(ray, options, context, |_| ENDLESS)
     }
 
     /// Whether [`Self::cast`] would find a hit. It stops at the first that it meets.
-    pub fn is_hit(&self, ray: &Ray, options: CastOptions, deadline: Deadline) -> Result<bool> {
+    pub fn is_hit<'c>(
+        &self,
+        ray: &Ray,
+        options: CastOptions,
+        context: impl Into<Context<'c>>,
+    ) -> Result<bool> {
+        let context = context.into();
         let visit = |touch: SurfaceHit| Ok(if options.keeps(ray, &touch.interval) { STOP } else { ENDLESS });
-        Ok(self.visit_touches(ray, deadline, visit)? == STOP)
+        Ok(self.visit_touches(ray, context, visit)? == STOP)
     }
 
     /// `upper bound` says, of each touch, the t past which no other matters.
@@ -101,22 +114,22 @@ impl<'a> Surface<'a> {
         &self,
         ray: &Ray,
         options: CastOptions,
-        deadline: Deadline,
+        context: Context,
         mut upper_bound: impl FnMut(&Interval) -> f64,
     ) -> Result<Vec<SurfaceHit>> {
         let (mut by_start, mut bytes) = (BTreeMap::new(), 0);
-        self.visit_touches(ray, deadline, |touch| {
+        self.visit_touches(ray, context, |touch| {
             let upper_bound = upper_bound(&touch.interval);
             match by_start.entry(touch.interval.start.clone()) {
                 Entry::Vacant(slot) => bytes += slot.insert(touch).bytes(),
                 Entry::Occupied(mut slot) => slot.get_mut().join_at_start(touch),
             }
-            deadline.check_memory(bytes).map(|()| upper_bound)
+            context.check_memory(bytes).map(|()| upper_bound)
         })?;
 
         let mut hits: Vec<SurfaceHit> = Vec::with_capacity(by_start.len());
         for (turn, touch) in by_start.into_values().enumerate() {
-            deadline.check_turn(turn + 1)?;
+            context.check_turn(turn + 1)?;
             match hits.last_mut() {
                 Some(last) if touch.interval.start <= last.interval.end => last.extend(touch),
                 _ => hits.push(touch),
@@ -134,11 +147,11 @@ impl<'a> Surface<'a> {
     fn visit_touches(
         &self,
         ray: &Ray,
-        deadline: Deadline,
+        context: Context,
         mut visit: impl FnMut(SurfaceHit) -> Result<f64>,
     ) -> Result<f64> {
-        self.visit_candidates(ray, deadline, |instance, triangle, ray, _| {
-            deadline.check()?;
+        self.visit_candidates(ray, context, |instance, triangle, ray, _| {
+            context.check()?;
             self.touch(instance, triangle, ray).map_or(Ok(ENDLESS), &mut visit)
         })
     }
@@ -149,19 +162,19 @@ impl<'a> Surface<'a> {
     pub(crate) fn visit_candidates(
         &self,
         ray: &Ray,
-        deadline: Deadline,
+        context: Context,
         mut visit: impl FnMut(&Instance, usize, &PreparedRay, &[Approx; 3]) -> Result<f64>,
     ) -> Result<f64> {
-        deadline.check()?;
+        context.check()?;
         let world_slab_ray = SlabRay::along(ray);
         self.mesh.search(
-            deadline,
+            context,
             |volume| world_slab_ray.entry(volume),
             |instance, upper_bound| {
                 let (prepared, mesh) = (PreparedRay::new(instance.ray_in_frame(ray)), &*instance.mesh);
                 let moved_slab_ray = instance.placement.as_ref().map(|_| SlabRay::along(&prepared.ray));
                 let slab_ray = moved_slab_ray.as_ref().unwrap_or(&world_slab_ray);
-                let bvh = mesh.bvh(deadline)?;
+                let bvh = mesh.bvh(context)?;
                 let filter = MissFilter::new(&prepared.approx, bvh.aabb().magnitude());
                 bvh.search(
                     upper_bound,

@@ -1,7 +1,7 @@
 //! One ray against every triangle of a mesh.
 
 use super::ray_triangle::{Crossing, Meeting, PreparedRay};
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::instance::Instance;
@@ -48,9 +48,10 @@ impl Mesh {
     pub fn scan<'a>(
         &'a self,
         ray: &'a Ray,
-        deadline: Deadline,
+        context: impl Into<Context<'a>>,
     ) -> impl Iterator<Item = Result<(usize, Finding)>> {
-        self.instances().iter().flat_map(move |instance| Scan::new(instance, ray, deadline))
+        let context = context.into();
+        self.instances().iter().flat_map(move |instance| Scan::new(instance, ray, context))
     }
 }
 
@@ -61,12 +62,12 @@ struct Scan<'a> {
     filter: RayFilter<'a>,
     /// The planes across an axis that hold the ray, each as the axis and its place on it.
     levels: Vec<(usize, Compact)>,
-    deadline: Deadline,
+    context: Context<'a>,
     next: usize,
 }
 
 impl<'a> Scan<'a> {
-    fn new(instance: &'a Instance, ray: &'a Ray, deadline: Deadline) -> Self {
+    fn new(instance: &'a Instance, ray: &'a Ray, context: Context<'a>) -> Self {
         let ray = instance.ray_in_frame(ray);
         let level_axes = (0..3).filter(|&axis| ray.direction[axis].is_zero());
         let levels = level_axes.map(|axis| (axis, ray.origin[axis].clone().into())).collect();
@@ -76,7 +77,7 @@ impl<'a> Scan<'a> {
             filter: RayFilter::new(&instance.mesh.vertices, ray.axes, &ray.ray),
             ray,
             levels,
-            deadline,
+            context,
             next: 0,
         }
     }
@@ -98,7 +99,7 @@ impl<'a> Scan<'a> {
 
     #[inline(never)]
     fn examine(&self, triangle: usize) -> Result<Option<Finding>> {
-        if self.instance.mesh.is_degenerate(triangle, self.deadline)? {
+        if self.instance.mesh.is_degenerate(triangle, self.context)? {
             return Ok(Some(Finding::Degenerate));
         }
         if self.is_level_with_ray(triangle) {
@@ -107,7 +108,7 @@ impl<'a> Scan<'a> {
         if certainly_misses(self.ray.approx.weights(&self.instance.mesh.approx_corners(triangle))) {
             return Ok(None);
         }
-        self.deadline.check()?;
+        self.context.check()?;
         Ok(match self.ray.meet(&self.instance.mesh.corners(triangle)) {
             Meeting::Miss => None,
             Meeting::InPlane => Some(Finding::Coplanar),

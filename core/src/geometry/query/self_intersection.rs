@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::fans::{fans, visit_pairs_in_fans};
 use super::groups::Groups;
 use super::sheets::sheets;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
@@ -29,7 +29,7 @@ impl Mesh {
     /// Folds the pairs into several `T`s, in no order. No pair is kept here, however many there are.
     pub(crate) fn fold_intersections<T: Default + Send>(
         &self,
-        deadline: Deadline,
+        context: Context,
         visit: impl Fn(&mut T, [usize; 2]) -> Result<f64> + Sync,
     ) -> Result<Vec<T>> {
         let is_stopped = AtomicBool::new(false);
@@ -42,34 +42,34 @@ impl Mesh {
         };
         let mut folds = Vec::new();
         for Instance { mesh, first, .. } in self.instances() {
-            let search = OwnSearch::new(mesh, first.triangle, deadline)?;
+            let search = OwnSearch::new(mesh, first.triangle, context)?;
             let jobs = search.jobs()?;
-            folds.extend(parallel::map_jobs(jobs.into_iter(), |job| {
+            folds.extend(parallel::map_jobs(context, jobs.into_iter(), |job| {
                 fold(&|visit| search.in_subtrees(job, visit))
             })?);
             folds.push(fold(&|visit| search.in_fans(visit))?);
         }
-        let pairs = self.instance_pairs(deadline)?;
+        let pairs = self.instance_pairs(context)?;
         if !pairs.is_empty() {
-            let positions = &self.topology(deadline)?.triangles;
+            let positions = &self.topology(context)?.triangles;
             let between =
-                |pair| fold(&|visit| meetings(pair, |triangle| positions[triangle], deadline, visit));
-            folds.extend(parallel::map_jobs(pairs.into_iter(), between)?);
+                |pair| fold(&|visit| meetings(pair, |triangle| positions[triangle], context, visit));
+            folds.extend(parallel::map_jobs(context, pairs.into_iter(), between)?);
         }
         Ok(folds)
     }
 
     /// The pairs of instances whose boxes overlap, the earlier first.
-    fn instance_pairs(&self, deadline: Deadline) -> Result<Vec<[&Instance; 2]>> {
-        let boxes: Vec<Aabb> = self.instances().iter().map(|it| it.aabb(deadline)).collect::<Result<_>>()?;
+    fn instance_pairs(&self, context: Context) -> Result<Vec<[&Instance; 2]>> {
+        let boxes: Vec<Aabb> = self.instances().iter().map(|it| it.aabb(context)).collect::<Result<_>>()?;
         let mut pairs = Vec::new();
-        self.instance_tree(deadline)?.visit_item_pairs(|[a, b]| {
+        self.instance_tree(context)?.visit_item_pairs(|[a, b]| {
             if boxes[a].overlaps(&boxes[b]) {
                 pairs.push([&self.instances()[a.min(b)], &self.instances()[a.max(b)]]);
             }
-            deadline
+            context
                 .check_turn(pairs.len())
-                .and(deadline.check_memory(8 * size_of_val(&pairs[..])))
+                .and(context.check_memory(8 * size_of_val(&pairs[..])))
                 .map(|()| ENDLESS)
         })?;
         Ok(pairs)
@@ -80,7 +80,7 @@ fn meet(
     approx: [[[Approx; 3]; 3]; 2],
     exact: impl FnOnce() -> [[Point; 3]; 2],
     [a, b]: [[u32; 3]; 2],
-    deadline: Deadline,
+    context: Context,
 ) -> Result<bool> {
     let (orders, shared) = shared_first(a, b);
     let integers = || {
@@ -90,25 +90,24 @@ fn meet(
         [[a, b, c], [d, e, f]]
     };
     let reordered = [0, 1].map(|which| orders[which].map(|at| approx[which][at]));
-    filtered!(deadline, reordered, integers(), |pair| meet_beyond_shared(&pair, shared))
+    filtered!(context, reordered, integers(), |pair| meet_beyond_shared(&pair, shared))
 }
 
 /// The pairs between two instances.
 fn meetings(
     pair @ [a, b]: [&Instance; 2],
     positions: impl Fn(usize) -> [u32; 3],
-    deadline: Deadline,
+    context: Context,
     visit: Visit,
 ) -> Result<f64> {
-    let Some(roots) = a.mesh.bvh(deadline)?.root().zip(b.mesh.bvh(deadline)?.root()) else {
+    let Some(roots) = a.mesh.bvh(context)?.root().zip(b.mesh.bvh(context)?.root()) else {
         return Ok(ENDLESS);
     };
     let bound =
         |a: &Zonotope, b: &Zonotope| (a.aabb().overlaps(&b.aabb()) && !a.is_apart_from(b)).then_some(0.0);
     Subtree::search_pairs(roots.into(), pair.map(Instance::approx_map), ENDLESS, bound, |leaves, _| {
-        deadline.check()?;
-        let (of_a, of_b) =
-            (a.proper_triangles(leaves[0], deadline)?, b.proper_triangles(leaves[1], deadline)?);
+        context.check()?;
+        let (of_a, of_b) = (a.proper_triangles(leaves[0], context)?, b.proper_triangles(leaves[1], context)?);
         for ((i, first, own), (j, second, other)) in
             of_a.iter().flat_map(|it| of_b.iter().map(move |other| (it, other)))
         {
@@ -118,7 +117,7 @@ fn meetings(
                     [*first, *second],
                     || [a.corners(*i), b.corners(*j)],
                     triangles.map(&positions),
-                    deadline,
+                    context,
                 )?
                 && visit(triangles)? == STOP
             {
@@ -140,17 +139,18 @@ struct OwnSearch<'a> {
     fans: Groups,
     /// Their pairs need no search.
     sheets: Groups,
-    deadline: Deadline,
+    context: Context<'a>,
 }
 
 impl<'a> OwnSearch<'a> {
-    fn new(mesh: &'a IndexedMesh, first_triangle: usize, deadline: Deadline) -> Result<Self> {
-        let (topology, bvh) = (mesh.topology(deadline)?, mesh.bvh(deadline)?);
+    fn new(mesh: &'a IndexedMesh, first_triangle: usize, context: Context<'a>) -> Result<Self> {
+        let (topology, bvh) = (mesh.topology(context)?, mesh.bvh(context)?);
         let positions = &topology.triangles;
         let (sheets, (degenerate, fans)) = parallel::join(
+            context,
             positions.len() > parallel::WORTH_A_THREAD,
-            || sheets(mesh, topology, deadline),
-            || (mesh.degenerate_triangles(deadline), fans(positions, mesh.vertices.len(), bvh)),
+            || sheets(mesh, topology, context),
+            || (mesh.degenerate_triangles(context), fans(positions, mesh.vertices.len(), bvh, context)),
         );
         Ok(Self {
             mesh,
@@ -159,8 +159,8 @@ impl<'a> OwnSearch<'a> {
             degenerate: degenerate?,
             root: bvh.root(),
             fans,
-            sheets: Groups::new(sheets?, bvh),
-            deadline,
+            sheets: Groups::new(sheets?, bvh, context),
+            context,
         })
     }
 
@@ -180,7 +180,7 @@ impl<'a> OwnSearch<'a> {
             is_small,
             |pair| {
                 jobs.push(pair);
-                self.deadline.check_turn(jobs.len()).map(|()| ENDLESS)
+                self.context.check_turn(jobs.len()).map(|()| ENDLESS)
             },
         )?;
         Ok(jobs)
@@ -200,7 +200,7 @@ impl<'a> OwnSearch<'a> {
             |_| false,
             |[a, b]| {
                 turn += 1;
-                self.deadline.check_turn(turn)?;
+                self.context.check_turn(turn)?;
                 let (firsts, seconds) = leaves.split_at_mut(128);
                 let own = firsts[a.index % 128].get_or_insert_default().load(a, self);
                 let other = seconds[b.index % 128].get_or_insert_default().load(b, self);
@@ -230,7 +230,7 @@ impl<'a> OwnSearch<'a> {
     }
 
     fn in_fans(&self, visit: Visit) -> Result<f64> {
-        visit_pairs_in_fans([&self.fans, &self.sheets], self.mesh, self.positions, self.deadline, |pair| {
+        visit_pairs_in_fans([&self.fans, &self.sheets], self.mesh, self.positions, self.context, |pair| {
             let [a, b] = pair.map(|triangle| self.plain(triangle));
             let filter =
                 NeighbourFilter::within(&Aabb::spanning([a.corners, b.corners].as_flattened()).corners);
@@ -247,7 +247,7 @@ impl<'a> OwnSearch<'a> {
                     pair.map(|it| mesh.approx_corners(it)),
                     || pair.map(|it| mesh.corners(it)),
                     pair.map(|it| self.positions[it]),
-                    self.deadline,
+                    self.context,
                 )?;
         if is_meeting {
             visit([a.min(b), a.max(b)].map(|triangle| self.first_triangle + triangle))

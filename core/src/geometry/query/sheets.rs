@@ -7,7 +7,7 @@
 
 use std::cmp::Ordering;
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::topology::{NONE, Topology};
@@ -25,9 +25,9 @@ const LEAST_IN_SHEET: usize = 8;
 const TRIES: usize = 32;
 
 /// For each triangle, a number that names its sheet, or [`NONE`].
-pub(super) fn sheets(mesh: &IndexedMesh, topology: &Topology, deadline: Deadline) -> Result<Vec<u32>> {
+pub(super) fn sheets(mesh: &IndexedMesh, topology: &Topology, context: Context) -> Result<Vec<u32>> {
     let mut facings = vec![0; topology.triangles.len()];
-    parallel::fill(&mut facings, |triangle, it| *it = facing(&mesh.float_corners(triangle)));
+    parallel::fill(context, &mut facings, |triangle, it| *it = facing(&mesh.float_corners(triangle)));
     let (mut of_triangle, mut candidates) = (vec![NONE; facings.len()], Vec::new());
     let (mut waiting, mut border) = (Vec::new(), Vec::new());
     for seed in 0..facings.len() {
@@ -40,7 +40,7 @@ pub(super) fn sheets(mesh: &IndexedMesh, topology: &Topology, deadline: Deadline
         of_triangle[seed] = name;
         waiting.push(seed);
         while let Some(triangle) = waiting.pop() {
-            deadline.check_turn(seed + size)?;
+            context.check_turn(seed + size)?;
             size += 1;
             let corners = topology.triangles[triangle];
             for (side, next) in [(0, 1), (1, 2), (2, 0)] {
@@ -61,7 +61,8 @@ pub(super) fn sheets(mesh: &IndexedMesh, topology: &Topology, deadline: Deadline
         border.clear();
     }
     let mut is_proven = vec![false; facings.len()];
-    let verdicts = parallel::map(candidates.len(), |at| candidates[at].is_single_layer(mesh, deadline))?;
+    let verdicts =
+        parallel::map(context, candidates.len(), |at| candidates[at].is_single_layer(mesh, context))?;
     candidates.iter().zip(verdicts).for_each(|(sheet, verdict)| is_proven[sheet.name as usize] = verdict);
     of_triangle
         .iter_mut()
@@ -90,7 +91,7 @@ struct Sheet {
 }
 
 impl Sheet {
-    fn is_single_layer(&self, mesh: &IndexedMesh, deadline: Deadline) -> Result<bool> {
+    fn is_single_layer(&self, mesh: &IndexedMesh, context: Context) -> Result<bool> {
         let border = &self.border;
         // From the side that it faces, on the first two axes.
         let [x, y] = if self.is_facing_up { [1, 2] } else { [2, 1] }.map(|step| (self.axis + step) % 3);
@@ -104,9 +105,9 @@ impl Sheet {
         let boxes: Vec<Aabb> =
             border.iter().map(|&[from, to]| Aabb::around_all([seen(from), seen(to)])).collect();
         let mut tries = 0;
-        let upper_bound = Bvh::of_boxes(&boxes, deadline)?.visit_item_pairs(|[a, b]| {
+        let upper_bound = Bvh::of_boxes(&boxes, context)?.visit_item_pairs(|[a, b]| {
             tries += 1;
-            deadline.check_turn(tries)?;
+            context.check_turn(tries)?;
             let is_apart =
                 !boxes[a].overlaps(&boxes[b]) || meet_at_most_at_an_end(border[a], border[b], seen);
             Ok(if is_apart && tries < TRIES * self.size { ENDLESS } else { STOP })

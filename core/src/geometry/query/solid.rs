@@ -2,7 +2,7 @@
 
 use super::ray_cast::{Surface, SurfaceHit};
 use super::winding::winding_number;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::shape::ray::{CastOptions, Interval, Ray};
@@ -44,9 +44,10 @@ pub enum Location {
 
 impl<'a> Solid<'a> {
     /// Fails with [`ErrorKind::Open`](crate::ErrorKind::Open) unless every edge is used an even number of times.
-    pub fn new(mesh: &'a Mesh, deadline: Deadline) -> Result<Self> {
-        let is_consistently_wound = mesh.prepare(deadline, || mesh.require_closed(deadline))?;
-        Ok(Self { surface: Surface::new(mesh, deadline)?, is_consistently_wound })
+    pub fn new<'c>(mesh: &'a Mesh, context: impl Into<Context<'c>>) -> Result<Self> {
+        let context = context.into();
+        let is_consistently_wound = mesh.prepare(context, || mesh.require_closed(context))?;
+        Ok(Self { surface: Surface::new(mesh, context)?, is_consistently_wound })
     }
 
     /// Whether every edge is used as often in each direction. If not, inside means an odd number of crossings.
@@ -55,8 +56,9 @@ impl<'a> Solid<'a> {
     }
 
     /// Whether `point` is inside, outside or on a face.
-    pub fn locate(&self, point: &Point, deadline: Deadline) -> Result<Location> {
-        Ok(match winding_number(&self.surface.mesh.contacts(point, deadline)?) {
+    pub fn locate<'c>(&self, point: &Point, context: impl Into<Context<'c>>) -> Result<Location> {
+        let context = context.into();
+        Ok(match winding_number(&self.surface.mesh.contacts(point, context)?) {
             None => Location::Boundary,
             Some(winding) if self.is_material(winding) => Location::Inside,
             Some(_) => Location::Outside,
@@ -69,24 +71,25 @@ impl<'a> Solid<'a> {
 
     /// The hits that [`Surface::cast`] finds, and every stretch of `ray` that runs through the material.
     /// Stretches that meet are one, and a slide along the surface is not inside.
-    pub fn cast(
+    pub fn cast<'c>(
         &self,
         ray: &Ray,
         options: CastOptions,
-        deadline: Deadline,
+        context: impl Into<Context<'c>>,
     ) -> Result<(Vec<SurfaceHit>, Vec<Interval>)> {
-        let mut hits = self.surface.cast(ray, CastOptions::default(), deadline)?;
+        let context = context.into();
+        let mut hits = self.surface.cast(ray, CastOptions::default(), context)?;
         let mut inside: Vec<Interval> = Vec::new();
         // Walk the gaps between hits backwards, as an endless ray ends outside.
         let mut winding = ray.t_max.is_none().then_some(0);
         let mut gap_end = ray.t_max.clone();
         for hit in hits.iter().rev().map(Some).chain([None]) {
-            deadline.check()?;
+            context.check()?;
             let start = hit.map_or(&ray.t_min, |hit| &hit.interval.end);
             if let Some(end) = gap_end.filter(|end| start < end) {
                 if winding.is_none() {
                     let middle = ray.at(&((start + &end) / Number::from(2)));
-                    winding = winding_number(&self.surface.mesh.contacts(&middle, deadline)?);
+                    winding = winding_number(&self.surface.mesh.contacts(&middle, context)?);
                 }
                 match inside.last_mut() {
                     _ if !winding.is_some_and(|winding| self.is_material(winding)) => {}

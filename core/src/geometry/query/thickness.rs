@@ -1,7 +1,7 @@
 //! Wall thickness, sampled by a ray along the normal from the centroid of each triangle.
 
 use super::solid::Solid;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::listed::Listed;
 use crate::geometry::predicates::orientation::orient3d;
@@ -10,6 +10,7 @@ use crate::geometry::shape::ray::{CastOptions, Ray};
 use crate::geometry::vector::{Point, add, approx, dot, longest_axis, normal, scaled, sub};
 use crate::number::{Approx, Integer, Number, over_one_denominator};
 use crate::parallel;
+use crate::sort::sorted_by_key;
 
 /// What [`Solid::thickness`] finds.
 #[derive(Clone, Debug)]
@@ -77,24 +78,26 @@ impl Solid<'_> {
     /// assert_eq!((walls.sample_count, walls.thin_faces.count), (12, 4));
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
-    pub fn thickness(
+    pub fn thickness<'c>(
         &self,
         below: Option<&Number>,
         most_listed: usize,
-        deadline: Deadline,
+        context: impl Into<Context<'c>>,
     ) -> Result<Thickness> {
+        let context = context.into();
         if below.is_some_and(|below| below.sign().is_lt()) {
             return Err(Error::invalid("below", "a thickness is never negative; give 0 or more"));
         }
-        let samples =
-            parallel::map(self.surface.mesh.triangle_count(), |triangle| self.sample(triangle, deadline))?;
+        let samples = parallel::map(context, self.surface.mesh.triangle_count(), |triangle| {
+            self.sample(triangle, context)
+        })?;
         let samples: Vec<&Sample> = samples.iter().flatten().collect();
         let mut thin = Vec::new();
         if let Some(limit) = below.map(|below| below * below) {
             let near = Approx::from(&limit);
             for &sample in samples.iter().filter(|sample| sample.least < near.upper()) {
                 if sample.most < near.lower()
-                    || deadline.check().map(|()| self.wall(sample).squared_thickness < limit)?
+                    || context.check().map(|()| self.wall(sample).squared_thickness < limit)?
                 {
                     thin.push(sample);
                 }
@@ -102,21 +105,21 @@ impl Solid<'_> {
         }
         Ok(Thickness {
             sample_count: samples.len(),
-            thinnest: self.thinnest_faces(&samples, 1, deadline)?.first.pop(),
-            squared_median: self.squared_median(&samples, deadline)?,
-            thin_faces: self.thinnest_faces(&thin, most_listed, deadline)?,
+            thinnest: self.thinnest_faces(&samples, 1, context)?.first.pop(),
+            squared_median: self.squared_median(&samples, context)?,
+            thin_faces: self.thinnest_faces(&thin, most_listed, context)?,
         })
     }
 
     /// The exact squares of some samples, each with its place among them.
-    fn squares(&self, samples: &[&Sample], deadline: Deadline) -> Result<Vec<(Number, usize)>> {
-        parallel::map(samples.len(), |at| {
+    fn squares(&self, samples: &[&Sample], context: Context) -> Result<Vec<(Number, usize)>> {
+        parallel::map(context, samples.len(), |at| {
             let square = self.wall(samples[at]).squared_thickness.lowest_terms();
-            deadline.check().and(deadline.check_memory(samples.len() * square.bytes())).map(|()| (square, at))
+            context.check().and(context.check_memory(samples.len() * square.bytes())).map(|()| (square, at))
         })
     }
 
-    fn thinnest_faces(&self, samples: &[&Sample], most: usize, deadline: Deadline) -> Result<Listed<Wall>> {
+    fn thinnest_faces(&self, samples: &[&Sample], most: usize, context: Context) -> Result<Listed<Wall>> {
         let face = |sample: &Sample| self.surface.mesh.face_of(sample.triangle);
         let of_faces = samples.chunk_by(|a, b| face(a) == face(b));
         let mut ceilings: Vec<f64> = of_faces
@@ -129,19 +132,18 @@ impl Solid<'_> {
         let candidates: Vec<&Sample> =
             samples.iter().copied().filter(|sample| sample.least <= ceiling).collect();
         let (mut first, mut seen) = (Vec::new(), foldhash::HashSet::default());
-        for at in deadline
-            .sort_by_key(self.squares(&candidates, deadline)?)?
+        for at in sorted_by_key(context, self.squares(&candidates, context)?)?
             .into_iter()
             .filter(|&at| seen.insert(face(candidates[at])))
             .take(most)
         {
-            deadline.check().and(deadline.check_memory(first.len() * 4 * size_of::<Wall>()))?;
+            context.check().and(context.check_memory(first.len() * 4 * size_of::<Wall>()))?;
             first.push(self.wall(candidates[at]));
         }
         Ok(Listed { count: ceilings.len(), first })
     }
 
-    fn squared_median(&self, samples: &[&Sample], deadline: Deadline) -> Result<Option<Number>> {
+    fn squared_median(&self, samples: &[&Sample], context: Context) -> Result<Option<Number>> {
         let Some(rank) = samples.len().checked_sub(1).map(|last| last / 2) else { return Ok(None) };
         let middle = |bound: fn(&&Sample) -> f64| {
             *samples.iter().map(bound).collect::<Vec<_>>().select_nth_unstable_by(rank, f64::total_cmp).1
@@ -151,7 +153,7 @@ impl Solid<'_> {
             samples.iter().copied().filter(|it| it.most >= floor && it.least <= ceiling).collect();
         let rank = rank - samples.iter().filter(|sample| sample.most < floor).count();
         Ok(Some(
-            self.wall(candidates[deadline.sort_by_key(self.squares(&candidates, deadline)?)?[rank]])
+            self.wall(candidates[sorted_by_key(context, self.squares(&candidates, context)?)?[rank]])
                 .squared_thickness,
         ))
     }
@@ -190,8 +192,8 @@ impl Solid<'_> {
         }
     }
 
-    fn sample(&self, triangle: usize, deadline: Deadline) -> Result<Option<Sample>> {
-        deadline.check()?;
+    fn sample(&self, triangle: usize, context: Context) -> Result<Option<Sample>> {
+        context.check()?;
         let Some(outward) = self.normal_ray(triangle) else { return Ok(None) };
         let inward = Ray { direction: sub(&[Number::ZERO; 3], &outward.direction), ..outward.clone() };
         let sample = |exit: Exit, t: Approx| {
@@ -199,7 +201,7 @@ impl Solid<'_> {
             Some(Sample { triangle, exit, least: dot(&step, &step).lower(), most: dot(&step, &step).upper() })
         };
         for (ray, sign) in [(&inward, -1), (&outward, 1)] {
-            match self.outlook(triangle, ray, sign, deadline)? {
+            match self.outlook(triangle, ray, sign, context)? {
                 Some(Outlook::NoSample) => return Ok(None),
                 Some(Outlook::Exit(other, t)) => return Ok(sample(Exit::Through(other), t)),
                 Some(Outlook::MaterialBehind) => {}
@@ -207,7 +209,7 @@ impl Solid<'_> {
             }
         }
         let first_stretch = |ray: &Ray| {
-            let (_, inside) = self.cast(ray, CastOptions::default(), deadline)?;
+            let (_, inside) = self.cast(ray, CastOptions::default(), context)?;
             Ok::<_, Error>(
                 inside
                     .into_iter()
@@ -218,25 +220,25 @@ impl Solid<'_> {
         };
         let t = first_stretch(&inward)?.map(|t| -t).xor(first_stretch(&outward)?);
         t.map_or(Ok(None), |t| {
-            deadline.check_memory(self.surface.mesh.triangle_count() * t.bytes() / 2)?;
+            context.check_memory(self.surface.mesh.triangle_count() * t.bytes() / 2)?;
             Ok(sample(Exit::At(Box::new(t.clone())), Approx::from(&t)))
         })
     }
 
     /// `sign` is 1 if the ray runs along the triangle's normal. `None` unless floats are certain that it crosses only
     /// the interiors of other triangles, and in what order.
-    fn outlook(&self, triangle: usize, ray: &Ray, sign: i64, deadline: Deadline) -> Result<Option<Outlook>> {
+    fn outlook(&self, triangle: usize, ray: &Ray, sign: i64, context: Context) -> Result<Option<Outlook>> {
         let (mesh, origin, direction) = (self.surface.mesh, approx(&ray.origin), approx(&ray.direction));
         let depth = longest_axis(direction.map(Approx::value));
         let Some(rise) = direction[depth].certain_sign() else { return Ok(None) };
         let (projection, mut crossings) =
             (Projection::new(axes_for(depth, rise.is_gt()), &origin, &direction), Vec::new());
         for (instance, own_index) in
-            mesh.candidates(origin, &ray.direction, usize::MAX, deadline)?.unwrap_or_default()
+            mesh.candidates(origin, &ray.direction, usize::MAX, context)?.unwrap_or_default()
         {
             let (other, corners) = (instance.first.triangle + own_index, instance.approx_corners(own_index));
             let weights = projection.weights(&corners);
-            if other == triangle || certainly_misses(weights) || mesh.is_degenerate(other, deadline)? {
+            if other == triangle || certainly_misses(weights) || mesh.is_degenerate(other, context)? {
                 continue;
             }
             let t = projection.approx_t(&corners, &weights);

@@ -6,7 +6,7 @@
 use std::array::from_fn;
 use std::cmp::Ordering;
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::mesh::instance::Instance;
@@ -91,18 +91,18 @@ fn holds<T: Signed>(corners @ [a, b, c]: &[[T; 3]; 3], point: &[T; 3]) -> Option
 
 impl Mesh {
     /// Each triangle that a ray from `point` has contact with.
-    pub(crate) fn contacts(&self, point: &Point, deadline: Deadline) -> Result<Vec<(usize, Contact)>> {
+    pub(crate) fn contacts(&self, point: &Point, context: Context) -> Result<Vec<(usize, Contact)>> {
         // The shortest way out tends to pass the fewest faces.
-        let bounds = self.instance_tree(deadline)?.aabb();
+        let bounds = self.instance_tree(context)?.aabb();
         let axis = (0..3).min_by(|&a, &b| bounds.extent(a).total_cmp(&bounds.extent(b))).unwrap_or(0);
         self.contacts_from(
             &Start { approx: approx(point), exact: &|| point, axis, is_coplanar: &|_| false },
-            deadline,
+            context,
         )
     }
 
-    pub(crate) fn contacts_from(&self, start: &Start, deadline: Deadline) -> Result<Vec<(usize, Contact)>> {
-        deadline.check()?;
+    pub(crate) fn contacts_from(&self, start: &Start, context: Context) -> Result<Vec<(usize, Contact)>> {
+        context.check()?;
         // Things stand in rows along the axes. So a ray that meets too many gives way to a slanted one, and that to
         // the first again, with more patience each time. Neither can lie in a plane whose normal is longest on `axis`.
         let (mut is_slanted, mut patience) = (false, 512);
@@ -110,7 +110,7 @@ impl Mesh {
             let direction: [i64; 3] =
                 from_fn(|axis| [[1, 0, 0], [16, 7, 3]][usize::from(is_slanted)][(axis + 3 - start.axis) % 3]);
             if let Some(found) =
-                self.candidates(start.approx, &direction.map(Number::from), patience, deadline)?
+                self.candidates(start.approx, &direction.map(Number::from), patience, context)?
             {
                 break (direction, found);
             }
@@ -128,7 +128,7 @@ impl Mesh {
             let is_coplanar = (start.is_coplanar)(triangle);
             let approx = (instance.approx_corners(own_index), approx_ray);
             let found =
-                filtered!(deadline, approx, exact(), |it| contact(&it.0, &it.1, start.axis, is_coplanar))?;
+                filtered!(context, approx, exact(), |it| contact(&it.0, &it.1, start.axis, is_coplanar))?;
             contacts.extend(found.map(|contact| (triangle, contact)));
         }
         Ok(contacts)
@@ -140,11 +140,11 @@ impl Mesh {
         origin: [Approx; 3],
         direction: &Point,
         most: usize,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Option<Vec<(&Instance, usize)>>> {
         let (slab_ray, mut found) = (SlabRay::endless(origin, direction), Vec::with_capacity(32));
         let upper_bound = self.search(
-            deadline,
+            context,
             |volume| slab_ray.entry(volume),
             |instance, upper_bound| {
                 let in_frame = instance.placement.as_ref().map(|placement| {
@@ -154,7 +154,7 @@ impl Mesh {
                     )
                 });
                 let slab_ray = in_frame.as_ref().unwrap_or(&slab_ray);
-                instance.mesh.bvh(deadline)?.search(
+                instance.mesh.bvh(context)?.search(
                     upper_bound,
                     |volume| slab_ray.entry(volume),
                     |triangle, upper_bound| {

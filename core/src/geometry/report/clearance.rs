@@ -1,6 +1,6 @@
 //! Whether parts are apart, touch or overlap, and by how much.
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::mass::outline::Material;
 use crate::geometry::mesh::assembly::Mesh;
@@ -63,24 +63,25 @@ impl Mesh {
     /// assert_eq!(pairs[2].overlap_volume.as_ref().unwrap().to_decimal(17), "4");
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
-    pub fn clearances(
+    pub fn clearances<'c>(
         meshes: &[Self],
         within: Option<&Number>,
         significant_digits: u8,
-        deadline: Deadline,
+        context: impl Into<Context<'c>>,
     ) -> Result<Vec<Clearance>> {
+        let context = context.into();
         if within.is_some_and(|within| within.sign().is_lt()) {
             return Err(Error::invalid("within", "a distance is never negative; give 0 or more"));
         }
         let part = |(index, mesh)| {
-            Part::new(mesh, deadline).map_err(|error| error.about(format_args!("meshes[{index}]")))
+            Part::new(mesh, context).map_err(|error| error.about(format_args!("meshes[{index}]")))
         };
         let parts: Vec<Part> = meshes.iter().enumerate().map(part).collect::<Result<_>>()?;
         let upper_bound = within.map_or(ENDLESS, |within| Approx::from(within).upper());
         let (tree, mut pairs) =
-            (Bvh::of_boxes(&parts.iter().map(|part| part.aabb).collect::<Vec<_>>(), deadline)?, Vec::new());
+            (Bvh::of_boxes(&parts.iter().map(|part| part.aabb).collect::<Vec<_>>(), context)?, Vec::new());
         for (first, Part { aabb, .. }) in parts.iter().enumerate() {
-            deadline.check().and(deadline.check_memory(pairs.len() * size_of::<Clearance>()))?;
+            context.check().and(context.check_memory(pairs.len() * size_of::<Clearance>()))?;
             tree.search(
                 upper_bound,
                 |volume| Some(volume.gap(aabb)),
@@ -97,19 +98,19 @@ impl Mesh {
 
         let measure = |meshes @ [a, b]: [usize; 2]| {
             let pair = [parts[a].mesh, parts[b].mesh];
-            let nearest = nearest_points(pair, upper_bound, deadline)?;
+            let nearest = nearest_points(pair, upper_bound, context)?;
             let is_meeting = nearest.as_ref().is_some_and(|it| it.squared_distance.is_zero());
             let overlap_volume =
-                parts[a].overlap_volume(&parts[b], is_meeting, significant_digits, deadline)?;
+                parts[a].overlap_volume(&parts[b], is_meeting, significant_digits, context)?;
             let is_overlapping = overlap_volume.as_ref().is_some_and(|volume| !volume.is_zero());
             let nearest = match nearest
                 .filter(|it| within.is_none_or(|within| it.squared_distance <= within * within))
             {
-                None if is_overlapping => nearest_points(pair, ENDLESS, deadline)?,
+                None if is_overlapping => nearest_points(pair, ENDLESS, context)?,
                 nearest => nearest,
             };
             let Some(Nearest { triangles, points, squared_distance }) = nearest else { return Ok(None) };
-            deadline.check_memory(pairs.len() * 2 * squared_distance.bytes())?;
+            context.check_memory(pairs.len() * 2 * squared_distance.bytes())?;
             let relation = match (is_overlapping, is_meeting) {
                 (true, _) => Relation::Overlapping,
                 (_, true) => Relation::Touching,
@@ -118,7 +119,7 @@ impl Mesh {
             let faces = [0, 1].map(|which| pair[which].face_of(triangles[which]));
             Ok(Some(Clearance { meshes, relation, squared_distance, points, faces, overlap_volume }))
         };
-        let runs = parallel::map_runs(pairs.len(), 4, |run| {
+        let runs = parallel::map_runs(context, pairs.len(), 4, |run| {
             run.map(|at| measure(pairs[at])).collect::<Result<Vec<_>>>()
         })?;
         Ok(runs.into_iter().flatten().flatten().collect())
@@ -126,18 +127,18 @@ impl Mesh {
 }
 
 impl<'a> Part<'a> {
-    fn new(mesh: &'a Mesh, deadline: Deadline) -> Result<Self> {
-        mesh.require_area(deadline)?;
-        let is_closed = mesh.prepare(deadline, || mesh.closed_winding(deadline))?.is_some();
-        let solid = is_closed.then(|| Solid::new(mesh, deadline)).transpose()?;
-        Ok(Self { mesh, aabb: mesh.instance_tree(deadline)?.aabb(), solid })
+    fn new(mesh: &'a Mesh, context: Context) -> Result<Self> {
+        mesh.require_area(context)?;
+        let is_closed = mesh.prepare(context, || mesh.closed_winding(context))?.is_some();
+        let solid = is_closed.then(|| Solid::new(mesh, context)).transpose()?;
+        Ok(Self { mesh, aabb: mesh.instance_tree(context)?.aabb(), solid })
     }
 
     /// For parts whose faces do not meet. Each patch of the one is then wholly in or out of the other.
-    fn has_faces_in(&self, other: &Solid, deadline: Deadline) -> Result<bool> {
+    fn has_faces_in(&self, other: &Solid, context: Context) -> Result<bool> {
         for instance in self.mesh.instances() {
-            for &triangle in instance.mesh.patch_starts(deadline)? {
-                if other.locate(&instance.point(instance.mesh.triangles[triangle][0]), deadline)?
+            for &triangle in instance.mesh.patch_starts(context)? {
+                if other.locate(&instance.point(instance.mesh.triangles[triangle][0]), context)?
                     == Location::Inside
                 {
                     return Ok(true);
@@ -152,17 +153,17 @@ impl<'a> Part<'a> {
         other: &Self,
         is_meeting: bool,
         digits: u8,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Option<Number>> {
         let (Some(own), Some(facing)) = (&self.solid, &other.solid) else { return Ok(None) };
         let is_buried =
-            || Ok::<_, Error>(self.has_faces_in(facing, deadline)? || other.has_faces_in(own, deadline)?);
+            || Ok::<_, Error>(self.has_faces_in(facing, context)? || other.has_faces_in(own, context)?);
         if !(is_meeting || self.aabb.overlaps(&other.aabb) && is_buried()?) {
             return Ok(Some(Number::ZERO));
         }
         let mesh = &Mesh::joined(&[self.mesh.clone(), other.mesh.clone()])?;
         let is_consistently_wound = [own, facing].map(Solid::is_consistently_wound);
         let both = Material { mesh, second: Some(self.mesh.triangle_count()), is_consistently_wound };
-        Ok(Some(both.measure(mesh, None, &Number::ONE, digits, deadline)?.signed_volume))
+        Ok(Some(both.measure(mesh, None, &Number::ONE, digits, context)?.signed_volume))
     }
 }

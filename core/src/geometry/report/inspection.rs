@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::intersecting_faces::SelfIntersection;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::assembly::Mesh;
@@ -80,32 +80,33 @@ impl Mesh {
     /// assert_eq!(found.self_intersections.count, 0);
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
-    pub fn inspect(&self, most_listed: usize, deadline: Deadline) -> Result<Inspection> {
-        let topology = self.prepare(deadline, || self.topology(deadline))?;
+    pub fn inspect<'c>(&self, most_listed: usize, context: impl Into<Context<'c>>) -> Result<Inspection> {
+        let context = context.into();
+        let topology = self.prepare(context, || self.topology(context))?;
         let (used, copies) =
-            (used_vertices(&topology.triangles, self.stored_vertex_count()), self.copied_faces(deadline)?);
+            (used_vertices(&topology.triangles, self.stored_vertex_count()), self.copied_faces(context)?);
         let edges = |is_listed: fn(&&Edge) -> bool| {
             let edges = topology.irregular.iter().filter(is_listed);
             let ends = |(turn, edge): (usize, &Edge)| {
-                deadline.check_turn(turn).and(deadline.check_memory(turn * size_of::<[Point; 2]>()))?;
+                context.check_turn(turn).and(context.check_memory(turn * size_of::<[Point; 2]>()))?;
                 Ok(edge.ends.map(|end| self.point(end)))
             };
             let first = edges.clone().take(most_listed).enumerate().map(ends).collect::<Result<_>>();
             first.map(|first| Listed { count: edges.count(), first })
         };
-        let closing_weld = if topology.is_closed() { None } else { self.closing_weld(deadline)? };
+        let closing_weld = if topology.is_closed() { None } else { self.closing_weld(context)? };
         Ok(Inspection {
             face_count: self.faces().count(),
             vertex_count: used.len(),
-            bounds: self.bounds_of(&used, deadline)?,
+            bounds: self.bounds_of(&used, context)?,
             unit: self.unit,
-            shells: self.list_shells(topology, most_listed, deadline)?,
-            holes: self.list_holes(topology, most_listed, deadline)?,
+            shells: self.list_shells(topology, most_listed, context)?,
+            holes: self.list_holes(topology, most_listed, context)?,
             miswound_edges: edges(|edge| edge.is_miswound())?,
             non_manifold_edges: edges(|edge| edge.uses > 2)?,
-            degenerate_faces: self.degenerate_faces(deadline)?,
+            degenerate_faces: self.degenerate_faces(context)?,
             duplicate_faces: copies.iter().map(|&[_, copy]| self.face_of(copy)).collect(),
-            self_intersections: self.intersecting_faces(&copies, most_listed, deadline)?,
+            self_intersections: self.intersecting_faces(&copies, most_listed, context)?,
             weld_tolerance: closing_weld.map(|exponent| Number::scaled(1, 10, exponent)),
         })
     }
@@ -116,12 +117,12 @@ impl Mesh {
         sizes: &[usize],
         members: impl Iterator<Item = (u32, u32)>,
         most: usize,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Vec<(usize, Bounds)>> {
         let mut sets: Vec<usize> = (0..sizes.len()).collect();
         sets.sort_by_key(|&set| Reverse(sizes[set]));
         sets.truncate(most);
-        deadline.check_memory(sets.len() * 2 * size_of::<Bounds>())?;
+        context.check_memory(sets.len() * 2 * size_of::<Bounds>())?;
         let (mut rank, mut vertices) = (vec![usize::MAX; sizes.len()], vec![Vec::new(); sets.len()]);
         sets.iter().enumerate().for_each(|(place, &set)| rank[set] = place);
         let mut last_set = vec![NONE; self.stored_vertex_count()];
@@ -131,12 +132,12 @@ impl Mesh {
             vertices.get_mut(rank[set as usize]).into_iter().for_each(|list| list.push(vertex));
         }
         let bounded = |(set, vertices): (usize, Vec<u32>)| {
-            Ok((set, self.bounds_of(&vertices, deadline)?.expect("no set is empty")))
+            Ok((set, self.bounds_of(&vertices, context)?.expect("no set is empty")))
         };
         sets.into_iter().zip(vertices).map(bounded).collect()
     }
 
-    fn list_shells(&self, topology: &Topology, most: usize, deadline: Deadline) -> Result<Listed<Shell>> {
+    fn list_shells(&self, topology: &Topology, most: usize, context: Context) -> Result<Listed<Shell>> {
         let shells = topology.shells();
         let count = shells.first_triangles.len();
         let (mut sizes, mut last_face, mut is_closed) =
@@ -158,11 +159,11 @@ impl Mesh {
         };
         Ok(Listed {
             count,
-            first: self.largest(&sizes, members, most, deadline)?.into_iter().map(describe).collect(),
+            first: self.largest(&sizes, members, most, context)?.into_iter().map(describe).collect(),
         })
     }
 
-    fn list_holes(&self, topology: &Topology, most: usize, deadline: Deadline) -> Result<Listed<Hole>> {
+    fn list_holes(&self, topology: &Topology, most: usize, context: Context) -> Result<Listed<Hole>> {
         let mut sets = UnionFind::singletons(self.stored_vertex_count());
         topology.open_edges().for_each(|edge| sets.join(edge.ends[0], edge.ends[1]));
         let (mut hole_at, mut sizes, mut members) =
@@ -176,7 +177,7 @@ impl Mesh {
             sizes[*hole as usize] += 1;
             members.extend(edge.ends.map(|end| (end, *hole)));
         }
-        let holes = self.largest(&sizes, members.into_iter(), most, deadline)?.into_iter();
+        let holes = self.largest(&sizes, members.into_iter(), most, context)?.into_iter();
         Ok(Listed {
             count: sizes.len(),
             first: holes.map(|(hole, bounds)| Hole { edge_count: sizes[hole], bounds }).collect(),

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use foldhash::{HashMap, HashMapExt};
 
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::assembly::Mesh;
@@ -34,14 +34,14 @@ impl Mesh {
 
     /// A polygon with corners in a row has a triangle without area. The next one then runs along an edge of the
     /// polygon's neighbour without sharing its ends, though the faces themselves do.
-    fn meet_only_on_shared_edges(&self, pair: [usize; 2], deadline: Deadline) -> Result<bool> {
+    fn meet_only_on_shared_edges(&self, pair: [usize; 2], context: Context) -> Result<bool> {
         let (faces, positions) =
-            (pair.map(|it| self.triangles_of_face_at(it)), &self.topology(deadline)?.triangles);
+            (pair.map(|it| self.triangles_of_face_at(it)), &self.topology(context)?.triangles);
         if !faces
             .iter()
             .cloned()
             .flatten()
-            .try_fold(false, |found, it| Ok::<_, Error>(found || self.is_degenerate(it, deadline)?))?
+            .try_fold(false, |found, it| Ok::<_, Error>(found || self.is_degenerate(it, context)?))?
         {
             return Ok(false);
         }
@@ -62,14 +62,14 @@ impl Mesh {
         &self,
         copies: &[[usize; 2]],
         most: usize,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Listed<SelfIntersection>> {
         let is_polygon = |triangle: usize| self.triangles_of_face_at(triangle).len() > 1;
         let pair_of = |triangles: [usize; 2]| -> Pair {
             [triangles.map(|it| self.face_of(it) as u32), triangles.map(|it| it as u32)]
         };
         let (lowest, of_polygons) = (Mutex::new(BinaryHeap::<Pair>::new()), Mutex::new(HashMap::new()));
-        let counts = self.fold_intersections(deadline, |count: &mut usize, triangles| {
+        let counts = self.fold_intersections(context, |count: &mut usize, triangles| {
             let pair @ [faces, own] = pair_of(triangles);
             if !triangles.into_iter().any(is_polygon) {
                 *count += 1;
@@ -79,11 +79,11 @@ impl Mesh {
                 } else if let Some(mut highest) = lowest.peek_mut().filter(|highest| pair < **highest) {
                     *highest = pair;
                 }
-                deadline.check_memory(lowest.len() * size_of::<SelfIntersection>())?;
-            } else if faces[0] != faces[1] && !self.meet_only_on_shared_edges(triangles, deadline)? {
+                context.check_memory(lowest.len() * size_of::<SelfIntersection>())?;
+            } else if faces[0] != faces[1] && !self.meet_only_on_shared_edges(triangles, context)? {
                 let mut found = lock(&of_polygons);
                 found.entry(faces).and_modify(|first| *first = own.min(*first)).or_insert(own);
-                deadline.check_memory(found.len() * 4 * size_of::<Pair>())?;
+                context.check_memory(found.len() * 4 * size_of::<Pair>())?;
             }
             Ok(ENDLESS)
         })?;
@@ -99,7 +99,7 @@ impl Mesh {
         pairs.extend(of_polygons.into_iter().map(|(faces, triangles)| [faces, triangles]));
         pairs.sort_unstable();
         let describe = |[faces, triangles]: Pair| {
-            deadline.check()?;
+            context.check()?;
             let point = self.witness(triangles.map(|it| it as usize)).expect("they meet");
             Ok(SelfIntersection { faces: faces.map(|face| face as usize), point })
         };
@@ -108,8 +108,8 @@ impl Mesh {
 
     /// Each face with an area that has the corners of an earlier one, after the first such: as a triangle with an area
     /// of each, in the order of the later.
-    pub(super) fn copied_faces(&self, deadline: Deadline) -> Result<Vec<[usize; 2]>> {
-        let topology = self.topology(deadline)?;
+    pub(super) fn copied_faces(&self, context: Context) -> Result<Vec<[usize; 2]>> {
+        let topology = self.topology(context)?;
         let (positions, mut by_ends) = (&topology.triangles, Vec::new());
         // A copy of a triangle would lie along all its sides.
         let has_no_copy = |triangle| {
@@ -125,7 +125,7 @@ impl Mesh {
         by_ends.sort_unstable();
         let (mut copies, mut keyed) = (Vec::new(), Vec::new());
         for (turn, alike) in by_ends.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1).enumerate() {
-            deadline.check_turn(turn)?;
+            context.check_turn(turn)?;
             // Two triangles often share their lowest and highest corners, but then not the third.
             if let [(_, a), (_, b)] = *alike
                 && let [a, b] =
@@ -138,7 +138,7 @@ impl Mesh {
             for face in alike.iter().map(|&(_, first)| self.triangles_of_face_at(first as usize)) {
                 let corners: BTreeSet<u32> = positions[face.clone()].as_flattened().iter().copied().collect();
                 for triangle in face {
-                    if !self.is_degenerate(triangle, deadline)? {
+                    if !self.is_degenerate(triangle, context)? {
                         keyed.push((corners, triangle));
                         break;
                     }

@@ -4,7 +4,7 @@
 use super::aabb::Aabb;
 use super::bvh::{Bvh, Node};
 use super::oriented_box::OrientedBox;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::vector::{add, cross, dot, longest_axis, normal, scaled};
 
@@ -13,13 +13,13 @@ impl Bvh {
     pub(crate) fn fitted_boxes(
         &self,
         corners: impl Fn(usize) -> [[f64; 3]; 3],
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Vec<OrientedBox>> {
         let mut boxes: Vec<_> = self.nodes.iter().map(|node| OrientedBox::axis_aligned(node.aabb)).collect();
         // Children come after their parent, so the last two normals here are its children's.
         let (mut normals, mut points) = (Vec::new(), Vec::new());
         for (index, Node { aabb, to_second, items, oriented }) in self.nodes.iter().enumerate().rev() {
-            deadline.check_turn(index)?;
+            context.check_turn(index)?;
             points.clear();
             if *to_second == 0 {
                 let triangles = self.items[items.start as usize..items.end as usize].iter();

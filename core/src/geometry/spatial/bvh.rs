@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::aabb::Aabb;
 use super::oriented_box::OrientedBox;
 use super::zonotope::Zonotope;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::shape::transform::ApproxTransform;
 use crate::geometry::vector::dot;
@@ -89,12 +90,13 @@ impl Bvh {
     /// A value for each node by its index, made from its items if it is a leaf and else from its children's.
     pub(crate) fn summarize<T: Copy + Default + Send>(
         &self,
+        context: Context,
         leaf: impl Fn(&[u32]) -> T + Sync,
         join: impl Fn(T, T) -> T,
     ) -> Vec<T> {
         let mut values = vec![T::default(); self.nodes.len()];
         let node = |index| Subtree { bvh: self, index };
-        parallel::fill(&mut values, |index, value| {
+        parallel::fill(context, &mut values, |index, value| {
             if node(index).children().is_none() {
                 *value = leaf(node(index).items());
             }

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use super::aabb::Aabb;
 use super::bvh::{Bvh, LEAF_SIZE, Node};
 use super::oriented_box::OrientedBox;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::vector::{dot, normal, sub};
 use crate::parallel::{self, WORTH_A_THREAD};
@@ -16,11 +16,11 @@ impl Bvh {
         count: usize,
         center: impl Fn(usize) -> [f64; 3] + Sync,
         around: impl Fn(&[u32]) -> Aabb + Sync,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Self> {
         let mut keys: Vec<u64> = (0..count as u64).collect();
         let mut builder =
-            Builder { center: &center, around: &around, deadline, nodes: Vec::with_capacity(count * 2 / 3) };
+            Builder { center: &center, around: &around, context, nodes: Vec::with_capacity(count * 2 / 3) };
         if count > 0 {
             builder.build(&mut keys, 0)?;
         }
@@ -31,17 +31,17 @@ impl Bvh {
         })
     }
 
-    pub(crate) fn of_boxes(boxes: &[Aabb], deadline: Deadline) -> Result<Self> {
+    pub(crate) fn of_boxes(boxes: &[Aabb], context: Context) -> Result<Self> {
         let around =
             |items: &[u32]| items.iter().fold(Aabb::EMPTY, |all, &item| all.union(&boxes[item as usize]));
-        Self::new(boxes.len(), |item| boxes[item].center(), around, deadline)
+        Self::new(boxes.len(), |item| boxes[item].center(), around, context)
     }
 
     /// For cells whose corners are results of `approximate`.
     pub(crate) fn of_cells<const N: usize>(
         count: usize,
         corners: impl Fn(usize) -> [[f64; 3]; N] + Sync,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Self> {
         let center =
             |cell| corners(cell).iter().fold([0.0; 3], |sum, [x, y, z]| [sum[0] + x, sum[1] + y, sum[2] + z]);
@@ -49,14 +49,14 @@ impl Bvh {
             let spans = cells.iter().map(|&cell| Aabb::spanning(&corners(cell as usize)));
             spans.fold(Aabb::EMPTY, |all, span| all.union(&span)).widened()
         };
-        Self::new(count, center, around, deadline)
+        Self::new(count, center, around, context)
     }
 
     /// Gives an oriented box to each node of slivers for which that is much the smaller.
     pub(crate) fn orient(
         mut self,
         corners: impl Fn(usize) -> [[f64; 3]; 3] + Sync,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Self> {
         let surface = |aabb: &Aabb| dot(&aabb.extents(), &[aabb.extent(1), aabb.extent(2), aabb.extent(0)]);
         // One triangle stands for each leaf. Its waste is the air in its axis-aligned box, if that is mostly air.
@@ -68,13 +68,13 @@ impl Bvh {
                 triangles[0],
             )
         };
-        let worst = self.summarize(sample, |a, b| if a.0 >= b.0 { a } else { b });
+        let worst = self.summarize(context, sample, |a, b| if a.0 >= b.0 { a } else { b });
         for (node, (waste, triangle)) in self.nodes.iter_mut().zip(worst) {
             // Slivers that are short beside their node cannot be why it is large.
             if waste * 64.0 <= surface(&node.aabb) {
                 continue;
             }
-            deadline.check()?;
+            context.check()?;
             let [a, b, c] = corners(triangle as usize);
             let edges = [sub(&b, &a), sub(&c, &b), sub(&a, &c)];
             let longest =
@@ -93,16 +93,20 @@ impl Bvh {
 
 /// The indices below `count`, in an order that keeps near points together.
 #[cfg(feature = "service")]
-pub(crate) fn along_curve(count: usize, center: impl Fn(usize) -> [f64; 3] + Sync) -> Vec<u32> {
+pub(crate) fn along_curve(
+    context: Context,
+    count: usize,
+    center: impl Fn(usize) -> [f64; 3] + Sync,
+) -> Vec<u32> {
     let mut keys: Vec<u64> = (0..count as u64).collect();
-    sort_along_curve(&mut keys, center);
+    sort_along_curve(context, &mut keys, center);
     keys.iter().map(|&key| key as u32).collect()
 }
 
 struct Builder<'a, C, A> {
     center: &'a C,
     around: &'a A,
-    deadline: Deadline,
+    context: Context<'a>,
     nodes: Vec<Node>,
 }
 
@@ -117,7 +121,7 @@ impl<C: Fn(usize) -> [f64; 3] + Sync, A: Fn(&[u32]) -> Aabb + Sync> Builder<'_, 
         } else {
             let middle = self.split(keys)?;
             let (left, right) = keys.split_at_mut(middle);
-            if left.len().min(right.len()) > WORTH_A_THREAD && parallel::has_idle_cpu() {
+            if left.len().min(right.len()) > WORTH_A_THREAD && self.context.has_idle_cpu() {
                 return self.build_both(index, [left, right], first);
             }
             let left = self.build(left, first)?;
@@ -130,13 +134,13 @@ impl<C: Fn(usize) -> [f64; 3] + Sync, A: Fn(&[u32]) -> Aabb + Sync> Builder<'_, 
 
     /// Both children at once. A node finds its own by their distance, so a subtree can be built apart and appended.
     fn build_both(&mut self, index: usize, [left, right]: [&mut [u64]; 2], first: u32) -> Result<Aabb> {
-        let Self { center, around, deadline, .. } = *self;
+        let Self { center, around, context, .. } = *self;
         let middle = first + left.len() as u32;
         let build_right = || {
-            let mut apart = Self { center, around, deadline, nodes: Vec::with_capacity(right.len() * 2 / 3) };
+            let mut apart = Self { center, around, context, nodes: Vec::with_capacity(right.len() * 2 / 3) };
             apart.build(right, middle).map(|_| apart.nodes)
         };
-        let (left, right) = parallel::join(true, || self.build(left, first), build_right);
+        let (left, right) = parallel::join(context, true, || self.build(left, first), build_right);
         let (left, right) = (left?, right?);
         self.nodes[index].to_second = (self.nodes.len() - index) as u32;
         self.nodes[index].aabb = left.union(&right[0].aabb);
@@ -149,8 +153,8 @@ impl<C: Fn(usize) -> [f64; 3] + Sync, A: Fn(&[u32]) -> Aabb + Sync> Builder<'_, 
         let differing = |keys: &[u64]| (keys[0] ^ keys[keys.len() - 1]) >> 32;
         // Coding a crowded cell afresh keeps one far vertex from spoiling the whole tree.
         if differing(keys) == 0 {
-            self.deadline.check()?;
-            sort_along_curve(keys, self.center);
+            self.context.check()?;
+            sort_along_curve(self.context, keys, self.center);
         }
         Ok(match differing(keys).checked_ilog2() {
             Some(bit) => keys.partition_point(|key| key >> (32 + bit) & 1 == 0),
@@ -159,7 +163,7 @@ impl<C: Fn(usize) -> [f64; 3] + Sync, A: Fn(&[u32]) -> Aabb + Sync> Builder<'_, 
     }
 }
 
-fn sort_along_curve(keys: &mut [u64], center: impl Fn(usize) -> [f64; 3] + Sync) {
+fn sort_along_curve(context: Context, keys: &mut [u64], center: impl Fn(usize) -> [f64; 3] + Sync) {
     let finite = |x: f64| if x.abs() < 1e150 { x } else { 0.0 };
     let center = |key: u64| {
         let [x, y, z] = center(key as u32 as usize);
@@ -167,7 +171,7 @@ fn sort_along_curve(keys: &mut [u64], center: impl Fn(usize) -> [f64; 3] + Sync)
     };
     let all = keys.iter().fold(Aabb::EMPTY, |all, &key| all.union(&Aabb { corners: [center(key); 2] }));
     let scale = 1023.0 / all.extents().into_iter().fold(0.0, f64::max);
-    parallel::fill(keys, |_, key| {
+    parallel::fill(context, keys, |_, key| {
         let center = center(*key);
         let cell = |axis: usize| spread(((center[axis] - all.corners[0][axis]) * scale) as u32);
         *key = u64::from(cell(0) << 2 | cell(1) << 1 | cell(2)) << 32 | u64::from(*key as u32);

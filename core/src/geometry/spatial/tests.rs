@@ -10,7 +10,7 @@ use super::oriented_box::OrientedBox;
 use super::slab_ray::SlabRay;
 use super::wide_tree::WideTree;
 use super::zonotope::Zonotope;
-use crate::deadline::Deadline;
+use crate::context::Context;
 use crate::geometry::shape::ray::Ray;
 use crate::geometry::shape::transform::Transform;
 use crate::geometry::vector::{Point, add, approx, dot, scaled, sub};
@@ -101,8 +101,8 @@ fn each_snug_box_is_no_further_from_a_point_than_the_corners_below_it() {
             .collect();
         let corners = |triangle: usize| [0, 1, 8].map(|step| &points[triangle / 7 * 8 + triangle % 7 + step]);
         let near = |triangle| corners(triangle).map(|point| point.each_ref().map(Number::approximate));
-        let plain = Bvh::of_cells(49, near, Deadline::NEVER).unwrap();
-        let tree = plain.with_boxes(plain.fitted_boxes(near, Deadline::NEVER).unwrap());
+        let plain = Bvh::of_cells(49, near, Context::UNLIMITED).unwrap();
+        let tree = plain.with_boxes(plain.fitted_boxes(near, Context::UNLIMITED).unwrap());
         let mut waiting = Vec::from_iter(tree.root());
         while let Some(node) = waiting.pop() {
             waiting.extend(node.children().into_iter().flatten());
@@ -133,8 +133,8 @@ fn the_wide_tree_visits_once_each_triangle_with_a_corner_within_the_upper_bound(
             .collect();
         let near =
             |at: usize| triangles[at].each_ref().map(|point| point.each_ref().map(Number::approximate));
-        let plain = Bvh::of_cells(count, near, Deadline::NEVER).unwrap();
-        let tree = WideTree::new(&plain, &plain.fitted_boxes(near, Deadline::NEVER).unwrap());
+        let plain = Bvh::of_cells(count, near, Context::UNLIMITED).unwrap();
+        let tree = WideTree::new(&plain, &plain.fitted_boxes(near, Context::UNLIMITED).unwrap());
         let (point, radius, mut visits) =
             (vector(&mut rng, &size), &size * Number::scaled(rng.i128(1..9), 8, -1), vec![0; count]);
         let upper_bound = Approx::from(&radius).upper();
@@ -156,7 +156,7 @@ fn the_wide_tree_visits_once_each_triangle_with_a_corner_within_the_upper_bound(
 fn a_large_tree_holds_each_item_once_within_every_box_above_it() {
     let mut rng = Rng::with_seed(4);
     let boxes: Vec<Aabb> = (0..90_000).map(|_| Aabb::spanning(&[from_fn(|_| rng.f64())])).collect();
-    let tree = Bvh::of_boxes(&boxes, Deadline::NEVER).unwrap();
+    let tree = Bvh::of_boxes(&boxes, Context::UNLIMITED).unwrap();
     let (mut waiting, mut seen) = (Vec::from_iter(tree.root()), Vec::new());
     while let Some(node) = waiting.pop() {
         assert!(node.items().iter().all(|&item| node.volume().aabb.overlaps(&boxes[item as usize])));

@@ -110,7 +110,7 @@ impl<'a> Accessors<'a> {
             accessor.count.saturating_add(accessor.sparse.as_ref().map_or(0, |it| it.count)),
         );
         self.spent[1] = self.spent[1].saturating_add((count as u64).saturating_mul(8 * width as u64));
-        self.reading.deadline.check().and(self.reading.limits.check_unpacked(self.spent[1]))?;
+        self.reading.context.check().and(self.reading.limits.check_unpacked(self.spent[1]))?;
         let mut bytes = match accessor.buffer_view {
             Some(view) => self.gather(view, accessor.byte_offset, accessor.count, size)?,
             None => vec![0; accessor.count * size],
@@ -168,7 +168,7 @@ impl<'a> Accessors<'a> {
         };
         let mut data = Binary::new(&bytes, 0, false);
         for turn in 0..bytes.len() / (3 * scalar.size()) {
-            self.reading.deadline.check_turn(turn).and(points.check_memory(self.reading.deadline))?;
+            self.reading.context.check_turn(turn).and(points.check_memory(self.reading.context))?;
             points.push(data.point(scalar)?.map(finished));
         }
         Ok(())

@@ -109,7 +109,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Mesh> {
         for &child in given.map_or(&roots, |node| &node.children) {
             let (own, place) = item(&document.nodes, &"node", child)?;
             reading
-                .deadline
+                .context
                 .check()
                 .and(reading.limits.check_unpacked(((nodes.len() + node.children.len()) * 1024) as u64))?;
             let index = *node_of.entry(child).or_insert_with(|| {
@@ -180,7 +180,7 @@ fn read_mesh(
         }
         let step = if mode == 4 { 3 } else { 1 };
         reading
-            .deadline
+            .context
             .check()
             .and(reading.limits.check_triangles(polygons.triangle_count() + corners.len() / step))?;
         for last in (2..corners.len()).step_by(step) {

@@ -38,11 +38,11 @@ fn awkward(rng: &mut Rng) -> (Number, BigRational) {
 
 fn assert_encloses(approx: Approx, exact: &BigRational) {
     let bound = |float: f64| BigRational::from_float(float);
-    assert!(bound(approx.lower()).is_none_or(|lower| lower <= *exact), "{rough:?} is above {exact}");
-    assert!(bound(approx.upper()).is_none_or(|upper| upper >= *exact), "{rough:?} is below {exact}");
+    assert!(bound(approx.lower()).is_none_or(|lower| lower <= *exact), "{approx:?} is above {exact}");
+    assert!(bound(approx.upper()).is_none_or(|upper| upper >= *exact), "{approx:?} is below {exact}");
     assert!(
         approx.certain_sign().is_none_or(|sign| sign == exact.cmp(&Zero::zero())),
-        "{rough:?} for {exact}"
+        "{approx:?} for {exact}"
     );
 }
 

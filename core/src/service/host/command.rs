@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::Fatal;
 use super::edits::Edit;
-use crate::Deadline;
+use crate::Context;
 use crate::encoding::without_byte_order_mark;
 use crate::service::app::App;
 use crate::service::log::{self, Record};
@@ -108,7 +108,7 @@ fn read_up_to(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
 
 /// Whether no required key is left for stdin to bring.
 fn is_complete(tool: &Entry, edits: &[Edit]) -> bool {
-    let job = edited(b"", edits).and_then(|json| read_document(&json, Deadline::NEVER, tool.prepare));
+    let job = edited(b"", edits).and_then(|json| read_document(&json, Context::UNLIMITED, tool.prepare));
     job.err().is_none_or(|failure| !failure.is_about_missing_key())
 }
 

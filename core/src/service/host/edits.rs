@@ -1,6 +1,6 @@
 //! Arguments from `--set` and `--mesh`, worked into those that came as JSON. What they do not touch stays as text.
 
-use crate::Deadline;
+use crate::Context;
 use crate::error::excerpt;
 use crate::service::reading::read_document;
 use crate::service::{Failure, Reader};
@@ -78,7 +78,7 @@ impl Edit {
         let mut members: Vec<(String, String)> = Vec::new();
         read_document(
             json.unwrap_or(if matches!(step, Step::Key(_)) { "{}" } else { "[]" }),
-            Deadline::NEVER,
+            Context::UNLIMITED,
             |reader| {
                 let mut keep = |reader: &mut Reader, key: String| {
                     reader.skip().map(|value| members.push((key, value.into())))

@@ -19,9 +19,9 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::Fatal;
 use super::connection::Connection;
+use crate::Cancellation;
 use crate::service::app::App;
 use crate::service::budget::{Budget, Share};
-use crate::service::cancellation::Cancellation;
 use crate::service::failure::{Code, Failure};
 use crate::service::gzip;
 use crate::service::http::{Endpoint, Exchange, Head, Step};
@@ -218,12 +218,12 @@ impl Server {
         let attached = Arc::clone(&cancellation);
         let call = tokio::task::spawn_blocking(move || {
             let mut limits = self.app.limits(None);
-            limits.deadline = attached.attach(limits.deadline);
+            limits.context = limits.context.with_cancellation(&attached);
             let response = exchange.answer_if(&body, limits, |reply| {
                 share.resize(0);
                 if cover(&mut share, reply.len()) { Ok(()) } else { Err(no_room()) }
             });
-            drop((self.swap_spare_buffer(body), place, attached));
+            drop((self.swap_spare_buffer(body), place));
             (response, share)
         });
         connection.set_working(true);

@@ -11,9 +11,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::Cancellation;
 use crate::lazy::lock;
 use crate::service::app::App;
-use crate::service::cancellation::Cancellation;
 use crate::service::log::Record;
 use crate::service::{Failure, mcp};
 
@@ -170,7 +170,7 @@ fn dispatch(app: &App, queue: &Queue, message: Vec<u8>) -> io::Result<()> {
 
 fn answer(app: &App, message: &[u8], cancellation: &Cancellation) -> io::Result<()> {
     let (mut record, mut limits) = (Record::start(Some("mcp")), app.limits(None));
-    limits.deadline = cancellation.attach(limits.deadline);
+    limits.context = limits.context.with_cancellation(cancellation);
     match Failure::catching_panics(|| Ok(mcp::answer(&app.function, message, None, limits, &mut record))) {
         Err(failure) => refuse(
             &failure,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::Deadline;
+use crate::Context;
 use crate::service::failure::{Code, Failure};
 use crate::service::reading::read_document;
 use crate::service::tool::Job;
@@ -60,8 +60,12 @@ enum Arguments<'a> {
 const REPEATED: &str = "a key is given twice; keep one";
 
 /// Fails only on bad syntax.
-pub(super) fn read<'a>(function: &Function, text: &'a str, deadline: Deadline) -> Result<Body<'a>, Failure> {
-    read_document(text, deadline, |reader| {
+pub(super) fn read<'a>(
+    function: &Function,
+    text: &'a str,
+    context: Context<'a>,
+) -> Result<Body<'a>, Failure> {
+    read_document(text, context, |reader| {
         if reader.peek() != Some(b'[') {
             return Message::read(function, reader).map(Body::One);
         }
@@ -148,10 +152,10 @@ impl<'a> Message<'a> {
     }
 
     /// The call of `tool`, which must be the one that the message names.
-    pub(super) fn into_job(self, tool: &Entry, deadline: Deadline) -> Result<Job, Failure> {
+    pub(super) fn into_job(self, tool: &Entry, context: Context) -> Result<Job, Failure> {
         match self.arguments.unwrap_or(Arguments::Text("{}")) {
             Arguments::Read(job) => job,
-            Arguments::Text(text) => read_document(text, deadline, tool.prepare),
+            Arguments::Text(text) => read_document(text, context, tool.prepare),
         }
     }
 

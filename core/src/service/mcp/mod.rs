@@ -32,7 +32,7 @@ pub(super) fn answer(
 ) -> (StatusCode, String) {
     let body = without_byte_order_mark(body);
     let mut server = Server { function, headers, limits, record };
-    let answer = match utf8(&body).and_then(|text| message::read(function, text, limits.deadline)) {
+    let answer = match utf8(&body).and_then(|text| message::read(function, text, limits.context)) {
         Ok(Body::One(message)) => Ok(server.answer(message)),
         Ok(Body::Batch(messages)) => server.answer_batch(messages),
         Err(failure) => Err(RpcError::new(PARSE_ERROR, failure)),
@@ -188,7 +188,7 @@ impl Server<'_> {
             self.limits.room.saturating_sub(size::escaped(&reply(message.readable_id(), "result", "")));
         // The result is sent twice, so half the room is already more than it can have.
         let outcome = message
-            .into_job(tool, self.limits.deadline)
+            .into_job(tool, self.limits.context)
             .and_then(|job| job(Limits { room: room / 2, ..self.limits }));
         let outcome = outcome.and_then(|result| match results::tool_success(self.function, era, &result) {
             wrapped if size::escaped(&wrapped) > room => Err(Failure::result_too_large()),

@@ -8,14 +8,14 @@ use foldhash::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::fields::{ElementFields, MeshList};
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::topology::{Edge, used_vertices};
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::predicates::{filtered, integral};
 use crate::number::Signed;
+use crate::service::fields::{ElementFields, MeshList};
 use crate::service::{Call, Entry, Example, Failure, Numeral, Tool, Written};
-use crate::{Bounds, Deadline, Error, Mesh, Number, TetrahedralMesh, arguments};
+use crate::{Bounds, Context, Error, Mesh, Number, TetrahedralMesh, arguments};
 
 pub(in crate::service) static DRAWING: Entry = Entry::of::<Drawing>();
 
@@ -67,19 +67,19 @@ impl Tool for Drawing {
     type Output = Output;
 
     fn run(given: Arguments, call: &Call) -> Result<Output, Failure> {
-        let deadline = call.deadline;
+        let context = call.context;
         let (meshes, flaws) = match (given.meshes, given.elements) {
             (Some(meshes), None) => (meshes.into_meshes(call)?, None),
             (None, Some(elements)) => {
                 let elements = elements.into_mesh(call)?;
-                let poor = given.quality_below.map(|it| elements.poorer_than(&it, deadline)).transpose()?;
-                let flaws = flaws(&elements, given.marked.into_iter().chain(poor).flatten(), deadline)?;
-                (vec![visible_faces(&elements, &flaws, deadline)?], Some(flaws))
+                let poor = given.quality_below.map(|it| elements.poorer_than(&it, context)).transpose()?;
+                let flaws = flaws(&elements, given.marked.into_iter().chain(poor).flatten(), context)?;
+                (vec![visible_faces(&elements, &flaws, context)?], Some(flaws))
             }
             _ => return Err(Failure::invalid("give either meshes or elements")),
         };
         let whole = Mesh::joined(&meshes)?;
-        let bounds = bounds(&whole, deadline)?;
+        let bounds = bounds(&whole, context)?;
         let corners = bounds.as_ref().map(|Bounds { min, max }| [call.numbers(min), call.numbers(max)]);
         let corners = call.write(&corners)?;
         // The other keys are short.
@@ -91,7 +91,7 @@ impl Tool for Drawing {
             let wanted =
                 first.saturating_sub(skipped)..first.saturating_add(most).saturating_sub(skipped).min(count);
             if let Some(bounds) = bounds.as_ref().filter(|_| !wanted.is_empty()) {
-                Layer { mesh, index, flaws: flaws.as_deref(), bounds }.write(wanted, &mut bytes, deadline)?;
+                Layer { mesh, index, flaws: flaws.as_deref(), bounds }.write(wanted, &mut bytes, context)?;
             }
             skipped += count;
         }
@@ -105,25 +105,25 @@ impl Tool for Drawing {
     }
 }
 
-fn bounds(mesh: &Mesh, deadline: Deadline) -> Result<Option<Bounds>, Error> {
+fn bounds(mesh: &Mesh, context: Context) -> Result<Option<Bounds>, Error> {
     let used = mesh.instances().iter().flat_map(|it| {
         used_vertices(&it.mesh.triangles, it.mesh.vertices.len()).into_iter().map(|own| it.first.vertex + own)
     });
-    mesh.bounds_of(&used.collect::<Vec<_>>(), deadline)
+    mesh.bounds_of(&used.collect::<Vec<_>>(), context)
 }
 
 fn flaws(
     elements: &TetrahedralMesh,
     marked: impl Iterator<Item = usize>,
-    deadline: Deadline,
+    context: Context,
 ) -> Result<Vec<Flaw>, Error> {
     let mut flaws = vec![Flaw::None; elements.tetrahedra.len()];
     marked.for_each(|element| flaws.get_mut(element).into_iter().for_each(|it| *it = Flaw::Marked));
     for (turn, (cell, flaw)) in elements.tetrahedra.iter().zip(&mut flaws).enumerate() {
-        deadline.check_turn(turn)?;
+        context.check_turn(turn)?;
         let exact = || integral(cell.map(|vertex| elements.vertices.point(vertex)).each_ref());
         *flaw = match filtered!(
-            deadline,
+            context,
             cell.map(|vertex| elements.vertices.approx_point(vertex)),
             exact(),
             |[a, b, c, d]| orient3d(&a, &b, &c, &d).known_sign()
@@ -137,7 +137,7 @@ fn flaws(
 }
 
 /// The outer faces, those of every flawed element, and all of a small mesh. Each is numbered as its element.
-fn visible_faces(elements: &TetrahedralMesh, flaws: &[Flaw], deadline: Deadline) -> Result<Mesh, Error> {
+fn visible_faces(elements: &TetrahedralMesh, flaws: &[Flaw], context: Context) -> Result<Mesh, Error> {
     const SMALL: usize = 50;
     let sides = |&[a, b, c, d]: &[u32; 4]| [[a, c, b], [a, b, d], [a, d, c], [b, c, d]];
     let key = |mut side: [u32; 3]| {
@@ -146,7 +146,7 @@ fn visible_faces(elements: &TetrahedralMesh, flaws: &[Flaw], deadline: Deadline)
     };
     let mut unshared = HashSet::default();
     for (turn, side) in elements.tetrahedra.iter().flat_map(sides).enumerate() {
-        deadline.check_turn(turn)?;
+        context.check_turn(turn)?;
         if !unshared.insert(key(side)) {
             unshared.remove(&key(side));
         }
@@ -181,16 +181,16 @@ impl Layer<'_> {
         &self,
         wanted: std::ops::Range<usize>,
         bytes: &mut Vec<u8>,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<(), Error> {
         let (mesh, Bounds { min, max }) = (self.mesh, self.bounds);
         let longest = (0..3).map(|axis| &max[axis] - &min[axis]).max().filter(|it| !it.is_zero());
-        let (longest, topology) = (longest.unwrap_or(Number::ONE), mesh.topology(deadline)?);
+        let (longest, topology) = (longest.unwrap_or(Number::ONE), mesh.topology(context)?);
         let edges = topology.irregular.iter().filter(|_| self.flaws.is_none());
         let faults: HashMap<_, _> = edges.map(|edge| (edge.ends, edge_fault(edge))).collect();
         let mut places = HashMap::default();
         for triangle in wanted {
-            deadline.check()?;
+            context.check()?;
             let corners = topology.triangles[triangle];
             let corners = mesh.only().map_or(corners, |only| only.ordered(corners));
             let face = mesh.face_of(triangle);

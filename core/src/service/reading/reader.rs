@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::{Argument, Floats, syntax};
-use crate::Deadline;
+use crate::Context;
 use crate::error::excerpt;
 use crate::service::failure::{Code, Failure, prepend};
 
@@ -30,16 +30,16 @@ pub struct Reader<'a> {
     /// The memory that long values have taken.
     held: usize,
     /// Numbers like "1e400/3" take long to read.
-    deadline: Deadline,
+    context: Context<'a>,
 }
 
 /// Reads a whole text. Bad syntax anywhere in it outranks a bad argument.
 pub(in crate::service) fn read_document<'a, T>(
     text: &'a str,
-    deadline: Deadline,
+    context: Context<'a>,
     read: impl FnOnce(&mut Reader<'a>) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
-    let mut reader = Reader { deadline, ..Reader::new(text) };
+    let mut reader = Reader { context, ..Reader::new(text) };
     let value =
         read(&mut reader).and_then(|value| reader.peek().map_or(Ok(value), |_| Err(reader.bad_syntax())));
     value.map_err(|failure| match serde_json::from_str::<IgnoredAny>(text) {
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
             floats: None,
             has_refused_float: false,
             held: 0,
-            deadline: Deadline::NEVER,
+            context: Context::UNLIMITED,
         }
     }
 
@@ -105,20 +105,20 @@ impl<'a> Reader<'a> {
 
     /// Goes back to an [offset](Self::offset), and forgets the arguments read since.
     pub(in crate::service) fn rewind(&mut self, offset: usize) {
-        *self = Self { at: offset, deadline: self.deadline, held: self.held, ..Self::new(self.text) };
+        *self = Self { at: offset, context: self.context, held: self.held, ..Self::new(self.text) };
     }
 
     /// Goes back to where a value starts, and passes it.
     pub(super) fn skip_from(&mut self, offset: usize) -> Result<(), Failure> {
         self.at = offset;
-        self.deadline.check()?;
+        self.context.check()?;
         self.skip().map(drop)
     }
 
     /// Counts memory that an argument takes far beyond its text.
     pub(crate) fn hold(&mut self, bytes: usize) -> Result<(), Failure> {
         self.held += bytes;
-        Ok(self.deadline.check_memory(self.held)?)
+        Ok(self.context.check_memory(self.held)?)
     }
 
     #[inline(always)]
@@ -216,7 +216,7 @@ impl<'a> Reader<'a> {
         const LONGEST_RUN: usize = 2048;
         let (bytes, mut index) = (self.text.as_bytes(), 0);
         self.sequence(|reader| {
-            reader.deadline.check()?;
+            reader.context.check()?;
             // A run of plain items needs no bookkeeping. The last of them is left for below.
             let (mut at, last) = (reader.at, index + LONGEST_RUN);
             while index < last
@@ -301,7 +301,7 @@ impl<'a> Reader<'a> {
 
     /// Reads the JSON that the next value, a string, holds.
     pub(super) fn decoded<T>(&mut self, read: fn(&mut Reader) -> Result<T, Failure>) -> Result<T, Failure> {
-        let (text, deadline) = (self.string()?, self.deadline);
+        let (text, context) = (self.string()?, self.context);
         let as_part_of_this = |inner: &mut Reader| {
             (inner.depth, inner.floats, inner.held) = (self.depth, self.floats, self.held);
             let value = read(inner);
@@ -310,7 +310,7 @@ impl<'a> Reader<'a> {
             inner.take_ignored().into_iter().for_each(|path| self.ignore(|| path));
             value
         };
-        read_document(&text, deadline, as_part_of_this).map_err(|failure| match failure.code() {
+        read_document(&text, context, as_part_of_this).map_err(|failure| match failure.code() {
             Code::InvalidJson => Failure::invalid(format_args!(
                 "expected an array or an object, but found the string \"{}\", which is not JSON",
                 excerpt(&text)

@@ -121,15 +121,16 @@ fn read_on_idle_cpus(
 ) -> Result<Option<Vec<u8>>, Failure> {
     use std::os::unix::fs::FileExt;
     const PIECE: usize = 2 << 20;
-    let (length, deadline) = (metadata.len(), request.deadline);
-    if !metadata.is_file() || length <= PIECE as u64 || !crate::parallel::has_idle_cpu() {
+    let (length, context) = (metadata.len(), request.context);
+    if !metadata.is_file() || length <= PIECE as u64 || !context.has_idle_cpu() {
         return Ok(None);
     }
     (request.admit)(length)?;
     let mut bytes = vec![0; length as usize];
-    let are_read = crate::parallel::map_jobs(bytes.chunks_mut(PIECE).enumerate(), |(index, piece)| {
-        deadline.check().map(|()| file.read_exact_at(piece, (index * PIECE) as u64).is_ok())
-    })?;
+    let are_read =
+        crate::parallel::map_jobs(context, bytes.chunks_mut(PIECE).enumerate(), |(index, piece)| {
+            context.check().map(|()| file.read_exact_at(piece, (index * PIECE) as u64).is_ok())
+        })?;
     let is_whole = !are_read.contains(&false) && matches!(file.read_at(&mut [0], length), Ok(0));
     Ok(is_whole.then_some(bytes))
 }

@@ -18,7 +18,7 @@ use super::budget::Budget;
 use super::failure::Code;
 use super::settings::Settings;
 use crate::mesh_file::{ReadLimits, Reading};
-use crate::{Deadline, Error, MeshFormat};
+use crate::{Context, Error, MeshFormat};
 
 pub(crate) struct Store {
     roots: Roots,
@@ -46,7 +46,7 @@ struct Fetched {
 struct Request<'a> {
     /// The version in hand. If the file still has it, nothing is fetched.
     known: Option<&'a str>,
-    deadline: Deadline,
+    context: Context<'a>,
     /// Is told the file's length before the memory is spent, and again if the file turns out to be longer.
     admit: &'a mut dyn FnMut(u64) -> Result<(), Failure>,
     most_bytes: u64,
@@ -82,30 +82,30 @@ impl Store {
         &self,
         path: &str,
         format: Option<MeshFormat>,
-        deadline: Deadline,
+        context: Context,
     ) -> Result<Arc<T>, Failure> {
         let location = self.roots.locate(path)?;
         let format = format.map_or_else(|| format_of(path), Ok)?;
         let key = (location.clone(), format, std::any::TypeId::of::<T>());
         // Calls that ask for one file at once wait for the first to read it.
         let turn = self.cache.turn(&key);
-        let _turn = crate::lazy::lock_by(&turn, deadline)?;
+        let _turn = crate::lazy::lock_by(&turn, context)?;
 
         let (mut share, mut fetched, mut admitted) = (self.in_hand.share(), None, 0);
         let mut admit = |length: u64| {
             let length = self.check_length(length)?;
             while admitted == 0 && !share.resize(length) {
-                deadline.check()?;
+                context.check()?;
                 std::thread::sleep(Duration::from_millis(1));
             }
             admitted = length;
             Ok(())
         };
         if let Some(entry) = self.cache.take(&key) {
-            fetched = self.fetch(&location, Some(&entry.version), deadline, &mut admit)?;
+            fetched = self.fetch(&location, Some(&entry.version), context, &mut admit)?;
             let is_same = |(location, version): &(Location, String)| {
                 matches!(
-                    self.fetch(location, Some(version), deadline, &mut |_| Err(Failure::invalid(""))),
+                    self.fetch(location, Some(version), context, &mut |_| Err(Failure::invalid(""))),
                     Ok(None)
                 )
             };
@@ -119,21 +119,21 @@ impl Store {
         }
         let file = match fetched {
             Some(file) => file,
-            None => self.fetch_whole(&location, deadline, &mut admit)?,
+            None => self.fetch_whole(&location, context, &mut admit)?,
         };
 
         let (others, refusal) = (RefCell::new(Vec::new()), RefCell::new(None));
         let beside = |name: &str| {
             let found = self.roots.beside(&location, name).and_then(|other| {
                 let file =
-                    self.fetch_whole(&other, deadline, &mut |length| self.check_length(length).map(drop))?;
+                    self.fetch_whole(&other, context, &mut |length| self.check_length(length).map(drop))?;
                 others.borrow_mut().push(file.version.map(|version| (other, version)));
                 Ok(file.bytes)
             });
             found.map_err(|failure| Error::invalid("", refusal.borrow_mut().insert(failure)))
         };
         let value =
-            T::read(format, &file.bytes, &Reading { limits: self.limits, deadline, beside: Some(&beside) });
+            T::read(format, &file.bytes, &Reading { limits: self.limits, context, beside: Some(&beside) });
         let value = Arc::new(value.map_err(|error| refusal.take().unwrap_or_else(|| error.into()))?);
         if let Some((version, others)) = file.version.zip(others.take().into_iter().collect()) {
             self.cache.put(key, Entry { version, others, value: Arc::clone(&value) as _ }, value.bytes());
@@ -157,10 +157,10 @@ impl Store {
         &self,
         location: &Location,
         known: Option<&str>,
-        deadline: Deadline,
+        context: Context,
         admit: &mut dyn FnMut(u64) -> Result<(), Failure>,
     ) -> Result<Option<Fetched>, Failure> {
-        let request = Request { known, deadline, admit, most_bytes: self.limits.bytes as u64 };
+        let request = Request { known, context, admit, most_bytes: self.limits.bytes as u64 };
         match location {
             Location::InFolder { root, relative } => {
                 folder::fetch_within(&self.roots, root, relative, request)
@@ -173,10 +173,10 @@ impl Store {
     fn fetch_whole(
         &self,
         location: &Location,
-        deadline: Deadline,
+        context: Context,
         admit: &mut dyn FnMut(u64) -> Result<(), Failure>,
     ) -> Result<Fetched, Failure> {
-        Ok(self.fetch(location, None, deadline, admit)?.expect("no version was known"))
+        Ok(self.fetch(location, None, context, admit)?.expect("no version was known"))
     }
 }
 
@@ -189,7 +189,7 @@ impl Request<'_> {
         let (mut bytes, mut source) =
             (Vec::with_capacity(length as usize), source.take(self.most_bytes.saturating_add(1)));
         loop {
-            self.deadline.check()?;
+            self.context.check()?;
             match source.by_ref().take(PIECE).read_to_end(&mut bytes) {
                 Ok(0) => return (self.admit)(bytes.len() as u64).map(|()| Ok(bytes)),
                 Ok(_) => {}

@@ -72,7 +72,7 @@ impl Client {
             config.build().into()
         });
         // A stalled store gets the blame, so it must give up just before the call does.
-        let patience = request.deadline.time_left().map(|left| left - left / 10);
+        let patience = request.context.deadline.time_left().map(|left| left - left / 10);
         let mut get = agent.get(signed_url(bucket, key)?).config().timeout_global(patience).build();
         if let Some(known) = request.known {
             get = get.header("If-None-Match", known);

@@ -225,7 +225,7 @@ impl<More> RayOfMany<'_, More> {
         if self.mode != Mode::Nearest || !is_plain || has_distance && digits > MOST_PROVABLE_DIGITS {
             return Ok(None);
         }
-        Ok(surface.first_crossing(&self.ray, call.deadline)?.and_then(|found| {
+        Ok(surface.first_crossing(&self.ray, call.context)?.and_then(|found| {
             let Some(crossing) = found else { return Some(None) };
             let distance =
                 if has_distance { Some(crossing.distance(&self.ray).certain_decimal(digits)?) } else { None };

@@ -31,7 +31,7 @@ impl RepairReport {
     pub fn of(call: &Call) -> Result<Self, Failure> {
         let (all, mut area) = (call.repairs(), Number::ZERO);
         for repairs in all.iter() {
-            area = area + repairs.fillings.area(call.digits_for_roots(), call.deadline)?;
+            area = area + repairs.fillings.area(call.digits_for_roots(), call.context)?;
         }
         let total = |count: fn(&Repairs) -> usize| all.iter().map(count).sum();
         let totals = Totals {

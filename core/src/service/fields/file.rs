@@ -58,10 +58,10 @@ impl FileFields {
         let key = self.key();
         let format: Option<MeshFormat> =
             self.format.map(|format| format.parse()).transpose().within("format")?;
-        let reading = Reading { limits: call.store.limits, deadline: call.deadline, beside: None };
+        let reading = Reading { limits: call.store.limits, context: call.context, beside: None };
         let read = |format, file: &[u8]| Ok(Arc::new(T::read(format, file, &reading)?));
         match (self.path, format, self.text, self.base64) {
-            (Some(path), ..) => call.store.load(&path, format, call.deadline),
+            (Some(path), ..) => call.store.load(&path, format, call.context),
             (_, Some(format), Some(text), _) => read(format, text.as_bytes()),
             (_, Some(format), _, Some(base64)) => decode(base64).and_then(|file| read(format, &file)),
             _ => unreachable!("no key is missing"),

@@ -10,7 +10,7 @@ use super::placement::Placement;
 use crate::lazy::lock_by;
 use crate::mesh_file::{Reading, SurfaceFile};
 use crate::service::{Argument, Call, Failure, Fields, Missing, Prepared, Reader, Within};
-use crate::{Cuboid, Deadline, Error, Mesh, MeshFormat, Number, Point, Repairs, Vertices, arguments};
+use crate::{Context, Cuboid, Error, Mesh, MeshFormat, Number, Point, Repairs, Vertices, arguments};
 
 arguments! {
     pub struct Given {
@@ -132,12 +132,12 @@ struct Mending {
 type Mended = (Mesh, Option<Repairs>);
 
 impl Mending {
-    fn apply(&self, mut mesh: Mesh, deadline: Deadline) -> Result<Mended, Error> {
+    fn apply(&self, mut mesh: Mesh, context: Context) -> Result<Mended, Error> {
         if let Some(tolerance) = &self.weld_tolerance {
-            mesh = mesh.weld(tolerance, deadline)?;
+            mesh = mesh.weld(tolerance, context)?;
         }
         if self.repair {
-            mesh.repair(deadline).map(|(mesh, repairs)| (mesh, Some(repairs)))
+            mesh.repair(context).map(|(mesh, repairs)| (mesh, Some(repairs)))
         } else {
             Ok((mesh, None))
         }
@@ -162,14 +162,14 @@ impl Prepared for PreparedFile {
 }
 
 impl PreparedFile {
-    fn mended(&self, mending: Mending, deadline: Deadline) -> Result<Mended, Error> {
+    fn mended(&self, mending: Mending, context: Context) -> Result<Mended, Error> {
         if mending == Mending::default() {
             return Ok((self.file.mesh.clone(), None));
         }
-        let mut last = lock_by(&self.mended, deadline)?;
+        let mut last = lock_by(&self.mended, context)?;
         let mended = match last.take().filter(|(done, _)| *done == mending) {
             Some((_, mended)) => mended,
-            None => mending.apply(self.file.mesh.clone(), deadline)?,
+            None => mending.apply(self.file.mesh.clone(), context)?,
         };
         Ok(last.insert((mending, mended)).1.clone())
     }
@@ -188,7 +188,7 @@ impl MeshFields {
     }
 
     fn build(self, call: &Call) -> Result<Mesh, Failure> {
-        call.deadline.check()?;
+        call.context.check()?;
         let Given { vertices, triangles, box_min, box_max, parts, weld_tolerance, repair, file, placement } =
             *self.0;
         let (transform, earlier_repairs) = (placement.into_transform()?, call.repairs().len());
@@ -196,15 +196,15 @@ impl MeshFields {
         let counted = |mesh: Mesh| call.count_triangles(mesh.triangle_count()).map(|()| mesh);
         let (mesh, repairs) = match (vertices, triangles, box_min, box_max, parts, file.ways()) {
             (Some(vertices), Some(triangles), None, None, None, 0) => {
-                mending.apply(counted(Mesh::new(vertices, triangles)?)?, call.deadline)?
+                mending.apply(counted(Mesh::new(vertices, triangles)?)?, call.context)?
             }
             (None, None, Some(min), Some(max), None, 0) => {
-                mending.apply(counted(Mesh::from(&Cuboid::new(min, max)?))?, call.deadline)?
+                mending.apply(counted(Mesh::from(&Cuboid::new(min, max)?))?, call.context)?
             }
             (None, None, None, None, Some(parts), 0) => {
                 let build = |(index, Part(part))| part.build(call).within(format_args!("parts[{index}]"));
                 let parts: Vec<Mesh> = parts.into_iter().enumerate().map(build).collect::<Result<_, _>>()?;
-                mending.apply(Mesh::joined(&parts)?, call.deadline)?
+                mending.apply(Mesh::joined(&parts)?, call.context)?
             }
             (None, None, None, None, None, 1) => {
                 let key = file.key();
@@ -215,7 +215,7 @@ impl MeshFields {
                     );
                 }
                 call.count_triangles(prepared.file.mesh.triangle_count())?;
-                prepared.mended(mending, call.deadline)?
+                prepared.mended(mending, call.context)?
             }
             _ => return Err(Failure::invalid(format_args!("the mesh is given in two ways; {EITHER}"))),
         };
