@@ -1,7 +1,7 @@
 //! Many rays against a mesh, with one hit for each crossing.
 
 use exact_geometry_core::service::fields::{
-    Casting, Listing, MaxListed, MeshFields, PlainHit, RayExtras, RayOfMany, RepairReport, Stretch,
+    Casting, FirstHit, Listing, MaxListed, MeshFields, PlainHit, RayExtras, RayOfMany, RepairReport, Stretch,
 };
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Within, Written};
 use exact_geometry_core::{Interval, Mesh, Solid, Surface, SurfaceHit, arguments};
@@ -164,11 +164,15 @@ impl Tool for CastRaysAtMesh {
                     hits: Vec::new(),
                     inside: None,
                 })
-            } else if let Some(found) = ray.plain_hit(&surface, call)? {
-                let hit = found.map(|hit| call.write(&Hit::plain(hit, &mesh, &ray))).transpose()?;
-                Ok(RayResult { hit: hit.is_some(), hits: Vec::from_iter(hit), inside: None })
             } else {
-                listed(surface.cast(&ray.ray, ray.options, call.context)?, None)
+                let hit = match ray.plain_hit(&surface, call)? {
+                    FirstHit::Hit(hit) => Some(call.write(&Hit::plain(hit, &mesh, &ray))?),
+                    FirstHit::Miss => None,
+                    FirstHit::Undecided => {
+                        return listed(surface.cast(&ray.ray, ray.options, call.context)?, None);
+                    }
+                };
+                Ok(RayResult { hit: hit.is_some(), hits: Vec::from_iter(hit), inside: None })
             }
         })?;
         Ok(Output {

@@ -5,6 +5,7 @@
 
 use std::array::from_fn;
 use std::cell::OnceCell;
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -14,7 +15,6 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::query::winding::{Contact, Start};
-use crate::geometry::spatial::bvh::{ENDLESS, STOP};
 use crate::geometry::vector::{Point, mix, sum};
 use crate::number::{Approx, Integer, Number, over_one_denominator};
 use crate::parallel;
@@ -86,6 +86,7 @@ impl Material<'_> {
             for (other, contact) in self.mesh.contacts_from(&start, context)? {
                 let which = usize::from(self.is_second(other));
                 match contact {
+                    Contact::Miss => {}
                     Contact::On => continue 'points,
                     Contact::AtStart(_) if other < face.triangle => return Ok(None),
                     Contact::AtStart(sign) => {
@@ -116,7 +117,7 @@ impl Material<'_> {
         let count = AtomicUsize::new(0);
         let found = self.mesh.fold_intersections(context, |pairs: &mut Vec<[u32; 2]>, [a, b]| {
             pairs.extend([[a as u32, b as u32], [b as u32, a as u32]]);
-            Ok(if count.fetch_add(1, Relaxed) < MOST_PAIRS { ENDLESS } else { STOP })
+            Ok(if count.fetch_add(1, Relaxed) < MOST_PAIRS { Continue(()) } else { Break(()) })
         })?;
         if count.into_inner() > MOST_PAIRS {
             return Err(Error::too_large(format_args!(
@@ -198,7 +199,7 @@ impl Mesh {
         mesh.prepare(context, || mesh.require_consistently_wound(context))?;
         let note = |is_found: &mut bool, _| {
             *is_found = true;
-            Ok(STOP)
+            Ok(Break(()))
         };
         if mesh.fold_intersections(context, note)?.contains(&true) {
             return Ok(true);

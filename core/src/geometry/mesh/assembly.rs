@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::geometry::shape::cuboid::Cuboid;
 use crate::geometry::shape::transform::Transform;
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::{Bvh, ENDLESS, Volume};
+use crate::geometry::spatial::bvh::{Bvh, Narrowing, Volume};
 use crate::geometry::vector::Point;
 use crate::lazy::Lazy;
 use crate::number::Approx;
@@ -307,13 +307,13 @@ impl Mesh {
         &'a self,
         context: Context,
         bound: impl Fn(Volume) -> Option<f64>,
-        mut visit: impl FnMut(&'a Instance, f64) -> Result<f64>,
-    ) -> Result<f64> {
+        mut visit: impl FnMut(&'a Instance, f64) -> Result<Narrowing>,
+    ) -> Result<Narrowing> {
         match self.only() {
-            Some(only) => visit(only, ENDLESS),
+            Some(only) => visit(only, f64::INFINITY),
             None => self
                 .instance_tree(context)?
-                .search(ENDLESS, bound, |at, upper_bound| visit(&self.instances[at], upper_bound)),
+                .search(f64::INFINITY, bound, |at, upper_bound| visit(&self.instances[at], upper_bound)),
         }
     }
 

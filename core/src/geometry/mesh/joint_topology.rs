@@ -1,5 +1,6 @@
 //! The topology of a mesh of several instances, which may share vertices and edges where they are placed.
 
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
@@ -11,7 +12,7 @@ use super::topology::{Shells, Topology, used_vertices};
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP};
+use crate::geometry::spatial::bvh::Bvh;
 
 impl Mesh {
     /// For a lone instance, the corners are in the order that they have in its own frame.
@@ -50,9 +51,10 @@ impl Mesh {
             ((0..self.stored_vertex_count() as u32).collect::<Vec<_>>(), HashMap::new());
         for (at, (&vertex, own)) in used.iter().zip(&boxes).enumerate() {
             context.check_turn(at)?;
-            let visit =
-                |other: usize, _| Ok(if other != at && boxes[other].overlaps(own) { STOP } else { ENDLESS });
-            if tree.search(ENDLESS, |volume| volume.aabb.overlaps(own).then_some(0.0), visit)? == STOP {
+            let find_other = |other: usize| {
+                Ok(if other != at && boxes[other].overlaps(own) { Break(()) } else { Continue(()) })
+            };
+            if tree.visit_items(|volume| volume.aabb.overlaps(own), find_other)?.is_break() {
                 let point = self.point(vertex);
                 context.check_memory(seen.len() * point.iter().map(|it| it.bytes()).sum::<usize>())?;
                 firsts[vertex as usize] = *seen.entry(point).or_insert(vertex);

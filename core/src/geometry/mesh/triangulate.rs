@@ -3,12 +3,13 @@
 use std::cell::OnceCell;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::vertices::Vertices;
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP, Volume};
+use crate::geometry::spatial::bvh::{Bvh, Volume};
 use crate::geometry::vector::{Point, add, cross, dot, is_zero, normal, sub};
 use crate::number::{Approx, Ring};
 
@@ -169,15 +170,15 @@ impl<'a> Outline<'a> {
         let around = Aabb::around_all(fences.map(|(corner, _)| corner));
         let may_enter = |volume: Volume| {
             let is_outside = |(from, inward): &(_, _)| volume.aabb.is_behind(from, inward);
-            (volume.aabb.overlaps(&around) && !fences.iter().any(is_outside)).then_some(0.0)
+            volume.aabb.overlaps(&around) && !fences.iter().any(is_outside)
         };
-        let visit = |other: usize, _| {
+        let visit = |other: usize| {
             let blocks = self.not_convex.contains(&other)
                 && !ear.contains(&other)
                 && self.polygon.blocks(other, ear)?;
-            Ok(if blocks { STOP } else { ENDLESS })
+            Ok(if blocks { Break(()) } else { Continue(()) })
         };
-        Ok(self.tree.search(ENDLESS, may_enter, visit)? == STOP)
+        Ok(self.tree.visit_items(may_enter, visit)?.is_break())
     }
 
     fn lowest_ear(&mut self) -> Result<Option<usize>> {

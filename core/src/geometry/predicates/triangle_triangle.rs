@@ -199,7 +199,7 @@ pub(crate) fn common_point(a: &[Point; 3], [p, q, r]: &[Point; 3]) -> Option<Poi
         let mut kept = Vec::new();
         for (from, to) in (0..polygon.len()).map(|at| (at, (at + 1) % polygon.len())) {
             kept.extend(heights[from].sign().is_ge().then(|| polygon[from].clone()));
-            if heights[from].sign() as i8 * (heights[to].sign() as i8) < 0 {
+            if !heights[from].is_zero() && heights[to].sign() == heights[from].sign().reverse() {
                 let share = &heights[from] / (&heights[from] - &heights[to]);
                 kept.push(
                     add(&polygon[from], &scaled(&sub(&polygon[to], &polygon[from]), &share))

@@ -1,13 +1,14 @@
 //! Many rays against many boxes.
 
 use std::array::from_fn;
+use std::ops::ControlFlow::{Break, Continue};
 
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::shape::cuboid::{BoxHit, Cuboid};
 use crate::geometry::shape::ray::{CastOptions, Ray};
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP, Volume};
+use crate::geometry::spatial::bvh::{Bvh, Narrowing, Volume};
 use crate::geometry::spatial::slab_ray::SlabRay;
 use crate::number::Approx;
 use crate::sort::sorted_by_key;
@@ -46,19 +47,19 @@ impl BoxSet {
     ) -> Result<Vec<(usize, BoxHit)>> {
         let context = context.into();
         let (mut hits, mut bytes) = (Vec::new(), 0);
-        self.visit_hits(ray, options, context, |index, hit, upper_bound| {
+        _ = self.visit_hits(ray, options, context, |index, hit, upper_bound| {
             let key = (hit.interval.start.clone(), index);
             if !options.nearest_only {
                 bytes += hit.interval.start.bytes() + hit.interval.end.bytes();
                 hits.push((key, (index, hit)));
-                return context.check_memory(bytes).map(|()| upper_bound);
+                return context.check_memory(bytes).map(|()| Continue(upper_bound));
             }
             if hits.first().is_some_and(|(nearest, _)| *nearest < key) {
-                return Ok(upper_bound);
+                return Ok(Continue(upper_bound));
             }
             let upper_bound = Approx::from(&key.0).upper();
             hits = vec![(key, (index, hit))];
-            Ok(upper_bound)
+            Ok(Continue(upper_bound))
         })?;
         sorted_by_key(context, hits)
     }
@@ -71,7 +72,7 @@ impl BoxSet {
         context: impl Into<Context<'c>>,
     ) -> Result<bool> {
         let context = context.into();
-        Ok(self.visit_hits(ray, options, context, |_, _, _| Ok(STOP))? == STOP)
+        Ok(self.visit_hits(ray, options, context, |_, _, _| Ok(Break(())))?.is_break())
     }
 
     fn visit_hits(
@@ -79,23 +80,23 @@ impl BoxSet {
         ray: &Ray,
         options: CastOptions,
         context: Context,
-        mut visit: impl FnMut(usize, BoxHit, f64) -> Result<f64>,
-    ) -> Result<f64> {
+        mut visit: impl FnMut(usize, BoxHit, f64) -> Result<Narrowing>,
+    ) -> Result<Narrowing> {
         context.check()?;
         let slab_ray = SlabRay::along(ray);
         self.bvh.search(
-            ENDLESS,
+            f64::INFINITY,
             |volume| slab_ray.entry(volume),
             |index, upper_bound| {
                 if slab_ray
                     .entry(Volume::axis_aligned(&self.bounds[index]))
                     .is_none_or(|entry| entry > upper_bound)
                 {
-                    return Ok(upper_bound);
+                    return Ok(Continue(upper_bound));
                 }
                 context.check()?;
                 let hit = self.boxes[index].intersect(ray).filter(|hit| options.keeps(ray, &hit.interval));
-                hit.map_or(Ok(upper_bound), |hit| visit(index, hit, upper_bound))
+                hit.map_or(Ok(Continue(upper_bound)), |hit| visit(index, hit, upper_bound))
             },
         )
     }

@@ -2,6 +2,8 @@
 //!
 //! Floats bound each triangle's distance from both sides. Only those that could be the nearest are measured exactly.
 
+use std::ops::ControlFlow::Continue;
+
 use super::ray_cast::Surface;
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -96,13 +98,13 @@ impl Surface<'_> {
         context.check()?;
         let (around, hull, mut candidates) =
             (Aabb::around(point), Hull::of(&[point]), Vec::with_capacity(32));
-        let upper_bound = self.mesh.search(
+        let searched = self.mesh.search(
             context,
             |volume| Some(volume.gap(&around)),
             |instance, upper_bound| {
                 let degenerate = instance.mesh.degenerate_triangles(context)?;
                 let (mut way, size) = ([0.0; 3], instance.mesh.bvh(context)?.aabb().magnitude());
-                let visit = |triangle: usize, upper_bound: f64| {
+                let mut visit = |triangle: usize, upper_bound: f64| {
                     let tight = || Hull::of(&instance.approx_corners(triangle));
                     let is_placed = instance.placement.is_some();
                     let quick = if is_placed {
@@ -128,21 +130,32 @@ impl Surface<'_> {
                     Ok(upper_bound.min(most))
                 };
                 let Some(placement) = &instance.placement else {
-                    return instance.mesh.wide_tree(context)?.search(upper_bound, (around, 1.0), visit);
+                    return instance
+                        .mesh
+                        .wide_tree(context)?
+                        .search(upper_bound, (around, 1.0), visit)
+                        .map(Continue);
                 };
                 // Distances in its own frame serve if the map scales them all alike.
                 let scale =
                     placement.squared_scale.as_ref().map(|square| Approx::from(square).sqrt().lower());
                 if let Some(scale) = scale.filter(|it| *it > 0.0) {
                     let in_frame = Aabb::around(placement.approx_to_frame.apply(&point));
-                    return instance.mesh.wide_tree(context)?.search(upper_bound, (in_frame, scale), visit);
+                    return instance
+                        .mesh
+                        .wide_tree(context)?
+                        .search(upper_bound, (in_frame, scale), visit)
+                        .map(Continue);
                 }
                 let (spot, map) =
                     (Zonotope::of(Volume::axis_aligned(&around), None), &placement.approx_to_world);
                 let gap = |volume: Volume| Some(Zonotope::of(volume, Some(map)).gap(&spot));
-                instance.mesh.oriented_bvh(context)?.search(upper_bound, gap, visit)
+                instance.mesh.oriented_bvh(context)?.search(upper_bound, gap, |triangle, upper_bound| {
+                    visit(triangle, upper_bound).map(Continue)
+                })
             },
         )?;
+        let upper_bound = searched.continue_value().expect("no visit breaks");
         let mut candidates: Vec<usize> = candidates
             .into_iter()
             .filter(|&(_, least)| least <= upper_bound)

@@ -1,5 +1,7 @@
 //! A nearest pair of points on two meshes.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use foldhash::HashMap;
 
 use crate::context::Context;
@@ -9,7 +11,7 @@ use crate::geometry::mesh::instance::{BoxedTriangle, Instance};
 use crate::geometry::predicates::nearest::{PAIRINGS, paired_weights};
 use crate::geometry::predicates::triangle_triangle::{common_point, meet_beyond_shared};
 use crate::geometry::predicates::{filtered, integral};
-use crate::geometry::spatial::bvh::{STOP, Subtree};
+use crate::geometry::spatial::bvh::{Narrowing, Subtree};
 use crate::geometry::spatial::hull::Hull;
 use crate::geometry::spatial::zonotope::Zonotope;
 use crate::geometry::vector::{Point, approx, dot, mix, scaled, sub, sum};
@@ -62,15 +64,17 @@ pub(crate) fn nearest_points(
             {
                 let (maps, bound) =
                     ([own.approx_map(), other.approx_map()], |a: &Zonotope, b: &Zonotope| Some(a.gap(b)));
-                upper_bound =
-                    Subtree::search_pairs(roots.into(), maps, upper_bound, bound, |leaves, upper_bound| {
-                        search.visit([own, other], leaves, upper_bound)
-                    })?;
+                let visit = |leaves, upper_bound| search.visit([own, other], leaves, upper_bound);
+                match Subtree::search_pairs(roots.into(), maps, upper_bound, bound, visit)? {
+                    Continue(narrower) => upper_bound = narrower,
+                    Break(()) => return Ok(Break(())),
+                }
             }
-            Ok(upper_bound)
+            Ok(Continue(upper_bound))
         };
-        if b.search(context, |volume| Some(volume.gap(&around)), visit)? == STOP {
-            break;
+        if b.search(context, |volume| Some(volume.gap(&around)), visit)?.is_break() {
+            // They meet, so no candidate can be nearer.
+            return Ok(search.best);
         }
     }
     search.settle(upper_bound).map(|()| search.best)
@@ -82,7 +86,7 @@ impl Search<'_> {
         instances @ [a, b]: [&Instance; 2],
         leaves: [Subtree; 2],
         mut upper_bound: f64,
-    ) -> Result<f64> {
+    ) -> Result<Narrowing> {
         const MOST_CANDIDATES: usize = 1 << 16;
         self.context.check()?;
         let with_hulls = |triangles: Vec<BoxedTriangle>| {
@@ -107,7 +111,7 @@ impl Search<'_> {
                 .unwrap_or((0, [plain[0][0], plain[1][0]]));
             let ([least, most], way) = own.distance(other, guess);
             if least == 0.0 && self.record_if_meeting(instances, [first, second])? {
-                return Ok(STOP);
+                return Ok(Break(()));
             }
             self.candidates.extend((least <= upper_bound).then_some(Candidate { triangles, least, pairing }));
             (self.way, upper_bound) =
@@ -116,7 +120,7 @@ impl Search<'_> {
         if self.candidates.len() > MOST_CANDIDATES {
             self.settle(upper_bound)?;
         }
-        Ok(upper_bound)
+        Ok(Continue(upper_bound))
     }
 
     fn record_if_meeting(

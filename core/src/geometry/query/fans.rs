@@ -3,13 +3,15 @@
 //! Their boxes all overlap there, so a BVH would try every pair. But two such triangles meet elsewhere only if they
 //! leave that hub in a common direction, and a tree of directions finds those few.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use super::groups::Groups;
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::topology::NONE;
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP};
+use crate::geometry::spatial::bvh::Bvh;
 use crate::geometry::vector::{dot, sub};
 use crate::number::Approx;
 
@@ -35,8 +37,8 @@ pub(super) fn visit_pairs_in_fans(
     mesh: &IndexedMesh,
     positions: &[[u32; 3]],
     context: Context,
-    mut visit: impl FnMut([usize; 2]) -> Result<f64>,
-) -> Result<f64> {
+    mut visit: impl FnMut([usize; 2]) -> Result<ControlFlow<()>>,
+) -> Result<ControlFlow<()>> {
     let mut members: Vec<(u32, usize)> =
         fans.of_triangle.iter().copied().zip(0..).filter(|&(hub, _)| hub != NONE).collect();
     members.sort_unstable();
@@ -49,16 +51,16 @@ pub(super) fn visit_pairs_in_fans(
             around_arc([1, 2].map(|step| sub(&corners[(at + step) % 3], &corners[at])))
         };
         let arcs: Vec<Aabb> = fan.iter().map(arc).collect();
-        let upper_bound = Bvh::of_boxes(&arcs, context)?.visit_item_pairs(|[a, b]| {
+        let flow = Bvh::of_boxes(&arcs, context)?.visit_item_pairs(|[a, b]| {
             turn += 1;
             context.check_turn(turn)?;
-            if arcs[a].overlaps(&arcs[b]) { visit([fan[a].1, fan[b].1]) } else { Ok(ENDLESS) }
+            if arcs[a].overlaps(&arcs[b]) { visit([fan[a].1, fan[b].1]) } else { Ok(Continue(())) }
         })?;
-        if upper_bound == STOP {
-            return Ok(STOP);
+        if flow.is_break() {
+            return Ok(Break(()));
         }
     }
-    Ok(ENDLESS)
+    Ok(Continue(()))
 }
 
 /// A box around the unit vectors between two edges. Their arc strays from its chord c by at most c²/4.

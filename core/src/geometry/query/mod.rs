@@ -6,7 +6,7 @@ pub(crate) mod closest_point;
 pub(crate) mod distance;
 mod fans;
 #[cfg(feature = "service")]
-mod first_crossing;
+pub(crate) mod first_crossing;
 mod groups;
 pub(crate) mod point_location;
 pub(crate) mod ray_cast;

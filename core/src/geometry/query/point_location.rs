@@ -1,5 +1,7 @@
 //! The tetrahedron that holds a point.
 
+use std::ops::ControlFlow::Continue;
+
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::tetrahedral::TetrahedralMesh;
@@ -7,7 +9,6 @@ use crate::geometry::predicates::integral;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::predicates::ray_triangle::has_both_signs;
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::ENDLESS;
 use crate::geometry::vector::{Point, approx};
 use crate::number::{Integer, Number, Ring};
 
@@ -63,20 +64,18 @@ impl TetrahedralMesh {
     ) -> Result<Option<ElementLocation>> {
         let context = context.into();
         context.check()?;
-        let (near, mut candidates) = (approx(point), Vec::new());
+        let near = approx(point);
         let around = Aabb::around(near);
-        self.bvh(context)?.search(
-            ENDLESS,
-            |volume| volume.aabb.overlaps(&around).then_some(0.0),
-            |index, upper_bound| {
-                let [a, b, c, d] = self.tetrahedra[index].map(|vertex| self.vertices.approx_point(vertex));
-                let weights = weights(&[a, b, c, d, near]);
-                let is_outside = weights.iter().any(|it| it.certainly_positive())
-                    && weights.iter().any(|it| it.certainly_negative());
-                candidates.extend((!is_outside).then_some(index));
-                Ok(upper_bound)
-            },
-        )?;
+        let mut candidates = Vec::new();
+        let keep_unless_outside = |index: usize| {
+            let [a, b, c, d] = self.tetrahedra[index].map(|vertex| self.vertices.approx_point(vertex));
+            let weights = weights(&[a, b, c, d, near]);
+            let is_outside = weights.iter().any(|it| it.certainly_positive())
+                && weights.iter().any(|it| it.certainly_negative());
+            candidates.extend((!is_outside).then_some(index));
+            Ok(Continue(()))
+        };
+        _ = self.bvh(context)?.visit_items(|volume| volume.aabb.overlaps(&around), keep_unless_outside)?;
         candidates.sort_unstable();
         for index in candidates {
             context.check()?;

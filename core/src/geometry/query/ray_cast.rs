@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::ray_triangle::{Meeting, PreparedRay};
 use crate::context::Context;
@@ -11,7 +12,7 @@ use crate::geometry::mesh::instance::Instance;
 use crate::geometry::predicates::integral;
 use crate::geometry::predicates::ray_triangle::{MissFilter, certainly_misses};
 use crate::geometry::shape::ray::{CastOptions, Interval, Ray};
-use crate::geometry::spatial::bvh::{ENDLESS, STOP};
+use crate::geometry::spatial::bvh::Narrowing;
 use crate::geometry::spatial::slab_ray::SlabRay;
 use crate::geometry::vector::{dot, normal};
 use crate::number::{Approx, Integer, Number};
@@ -87,14 +88,14 @@ impl<'a> Surface<'a> {
             let mut has_slide = false;
             let hits = self.hits(ray, options, context, |touch| {
                 has_slide |= touch.start != touch.end;
-                if options.keeps(ray, touch) { Approx::from(&touch.start).upper() } else { ENDLESS }
+                if options.keeps(ray, touch) { Approx::from(&touch.start).upper() } else { f64::INFINITY }
             })?;
             // A slide may run on past the upper bound.
             if !has_slide {
                 return Ok(hits);
             }
         }
-        self.hits(ray, options, context, |_| ENDLESS)
+        self.hits(ray, options, context, |_| f64::INFINITY)
     }
 
     /// Whether [`Self::cast`] would find a hit. It stops at the first that it meets.
@@ -105,8 +106,10 @@ impl<'a> Surface<'a> {
         context: impl Into<Context<'c>>,
     ) -> Result<bool> {
         let context = context.into();
-        let visit = |touch: SurfaceHit| Ok(if options.keeps(ray, &touch.interval) { STOP } else { ENDLESS });
-        Ok(self.visit_touches(ray, context, visit)? == STOP)
+        let visit = |touch: SurfaceHit| {
+            Ok(if options.keeps(ray, &touch.interval) { Break(()) } else { Continue(f64::INFINITY) })
+        };
+        Ok(self.visit_touches(ray, context, visit)?.is_break())
     }
 
     /// `upper bound` says, of each touch, the t past which no other matters.
@@ -118,13 +121,13 @@ impl<'a> Surface<'a> {
         mut upper_bound: impl FnMut(&Interval) -> f64,
     ) -> Result<Vec<SurfaceHit>> {
         let (mut by_start, mut bytes) = (BTreeMap::new(), 0);
-        self.visit_touches(ray, context, |touch| {
+        _ = self.visit_touches(ray, context, |touch| {
             let upper_bound = upper_bound(&touch.interval);
             match by_start.entry(touch.interval.start.clone()) {
                 Entry::Vacant(slot) => bytes += slot.insert(touch).bytes(),
                 Entry::Occupied(mut slot) => slot.get_mut().join_at_start(touch),
             }
-            context.check_memory(bytes).map(|()| upper_bound)
+            context.check_memory(bytes).map(|()| Continue(upper_bound))
         })?;
 
         let mut hits: Vec<SurfaceHit> = Vec::with_capacity(by_start.len());
@@ -148,11 +151,11 @@ impl<'a> Surface<'a> {
         &self,
         ray: &Ray,
         context: Context,
-        mut visit: impl FnMut(SurfaceHit) -> Result<f64>,
-    ) -> Result<f64> {
+        mut visit: impl FnMut(SurfaceHit) -> Result<Narrowing>,
+    ) -> Result<Narrowing> {
         self.visit_candidates(ray, context, |instance, triangle, ray, _| {
             context.check()?;
-            self.touch(instance, triangle, ray).map_or(Ok(ENDLESS), &mut visit)
+            self.touch(instance, triangle, ray).map_or(Ok(Continue(f64::INFINITY)), &mut visit)
         })
     }
 
@@ -163,8 +166,8 @@ impl<'a> Surface<'a> {
         &self,
         ray: &Ray,
         context: Context,
-        mut visit: impl FnMut(&Instance, usize, &PreparedRay, &[Approx; 3]) -> Result<f64>,
-    ) -> Result<f64> {
+        mut visit: impl FnMut(&Instance, usize, &PreparedRay, &[Approx; 3]) -> Result<Narrowing>,
+    ) -> Result<Narrowing> {
         context.check()?;
         let world_slab_ray = SlabRay::along(ray);
         self.mesh.search(
@@ -181,7 +184,7 @@ impl<'a> Surface<'a> {
                     |volume| slab_ray.entry(volume),
                     |triangle, upper_bound| {
                         if filter.certainly_misses(&mesh.float_corners(triangle)) {
-                            return Ok(upper_bound);
+                            return Ok(Continue(upper_bound));
                         }
                         let weights = prepared.approx.weights(&mesh.approx_corners(triangle));
                         if certainly_misses(weights)
@@ -190,9 +193,10 @@ impl<'a> Surface<'a> {
                                 .binary_search(&(instance.first.face + mesh.face_of(triangle)))
                                 .is_ok()
                         {
-                            return Ok(upper_bound);
+                            return Ok(Continue(upper_bound));
                         }
-                        visit(instance, triangle, &prepared, &weights).map(|nearer| nearer.min(upper_bound))
+                        visit(instance, triangle, &prepared, &weights)
+                            .map(|flow| flow.map_continue(|nearer| nearer.min(upper_bound)))
                     },
                 )
             },

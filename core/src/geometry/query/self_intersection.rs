@@ -1,5 +1,6 @@
 //! The pairs of triangles with an area that meet anywhere but in the corners and the edge that they share.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -16,26 +17,26 @@ use crate::geometry::predicates::triangle_triangle::{
 };
 use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::{ENDLESS, LEAF_SIZE, STOP, Subtree};
+use crate::geometry::spatial::bvh::{LEAF_SIZE, Subtree};
 use crate::geometry::spatial::zonotope::Zonotope;
 use crate::geometry::vector::Point;
 use crate::number::Approx;
 use crate::parallel;
 
-/// Gets each pair, with the lower triangle first, and returns [`STOP`] or [`ENDLESS`].
-type Visit<'a> = &'a mut dyn FnMut([usize; 2]) -> Result<f64>;
+/// Gets each pair, with the lower triangle first.
+type Visit<'a> = &'a mut dyn FnMut([usize; 2]) -> Result<ControlFlow<()>>;
 
 impl Mesh {
     /// Folds the pairs into several `T`s, in no order. No pair is kept here, however many there are.
     pub(crate) fn fold_intersections<T: Default + Send>(
         &self,
         context: Context,
-        visit: impl Fn(&mut T, [usize; 2]) -> Result<f64> + Sync,
+        visit: impl Fn(&mut T, [usize; 2]) -> Result<ControlFlow<()>> + Sync,
     ) -> Result<Vec<T>> {
         let is_stopped = AtomicBool::new(false);
-        let fold = |search: &dyn Fn(Visit) -> Result<f64>| -> Result<T> {
+        let fold = |search: &dyn Fn(Visit) -> Result<ControlFlow<()>>| -> Result<T> {
             let mut folded = T::default();
-            if !is_stopped.load(Relaxed) && search(&mut |pair| visit(&mut folded, pair))? == STOP {
+            if !is_stopped.load(Relaxed) && search(&mut |pair| visit(&mut folded, pair))?.is_break() {
                 is_stopped.store(true, Relaxed);
             }
             Ok(folded)
@@ -63,14 +64,14 @@ impl Mesh {
     fn instance_pairs(&self, context: Context) -> Result<Vec<[&Instance; 2]>> {
         let boxes: Vec<Aabb> = self.instances().iter().map(|it| it.aabb(context)).collect::<Result<_>>()?;
         let mut pairs = Vec::new();
-        self.instance_tree(context)?.visit_item_pairs(|[a, b]| {
+        _ = self.instance_tree(context)?.visit_item_pairs(|[a, b]| {
             if boxes[a].overlaps(&boxes[b]) {
                 pairs.push([&self.instances()[a.min(b)], &self.instances()[a.max(b)]]);
             }
             context
                 .check_turn(pairs.len())
                 .and(context.check_memory(8 * size_of_val(&pairs[..])))
-                .map(|()| ENDLESS)
+                .map(|()| Continue(()))
         })?;
         Ok(pairs)
     }
@@ -99,13 +100,13 @@ fn meetings(
     positions: impl Fn(usize) -> [u32; 3],
     context: Context,
     visit: Visit,
-) -> Result<f64> {
+) -> Result<ControlFlow<()>> {
     let Some(roots) = a.mesh.bvh(context)?.root().zip(b.mesh.bvh(context)?.root()) else {
-        return Ok(ENDLESS);
+        return Ok(Continue(()));
     };
     let bound =
         |a: &Zonotope, b: &Zonotope| (a.aabb().overlaps(&b.aabb()) && !a.is_apart_from(b)).then_some(0.0);
-    Subtree::search_pairs(roots.into(), pair.map(Instance::approx_map), ENDLESS, bound, |leaves, _| {
+    let visit_leaves = |leaves: [Subtree; 2], upper_bound| {
         context.check()?;
         let (of_a, of_b) = (a.proper_triangles(leaves[0], context)?, b.proper_triangles(leaves[1], context)?);
         for ((i, first, own), (j, second, other)) in
@@ -119,13 +120,21 @@ fn meetings(
                     triangles.map(&positions),
                     context,
                 )?
-                && visit(triangles)? == STOP
+                && visit(triangles)?.is_break()
             {
-                return Ok(STOP);
+                return Ok(Break(()));
             }
         }
-        Ok(ENDLESS)
-    })
+        Ok(Continue(upper_bound))
+    };
+    let flow = Subtree::search_pairs(
+        roots.into(),
+        pair.map(Instance::approx_map),
+        f64::INFINITY,
+        bound,
+        visit_leaves,
+    )?;
+    Ok(flow.map_continue(drop))
 }
 
 /// The search within one indexed mesh, in its own frame.
@@ -174,13 +183,13 @@ impl<'a> OwnSearch<'a> {
         let (mut jobs, Some(root)) = (Vec::new(), self.root) else { return Ok(Vec::new()) };
         let most = (root.items().len() / 128).max(2048);
         let is_small = |pair: [Subtree; 2]| pair.iter().all(|tree| tree.items().len() <= most);
-        Subtree::visit_overlaps(
+        _ = Subtree::visit_overlaps(
             [root; 2],
             |pair| self.may_meet(pair),
             is_small,
             |pair| {
                 jobs.push(pair);
-                self.context.check_turn(jobs.len()).map(|()| ENDLESS)
+                self.context.check_turn(jobs.len()).map(|()| Continue(()))
             },
         )?;
         Ok(jobs)
@@ -191,7 +200,7 @@ impl<'a> OwnSearch<'a> {
         PlainTriangle::new(self.mesh.float_corners(triangle), self.positions[triangle])
     }
 
-    fn in_subtrees(&self, job: [Subtree; 2], visit: Visit) -> Result<f64> {
+    fn in_subtrees(&self, job: [Subtree; 2], visit: Visit) -> Result<ControlFlow<()>> {
         // Each leaf is beside several others, and they come up soon after one another.
         let (mut leaves, mut turn) = (vec![None::<Box<Leaf>>; 256], 0);
         Subtree::visit_overlaps(
@@ -218,28 +227,28 @@ impl<'a> OwnSearch<'a> {
                         if !self.sheets.has_triangles(pair)
                             && !self.fans.has_triangles(pair)
                             && !filter.parts(&own.triangles[i], &other.triangles[j])
-                            && self.report(pair, visit)? == STOP
+                            && self.report(pair, visit)?.is_break()
                         {
-                            return Ok(STOP);
+                            return Ok(Break(()));
                         }
                     }
                 }
-                Ok(ENDLESS)
+                Ok(Continue(()))
             },
         )
     }
 
-    fn in_fans(&self, visit: Visit) -> Result<f64> {
+    fn in_fans(&self, visit: Visit) -> Result<ControlFlow<()>> {
         visit_pairs_in_fans([&self.fans, &self.sheets], self.mesh, self.positions, self.context, |pair| {
             let [a, b] = pair.map(|triangle| self.plain(triangle));
             let filter =
                 NeighbourFilter::within(&Aabb::spanning([a.corners, b.corners].as_flattened()).corners);
-            if filter.parts(&a, &b) { Ok(ENDLESS) } else { self.report(pair, visit) }
+            if filter.parts(&a, &b) { Ok(Continue(())) } else { self.report(pair, visit) }
         })
     }
 
     #[inline(never)]
-    fn report(&self, pair @ [a, b]: [usize; 2], visit: Visit) -> Result<f64> {
+    fn report(&self, pair @ [a, b]: [usize; 2], visit: Visit) -> Result<ControlFlow<()>> {
         let mesh = self.mesh;
         let is_meeting =
             pair.iter().all(|&triangle| self.degenerate.binary_search(&(triangle as u32)).is_err())
@@ -252,7 +261,7 @@ impl<'a> OwnSearch<'a> {
         if is_meeting {
             visit([a.min(b), a.max(b)].map(|triangle| self.first_triangle + triangle))
         } else {
-            Ok(ENDLESS)
+            Ok(Continue(()))
         }
     }
 }

@@ -6,6 +6,7 @@
 //! Most pairs with overlapping boxes are in one sheet, and this settles them for the price of the border.
 
 use std::cmp::Ordering;
+use std::ops::ControlFlow::{Break, Continue};
 
 use crate::context::Context;
 use crate::error::Result;
@@ -14,7 +15,7 @@ use crate::geometry::mesh::topology::{NONE, Topology};
 use crate::geometry::predicates::orientation::orient2d;
 use crate::geometry::predicates::triangle_triangle::NeighbourFilter;
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::{Bvh, ENDLESS, STOP};
+use crate::geometry::spatial::bvh::Bvh;
 use crate::geometry::vector::{dot, longest_axis, normal, sub};
 use crate::number::{Approx, Ring};
 use crate::parallel;
@@ -105,14 +106,14 @@ impl Sheet {
         let boxes: Vec<Aabb> =
             border.iter().map(|&[from, to]| Aabb::around_all([seen(from), seen(to)])).collect();
         let mut tries = 0;
-        let upper_bound = Bvh::of_boxes(&boxes, context)?.visit_item_pairs(|[a, b]| {
+        let flow = Bvh::of_boxes(&boxes, context)?.visit_item_pairs(|[a, b]| {
             tries += 1;
             context.check_turn(tries)?;
             let is_apart =
                 !boxes[a].overlaps(&boxes[b]) || meet_at_most_at_an_end(border[a], border[b], seen);
-            Ok(if is_apart && tries < TRIES * self.size { ENDLESS } else { STOP })
+            Ok(if is_apart && tries < TRIES * self.size { Continue(()) } else { Break(()) })
         })?;
-        Ok(upper_bound != STOP)
+        Ok(flow.is_continue())
     }
 }
 

@@ -5,6 +5,7 @@
 
 use std::array::from_fn;
 use std::cmp::Ordering;
+use std::ops::ControlFlow::{Break, Continue};
 
 use crate::context::Context;
 use crate::error::Result;
@@ -13,7 +14,6 @@ use crate::geometry::mesh::instance::Instance;
 use crate::geometry::predicates::orientation::weights_along;
 use crate::geometry::predicates::ray_triangle::{Projection, axes_for, edge_areas};
 use crate::geometry::predicates::{filtered, integral};
-use crate::geometry::spatial::bvh::STOP;
 use crate::geometry::spatial::slab_ray::SlabRay;
 use crate::geometry::vector::{Point, approx, normal};
 use crate::number::{Approx, Integer, Number, Signed};
@@ -21,6 +21,7 @@ use crate::number::{Approx, Integer, Number, Signed};
 /// What the ray finds at one triangle. A sign is 1 where it passes along the normal, and -1 against it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Contact {
+    Miss,
     /// The point itself lies on the triangle.
     On,
     Ahead(i64),
@@ -43,24 +44,24 @@ fn contact<T: Signed>(
     [point, direction]: &[[T; 3]; 2],
     axis: usize,
     is_coplanar: bool,
-) -> Option<Option<Contact>> {
+) -> Option<Contact> {
     let projection = Projection::new(axes_for(axis, true), point, direction);
     let images =
         [projection.image(&corners[0]), projection.image(&corners[1]), projection.image(&corners[2])];
     let weights = edge_areas(&images[0], &images[1], &images[2]);
     let signs = [weights[0].known_sign(), weights[1].known_sign(), weights[2].known_sign()];
     if signs.contains(&Some(Ordering::Greater)) && signs.contains(&Some(Ordering::Less)) {
-        return Some(None);
+        return Some(Contact::Miss);
     }
     let signs = [signs[0]?, signs[1]?, signs[2]?];
     if signs == [Ordering::Equal; 3] {
         // The ray runs in the triangle's plane, and the moved one beside it.
-        return Some(holds(corners, point)?.then_some(Contact::On));
+        return Some(if holds(corners, point)? { Contact::On } else { Contact::Miss });
     }
     let side =
         if is_coplanar { Ordering::Equal } else { projection.meeting(corners, &weights)[0].known_sign()? };
     if side.is_eq() && !is_coplanar {
-        return Some(Some(Contact::On));
+        return Some(Contact::On);
     }
     // Moving the point adds e (p.y - q.y) + e² (q.x - p.x) to the area over the edge from p to q.
     let moved_sign = |corner: usize| {
@@ -72,8 +73,9 @@ fn contact<T: Signed>(
     };
     let sign = moved_sign(0)?;
     Some(match moved_sign(1)? == sign && moved_sign(2)? == sign {
-        true if is_coplanar => Some(Contact::AtStart(sign as i64)),
-        is_covered => (is_covered && side == sign).then_some(Contact::Ahead(sign as i64)),
+        true if is_coplanar => Contact::AtStart(sign as i64),
+        true if side == sign => Contact::Ahead(sign as i64),
+        _ => Contact::Miss,
     })
 }
 
@@ -129,7 +131,7 @@ impl Mesh {
             let approx = (instance.approx_corners(own_index), approx_ray);
             let found =
                 filtered!(context, approx, exact(), |it| contact(&it.0, &it.1, start.axis, is_coplanar))?;
-            contacts.extend(found.map(|contact| (triangle, contact)));
+            contacts.extend((found != Contact::Miss).then_some((triangle, found)));
         }
         Ok(contacts)
     }
@@ -143,7 +145,7 @@ impl Mesh {
         context: Context,
     ) -> Result<Option<Vec<(&Instance, usize)>>> {
         let (slab_ray, mut found) = (SlabRay::endless(origin, direction), Vec::with_capacity(32));
-        let upper_bound = self.search(
+        let flow = self.search(
             context,
             |volume| slab_ray.entry(volume),
             |instance, upper_bound| {
@@ -159,18 +161,19 @@ impl Mesh {
                     |volume| slab_ray.entry(volume),
                     |triangle, upper_bound| {
                         found.push((instance, triangle));
-                        Ok(if found.len() > most { STOP } else { upper_bound })
+                        Ok(if found.len() > most { Break(()) } else { Continue(upper_bound) })
                     },
                 )
             },
         )?;
-        Ok((upper_bound != STOP).then_some(found))
+        Ok(flow.is_continue().then_some(found))
     }
 }
 
 /// The winding number that these contacts add up to, or `None` for a point on the surface.
 pub(crate) fn winding_number(contacts: &[(usize, Contact)]) -> Option<i64> {
     let turns = |&(_, contact): &(usize, Contact)| match contact {
+        Contact::Miss => Some(0),
         Contact::Ahead(sign) => Some(sign),
         Contact::On | Contact::AtStart(_) => None,
     };

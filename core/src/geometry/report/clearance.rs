@@ -1,5 +1,7 @@
 //! Whether parts are apart, touch or overlap, and by how much.
 
+use std::ops::ControlFlow::Continue;
+
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::mass::outline::Material;
@@ -7,7 +9,7 @@ use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::query::distance::{Nearest, nearest_points};
 use crate::geometry::query::solid::{Location, Solid};
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::{Bvh, ENDLESS};
+use crate::geometry::spatial::bvh::Bvh;
 use crate::geometry::vector::Point;
 use crate::number::{Approx, Number};
 use crate::parallel;
@@ -77,12 +79,12 @@ impl Mesh {
             Part::new(mesh, context).map_err(|error| error.about(format_args!("meshes[{index}]")))
         };
         let parts: Vec<Part> = meshes.iter().enumerate().map(part).collect::<Result<_>>()?;
-        let upper_bound = within.map_or(ENDLESS, |within| Approx::from(within).upper());
+        let upper_bound = within.map_or(f64::INFINITY, |within| Approx::from(within).upper());
         let (tree, mut pairs) =
             (Bvh::of_boxes(&parts.iter().map(|part| part.aabb).collect::<Vec<_>>(), context)?, Vec::new());
         for (first, Part { aabb, .. }) in parts.iter().enumerate() {
             context.check().and(context.check_memory(pairs.len() * size_of::<Clearance>()))?;
-            tree.search(
+            _ = tree.search(
                 upper_bound,
                 |volume| Some(volume.gap(aabb)),
                 |second, _| {
@@ -90,7 +92,7 @@ impl Mesh {
                         (first < second && aabb.gap(&parts[second].aabb) <= upper_bound)
                             .then_some([first, second]),
                     );
-                    Ok(upper_bound)
+                    Ok(Continue(upper_bound))
                 },
             )?;
         }
@@ -106,7 +108,7 @@ impl Mesh {
             let nearest = match nearest
                 .filter(|it| within.is_none_or(|within| it.squared_distance <= within * within))
             {
-                None if is_overlapping => nearest_points(pair, ENDLESS, context)?,
+                None if is_overlapping => nearest_points(pair, f64::INFINITY, context)?,
                 nearest => nearest,
             };
             let Some(Nearest { triangles, points, squared_distance }) = nearest else { return Ok(None) };

@@ -1,6 +1,7 @@
 //! From the triangles that meet to the faces that they belong to.
 
 use std::collections::{BTreeSet, BinaryHeap};
+use std::ops::ControlFlow::Continue;
 use std::sync::{Mutex, PoisonError};
 
 use foldhash::{HashMap, HashMapExt};
@@ -10,7 +11,6 @@ use crate::error::{Error, Result};
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::assembly::Mesh;
 use crate::geometry::predicates::triangle_triangle::common_point;
-use crate::geometry::spatial::bvh::ENDLESS;
 use crate::geometry::vector::{Point, dot, is_zero, normal, sub};
 use crate::lazy::lock;
 
@@ -85,7 +85,7 @@ impl Mesh {
                 found.entry(faces).and_modify(|first| *first = own.min(*first)).or_insert(own);
                 context.check_memory(found.len() * 4 * size_of::<Pair>())?;
             }
-            Ok(ENDLESS)
+            Ok(Continue(()))
         })?;
         let mut of_polygons = of_polygons.into_inner().unwrap_or_else(PoisonError::into_inner);
         // Copies of a bent polygon may be split differently, and then meet only along its outline.

@@ -1,8 +1,9 @@
 //! A bounding volume hierarchy, and the ways to walk it.
 //!
-//! A walk is steered by a bound and a upper bound. The bound says how soon, or how near, anything in a volume can be, or
-//! that nothing there counts. Each visit returns the upper bound, and what lies past that is skipped.
+//! A search is steered by two numbers. A lower bound says how soon, or how near, anything in a volume can be, or that
+//! nothing there counts. Each visit returns the upper bound so far, and volumes that lie past it are skipped.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
 use super::aabb::Aabb;
@@ -14,10 +15,8 @@ use crate::geometry::shape::transform::ApproxTransform;
 use crate::geometry::vector::dot;
 use crate::parallel;
 
-/// The upper bound that ends a walk.
-pub(crate) const STOP: f64 = f64::NEG_INFINITY;
-/// The upper bound that skips nothing.
-pub(crate) const ENDLESS: f64 = f64::INFINITY;
+/// How a search goes on after a visit: within a new upper bound, or not at all.
+pub(crate) type Narrowing = ControlFlow<(), f64>;
 
 pub(crate) const LEAF_SIZE: usize = 6;
 
@@ -109,9 +108,12 @@ impl Bvh {
         values
     }
 
-    /// Visits each pair of items whose leaves' boxes overlap, once, until `visit` returns [`STOP`].
-    pub(crate) fn visit_item_pairs(&self, mut visit: impl FnMut([usize; 2]) -> Result<f64>) -> Result<f64> {
-        let Some(root) = self.root() else { return Ok(ENDLESS) };
+    /// Visits each pair of items whose leaves' boxes overlap, once, until `visit` breaks.
+    pub(crate) fn visit_item_pairs(
+        &self,
+        mut visit: impl FnMut([usize; 2]) -> Result<ControlFlow<()>>,
+    ) -> Result<ControlFlow<()>> {
+        let Some(root) = self.root() else { return Ok(Continue(())) };
         Subtree::visit_overlaps(
             [root; 2],
             |[a, b]| a.volume().may_overlap(b.volume()),
@@ -119,34 +121,44 @@ impl Bvh {
             |[a, b]| {
                 for (at, &first) in a.items().iter().enumerate() {
                     for &second in if a.index == b.index { &b.items()[..at] } else { b.items() } {
-                        if visit([first as usize, second as usize])? == STOP {
-                            return Ok(STOP);
+                        if visit([first as usize, second as usize])?.is_break() {
+                            return Ok(Break(()));
                         }
                     }
                 }
-                Ok(ENDLESS)
+                Ok(Continue(()))
             },
         )
     }
 
-    /// Visits the items of each leaf whose bound is within the upper bound, the nearer child first, and returns the last
-    /// upper bound.
+    /// Visits the items of each leaf whose volume `may_hold` something, until `visit` breaks.
+    #[inline]
+    pub(crate) fn visit_items(
+        &self,
+        may_hold: impl Fn(Volume) -> bool,
+        mut visit: impl FnMut(usize) -> Result<ControlFlow<()>>,
+    ) -> Result<ControlFlow<()>> {
+        let visit = |item, upper_bound| Ok(visit(item)?.map_continue(|()| upper_bound));
+        Ok(self.search(f64::INFINITY, |volume| may_hold(volume).then_some(0.0), visit)?.map_continue(drop))
+    }
+
+    /// Visits the items of each leaf whose lower bound is within the upper bound, the nearer child first.
     #[inline]
     pub(crate) fn search(
         &self,
         mut upper_bound: f64,
-        bound: impl Fn(Volume) -> Option<f64>,
-        mut visit: impl FnMut(usize, f64) -> Result<f64>,
-    ) -> Result<f64> {
+        lower_bound: impl Fn(Volume) -> Option<f64>,
+        mut visit: impl FnMut(usize, f64) -> Result<Narrowing>,
+    ) -> Result<Narrowing> {
         let mut waiting = Vec::with_capacity(32);
         waiting.extend(self.root().map(|root| (f64::MIN, root)));
         'waiting: while let Some((mut least, mut node)) = waiting.pop() {
             while least <= upper_bound {
                 let Some(children @ [first, second]) = node.children() else {
                     for &item in node.items() {
-                        upper_bound = visit(item as usize, upper_bound)?;
-                        if upper_bound == STOP {
-                            return Ok(STOP);
+                        match visit(item as usize, upper_bound)? {
+                            Continue(narrower) => upper_bound = narrower,
+                            Break(()) => return Ok(Break(())),
                         }
                     }
                     continue 'waiting;
@@ -154,7 +166,7 @@ impl Bvh {
                 // With one call of it in the source, the bound is inlined.
                 let mut bounds = [None; 2];
                 for (found, child) in bounds.iter_mut().zip(children) {
-                    *found = bound(child.volume());
+                    *found = lower_bound(child.volume());
                 }
                 (least, node) = match bounds.into() {
                     (Some(a), Some(b)) => {
@@ -169,7 +181,7 @@ impl Bvh {
                 };
             }
         }
-        Ok(upper_bound)
+        Ok(Continue(upper_bound))
     }
 }
 
@@ -212,9 +224,9 @@ impl<'a> Subtree<'a> {
         roots: [Self; 2],
         maps: [Option<&ApproxTransform>; 2],
         mut upper_bound: f64,
-        bound: impl Fn(&Zonotope, &Zonotope) -> Option<f64>,
-        mut visit: impl FnMut([Self; 2], f64) -> Result<f64>,
-    ) -> Result<f64> {
+        lower_bound: impl Fn(&Zonotope, &Zonotope) -> Option<f64>,
+        mut visit: impl FnMut([Self; 2], f64) -> Result<Narrowing>,
+    ) -> Result<Narrowing> {
         let placed = |pair: [Self; 2], which: usize| Zonotope::of(pair[which].volume(), maps[which]);
         let mut waiting = vec![(0.0, roots, [placed(roots, 0), placed(roots, 1)])];
         while let Some((least, pair, volumes)) = waiting.pop() {
@@ -222,7 +234,10 @@ impl<'a> Subtree<'a> {
                 continue;
             }
             let Some(halves) = Self::split_pair(pair, || volumes[0].size() > volumes[1].size()) else {
-                upper_bound = visit(pair, upper_bound)?;
+                match visit(pair, upper_bound)? {
+                    Continue(narrower) => upper_bound = narrower,
+                    Break(()) => return Ok(Break(())),
+                }
                 continue;
             };
             let (split, start) = (usize::from(halves[0][0].index == pair[0].index), waiting.len());
@@ -230,7 +245,7 @@ impl<'a> Subtree<'a> {
                 let mut volumes = volumes;
                 volumes[split] = placed(half, split);
                 waiting.extend(
-                    bound(&volumes[0], &volumes[1])
+                    lower_bound(&volumes[0], &volumes[1])
                         .filter(|&least| least <= upper_bound)
                         .map(|least| (least, half, volumes)),
                 );
@@ -241,7 +256,7 @@ impl<'a> Subtree<'a> {
                 std::mem::swap(first, second);
             }
         }
-        Ok(upper_bound)
+        Ok(Continue(upper_bound))
     }
 
     /// Splits the search of a tree against itself. Pairs that `may_meet` go to `visit` once `is_small` or two
@@ -250,8 +265,8 @@ impl<'a> Subtree<'a> {
         pair: [Self; 2],
         may_meet: impl Fn([Self; 2]) -> bool,
         is_small: impl Fn([Self; 2]) -> bool,
-        mut visit: impl FnMut([Self; 2]) -> Result<f64>,
-    ) -> Result<f64> {
+        mut visit: impl FnMut([Self; 2]) -> Result<ControlFlow<()>>,
+    ) -> Result<ControlFlow<()>> {
         let size = |tree: Self| {
             let extents = tree.volume().aabb.extents();
             dot(&extents, &extents)
@@ -273,10 +288,10 @@ impl<'a> Subtree<'a> {
             };
             match halves {
                 Some(halves) => halves.into_iter().for_each(descend),
-                None if visit(pair)? == STOP => return Ok(STOP),
+                None if visit(pair)?.is_break() => return Ok(Break(())),
                 None => {}
             }
         }
-        Ok(ENDLESS)
+        Ok(Continue(()))
     }
 }

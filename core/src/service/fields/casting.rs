@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use crate::error::excerpt;
+use crate::geometry::query::first_crossing::FirstHit;
 use crate::geometry::vector::sub;
 use crate::number::Compact;
 use crate::service::{Argument, Call, Failure, Fields, Reader, Within};
@@ -216,24 +217,25 @@ impl<More> RayOfMany<'_, More> {
         self.distances.then(|| self.ray.length_of(t, call.digits_for_roots()))
     }
 
-    /// The first hit or a miss, with no exact arithmetic. `None` if more was asked for than floats can prove.
-    pub fn plain_hit(&self, surface: &Surface, call: &Call) -> Result<Option<Option<PlainHit>>, Failure> {
+    /// The first hit or a miss, with no exact arithmetic. It is undecided if more was asked for than floats can prove.
+    pub fn plain_hit(&self, surface: &Surface, call: &Call) -> Result<FirstHit<PlainHit>, Failure> {
         const PLAIN_KEYS: [&str; 4] = ["face_index", "part_index", "front_facing", "distance"];
         const MOST_PROVABLE_DIGITS: u8 = 12;
         let (digits, has_distance) = (call.digits_for_roots(), self.names("distance"));
         let is_plain = self.keys.is_some_and(|keys| keys.iter().all(|key| PLAIN_KEYS.contains(key)));
         if self.mode != Mode::Nearest || !is_plain || has_distance && digits > MOST_PROVABLE_DIGITS {
-            return Ok(None);
+            return Ok(FirstHit::Undecided);
         }
-        Ok(surface.first_crossing(&self.ray, call.context)?.and_then(|found| {
-            let Some(crossing) = found else { return Some(None) };
-            let distance =
-                if has_distance { Some(crossing.distance(&self.ray).certain_decimal(digits)?) } else { None };
-            Some(Some(PlainHit {
-                face: surface.mesh.face_of(crossing.triangle),
-                front_facing: crossing.front_facing,
-                distance,
-            }))
-        }))
+        let crossing = match surface.first_crossing(&self.ray, call.context)? {
+            FirstHit::Hit(crossing) => crossing,
+            FirstHit::Miss => return Ok(FirstHit::Miss),
+            FirstHit::Undecided => return Ok(FirstHit::Undecided),
+        };
+        let distance = has_distance.then(|| crossing.distance(&self.ray).certain_decimal(digits)).flatten();
+        if has_distance && distance.is_none() {
+            return Ok(FirstHit::Undecided);
+        }
+        let face = surface.mesh.face_of(crossing.triangle);
+        Ok(FirstHit::Hit(PlainHit { face, front_facing: crossing.front_facing, distance }))
     }
 }

@@ -11,6 +11,7 @@ mod placement;
 mod repairs;
 mod results;
 
+pub use crate::geometry::query::first_crossing::FirstHit;
 pub use casting::{Casting, PlainHit, RayExtras, RayFields, RayOfMany};
 pub use elements::{ElementFields, SkippedCells};
 pub use mesh::{MeshFields, MeshList};

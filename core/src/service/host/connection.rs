@@ -1,22 +1,25 @@
 //! One client's socket, which the server can also look at while hyper holds it.
 
-use std::future::poll_fn;
 use std::io::{self, ErrorKind, IoSlice};
 use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::io::{AsyncRead, AsyncWrite, Interest, ReadBuf};
 use tokio::net::TcpStream;
+use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
 
 use crate::lazy::lock;
 
 #[derive(Clone)]
-pub(super) struct Connection(Arc<Mutex<State>>);
+pub(super) struct Connection {
+    reader: Arc<OwnedReadHalf>,
+    state: Arc<Mutex<State>>,
+}
 
 struct State {
-    stream: TcpStream,
+    writer: OwnedWriteHalf,
     /// When a byte last moved, unless it is the server that is being waited for.
     active: Option<Instant>,
 }
@@ -24,11 +27,15 @@ struct State {
 impl Connection {
     pub(super) fn new(stream: TcpStream) -> Self {
         let _ = stream.set_nodelay(true);
-        Self(Arc::new(Mutex::new(State { stream, active: Some(Instant::now()) })))
+        let (reader, writer) = stream.into_split();
+        Self {
+            reader: Arc::new(reader),
+            state: Arc::new(Mutex::new(State { writer, active: Some(Instant::now()) })),
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        lock(&self.0)
+        lock(&self.state)
     }
 
     /// How long the client has kept the server waiting.
@@ -40,40 +47,56 @@ impl Connection {
         self.state().active = (!is_working).then(Instant::now);
     }
 
-    /// Returns once the client is gone. One that has only closed its own half looks the same, and still wants its
-    /// answer. So, if it `takes_interim` replies, it is sent one: only a closed socket resets at that.
-    pub(super) async fn departure(&self, takes_interim: bool) {
-        const TICK: Duration = Duration::from_millis(100);
-        let mut is_probed = !takes_interim;
-        loop {
-            tokio::time::sleep(TICK).await;
-            let peek = |context: &mut Context| {
-                Poll::Ready(self.state().stream.poll_peek(context, &mut ReadBuf::new(&mut [0])))
-            };
-            let (peeked, state) = (poll_fn(peek).await, self.state());
-            if matches!(peeked, Poll::Ready(Err(_))) || !matches!(state.stream.take_error(), Ok(None)) {
-                return;
-            }
-            if matches!(peeked, Poll::Ready(Ok(0))) && !is_probed {
-                match state.stream.try_write(b"HTTP/1.1 100 Continue\r\n\r\n") {
-                    Err(error) if error.kind() != ErrorKind::WouldBlock => return,
-                    written => is_probed = written.is_ok(),
-                }
-            }
-        }
+    fn socket(&self) -> &TcpStream {
+        (*self.reader).as_ref()
     }
 
-    fn moving<T>(&self, step: impl FnOnce(Pin<&mut TcpStream>) -> Poll<T>) -> Poll<T> {
+    /// Returns once the client is gone. One that has only closed its own half looks the same, and still wants its
+    /// answer. So, if it `takes_interim` replies, it is sent one: only a closed socket resets at that. hyper has no
+    /// way to send an interim reply, or to tell the two apart.
+    pub(super) async fn departure(&self, takes_interim: bool) {
+        // A quick call is answered before this, and so never with an interim reply.
+        const GRACE: Duration = Duration::from_millis(100);
+        tokio::time::sleep(GRACE).await;
+        match self.socket().peek(&mut [0]).await {
+            Err(_) => return,
+            Ok(0) if takes_interim => {
+                let probe = || self.socket().try_write(b"HTTP/1.1 100 Continue\r\n\r\n");
+                if self.socket().async_io(Interest::WRITABLE, probe).await.is_err() {
+                    return;
+                }
+            }
+            Ok(_) => {}
+        }
+        _ = self.socket().ready(Interest::ERROR).await;
+    }
+
+    fn moving<T>(&self, step: impl FnOnce(Pin<&mut OwnedWriteHalf>) -> Poll<T>) -> Poll<T> {
         let state = &mut *self.state();
-        let outcome = ready!(step(Pin::new(&mut state.stream)));
-        state.active = state.active.map(|_| Instant::now());
+        let outcome = ready!(step(Pin::new(&mut state.writer)));
+        state.note_activity();
         Poll::Ready(outcome)
+    }
+}
+
+impl State {
+    fn note_activity(&mut self) {
+        self.active = self.active.map(|_| Instant::now());
     }
 }
 
 impl AsyncRead for Connection {
     fn poll_read(self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
-        self.moving(|stream| stream.poll_read(context, buffer))
+        loop {
+            ready!(self.socket().poll_read_ready(context))?;
+            match self.socket().try_read_buf(buffer) {
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+                read => {
+                    self.state().note_activity();
+                    return Poll::Ready(read.map(drop));
+                }
+            }
+        }
     }
 }
 

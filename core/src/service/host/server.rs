@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 use std::pin::pin;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -14,7 +13,7 @@ use hyper::service::service_fn;
 use hyper::{Request, Response, Version};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::TcpListener;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Fatal;
@@ -41,14 +40,24 @@ const PATIENCE_IN_A_CROWD: Duration = Duration::from_millis(500);
 /// How long a body may take in all, so that a trickle is dropped too.
 const LONGEST_UPLOAD: Duration = Duration::from_secs(30);
 
+/// How long to stop accepting when the system has no room for another connection.
+const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
+
+/// How much the server needs the places of its quiet connections.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pressure {
+    Calm,
+    Crowded,
+    Stopping,
+}
+
 struct Server {
     app: &'static App,
     endpoint: Endpoint,
     calls: Semaphore,
     connections: Semaphore,
     bytes: Budget,
-    is_crowded: AtomicBool,
-    is_stopping: AtomicBool,
+    pressure: watch::Sender<Pressure>,
     /// One emptied body buffer. The allocator would give a very large one back, and the next request fault it in again.
     spare_buffer: Mutex<Vec<u8>>,
 }
@@ -79,13 +88,12 @@ pub(super) async fn run(app: &'static App, listen: Option<String>) -> Result<(),
         calls: Semaphore::new(MOST_CALLS),
         connections: Semaphore::new(MOST_CONNECTIONS as usize),
         bytes: Budget::new(BYTES_IN_FLIGHT.max(largest.saturating_mul(4))),
-        is_crowded: AtomicBool::new(false),
-        is_stopping: AtomicBool::new(false),
+        pressure: watch::Sender::new(Pressure::Calm),
         spare_buffer: Mutex::default(),
     }));
     tokio::select! {
         failure = server.accept(listener) => return failure,
-        () = stop => server.is_stopping.store(true, Relaxed),
+        () = stop => server.announce(Pressure::Stopping),
     }
     Ok(server.connections.acquire_many(MOST_CONNECTIONS).await.map(drop)?)
 }
@@ -126,17 +134,23 @@ fn no_room() -> Failure {
 }
 
 impl Server {
+    fn announce(&self, pressure: Pressure) {
+        self.pressure.send_if_modified(|old| std::mem::replace(old, pressure) != pressure);
+    }
+
     async fn accept(&'static self, listener: TcpListener) -> Result<(), Fatal> {
         loop {
             let accepted = listener.accept().await;
             // A failure most likely means no file descriptors, until some connection ends.
-            self.is_crowded.store(accepted.is_err() || self.connections.available_permits() == 0, Relaxed);
+            if accepted.is_err() || self.connections.available_permits() == 0 {
+                self.announce(Pressure::Crowded);
+            }
             let Ok((stream, _)) = accepted else {
-                sleep(Duration::from_millis(50)).await;
+                sleep(ACCEPT_BACKOFF).await;
                 continue;
             };
             let place = self.connections.acquire().await?;
-            self.is_crowded.store(false, Relaxed);
+            self.announce(Pressure::Calm);
             tokio::spawn(async move {
                 self.converse(Connection::new(stream)).await;
                 drop(place);
@@ -149,15 +163,23 @@ impl Server {
         builder.timer(TokioTimer::new()).header_read_timeout(PATIENCE).half_close(true);
         let service = service_fn(|request| self.respond(request, connection.clone()));
         let mut conversation = pin!(builder.serve_connection(TokioIo::new(connection.clone()), service));
-        // A broken connection is the client's to report.
-        while timeout(Duration::from_millis(50), conversation.as_mut()).await.is_err() {
-            let is_stopping = self.is_stopping.load(Relaxed);
-            if connection.silence()
-                > if is_stopping || self.is_crowded.load(Relaxed) { PATIENCE_IN_A_CROWD } else { PATIENCE }
-            {
-                return;
-            } else if is_stopping {
+        let mut announcements = self.pressure.subscribe();
+        loop {
+            let pressure = *announcements.borrow_and_update();
+            if pressure == Pressure::Stopping {
                 conversation.as_mut().graceful_shutdown();
+            }
+            let patience = if pressure == Pressure::Calm { PATIENCE } else { PATIENCE_IN_A_CROWD };
+            tokio::select! {
+                biased;
+                // A broken connection is the client's to report.
+                _ = conversation.as_mut() => return,
+                _ = announcements.changed() => {}
+                () = sleep(patience.saturating_sub(connection.silence())) => {
+                    if connection.silence() >= patience {
+                        return;
+                    }
+                }
             }
         }
     }
