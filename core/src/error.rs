@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::fault::Fault;
+use crate::fault::{Fault, spelt_power};
 
 /// The kinds of [`Error`] that a caller may want to tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,11 +51,6 @@ impl Error {
         Self::new(ErrorKind::TooLarge, "", message)
     }
 
-    #[cfg(feature = "service")]
-    pub(crate) fn fault(&self) -> Option<&Fault> {
-        self.0.fault.as_ref()
-    }
-
     /// Says where in a file a refusal's own place lies.
     #[cfg(any(feature = "3mf", feature = "gltf", feature = "vtu"))]
     pub(crate) fn after(mut self, outer_place: impl Display) -> Self {
@@ -80,22 +75,28 @@ impl Error {
     pub fn field(&self) -> &str {
         &self.0.field
     }
+
+    /// Why a mesh is no solid, if that is what was refused.
+    pub fn fault(&self) -> Option<&Fault> {
+        self.0.fault.as_ref()
+    }
 }
 
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         let (kind, advice) = match &fault {
-            Fault::Open { closing_weld: Some(exponent), .. } => (
+            Fault::Open { closing_weld: Some(tolerance), .. } => (
                 ErrorKind::Open,
                 format!(
-                    ". The gaps are tiny, like an exporter's rounding: add \"weld_tolerance\": \"1e{exponent}\" to the \
-                     mesh to close them"
+                    ". The gaps are tiny, like an exporter's rounding: add \"weld_tolerance\": \"{}\" to the \
+                     mesh to close them",
+                    spelt_power(tolerance)
                 ),
             ),
             Fault::Open { .. } => {
                 (ErrorKind::Open, ". Fill the holes, so that every edge has a face on both sides".into())
             }
-            Fault::Miswound(_) => (
+            Fault::Miswound { .. } => (
                 ErrorKind::Wound,
                 ". Order the corners of every face the same way round, as seen from outside".into(),
             ),

@@ -47,6 +47,9 @@ mod lazy;
 mod mesh_file;
 mod number;
 mod parallel;
+#[cfg(test)]
+#[path = "../tests/support/seed.rs"]
+mod seed;
 mod sort;
 
 #[cfg(feature = "service")]
@@ -57,6 +60,7 @@ pub use cancellation::Cancellation;
 pub use context::Context;
 pub use deadline::Deadline;
 pub use error::{Error, ErrorKind};
+pub use fault::{BadEdges, Fault};
 pub use geometry::*;
 pub use mesh_file::MeshFormat;
 pub use number::Number;

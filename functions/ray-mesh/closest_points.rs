@@ -16,7 +16,7 @@ arguments! {
         mesh: MeshFields,
         /// The points [x, y, z] to measure from.
         points: Vertices,
-        /// Also say whether each is inside, which gives a signed distance. The mesh must then be closed.
+        /// For a closed mesh: pass over buried faces, and say whether each point is inside.
         solid: Option<bool>,
     }
 }
@@ -69,7 +69,11 @@ impl Tool for ClosestPoints {
             surface.closest_point(&[0; 3].map(Number::from), call.context).within("mesh")?;
         }
         let results = call.each_point(&arguments.points, |point| {
-            let nearest = surface.closest_point(&point, call.context).within("mesh")?;
+            let nearest = match &solid {
+                Some(solid) => solid.closest_point(&point, call.context),
+                None => surface.closest_point(&point, call.context),
+            }
+            .within("mesh")?;
             call.write(&Nearest {
                 face_index: nearest.face,
                 part_index: mesh.part_of(nearest.face),

@@ -11,6 +11,8 @@ mod mutation;
 mod questions;
 mod rmcp_client;
 mod routes;
+#[path = "../../core/tests/support/seed.rs"]
+mod seed;
 mod solids;
 mod sources;
 mod support;

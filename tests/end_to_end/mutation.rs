@@ -4,6 +4,7 @@ use fastrand::Rng;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
+use crate::seed::seeded;
 use crate::support::*;
 
 const PIECES: [&str; 24] = [
@@ -53,7 +54,7 @@ fn is_json(bytes: &[u8]) -> bool {
 
 /// Runs `check` on each tool's sound arguments, many times.
 fn for_each_tool(mut check: impl FnMut(&Server, &str, &Value, &mut Rng)) {
-    let mut rng = Rng::with_seed(1);
+    let mut rng = seeded(1);
     for server in FUNCTIONS.map(Server::start) {
         for (path, item) in server.get("/openapi.json").ok()["paths"].as_object().unwrap() {
             let Some(tool) = path.strip_prefix("/call/") else { continue };

@@ -3,26 +3,33 @@
 pub(crate) mod listed;
 pub(crate) mod vector;
 
+pub(crate) mod homogeneous;
+
 pub(crate) mod predicates;
 
 pub(crate) mod shape;
 
 pub(crate) mod spatial;
 
+pub(crate) mod planar;
+
 pub(crate) mod mesh;
 
 pub(crate) mod query;
+
+pub(crate) mod boolean;
 
 pub(crate) mod mass;
 
 pub(crate) mod report;
 
+pub use boolean::solid::{Location, Solid};
 pub use listed::Listed;
 pub use mass::material::MaterialMeasures;
 pub use mass::moments::MassProperties;
 pub use mass::solid_measures::SolidMeasures;
 pub use mass::tetrahedra::TetrahedraMeasures;
-pub use mesh::assembly::Mesh;
+pub use mesh::Mesh;
 pub use mesh::repair::Repairs;
 pub use mesh::tetrahedral::TetrahedralMesh;
 pub(crate) use mesh::triangulate::split_polygon;
@@ -33,11 +40,10 @@ pub use query::closest_point::ClosestPoint;
 pub use query::point_location::ElementLocation;
 pub use query::ray_cast::{Surface, SurfaceHit};
 pub use query::scan::Finding;
-pub use query::solid::{Location, Solid};
-pub use query::thickness::{Thickness, Wall};
 pub use report::clearance::{Clearance, Relation};
 pub use report::inspection::{Hole, Inspection, Shell};
 pub use report::intersecting_faces::SelfIntersection;
+pub use report::thickness::{Thickness, Wall};
 pub use shape::cuboid::{BoxHit, Cuboid, Face};
 pub use shape::ray::{CastOptions, Interval, Ray};
 pub use shape::tetrahedron::{Orientation, Tetrahedron};

@@ -34,6 +34,8 @@ pub(crate) use root_sum::RootSum;
 pub(crate) use storage::{Compact, Grid, PackedNumbers};
 pub(crate) use wide::Wide;
 
+use crate::error::Error;
+
 /// An exact rational number.
 ///
 /// It reads decimals and fractions as written, and prints in lowest terms. The operators work on
@@ -195,6 +197,15 @@ fn short_power(base: u8, exponent: u32) -> Option<i128> {
 impl From<i64> for Number {
     fn from(integer: i64) -> Self {
         Self::integer(integer.into())
+    }
+}
+
+/// The float's exact value. NaN and the infinities are refused.
+impl TryFrom<f64> for Number {
+    type Error = Error;
+
+    fn try_from(float: f64) -> Result<Self, Error> {
+        Compact::finite(float).map(|float| float.exact())
     }
 }
 

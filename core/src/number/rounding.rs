@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, DivRem, SquareRoot, UnsignedAbs};
+use num_traits::ToPrimitive;
 
 use super::{Approx, Compact, Number, Repr, Ring};
 
@@ -31,6 +32,28 @@ impl Number {
         Approx::from(self).sqrt().certain_decimal(significant_digits).unwrap_or_else(|| {
             self.truncated_root(2, significant_digits).map_or_else(|| "0".into(), |cut| cut.rounded(""))
         })
+    }
+
+    /// The nearest `f64`; ties go to the even one. Past the largest it is infinite.
+    ///
+    /// ```
+    /// use exact_geometry_core::Number;
+    ///
+    /// assert_eq!("1/10".parse::<Number>()?.to_f64(), 0.1);
+    /// assert_eq!(Number::try_from(0.1)?.to_string(), "3602879701896397/36028797018963968");
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn to_f64(&self) -> f64 {
+        const EXACT: u128 = 1 << f64::MANTISSA_DIGITS;
+        match self.0 {
+            // Both convert exactly, and IEEE 754 rounds their quotient correctly.
+            Repr::Short(short)
+                if short.numerator.unsigned_abs() | short.denominator.unsigned_abs().get() < EXACT =>
+            {
+                short.numerator as i64 as f64 / short.denominator.get() as i64 as f64
+            }
+            _ => self.long().to_f64().expect("a denominator is never zero"),
+        }
     }
 
     /// The power of ten of the first digit, unless the number is zero.

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use lambda_http::http::StatusCode;
 use serde_json::json;
 
-use crate::fault::Fault;
+use crate::fault::{Fault, spelt_power};
 use crate::{Error, ErrorKind};
 
 pub(super) const MISSING_KEY: &str = "a required key is missing";
@@ -176,14 +176,15 @@ impl From<Error> for Failure {
 /// The fault, and the arguments that deal with it.
 fn advice(fault: &Fault) -> String {
     match fault {
-        Fault::Open { closing_weld: Some(exponent), .. } => format!(
-            "{fault}. The gaps are tiny, like an exporter's rounding: add \"weld_tolerance\": \"1e{exponent}\" to the \
-             mesh to close them, or \"repair\": true"
+        Fault::Open { closing_weld: Some(tolerance), .. } => format!(
+            "{fault}. The gaps are tiny, like an exporter's rounding: add \"weld_tolerance\": \"{}\" to the \
+             mesh to close them, or \"repair\": true",
+            spelt_power(tolerance)
         ),
         Fault::Open { .. } => format!(
             "{fault}. Add \"repair\": true to the mesh to close its holes and T-junctions; inspect_mesh lists them"
         ),
-        Fault::Miswound(_) => {
+        Fault::Miswound { .. } => {
             format!("{fault}. Add \"repair\": true to the mesh to turn the faces that disagree")
         }
         Fault::FlippedBody { .. } => format!(

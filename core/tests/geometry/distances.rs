@@ -1,21 +1,20 @@
 //! Closest points, clearances, walls and elements, against trying every face in `BigRational`.
 
 use std::array::from_fn;
+use std::collections::BTreeSet;
 
-use exact_geometry_core::{
-    CastOptions, Deadline, Mesh, Number, Relation, Solid, Surface, TetrahedralMesh, Transform,
-};
+use exact_geometry_core::{Deadline, Mesh, Number, Relation, Solid, Surface, TetrahedralMesh, Transform};
 use num_traits::{Signed, Zero};
 
 use crate::material::{assert_proven, cones};
 use crate::placement::in_parts;
 use crate::plain::{PlainRay, Q, Vector, cross, dot, number, point, q, solve, sub, vertices};
-use crate::plain_solids::{Face, around, common, middle, outline, proper_faces};
+use crate::plain_solids::{Face, around, common, is_within, middle, outline, proper_faces};
 use crate::scenes::for_scenes;
 
 const NEVER: Deadline = Deadline::NEVER;
 
-fn apart(a: &Vector, b: &Vector) -> Q {
+pub fn apart(a: &Vector, b: &Vector) -> Q {
     dot(&sub(a, b), &sub(a, b))
 }
 
@@ -23,7 +22,7 @@ fn along(start: &Vector, step: &Vector, t: &Q) -> Vector {
     from_fn(|axis| &start[axis] + &step[axis] * t)
 }
 
-fn nearest_on((_, corners, plane): &Face, to: &Vector) -> Vector {
+pub fn nearest_on((_, corners, plane): &Face, to: &Vector) -> Vector {
     if plane.weights(to).iter().all(|weight| !weight.is_negative()) {
         return along(to, &plane.normal, &(-plane.height(to) / dot(&plane.normal, &plane.normal)));
     }
@@ -111,13 +110,15 @@ fn a_pair_exactly_as_far_apart_as_the_limit_is_listed() {
     assert_eq!([count("0.1"), count("0.09999999999999999999999")], [299, 0]);
 }
 
-/// The squared length of the material behind a triangle's centroid, by the exact cast that the tests of solids check.
-fn wall((_, corners, plane): &Face, solid: &Solid) -> Option<Q> {
+/// The squared length of the material behind a triangle's centroid.
+fn wall((_, corners, plane): &Face, faces: &[Face]) -> Option<Q> {
     let stretch = |sign: i64| {
         let direction = plane.normal.each_ref().map(|x| x * q(sign));
         let ray = PlainRay { origin: middle(corners), direction, t_min: q(0), t_max: None };
-        let (_, inside) = solid.cast(&ray.ours(), CastOptions::default(), NEVER).unwrap();
-        inside.first().filter(|first| first.start == 0.into()).map(|first| Q::from(&first.end))
+        let touches = faces.iter().filter_map(|face| face.2.touch(&ray));
+        let stops = Vec::from_iter(touches.flat_map(<[Q; 2]>::from).collect::<BTreeSet<Q>>());
+        let is_inside = |gap: &&[Q]| is_within(&ray.at(&((&gap[0] + &gap[1]) / q(2))), &ray.direction, faces);
+        stops.windows(2).take_while(is_inside).last().map(|gap| gap[1].clone())
     };
     stretch(1).xor(stretch(-1)).map(|t| &t * &t * dot(&plane.normal, &plane.normal))
 }
@@ -129,10 +130,9 @@ fn walls_are_the_first_inside_stretch_of_each_normal() {
         let mesh = scene.place_mesh(&mesh);
         let ours = in_parts(scene, &mesh);
         let solid = Solid::new(&ours, NEVER).unwrap();
-        let mut want: Vec<(Number, usize)> = proper_faces(&mesh)
-            .iter()
-            .filter_map(|face| Some((number(&wall(face, &solid)?), face.0)))
-            .collect();
+        let faces = proper_faces(&mesh);
+        let mut want: Vec<(Number, usize)> =
+            faces.iter().filter_map(|face| Some((number(&wall(face, &faces)?), face.0))).collect();
         want.sort();
         // The size of a lattice step, which many walls have exactly.
         let below = sub(&scene.place(&from_fn(|_| q(2))), &scene.place(&[q(0), q(2), q(2)]))[0].abs();

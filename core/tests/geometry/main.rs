@@ -1,5 +1,7 @@
 //! Seeded property tests: every fast path against plain rationals, and invariants that need no second version.
 
+mod arrays;
+mod booleans;
 mod boxes;
 mod distances;
 mod inspection;
@@ -10,6 +12,8 @@ mod plain;
 mod plain_solids;
 mod rays;
 mod scenes;
+#[path = "../support/seed.rs"]
+mod seed;
 mod sheets;
 mod solids;
 mod welding;

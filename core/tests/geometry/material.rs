@@ -8,6 +8,7 @@ use crate::placement::in_parts;
 use crate::plain::{PlainMesh, Q, Vector, cross, dot, q, sub};
 use crate::plain_solids::{area, outline};
 use crate::scenes::{box_mesh, for_scenes};
+use crate::seed::seeded;
 
 const NEVER: Deadline = Deadline::NEVER;
 
@@ -95,7 +96,7 @@ fn bodies_that_miss_each_other_by_a_hair_agree_with_plain_rationals() {
 #[test]
 fn a_heap_of_boxes_measures_its_cells_in_any_order_and_pose() {
     const SIDE: i64 = 7;
-    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rng = seeded(1);
     for _ in 0..12 {
         let mut span = || (rng.i64(0..SIDE), rng.i64(1..4)).into();
         let boxes: Vec<[[i64; 2]; 3]> =
@@ -163,7 +164,7 @@ fn areas_agree_with_plain_rationals() {
         let (mesh, digits) = (scene.soup(), scene.rng.choice([1, 17, 20, 21, 50]).unwrap());
         assert_proven(&in_parts(scene, &mesh).area(digits, NEVER).unwrap(), &area(&mesh), digits, &q(0));
     });
-    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rng = seeded(1);
     for _ in 0..400 {
         let points =
             (0..3).map(|_| from_fn(|_| q(rng.i64(..) >> rng.choice([4, 5, 30, 60]).unwrap()))).collect();

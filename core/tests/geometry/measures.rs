@@ -8,6 +8,7 @@ use num_traits::Signed;
 
 use crate::plain::{Q, Vector, cross, dot, number, point, q, sub, vertices};
 use crate::scenes::for_scenes;
+use crate::seed::seeded;
 
 fn measure(points: &[Vector], cells: &[[u32; 4]], densities: &[Q]) -> TetrahedraMeasures {
     let mesh = TetrahedralMesh::new(vertices(points), cells.to_vec()).unwrap();
@@ -91,7 +92,7 @@ fn decimal(rng: &mut Rng, digits: u32, places: i32) -> Q {
 
 #[test]
 fn cells_of_every_width_mix_in_one_mesh() {
-    let mut rng = Rng::with_seed(1);
+    let mut rng = seeded(1);
     for _ in 0..40 {
         let usual = rng.choice([(7, 6), (11, 9), (12, 3), (17, 16), (18, 22)]).unwrap();
         let coordinate = |rng: &mut Rng| {

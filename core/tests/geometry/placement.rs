@@ -5,6 +5,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use crate::plain::{PlainMesh, Q, Vector, cross, dot, number, point, q};
 use crate::scenes::{Scene, for_scenes};
+use crate::seed::seeded;
 
 const NEVER: Deadline = Deadline::NEVER;
 
@@ -80,7 +81,7 @@ fn clones_answer_alike_on_several_threads() {
 
 #[test]
 fn a_rotation_is_rigid_keeps_its_axis_and_is_near_the_true_one() {
-    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rng = seeded(1);
     for _ in 0..300 {
         let axis: [i64; 3] = [rng.i64(1..9), rng.i64(-9..9), rng.i64(-9..9) * rng.i64(0..2)];
         let hundredths = rng.choice([18_000, 9000, 0, -12_000, rng.clone().i64(-40_000..40_000)]).unwrap();

@@ -87,15 +87,46 @@ fn winding_past(point: &Vector, direction: &Vector, faces: &[Face]) -> Option<i6
     Some(winding)
 }
 
+/// Whether the material lies all round a point of a line. Every face that holds the point must hold the line there.
+pub fn is_within(point: &Vector, along: &Vector, faces: &[Face]) -> bool {
+    let is_wound = is_consistently_wound(faces);
+    let is_material = |[a, b, c]: [&Vector; 3]| {
+        let mut ways =
+            (2..40).map(|n| from_fn(|i| &a[i] * q(n) + &b[i] * q(n * n + 5) + &c[i] * q(n * n * n + 11)));
+        let winding = ways.find_map(|way| winding_past(point, &way, faces)).unwrap();
+        if is_wound { winding != 0 } else { winding % 2 != 0 }
+    };
+    // The planes of those faces part the space around the line into wedges, and each wedge lies between two spokes.
+    let mut spokes: Vec<Vector> = Vec::new();
+    for (.., face) in faces.iter().filter(|face| !common(std::slice::from_ref(point), &face.2).is_empty()) {
+        for spoke in [cross(&face.normal, along), face.normal.clone()] {
+            if !spokes.iter().any(|known| is_null(&cross(known, &spoke))) {
+                spokes.extend([spoke.each_ref().map(|x| -x), spoke]);
+            }
+        }
+    }
+    if spokes.is_empty() {
+        return is_material([[1, 0, 0], [0, 1, 0], [0, 0, 1]].map(|axis| axis.map(q)).each_ref());
+    }
+    let pairs = spokes.iter().enumerate().flat_map(|(at, a)| spokes[..at].iter().map(move |b| (a, b)));
+    pairs.filter(|(a, b)| !is_null(&cross(a, b))).all(|(a, b)| is_material([along, a, b]))
+}
+
 /// Outward triangles around the points that are inside each of the closed meshes.
 pub fn outline(meshes: &[&PlainMesh]) -> PlainMesh {
+    outline_where(meshes, |inside| !inside.contains(&false))
+}
+
+/// The same for the points that `counts` admits, given which of the meshes they are inside.
+pub fn outline_where(meshes: &[&PlainMesh], counts: fn(&[bool]) -> bool) -> PlainMesh {
     let solids: Vec<Vec<Face>> = meshes.iter().map(|mesh| proper_faces(mesh)).collect();
     let is_wound: Vec<bool> = solids.iter().map(|solid| is_consistently_wound(solid)).collect();
-    let is_in_all = |point: &Vector, way: &Vector| {
-        solids.iter().zip(&is_wound).try_fold(true, |all, (solid, &is_wound)| {
-            let winding = winding_past(point, way, solid)?;
-            Some(all && if is_wound { winding != 0 } else { winding % 2 != 0 })
-        })
+    let is_counted = |point: &Vector, way: &Vector| {
+        let inside = solids.iter().zip(&is_wound).map(|(solid, &is_wound)| {
+            winding_past(point, way, solid)
+                .map(|winding| if is_wound { winding != 0 } else { winding % 2 != 0 })
+        });
+        inside.collect::<Option<Vec<_>>>().map(|inside| counts(&inside))
     };
     let (faces, mut found): (Vec<&Face>, _) = (solids.iter().flatten().collect(), PlainMesh::default());
     for (at, (_, corners, plane)) in faces.iter().enumerate() {
@@ -128,7 +159,7 @@ pub fn outline(meshes: &[&PlainMesh]) -> PlainMesh {
                     let slope = dot(&way, &plane.normal).signum() * q(side);
                     (!slope.is_zero()).then(|| way.map(|x| x * &slope))
                 });
-                outward.find_map(|way| is_in_all(&center, &way)).unwrap()
+                outward.find_map(|way| is_counted(&center, &way)).unwrap()
             };
             let (is_behind, first) = (is_material(-1), found.points.len() as u32);
             if is_behind != is_material(1) {

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use crate::plain::{PlainMesh, PlainRay, Q, Vector, q, sub};
+use crate::seed::seeded;
 
 /// Runs `check` on that many scenes, and on a quarter as many more whose coordinates are binary floats. It names the
 /// seed of one that fails.
@@ -32,7 +33,7 @@ pub struct Scene {
 
 impl Scene {
     fn new(seed: u64) -> Self {
-        let mut rng = Rng::with_seed(seed);
+        let mut rng = seeded(seed);
         let power = |rng: &mut Rng, choices: &[(i64, i32)]| {
             let (base, exponent) = choices[rng.usize(..choices.len())];
             q(base).pow(exponent)
@@ -54,7 +55,7 @@ impl Scene {
 
     /// Its points have up to 53 bits, as in a binary file, and mostly no short decimal.
     fn binary(seed: u64) -> Self {
-        let mut rng = Rng::with_seed(seed);
+        let mut rng = seeded(seed);
         let mantissa = q(rng.choice([1, 13_421_773, 5_592_405]).unwrap());
         let common =
             mantissa * q(2).pow(rng.choice([-27, -27, -24, -70, -190, -260, -1000, 40, 600]).unwrap());
@@ -159,6 +160,11 @@ impl Scene {
     pub fn heap(&mut self) -> (Cubes, PlainMesh) {
         self.nudge = q(0);
         let cubes = Cubes((0..self.rng.u8(1..14)).map(|_| from_fn(|_| self.rng.i64(-1..=1))).collect());
+        let mesh = self.outside_of(&cubes);
+        (cubes, mesh)
+    }
+
+    pub fn outside_of(&mut self, cubes: &Cubes) -> PlainMesh {
         let mut mesh = PlainMesh::default();
         for (cube, axis, side) in
             cubes.0.iter().flat_map(|cube| (0..6).map(move |i| (cube, i / 2, i as i64 % 2)))
@@ -175,7 +181,7 @@ impl Scene {
                 mesh.triangles.push([first, first + 1, first + 2]);
             }
         }
-        (cubes, mesh)
+        mesh
     }
 }
 

@@ -1,11 +1,11 @@
 use std::array::from_fn;
 
 use exact_geometry_core::{CastOptions, Deadline, ErrorKind, Mesh, Number, Ray, Surface};
-use fastrand::Rng;
 use num_traits::Signed;
 
 use crate::plain::{PlainMesh, Q, Vector, number, point, q, sub};
 use crate::scenes::for_scenes;
+use crate::seed::seeded;
 use crate::solids::bodies;
 
 const NEVER: Deadline = Deadline::NEVER;
@@ -34,7 +34,7 @@ fn has_corner_at(mesh: &Mesh, face: usize, spot: &Vector) -> bool {
 
 #[test]
 fn welding_agrees_with_comparing_every_pair() {
-    let (mut rng, mut outcomes) = (Rng::with_seed(1), [0; 2]);
+    let (mut rng, mut outcomes) = (seeded(1), [0; 2]);
     for _ in 0..400 {
         let tolerance = q(rng.i64(1..4)) / q(3);
         // A few tight clusters, about one tolerance apart.

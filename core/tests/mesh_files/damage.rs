@@ -1,8 +1,8 @@
 use exact_geometry_core::Error;
 use exact_geometry_core::MeshFormat::{Obj, Off, Ply, Stl};
-use fastrand::Rng;
 
 use crate::samples::{OBJ, OFF, binaries, binary_ply, binary_stl, text_ply, text_stl, texts};
+use crate::seed::seeded;
 use crate::{read, volume};
 
 #[test]
@@ -68,7 +68,7 @@ fn a_binary_file_that_is_cut_anywhere_is_refused() {
 
 /// Damages a file in many ways. `refusal` reads it, and must neither panic nor ramble.
 pub fn assert_mutations_are_safe(sound: &[u8], refusal: impl Fn(&[u8]) -> Option<Error>) {
-    let mut rng = Rng::with_seed(1);
+    let mut rng = seeded(1);
     for _ in 0..3000 {
         let mut file = sound.to_vec();
         for _ in 0..rng.u8(1..4) {

@@ -1,6 +1,5 @@
 //! The mesh file readers, on small files written for these tests.
 
-#[cfg(feature = "vtu")]
 mod cells;
 mod damage;
 mod formats;
@@ -8,6 +7,9 @@ mod polygons;
 mod samples;
 #[cfg(all(feature = "3mf", feature = "gltf"))]
 mod scenes;
+#[cfg(feature = "vtu")]
+#[path = "../support/seed.rs"]
+mod seed;
 
 use exact_geometry_core::{CastOptions, Deadline, Error, Mesh, MeshFormat, Ray, Surface, SurfaceHit};
 

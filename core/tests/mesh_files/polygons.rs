@@ -1,6 +1,6 @@
 use exact_geometry_core::{Deadline, Mesh, MeshFormat};
-use fastrand::Rng;
 
+use crate::seed::seeded;
 use crate::{hits_below, read};
 
 fn polygon(corners: &[(i64, i64)]) -> Result<Mesh, String> {
@@ -11,7 +11,7 @@ fn polygon(corners: &[(i64, i64)]) -> Result<Mesh, String> {
 
 #[test]
 fn a_skyline_keeps_its_outline_from_any_first_corner() {
-    let mut rng = Rng::with_seed(1);
+    let mut rng = seeded(1);
     for _ in 0..150 {
         // Equal heights leave repeated and collinear corners.
         let heights: Vec<i64> = (0..rng.u8(2..7)).map(|_| rng.i64(1..4)).collect();

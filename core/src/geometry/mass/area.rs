@@ -1,10 +1,13 @@
 //! The area of a mesh's faces.
 
 use crate::context::Context;
-use crate::error::Result;
-use crate::geometry::mesh::assembly::Mesh;
+use crate::error::{Error, Result};
+use crate::geometry::homogeneous::Homogeneous;
+use crate::geometry::mesh::Mesh;
+use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::instance::Instance;
-use crate::geometry::vector::{Point, dot, normal, sub};
+use crate::geometry::mesh::instance::TriangleId;
+use crate::geometry::vector::{Point, cross, dot, normal, sub};
 use crate::number::{Integer, Number, RootSum, over_one_denominator};
 use crate::parallel;
 
@@ -12,10 +15,31 @@ use crate::parallel;
 const GRID_BITS: u32 = 61;
 
 /// The square of a triangle's area, as a numerator and a denominator.
-pub(super) fn squared_area(corners: &[Point; 3]) -> [Integer; 2] {
+fn squared_area(corners: &[Point; 3]) -> [Integer; 2] {
     let ([a, b, c], denominator) = over_one_denominator(corners.each_ref());
     let doubled = normal(&a, &b, &c);
     [dot(&doubled, &doubled), denominator.pow(4) * 4]
+}
+
+/// The area of triangles, each given as indices into `corners`.
+pub(super) fn area_of_pieces(
+    corners: &[Homogeneous],
+    pieces: &[[u32; 3]],
+    digits: u8,
+    context: Context,
+) -> Result<Number> {
+    let runs = parallel::map_runs(context, pieces.len(), 1024, |run| {
+        let mut sum = RootSum::new(digits);
+        for at in run {
+            context.check_turn(at)?;
+            let [a, b, c] = pieces[at].map(|corner| &corners[corner as usize]);
+            let doubled = cross(&b.scaled_offset_from(a), &c.scaled_offset_from(a));
+            let divisor: Integer = a.denominator.pow(2) * &b.denominator * &c.denominator * 2;
+            sum.add_root(&dot(&doubled, &doubled), &divisor.pow(2));
+        }
+        Ok::<_, Error>(sum.total())
+    })?;
+    Ok(runs.into_iter().fold(Number::ZERO, |total, part| total + part))
 }
 
 impl Mesh {
@@ -30,18 +54,19 @@ impl Mesh {
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
     pub fn area<'c>(&self, significant_digits: u8, context: impl Into<Context<'c>>) -> Result<Number> {
-        let context = context.into();
-        self.area_of(|_| true, significant_digits, context)
+        self.assembly.area_of(|_| true, significant_digits, context.into())
     }
+}
 
+impl Assembly {
     pub(super) fn area_of(
         &self,
-        counts: impl Fn(usize) -> bool + Sync,
+        counts: impl Fn(TriangleId) -> bool + Sync,
         digits: u8,
         context: Context,
     ) -> Result<Number> {
         let mut area = Number::ZERO;
-        for instance @ Instance { mesh, placement, first } in self.instances() {
+        for instance @ Instance { mesh, placement, .. } in self.instances() {
             let [grid] = mesh.vertices.grids([GRID_BITS]);
             // Under a map that stretches unevenly, each face has to be placed.
             let growth =
@@ -51,7 +76,7 @@ impl Mesh {
                 let is_grid_usable = growth.is_some() && on_grid.takes_short_terms();
                 let steps = |vertex| mesh.vertices.steps(vertex, &grid).filter(|_| is_grid_usable);
                 context.check()?;
-                for triangle in run.filter(|&triangle| counts(first.triangle + triangle)) {
+                for triangle in run.filter(|&triangle| counts(instance.id(triangle))) {
                     let [a, b, c] = mesh.triangles[triangle];
                     if let (Some(a), Some(b), Some(c)) = (steps(a), steps(b), steps(c)) {
                         // Showing the compiler that they are short saves multiplications.

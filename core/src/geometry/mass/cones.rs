@@ -4,9 +4,11 @@ use super::integrator::{Integrator, LongSums};
 use super::moments::{Moments, Weighting};
 use crate::context::Context;
 use crate::error::Result;
-use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::Instance;
+use crate::geometry::mesh::instance::TriangleId;
+use crate::geometry::mesh::outline::Facing;
 use crate::geometry::vector::Point;
 use crate::number::Number;
 use crate::parallel;
@@ -17,14 +19,13 @@ impl IndexedMesh {
     fn cones(
         &self,
         apex: u32,
-        sign: impl Fn(usize) -> i8 + Sync,
+        facing: impl Fn(usize) -> Option<Facing> + Sync,
         context: Context,
     ) -> Result<Moments<Number>> {
         let integrator = Integrator::new(&self.vertices, Weighting::Signed);
-        let cone = |triangle: usize| match (sign(triangle), self.triangles[triangle]) {
-            (0, _) => None,
-            (1.., [a, b, c]) => Some((triangle, [apex, a, b, c])),
-            (_, [a, b, c]) => Some((triangle, [apex, a, c, b])),
+        let cone = |triangle: usize| {
+            let [a, b, c] = facing(triangle)?.turned_outward(self.triangles[triangle]);
+            Some((triangle, [apex, a, b, c]))
         };
         let sums = parallel::map_runs(context, self.triangles.len(), RUN, |run| {
             integrator.sum(run.filter_map(cone), context, &mut ())
@@ -37,24 +38,20 @@ impl IndexedMesh {
     fn wedges(
         &self,
         [to, from]: [&Point; 2],
-        sign: impl Fn(usize) -> i8 + Sync,
+        facing: impl Fn(usize) -> Option<Facing> + Sync,
         context: Context,
     ) -> Result<Moments<Number>> {
         let topology = self.topology(context)?;
         let runs = parallel::map_runs(context, self.triangles.len(), RUN, |run| {
             let mut sums = LongSums::new(Weighting::Signed, context);
-            for triangle in run.filter(|&triangle| sign(triangle) != 0) {
-                let cancels = |(other, agrees): (usize, bool)| {
-                    sign(other) == if agrees { sign(triangle) } else { -sign(triangle) }
-                };
+            for (triangle, own) in run.filter_map(|triangle| Some((triangle, facing(triangle)?))) {
+                let cancels =
+                    |(other, agrees): (usize, bool)| facing(other) == Some(if agrees { own } else { !own });
                 for side in (0..3).filter(|&side| !topology.across(triangle, side).is_some_and(cancels)) {
-                    let [a, b] = &[side, (side + 1) % 3]
+                    let [a, b] = &own
+                        .turned_outward([side, (side + 1) % 3])
                         .map(|corner| self.vertices.point(self.triangles[triangle][corner]));
-                    sums.include(
-                        triangle,
-                        if sign(triangle) > 0 { [to, from, a, b] } else { [to, from, b, a] },
-                        &mut (),
-                    )?;
+                    sums.include(triangle, [to, from, a, b], &mut ())?;
                 }
             }
             sums.finish()
@@ -63,15 +60,15 @@ impl IndexedMesh {
     }
 }
 
-impl Mesh {
+impl Assembly {
     /// The moments of a closed, consistently wound mesh.
     pub(super) fn moments(&self, context: Context) -> Result<Moments<Number>> {
         if !self.has_balanced_instances(context)? {
-            return self.cones(|_| 1, context);
+            return self.cones(|_| Some(Facing::Outward), context);
         }
         // Each is summed in its own frame, where its numbers are short.
         let moments = |Instance { mesh, placement, .. }: &Instance| {
-            let own = mesh.cones(mesh.vertices.plainest(), |_| 1, context)?;
+            let own = mesh.cones(mesh.vertices.plainest(), |_| Some(Facing::Outward), context)?;
             Ok(if let Some(placement) = placement { own.placed(&placement.to_world) } else { own })
         };
         Moments::total(self.instances().iter().map(moments).collect::<Result<_>>()?, context)
@@ -87,24 +84,27 @@ impl Mesh {
         self.plainest().map_or([Number::ZERO; 3], |(instance, vertex)| instance.point(vertex))
     }
 
-    /// The sum of the cones from the [apex](Self::apex) to each triangle, counted 1, 0 or -1 times.
+    /// The sum of the cones from the [apex](Self::apex) to each triangle that has a facing, turned outward.
     pub(super) fn cones(
         &self,
-        sign: impl Fn(usize) -> i8 + Sync,
+        facing: impl Fn(TriangleId) -> Option<Facing> + Sync,
         context: Context,
     ) -> Result<Moments<Number>> {
         let Some((first, apex_vertex)) = self.plainest() else { return Ok(Moments::ZERO) };
         let (apex, mut sums) = (first.point(apex_vertex), Vec::new());
         for instance in self.instances().iter().filter(|it| !it.mesh.triangles.is_empty()) {
-            let sign = |triangle: usize| sign(instance.first.triangle + triangle);
+            let facing = |triangle: usize| facing(instance.id(triangle));
             let is_first = std::ptr::eq(instance, first);
             let own_apex = if is_first { apex_vertex } else { instance.mesh.vertices.plainest() };
-            let mut own = instance.mesh.cones(own_apex, sign, context)?;
+            let mut own = instance.mesh.cones(own_apex, facing, context)?;
             if !is_first {
                 let apex =
                     instance.placement.as_ref().map_or_else(|| apex.clone(), |it| it.to_frame.apply(&apex));
-                let wedges =
-                    instance.mesh.wedges([&apex, &instance.mesh.vertices.point(own_apex)], sign, context)?;
+                let wedges = instance.mesh.wedges(
+                    [&apex, &instance.mesh.vertices.point(own_apex)],
+                    facing,
+                    context,
+                )?;
                 own = Moments::total(vec![own, wedges], context)?;
             }
             sums.push(if let Some(placement) = &instance.placement {

@@ -1,26 +1,22 @@
 //! What the material of a closed mesh measures, however its bodies cross, touch, nest or repeat.
 //!
-//! Whole faces are summed exactly. The exact sum over pieces would have thousands of unrelated denominators, so their
-//! corners are rounded to a fine grid and the error is counted. If that leaves a digit unproven, the grid is refined.
+//! The whole triangles of its outline are summed exactly, and its pieces with a counted error. If that leaves a digit
+//! unproven, the pieces are summed again on a finer grid.
 
-use std::array::from_fn;
-use std::collections::BTreeMap;
-
-use dashu_int::ops::BitTest;
-
-use super::area::squared_area;
-use super::moments::{MassProperties, Moments, Weighting, means};
-use super::outline::{Material, Outline};
-use super::pieces::Piece;
+use super::area::area_of_pieces;
+use super::moments::{MassProperties, Moments};
+use super::rounded_cones::RoundedCones;
 use super::solid_measures::check_density;
 use crate::context::Context;
 use crate::error::Result;
-use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::boolean::solid::Solid;
+use crate::geometry::homogeneous::Homogeneous;
+use crate::geometry::mesh::assembly::Assembly;
+use crate::geometry::mesh::instance::TriangleId;
+use crate::geometry::mesh::outline::Outline;
 use crate::geometry::predicates::orientation::orient3d;
-use crate::geometry::query::solid::Solid;
 use crate::geometry::shape::transform::Transform;
-use crate::geometry::vector::{Point, cross, dot, mix, sub, sum};
-use crate::number::{Approx, Integer, Number, Ring, RootSum, over_one_denominator};
+use crate::number::{Approx, Number, Ring};
 use crate::parallel;
 
 /// What the material of a [`Solid`] measures. Each number is within a thousandth of the last digit that was asked
@@ -61,31 +57,43 @@ impl Solid<'_> {
     ) -> Result<MaterialMeasures> {
         let context = context.into();
         check_density(density)?;
-        let world = self.surface.mesh;
-        let (own, placement) = world.in_own_frame();
-        let material =
-            Material { mesh: &own, second: None, is_consistently_wound: [self.is_consistently_wound; 2] };
-        let (topology, map) = (own.topology(context)?, placement.map(|it| &it.to_world));
-        let measure = || material.measure(world, map, density, significant_digits, context);
-        let the_rest = || {
-            let is_negative = self.is_consistently_wound.then(|| own.has_negative_sum(context));
-            (topology.shells().first_triangles.len(), is_negative)
+
+        let mesh = self.surface.mesh;
+        let measure = || {
+            let outline =
+                PlacedOutline::new(mesh.kept_outline(context)?, &mesh.assembly, mesh.unplaced().1, context)?;
+            let (moments, mass_properties) = outline.mass(density, significant_digits, context)?;
+            Ok((
+                moments.determinant / Number::from(6),
+                outline.area(significant_digits, context)?,
+                mass_properties,
+            ))
         };
-        let (measures, (shell_count, is_negative)) =
-            parallel::join(context, own.is_large(), measure, the_rest);
-        let mut measures = MaterialMeasures { shell_count, ..measures? };
-        if is_negative.transpose()? == Some(true) {
-            measures.signed_volume = -measures.signed_volume;
-        }
-        Ok(measures)
+        let the_rest = || {
+            let own = mesh.unplaced().0.in_own_frame().assembly;
+            let is_negative = self.is_consistently_wound() && own.has_negative_sum(context)?;
+            Ok((own.topology(context)?.shells().first_triangles.len(), is_negative))
+        };
+        let (measures, the_rest): (Result<_>, Result<_>) =
+            parallel::join(context, mesh.assembly.is_large(), measure, the_rest);
+        let (volume, area, mass_properties) = measures?;
+        let (shell_count, is_negative) = the_rest?;
+        Ok(MaterialMeasures {
+            signed_volume: if is_negative { -volume } else { volume },
+            area,
+            shell_count,
+            mass_properties,
+        })
     }
 }
 
-impl Mesh {
+impl Assembly {
     fn has_negative_sum(&self, context: Context) -> Result<bool> {
         let runs = parallel::map_runs(context, self.triangle_count(), 1 << 16, |run| {
-            let (apex, faces) =
-                (self.approx_corners(0)[0], run.map(|triangle| self.approx_corners(triangle)));
+            let (apex, faces) = (
+                self.approx_corners(TriangleId(0))[0],
+                run.map(|triangle| self.approx_corners(TriangleId::new(triangle))),
+            );
             context
                 .check()
                 .map(|()| faces.fold(Approx::ZERO, |sum, [a, b, c]| sum.plus(&orient3d(&apex, &a, &b, &c))))
@@ -96,193 +104,63 @@ impl Mesh {
     }
 }
 
-/// The sums over some of the faces that others meet.
-struct PieceSums {
-    /// Those that are kept whole, with their signs.
-    whole: Vec<(usize, i8)>,
-    /// The moments about the apex and the number of cones, by the power of two that bounds their coordinates.
-    by_reach: BTreeMap<i32, (Moments<Integer>, i64)>,
-    area: RootSum,
+/// An outline where it stands in the world.
+pub(crate) struct PlacedOutline<'a> {
+    outline: &'a Outline,
+    world: &'a Assembly,
+    corners: Vec<Homogeneous>,
+    /// Wound outward, also after a mirror.
+    pieces: Vec<[u32; 3]>,
 }
 
-impl PieceSums {
-    /// `world` has the same faces as the outline's mesh, where their areas count.
-    fn include(
-        &mut self,
-        [own, world]: [&Mesh; 2],
-        (triangle, pieces): (usize, Vec<(Piece, i8)>),
-        apex: &Point,
-        bits: i32,
-    ) {
-        let Some(&(_, first_sign)) = pieces.first() else { return };
-        if pieces.iter().all(|&(_, sign)| sign == first_sign) {
-            return self.whole.push((triangle, first_sign));
-        }
-        let [a, b, c] = &own.corners(triangle);
-        let ([a, b, c, apex], below) = over_one_denominator([a, b, c, apex]);
-        let offsets = [a, b, c].map(|corner| sub(&corner, &apex));
-        let longest = offsets.as_flattened().iter().map(BitTest::bit_len).max().unwrap_or(0);
-        let reach = longest as i32 + 2 - below.bit_len() as i32;
-        let (sums, count) = self.by_reach.entry(reach).or_insert((Moments::ZERO, 0));
-        let [raised, lowered] = [bits - reach, reach - bits].map(|shift| shift.max(0) as usize);
-        let [area_above, area_below] = squared_area(&world.corners(triangle));
-
-        for (piece, sign) in pieces.iter().filter(|(_, sign)| *sign != 0) {
-            let corner = |weights: &[Integer; 3]| {
-                let total = sum(weights);
-                let divisor = (&total * &below) << lowered;
-                (mix(&offsets, weights).map(|above| (above << raised) / &divisor), total)
-            };
-            let weights: Vec<&[Integer; 3]> =
-                piece.corners().into_iter().map(|corner| corner.exact()).collect();
-            let corners: Vec<_> = weights.iter().map(|weights| corner(weights)).collect();
-            for fan @ [i, j, k] in (2..corners.len()).map(|last| [0, last - 1, last]) {
-                let [a, b, c] = fan.map(|at| corners[at].0.clone());
-                let determinant = dot(&a, &cross(&b, &c)) * sign;
-                let means = means(&[[Integer::ZERO; 3], a, b, c]);
-                sums.include(Weighting::Signed, &determinant, None, |index| means[index].clone());
-                *count += 1;
-                let share = [
-                    dot(weights[i], &cross(weights[j], weights[k])),
-                    &corners[i].1 * &corners[j].1 * &corners[k].1,
-                ];
-                self.area.add_root(&(share[0].sqr() * &area_above), &(share[1].sqr() * &area_below));
-            }
-        }
-    }
-}
-
-/// Bounds on the errors of the weight, and of each first and second sum about the apex.
-type Errors = [Number; 3];
-
-impl Material<'_> {
-    /// The material of `self.mesh` after `map`, which takes it to `world`. It leaves out the sign and the shells.
-    pub(crate) fn measure(
-        &self,
-        world: &Mesh,
+impl<'a> PlacedOutline<'a> {
+    /// `map` takes the assembly that the outline was found for to `world`.
+    pub(crate) fn new(
+        outline: &'a Outline,
+        world: &'a Assembly,
         map: Option<&Transform>,
+        context: Context,
+    ) -> Result<Self> {
+        let corners = parallel::map(context, outline.corners.len(), |at| {
+            let point = &outline.corners[at].point;
+            context
+                .check_turn(at)
+                .map(|()| map.map_or_else(|| point.clone(), |map| map.apply_homogeneous(point)))
+        })?;
+        let mut pieces = outline.pieces.clone();
+        if map.is_some_and(|map| map.determinant().sign().is_lt()) {
+            pieces.iter_mut().for_each(|piece| piece.reverse());
+        }
+        Ok(Self { outline, world, corners, pieces })
+    }
+
+    fn area(&self, digits: u8, context: Context) -> Result<Number> {
+        let whole =
+            self.world.area_of(|triangle| self.outline.whole[triangle.index()].is_some(), digits, context)?;
+        Ok(whole + area_of_pieces(&self.corners, &self.pieces, digits, context)?)
+    }
+
+    /// Within a thousandth of its last digit.
+    pub(crate) fn volume(&self, digits: u8, context: Context) -> Result<Number> {
+        Ok(self.mass(&Number::ONE, digits, context)?.0.determinant / Number::from(6))
+    }
+
+    fn mass(
+        &self,
         density: &Number,
         digits: u8,
         context: Context,
-    ) -> Result<MaterialMeasures> {
-        let (outline, apex) = (self.outline(context)?, self.mesh.apex());
+    ) -> Result<(Moments<Number>, MassProperties)> {
+        let apex = self.world.apex();
+        let whole = self.world.cones(|triangle| self.outline.whole[triangle.index()], context)?;
         let mut bits = 128 + 4 * i32::from(digits);
-        let (signs, runs) = parallel::join(
-            context,
-            self.mesh.is_large(),
-            || outline.signs_of_unmet(context),
-            || self.sum_pieces(&outline, world, &apex, bits, digits, context),
-        );
-        let (mut signs, mut runs) = (signs?, runs?);
-        runs.iter().flat_map(|run| &run.whole).for_each(|&(triangle, sign)| signs[triangle] = sign);
-        let whole = self.mesh.cones(|triangle| signs[triangle], context)?;
-        let area =
-            runs.iter().fold(world.area_of(|triangle| signs[triangle] != 0, digits, context)?, |sum, run| {
-                sum + run.area.total()
-            });
         loop {
-            let (pieces, mut errors) = total(&runs, bits);
-            let mut moments = pieces.placed(&Transform::translation(apex.clone()));
-            moments.include_sums(&whole, &Number::ONE, &Number::ONE);
-            if let Some(map) = map {
-                moments = moments.placed(map);
-                errors = errors_after(errors, map);
-            }
-            let world_apex = map.map_or_else(|| apex.clone(), |map| map.apply(&apex));
-            if let Some(mass_properties) = proven(&moments, &errors, &world_apex, density, digits, context)? {
-                let signed_volume = moments.determinant / Number::from(6);
-                return Ok(MaterialMeasures { signed_volume, area, shell_count: 0, mass_properties });
+            let mut cones = RoundedCones::new(&apex, &self.corners, &self.pieces, bits, context)?;
+            cones.moments.include_sums(&whole, &Number::ONE, &Number::ONE);
+            if let Some(mass_properties) = cones.proven_properties(density, digits, context)? {
+                return Ok((cones.moments, mass_properties));
             }
             bits *= 3;
-            runs = self.sum_pieces(&outline, world, &apex, bits, digits, context)?;
         }
     }
-
-    fn sum_pieces(
-        &self,
-        outline: &Outline,
-        world: &Mesh,
-        apex: &Point,
-        bits: i32,
-        digits: u8,
-        context: Context,
-    ) -> Result<Vec<PieceSums>> {
-        let count = outline.met_count();
-        parallel::map_runs(context, count, (count / 64).max(64), |run| {
-            let mut sums =
-                PieceSums { whole: Vec::new(), by_reach: BTreeMap::new(), area: RootSum::new(digits) };
-            for index in run {
-                sums.include([self.mesh, world], outline.pieces(index, context)?, apex, bits);
-            }
-            Ok(sums)
-        })
-    }
-}
-
-/// A cone's second sum is 72 products of five coordinates. Each coordinate is below R and off by under `R / 2^bits`,
-/// so the sum is off by under `2^12 R^5 / 2^bits`. The other sums have fewer products, and shorter ones.
-fn total(runs: &[PieceSums], bits: i32) -> (Moments<Number>, Errors) {
-    let (mut moments, mut errors) = (Moments::ZERO, [Number::ZERO; 3]);
-    for (reach, (sums, count)) in runs.iter().flat_map(|run| &run.by_reach) {
-        moments.include_sums(sums, &Number::scaled(1, 2, reach - bits), &Number::ONE);
-        for (error, degree) in errors.iter_mut().zip(3..) {
-            *error = &*error + Number::scaled((*count).into(), 2, 12 + degree * reach - bits);
-        }
-    }
-    (moments, errors)
-}
-
-fn errors_after([weight, first, second]: Errors, map: &Transform) -> Errors {
-    let columns =
-        (0..3).flat_map(|axis| map.apply_to_vector(&from_fn(|at| Number::from(i64::from(at == axis)))));
-    let (stretch, growth) =
-        (columns.fold(Number::ZERO, |sum, entry| sum + entry.abs()), map.determinant().abs());
-    [weight * &growth, first * &growth * &stretch, second * growth * &stretch * stretch]
-}
-
-/// The mass properties, if the errors leave every digit of them proven.
-fn proven(
-    moments: &Moments<Number>,
-    [of_weight, of_first, of_second]: &Errors,
-    apex: &Point,
-    density: &Number,
-    digits: u8,
-    context: Context,
-) -> Result<Option<MassProperties>> {
-    let (weight, allowed) = (&moments.determinant, Number::scaled(2, 10, -4 - i32::from(digits)));
-    if *of_weight > weight * &allowed {
-        return Ok(None);
-    }
-    let mut properties = moments.mass_properties(density, context)?;
-    let (Some(center), Some(inertia)) = (&mut properties.center_of_mass, &mut properties.inertia) else {
-        return Ok(Some(properties));
-    };
-    // From the apex, the centre is first / (4 weight), and a central moment is second - 5 first centre.
-    let offset = sub(center, apex).iter().map(Number::abs).fold(Number::ZERO, Number::max);
-    let of_center = (of_first + &offset * of_weight * Number::from(4)) / (weight * Number::from(2));
-    let first = &offset * weight * Number::from(4) + of_first;
-    let of_inertia =
-        (of_second + (of_first * offset + first * &of_center) * Number::from(5)) * density / Number::from(60);
-
-    let largest = (0..3).map(|axis| inertia[axis][axis].clone()).fold(Number::ZERO, Number::max);
-    let negligible = Number::scaled(1, 10, -31);
-    // A moment over the mass is below the square of the size.
-    let squared_size = &largest / &properties.mass;
-    let settle = |value: &mut Number, error: &Number, is_negligible: &dyn Fn(Number) -> bool| {
-        let is_proven = *error <= value.abs() * &allowed;
-        let is_zero = !is_proven && is_negligible(value.abs() + error);
-        if is_zero {
-            *value = Number::ZERO;
-        }
-        is_proven || is_zero
-    };
-    let is_center_proven = center
-        .iter_mut()
-        .all(|it| settle(it, &of_center, &|most| &most * &most < &squared_size * &negligible * &negligible));
-    let is_inertia_proven = (0..9).all(|at| {
-        settle(&mut inertia[at / 3][at % 3], &of_inertia, &|most| {
-            at % 4 != 0 && most < &largest * &negligible
-        })
-    });
-    Ok((is_center_proven && is_inertia_proven).then_some(properties))
 }

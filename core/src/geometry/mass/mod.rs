@@ -2,12 +2,11 @@
 
 mod area;
 mod cones;
-mod cuts;
+
 mod integrator;
 pub(crate) mod material;
 pub(crate) mod moments;
-pub(crate) mod outline;
-mod pieces;
+mod rounded_cones;
 mod short_sums;
 pub(crate) mod solid_measures;
 pub(crate) mod tetrahedra;

@@ -6,7 +6,9 @@ use super::moments::MassProperties;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fault::Fault;
-use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::Mesh;
+use crate::geometry::mesh::assembly::Assembly;
+use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::topology::{NONE, Shells};
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::query::winding::winding_number;
@@ -33,20 +35,22 @@ impl Mesh {
         let context = context.into();
         check_density(density)?;
         self.require_consistently_wound(context)?;
-        let shells = self.topology(context)?.shells();
-        self.in_own_frame().0.check_cavities(&shells, context)?;
+        let shells = self.assembly.topology(context)?.shells();
+        self.in_own_frame().assembly.check_cavities(&shells, context)?;
 
-        let moments = self.moments(context)?;
+        let moments = self.assembly.moments(context)?;
         let signed_volume = &moments.determinant / Number::from(6);
         let mass_properties =
             moments.mass_properties(&(density * Number::from(signed_volume.sign() as i64)), context)?;
         Ok(SolidMeasures { signed_volume, shell_count: shells.first_triangles.len(), mass_properties })
     }
+}
 
+impl Assembly {
     fn check_cavities(&self, shells: &Shells, context: Context) -> Result<()> {
-        let shell_of = |&(triangle, _): &(usize, _)| shells.of_triangle[triangle];
+        let shell_of = |&(triangle, _): &(TriangleId, _)| shells.of_triangle[triangle.index()];
         for shell in self.opposed_shells(shells, context)? {
-            let first = shells.first_triangles[shell];
+            let first = TriangleId::new(shells.first_triangles[shell]);
             let mut contacts = self.contacts(&self.corners(first)[0], context)?;
             contacts.retain(|contact| shell_of(contact) != shell as u32);
             contacts.sort_unstable_by_key(shell_of);
@@ -66,9 +70,12 @@ impl Mesh {
         if count < 2 {
             return Ok(Vec::new());
         }
-        let in_shells = || shells.of_triangle.iter().enumerate().filter(|&(_, &shell)| shell != NONE);
-        let apexes: Vec<_> =
-            shells.first_triangles.iter().map(|&first| self.approx_corners(first)[0]).collect();
+        let in_shells = || self.triangle_ids().zip(&shells.of_triangle).filter(|&(_, &shell)| shell != NONE);
+        let apexes: Vec<_> = shells
+            .first_triangles
+            .iter()
+            .map(|&first| self.approx_corners(TriangleId::new(first))[0])
+            .collect();
         let mut approx = vec![Approx::ZERO; count];
         for (triangle, &shell) in in_shells() {
             let [a, b, c] = &self.approx_corners(triangle);
@@ -90,8 +97,10 @@ impl Mesh {
         for (triangle, &shell) in in_shells() {
             if let Some(total) = &mut exact[shell as usize] {
                 context.check().and(context.check_room_for(total))?;
-                let ([apex, ..], [a, b, c]) =
-                    (&self.corners(shells.first_triangles[shell as usize]), &self.corners(triangle));
+                let ([apex, ..], [a, b, c]) = (
+                    &self.corners(TriangleId::new(shells.first_triangles[shell as usize])),
+                    &self.corners(triangle),
+                );
                 let ([apex, a, b, c], denominator) = over_one_denominator([apex, a, b, c]);
                 *total = &*total + Number::quotient(&orient3d(&apex, &a, &b, &c), &denominator.pow(3));
             }

@@ -59,8 +59,60 @@ impl Placement {
 
 pub(crate) type BoxedTriangle = (usize, [[Approx; 3]; 3], Aabb);
 
+/// A triangle, numbered through all instances of an assembly. A bare index counts within one instance or one
+/// topology, and a face is the caller's own number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct TriangleId(pub(crate) u32);
+
+impl TriangleId {
+    #[inline(always)]
+    pub(crate) fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A triangle, by its instance and its index there.
+#[derive(Clone, Copy)]
+pub(crate) struct InstanceTriangle<'a> {
+    pub(crate) instance: &'a Instance,
+    pub(crate) index: usize,
+}
+
+impl InstanceTriangle<'_> {
+    #[inline(always)]
+    pub(crate) fn id(self) -> TriangleId {
+        self.instance.id(self.index)
+    }
+
+    pub(crate) fn corners(self) -> [Point; 3] {
+        self.instance.corners(self.index)
+    }
+
+    #[inline(always)]
+    pub(crate) fn approx_corners(self) -> [[Approx; 3]; 3] {
+        self.instance.approx_corners(self.index)
+    }
+
+    /// Its corners among the assembly's stored vertices.
+    #[inline]
+    pub(crate) fn vertices(self) -> [u32; 3] {
+        let Self { instance, index } = self;
+        instance.ordered(instance.mesh.triangles[index]).map(|vertex| instance.first.vertex + vertex)
+    }
+}
+
 /// Triangles and vertices are counted within the instance here, and positions are in the world.
 impl Instance {
+    #[inline(always)]
+    pub(crate) fn id(&self, triangle: usize) -> TriangleId {
+        TriangleId::new(self.first.triangle + triangle)
+    }
+
     /// A mirror reverses the order of a triangle's corners, so that outside stays outside.
     #[inline(always)]
     pub(crate) fn ordered<T>(&self, mut corners: [T; 3]) -> [T; 3] {

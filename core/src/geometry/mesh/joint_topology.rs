@@ -5,38 +5,46 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::assembly::Mesh;
+use super::assembly::Assembly;
 use super::indexed::renumbered;
-use super::instance::Instance;
+use super::instance::TriangleId;
 use super::topology::{Shells, Topology, used_vertices};
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::Bvh;
 
-impl Mesh {
+impl Assembly {
     /// For a lone instance, the corners are in the order that they have in its own frame.
     pub(crate) fn topology(&self, context: Context) -> Result<&Topology> {
         match self.only() {
             Some(only) => only.mesh.topology(context),
-            None => self.topology.get_or_build(context, || self.joint_topology(context)),
+            None => self.joint_topology.get_or_build(context, || self.join_topologies(context)),
         }
     }
 
+    /// A triangle's vertices in the [topology](Self::topology), in the order of its corners in the world.
+    #[inline]
+    pub(crate) fn positions(&self, triangle: TriangleId, context: Context) -> Result<[u32; 3]> {
+        let positions = self.topology(context)?.triangles[triangle.index()];
+        Ok(self.only().map_or(positions, |only| only.ordered(positions)))
+    }
+
     /// The sets of triangles with an area that plain edges join, without those that are `left_out`.
-    pub(crate) fn patches(&self, left_out: impl Iterator<Item = usize>, context: Context) -> Result<Shells> {
+    pub(crate) fn patches(
+        &self,
+        left_out: impl Iterator<Item = TriangleId>,
+        context: Context,
+    ) -> Result<Shells> {
         let mut is_in = vec![true; self.triangle_count()];
-        left_out.for_each(|triangle| is_in[triangle] = false);
-        for Instance { mesh, first, .. } in self.instances() {
-            mesh.degenerate_triangles(context)?
-                .iter()
-                .for_each(|&triangle| is_in[first.triangle + triangle as usize] = false);
-        }
+        left_out
+            .chain(self.degenerate_triangles(context)?)
+            .for_each(|triangle| is_in[triangle.index()] = false);
         Ok(self.topology(context)?.patches(&is_in))
     }
 
     /// Only a vertex that floats cannot tell from one of another instance is placed exactly, to be compared.
-    fn joint_topology(&self, context: Context) -> Result<Topology> {
+    fn join_topologies(&self, context: Context) -> Result<Topology> {
         let mut triangles = Vec::with_capacity(self.triangle_count());
         for instance in self.instances() {
             let own = instance.mesh.topology(context)?.triangles.iter();

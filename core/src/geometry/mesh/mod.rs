@@ -1,11 +1,14 @@
 //! Meshes, and what they know of themselves.
 
+mod arrays;
 pub(crate) mod assembly;
 pub(crate) mod indexed;
 pub(crate) mod instance;
 mod joint_topology;
+pub(crate) mod outline;
 pub(crate) mod repair;
 pub(crate) mod static_filter;
+mod surface_mesh;
 pub(crate) mod tetrahedral;
 pub(crate) mod topology;
 pub(crate) mod triangulate;
@@ -13,3 +16,5 @@ pub(crate) mod union_find;
 pub(crate) mod validity;
 pub(crate) mod vertices;
 pub(crate) mod weld;
+
+pub use surface_mesh::Mesh;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::assembly::Mesh;
+use super::Mesh;
 use super::indexed::{IndexedMesh, VertexNumbers};
+use super::instance::TriangleId;
 use super::topology::{NONE, Topology};
 use super::triangulate::split_polygon;
 use crate::context::Context;
@@ -57,10 +58,10 @@ impl Mesh {
         let fillings = IndexedMesh::default().into();
         let mut repairs =
             Repairs { weld_tolerance: None, removed_faces: 0, flipped_faces: 0, filled_holes: 0, fillings };
-        if self.closed_winding(context)? == Some(true) && doubled_faces(self, context)?.is_empty() {
+        if self.assembly.closed_winding(context)? == Some(true) && doubled_faces(self, context)?.is_empty() {
             return Ok((self.clone(), repairs));
         }
-        let mut mesh = self.flattened(context)?;
+        let mut mesh = self.assembly.flattened(context)?;
         if let Some((tolerance, welded)) = weld_cracks(&mesh, context)? {
             (repairs.weld_tolerance, mesh) = (Some(tolerance), Arc::new(welded));
         }
@@ -131,7 +132,7 @@ type Triangles = std::ops::Range<usize>;
 
 /// The pairs of faces, each as its triangles, in the shells whose every face is doubled back to back.
 fn doubled_faces(mesh: &Mesh, context: Context) -> Result<Vec<[Triangles; 2]>> {
-    let topology = mesh.topology(context)?;
+    let topology = mesh.assembly.topology(context)?;
     let shells = topology.shells();
     let mut faces_of: Vec<Vec<Triangles>> = vec![Vec::new(); shells.first_triangles.len()];
     // Such a shell has just two faces, or else edges that are used four times.
@@ -140,7 +141,7 @@ fn doubled_faces(mesh: &Mesh, context: Context) -> Result<Vec<[Triangles; 2]>> {
         .irregular
         .iter()
         .for_each(|edge| is_suspect[shells.of_triangle[edge.triangle as usize] as usize] |= edge.uses >= 4);
-    for face in mesh.faces() {
+    for face in mesh.assembly.faces() {
         if let Some(&shell) = shells.of_triangle[face.clone()].iter().find(|&&shell| shell != NONE)
             && (is_suspect[shell as usize] || faces_of[shell as usize].len() <= 2)
         {
@@ -181,11 +182,11 @@ fn outline(triangles: &[[u32; 3]]) -> Vec<([u32; 2], i32)> {
 }
 
 fn fates(mesh: &Mesh, context: Context) -> Result<Vec<Fate>> {
-    let (doubled, whole) = (doubled_faces(mesh, context)?, mesh.topology(context)?);
+    let (doubled, whole) = (doubled_faces(mesh, context)?, mesh.assembly.topology(context)?);
     let mut triangles = whole.triangles.to_vec();
     // A triangle that is a single point has no edges, and so takes no part below.
     doubled.iter().for_each(|[_, second]| triangles[second.clone()].fill([0; 3]));
-    let topology = Topology::new(Arc::new(triangles), mesh.stored_vertex_count(), context)?;
+    let topology = Topology::new(Arc::new(triangles), mesh.assembly.stored_vertex_count(), context)?;
 
     let mut fates: Vec<Option<Fate>> = vec![None; topology.triangles.len()];
     for first in 0..fates.len() {
@@ -208,8 +209,10 @@ fn fates(mesh: &Mesh, context: Context) -> Result<Vec<Fate>> {
                 }
             }
         }
-        let mut votes: Vec<_> =
-            patch.iter().map(|&at| (mesh.face_of(at), fates[at] == Some(Fate::Flipped))).collect();
+        let mut votes: Vec<_> = patch
+            .iter()
+            .map(|&at| (mesh.assembly.face_of(TriangleId::new(at)), fates[at] == Some(Fate::Flipped)))
+            .collect();
         votes.sort_unstable();
         votes.dedup();
         if 2 * votes.iter().filter(|(_, is_flipped)| *is_flipped).count() > votes.len() {

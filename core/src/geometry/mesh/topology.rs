@@ -105,6 +105,14 @@ impl Topology {
             .then(|| (other / 3, starts[own] != starts[other]))
     }
 
+    /// The other triangles along one side of this one.
+    pub(crate) fn around(&self, triangle: usize, side: usize) -> impl Iterator<Item = usize> {
+        let own = (3 * triangle + side) as u32;
+        let next =
+            move |&half_edge: &u32| Some(self.ring[half_edge as usize]).filter(|&it| it != own && it != NONE);
+        std::iter::successors(next(&own), next).map(|half_edge| half_edge as usize / 3)
+    }
+
     /// What lies [across](Self::across) its three sides.
     #[inline]
     pub(crate) fn neighbours(&self, triangle: usize) -> impl Iterator<Item = (usize, bool)> {

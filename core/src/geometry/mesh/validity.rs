@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
-use super::assembly::Mesh;
+use super::Mesh;
+use super::assembly::Assembly;
 use super::indexed::{IndexedMesh, renumbered};
+use super::instance::TriangleId;
 use super::topology::{Edge, Topology, used_vertices};
 use crate::context::Context;
 use crate::error::{ErrorKind, Result};
 use crate::fault::{BadEdges, Fault};
-use crate::geometry::vector::{Point, decimals, sub};
+use crate::geometry::vector::{Point, sub};
 use crate::number::Number;
 
 /// The tolerances to try, as powers of ten of the mesh's size: from the noise of doubles to that of short decimals.
 const TOLERANCES: [i32; 5] = [-12, -9, -7, -6, -5];
 
-impl Mesh {
+impl Assembly {
     /// Whether every instance is closed and consistently wound by itself. The whole then is too.
     pub(crate) fn has_balanced_instances(&self, context: Context) -> Result<bool> {
         for instance in self.instances() {
@@ -33,13 +35,15 @@ impl Mesh {
         let topology = self.topology(context)?;
         Ok(topology.is_closed().then(|| topology.is_balanced()))
     }
+}
 
+impl Mesh {
     /// Whether it is consistently wound. An open mesh is refused.
     pub(crate) fn require_closed(&self, context: Context) -> Result<bool> {
-        if let Some(is_consistently_wound) = self.closed_winding(context)? {
+        if let Some(is_consistently_wound) = self.assembly.closed_winding(context)? {
             return Ok(is_consistently_wound);
         }
-        let edges = self.bad_edges(self.topology(context)?.open_edges());
+        let edges = self.bad_edges(self.assembly.topology(context)?.open_edges());
         // Running out of time for the advice is no reason to withhold the verdict.
         Err(Fault::Open { edges, closing_weld: self.closing_weld(context).ok().flatten() }.into())
     }
@@ -48,18 +52,23 @@ impl Mesh {
         if self.require_closed(context)? {
             return Ok(());
         }
-        Err(Fault::Miswound(self.bad_edges(self.topology(context)?.miswound_edges())).into())
+        Err(Fault::Miswound { edges: self.bad_edges(self.assembly.topology(context)?.miswound_edges()) }
+            .into())
     }
 
     fn bad_edges<'a>(&self, mut edges: impl Iterator<Item = &'a Edge>) -> BadEdges {
         let example = edges.next().expect("a fault has an edge");
-        let ends = example.ends.map(|end| (self.number_of(end), decimals(&self.point(end))));
-        BadEdges { count: 1 + edges.count(), face: self.face_of(example.triangle as usize), ends }
+        BadEdges {
+            count: 1 + edges.count(),
+            face: self.assembly.face_of(TriangleId(example.triangle)),
+            vertex_indices: example.ends.map(|end| self.assembly.number_of(end)),
+            ends: example.ends.map(|end| self.assembly.point(end)),
+        }
     }
 
-    /// The exponent of a tiny power of ten that closes the mesh as it was given. A weld comes before a placement.
-    pub(crate) fn closing_weld(&self, context: Context) -> Result<Option<i32>> {
-        let mesh = self.unplaced.as_deref().unwrap_or(self).flattened(context)?;
+    /// A tiny power of ten that closes the mesh as it was given. A weld comes before a placement.
+    pub(crate) fn closing_weld(&self, context: Context) -> Result<Option<Number>> {
+        let mesh = self.unplaced().0.assembly.flattened(context)?;
         let triangles = mesh.at_first_positions(mesh.before_welding(), context)?;
         let topology = Topology::new(Arc::clone(&triangles), mesh.vertices.len(), context)?;
         for (exponent, _) in mesh.tiny_welds(&topology, context)?.into_iter().filter(|&(_, open)| open == 0) {
@@ -67,7 +76,7 @@ impl Mesh {
             if let Some(moved) = mesh.try_weld(&used, exponent, context)?
                 && Topology::new(Arc::new(renumbered(&triangles, &moved)), moved.len(), context)?.is_closed()
             {
-                return Ok(Some(exponent));
+                return Ok(Some(Number::scaled(1, 10, exponent)));
             }
         }
         Ok(None)

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::assembly::Mesh;
+use super::Mesh;
 use super::indexed::{IndexedMesh, renumbered};
 use super::topology::used_vertices;
 use super::union_find::UnionFind;
@@ -30,7 +30,7 @@ impl Mesh {
         if weld_tolerance.sign().is_lt() {
             return Err(Error::invalid("weld_tolerance", "the tolerance is negative; give 0 or more"));
         }
-        let mesh = self.flattened(context)?;
+        let mesh = self.assembly.flattened(context)?;
         Ok(self.remade(mesh.welded(mesh.before_welding(), weld_tolerance, context)?))
     }
 }

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::vector::Point;
 
@@ -17,7 +17,7 @@ pub struct Bounds {
     pub max: Point,
 }
 
-impl Mesh {
+impl Assembly {
     /// Only the vertices that floats leave in the running for some side are looked at exactly.
     pub(crate) fn bounds_of(&self, vertices: &[u32], context: Context) -> Result<Option<Bounds>> {
         let boxes =

@@ -7,8 +7,9 @@ use std::ops::ControlFlow::Continue;
 use super::ray_cast::Surface;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::Instance;
+use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::predicates::nearest::{Feature, nearest_feature, weights_on};
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::Volume;
@@ -27,12 +28,14 @@ pub struct ClosestPoint {
     pub point: Point,
     /// The distance itself is a square root; see [`Number::sqrt_to_decimal`].
     pub squared_distance: Number,
+    /// The triangle of `face` that holds the point.
+    pub(crate) triangle: TriangleId,
 }
 
 impl Mesh {
     /// Refuses a mesh that nothing can be near.
     pub(crate) fn require_area(&self, context: Context) -> Result<()> {
-        for Instance { mesh, .. } in self.instances() {
+        for Instance { mesh, .. } in self.assembly.instances() {
             if mesh.degenerate_triangles(context)?.len() < mesh.triangles.len() {
                 return Ok(());
             }
@@ -60,13 +63,12 @@ impl Surface<'_> {
         let context = context.into();
         self.mesh.require_area(context)?;
         let near = approx(point);
-        let (mut best, mut seen) = (None::<(usize, Foot)>, Vec::new());
+        let (mut best, mut seen) = (None::<(TriangleId, Foot)>, Vec::new());
         for triangle in self.candidates(near, context)? {
             // The faces around a nearest corner or edge all tie, and the first of them has won.
-            let (instance, own) = self.mesh.find(triangle);
-            let vertices =
-                instance.ordered(instance.mesh.triangles[own]).map(|vertex| instance.first.vertex + vertex);
-            let feature = nearest_feature(&instance.approx_corners(own), &near);
+            let found = self.mesh.assembly.find(triangle);
+            let vertices = found.vertices();
+            let feature = nearest_feature(&found.approx_corners(), &near);
             let ends = match feature {
                 Some(Feature::Corner(at)) => Some([vertices[at]; 2]),
                 Some(Feature::Edge(at)) => Some([vertices[at], vertices[(at + 1) % 3]]),
@@ -79,7 +81,7 @@ impl Surface<'_> {
             }
             seen.extend(ends);
             context.check()?;
-            let foot = Foot::new(&instance.corners(own), point, feature);
+            let foot = Foot::new(&found.corners(), point, feature);
             if best.as_ref().is_none_or(|(_, best)| foot.is_nearer_than(best)) {
                 best = Some((triangle, foot));
             }
@@ -87,18 +89,19 @@ impl Surface<'_> {
         let (triangle, Foot { point, denominator, square: [square, per] }) =
             best.expect("some face has an area");
         Ok(ClosestPoint {
-            face: self.mesh.face_of(triangle),
+            triangle,
+            face: self.mesh.assembly.face_of(triangle),
             point: point.map(|numerator| Number::quotient(&numerator, &denominator)),
             squared_distance: Number::quotient(&square, &per),
         })
     }
 
     /// The triangles that floats cannot rule out, ascending.
-    fn candidates(&self, point: [Approx; 3], context: Context) -> Result<Vec<usize>> {
+    fn candidates(&self, point: [Approx; 3], context: Context) -> Result<Vec<TriangleId>> {
         context.check()?;
         let (around, hull, mut candidates) =
             (Aabb::around(point), Hull::of(&[point]), Vec::with_capacity(32));
-        let searched = self.mesh.search(
+        let searched = self.mesh.assembly.search(
             context,
             |volume| Some(volume.gap(&around)),
             |instance, upper_bound| {
@@ -123,9 +126,7 @@ impl Surface<'_> {
                         nearest_feature(&corners.corners, &hull.corners[0]).unwrap_or(Feature::Face);
                     let guess = corners.point_at(weights_on(feature, &corners.corners, &hull.corners[0]));
                     let ([least, most], direction) = hull.distance(&corners, [hull.corners[0], guess]);
-                    candidates.extend(
-                        (least <= upper_bound).then_some((instance.first.triangle + triangle, least)),
-                    );
+                    candidates.extend((least <= upper_bound).then_some((instance.id(triangle), least)));
                     way = direction.filter(|_| most < upper_bound).unwrap_or(way);
                     Ok(upper_bound.min(most))
                 };
@@ -156,7 +157,7 @@ impl Surface<'_> {
             },
         )?;
         let upper_bound = searched.continue_value().expect("no visit breaks");
-        let mut candidates: Vec<usize> = candidates
+        let mut candidates: Vec<TriangleId> = candidates
             .into_iter()
             .filter(|&(_, least)| least <= upper_bound)
             .map(|(triangle, _)| triangle)

@@ -6,7 +6,8 @@ use foldhash::HashMap;
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::assembly::Assembly;
+use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::instance::{BoxedTriangle, Instance};
 use crate::geometry::predicates::nearest::{PAIRINGS, paired_weights};
 use crate::geometry::predicates::triangle_triangle::{common_point, meet_beyond_shared};
@@ -18,21 +19,21 @@ use crate::geometry::vector::{Point, approx, dot, mix, scaled, sub, sum};
 use crate::number::{Exact, Integer, Number, Signed, over_one_denominator};
 
 pub(crate) struct Nearest {
-    pub(crate) triangles: [usize; 2],
+    pub(crate) triangles: [TriangleId; 2],
     pub(crate) points: [Point; 2],
     pub(crate) squared_distance: Number,
 }
 
 /// A pair of triangles that do not meet, and that floats have not ruled out.
 struct Candidate {
-    triangles: [usize; 2],
+    triangles: [TriangleId; 2],
     least: f64,
     /// The pairing that floats take for the nearest.
     pairing: usize,
 }
 
 struct Search<'a> {
-    meshes: [&'a Mesh; 2],
+    meshes: [&'a Assembly; 2],
     context: Context<'a>,
     candidates: Vec<Candidate>,
     /// The way between the nearest pair so far, which is a good one to judge the others along.
@@ -42,9 +43,9 @@ struct Search<'a> {
     is_beyond: [HashMap<u32, bool>; 2],
 }
 
-/// Only faces with an area count. `None` if they are certainly further apart than `upper bound`.
+/// Only faces with an area count. `None` if they are certainly further apart than `upper_bound`.
 pub(crate) fn nearest_points(
-    meshes @ [a, b]: [&Mesh; 2],
+    meshes @ [a, b]: [&Assembly; 2],
     mut upper_bound: f64,
     context: Context,
 ) -> Result<Option<Nearest>> {
@@ -100,8 +101,7 @@ impl Search<'_> {
             if own.gap_along(other, &self.way) > upper_bound || first.2.gap(&second.2) > upper_bound {
                 continue;
             }
-            let (triangles, plain) =
-                ([a.first.triangle + first.0, b.first.triangle + second.0], [own.corners, other.corners]);
+            let (triangles, plain) = ([a.id(first.0), b.id(second.0)], [own.corners, other.corners]);
             let guesses = (0..PAIRINGS).filter_map(|it| {
                 paired_weights(&plain, it).map(|[u, v]| (it, [own.point_at(u), other.point_at(v)]))
             });
@@ -133,7 +133,7 @@ impl Search<'_> {
             meet_beyond_shared(&pair, 0)
         })?;
         if let Some(point) = meets.then(corners).and_then(|[own, other]| common_point(&own, &other)) {
-            let triangles = [a.first.triangle + first.0, b.first.triangle + second.0];
+            let triangles = [a.id(first.0), b.id(second.0)];
             self.best =
                 Some(Nearest { triangles, points: [point.clone(), point], squared_distance: Number::ZERO });
         }
@@ -165,15 +165,15 @@ impl Search<'_> {
 
     /// Whether both triangles lie outside the slab between the best pair. Parallel faces tie in great numbers, and
     /// this settles them with one test for each vertex.
-    fn is_no_nearer(&mut self, triangles: [usize; 2]) -> Result<bool> {
+    fn is_no_nearer(&mut self, triangles: [TriangleId; 2]) -> Result<bool> {
         fn is_beyond<T: Signed>([own, facing, vertex]: &[[T; 3]; 3]) -> Option<bool> {
             Some(dot(&sub(facing, own), &sub(vertex, own)).known_sign()?.is_le())
         }
         let Some(best) = &self.best else { return Ok(false) };
         for (which, mesh) in self.meshes.into_iter().enumerate() {
-            let ((instance, own_index), own, facing) =
-                (mesh.find(triangles[which]), &best.points[which], &best.points[1 - which]);
-            for vertex in instance.mesh.triangles[own_index].map(|vertex| instance.first.vertex + vertex) {
+            let own = &best.points[which];
+            let facing = &best.points[1 - which];
+            for vertex in mesh.find(triangles[which]).vertices() {
                 let known = match self.is_beyond[which].get(&vertex) {
                     Some(&known) => known,
                     None => {

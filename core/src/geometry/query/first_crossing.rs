@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::ray_cast::Surface;
 use crate::context::Context;
 use crate::error::Result;
+use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::predicates::ray_triangle::certain_facing;
 use crate::geometry::shape::ray::Ray;
 use crate::geometry::vector::{approx, dot};
@@ -12,14 +13,16 @@ use crate::number::{Approx, Ring};
 
 /// What floats can prove of a ray's first hit.
 pub enum FirstHit<T> {
+    /// The ray crosses the interior of one triangle first.
     Hit(T),
+    /// The ray meets nothing.
     Miss,
     /// Only exact arithmetic can tell.
     Undecided,
 }
 
 pub(crate) struct ApproxCrossing {
-    pub(crate) triangle: usize,
+    pub(crate) triangle: TriangleId,
     pub(crate) front_facing: bool,
     t: Approx,
 }
@@ -47,11 +50,7 @@ impl Surface<'_> {
             }
             let is_certain = after_start.is_some() && before_limits.into_iter().all(|it| it.is_some());
             let Some(facing) = certain_facing(*weights).filter(|_| is_certain) else { return Ok(Break(())) };
-            first = Some(ApproxCrossing {
-                triangle: instance.first.triangle + triangle,
-                front_facing: facing.is_lt(),
-                t,
-            });
+            first = Some(ApproxCrossing { triangle: instance.id(triangle), front_facing: facing.is_lt(), t });
             Ok(Continue(t.upper()))
         })?;
         Ok(if flow.is_break() { FirstHit::Undecided } else { first.map_or(FirstHit::Miss, FirstHit::Hit) })

@@ -14,6 +14,5 @@ pub(crate) mod ray_triangle;
 pub(crate) mod scan;
 mod self_intersection;
 mod sheets;
-pub(crate) mod solid;
-pub(crate) mod thickness;
+
 pub(crate) mod winding;

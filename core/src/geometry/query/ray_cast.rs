@@ -1,14 +1,15 @@
 //! Many rays against a mesh, with one hit for each connected piece of contact.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::ray_triangle::{Meeting, PreparedRay};
 use crate::context::Context;
 use crate::error::Result;
-use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::Instance;
+use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::predicates::integral;
 use crate::geometry::predicates::ray_triangle::{MissFilter, certainly_misses};
 use crate::geometry::shape::ray::{CastOptions, Interval, Ray};
@@ -43,7 +44,7 @@ pub struct SurfaceHit {
     /// Every face that it touches, ascending.
     pub faces: Vec<usize>,
     /// The triangle of `vertex_indices`.
-    pub(crate) triangle: usize,
+    pub(crate) triangle: TriangleId,
     /// How many triangles it touches.
     pub(crate) touches: usize,
 }
@@ -53,7 +54,7 @@ impl<'a> Surface<'a> {
     pub fn new<'c>(mesh: &'a Mesh, context: impl Into<Context<'c>>) -> Result<Self> {
         let context = context.into();
         context.check()?;
-        mesh.instance_tree(context)?;
+        mesh.assembly.instance_tree(context)?;
         Ok(Self { mesh, excluded: Vec::new() })
     }
 
@@ -67,7 +68,7 @@ impl<'a> Surface<'a> {
     /// The unit normal of the triangle that one of this surface's hits starts on. Each component is a square root, so
     /// it comes as a decimal, rounded as by [`Number::to_decimal`].
     pub fn unit_normal(&self, hit: &SurfaceHit, significant_digits: u8) -> [String; 3] {
-        let [a, b, c] = integral(self.mesh.corners(hit.triangle).each_ref());
+        let [a, b, c] = integral(self.mesh.assembly.corners(hit.triangle).each_ref());
         let up = normal(&a, &b, &c);
         up.each_ref().map(|component| {
             let size =
@@ -112,7 +113,7 @@ impl<'a> Surface<'a> {
         Ok(self.visit_touches(ray, context, visit)?.is_break())
     }
 
-    /// `upper bound` says, of each touch, the t past which no other matters.
+    /// `upper_bound` says, of each touch, the t past which no other matters.
     fn hits(
         &self,
         ray: &Ray,
@@ -146,6 +147,16 @@ impl<'a> Surface<'a> {
         Ok(hits)
     }
 
+    /// Each t at which the ray starts or stops touching a triangle, ascending.
+    pub(crate) fn touch_ends(&self, ray: &Ray, context: Context) -> Result<BTreeSet<Number>> {
+        let mut ends = BTreeSet::new();
+        _ = self.visit_touches(ray, context, |touch| {
+            ends.extend([touch.interval.start, touch.interval.end]);
+            Ok(Continue(f64::INFINITY))
+        })?;
+        Ok(ends)
+    }
+
     /// Visits the contact with each triangle, until the least upper bound that `visit` has returned.
     fn visit_touches(
         &self,
@@ -170,7 +181,7 @@ impl<'a> Surface<'a> {
     ) -> Result<Narrowing> {
         context.check()?;
         let world_slab_ray = SlabRay::along(ray);
-        self.mesh.search(
+        self.mesh.assembly.search(
             context,
             |volume| world_slab_ray.entry(volume),
             |instance, upper_bound| {
@@ -212,12 +223,12 @@ impl<'a> Surface<'a> {
             }
             Meeting::InPlane => (ray.slide(&corners)?, None),
         };
-        let triangle = instance.first.triangle + own_index;
-        let face = self.mesh.face_of(triangle);
+        let triangle = instance.id(own_index);
+        let face = self.mesh.assembly.face_of(triangle);
         Some(SurfaceHit {
             interval,
             face,
-            vertex_indices: self.mesh.vertex_numbers(triangle),
+            vertex_indices: self.mesh.assembly.vertex_numbers(triangle),
             barycentric: instance.ordered(barycentric),
             front_facing,
             faces: vec![face],

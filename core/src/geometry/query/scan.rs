@@ -3,7 +3,7 @@
 use super::ray_triangle::{Crossing, Meeting, PreparedRay};
 use crate::context::Context;
 use crate::error::Result;
-use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::Instance;
 use crate::geometry::mesh::static_filter::RayFilter;
 use crate::geometry::predicates::ray_triangle::certainly_misses;
@@ -51,7 +51,7 @@ impl Mesh {
         context: impl Into<Context<'a>>,
     ) -> impl Iterator<Item = Result<(usize, Finding)>> {
         let context = context.into();
-        self.instances().iter().flat_map(move |instance| Scan::new(instance, ray, context))
+        self.assembly.instances().iter().flat_map(move |instance| Scan::new(instance, ray, context))
     }
 }
 

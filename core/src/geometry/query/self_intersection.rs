@@ -9,9 +9,10 @@ use super::groups::Groups;
 use super::sheets::sheets;
 use crate::context::Context;
 use crate::error::Result;
-use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::Instance;
+use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::predicates::triangle_triangle::{
     NeighbourFilter, PlainTriangle, meet_beyond_shared, shared_first,
 };
@@ -24,14 +25,14 @@ use crate::number::Approx;
 use crate::parallel;
 
 /// Gets each pair, with the lower triangle first.
-type Visit<'a> = &'a mut dyn FnMut([usize; 2]) -> Result<ControlFlow<()>>;
+type Visit<'a> = &'a mut dyn FnMut([TriangleId; 2]) -> Result<ControlFlow<()>>;
 
-impl Mesh {
+impl Assembly {
     /// Folds the pairs into several `T`s, in no order. No pair is kept here, however many there are.
     pub(crate) fn fold_intersections<T: Default + Send>(
         &self,
         context: Context,
-        visit: impl Fn(&mut T, [usize; 2]) -> Result<ControlFlow<()>> + Sync,
+        visit: impl Fn(&mut T, [TriangleId; 2]) -> Result<ControlFlow<()>> + Sync,
     ) -> Result<Vec<T>> {
         let is_stopped = AtomicBool::new(false);
         let fold = |search: &dyn Fn(Visit) -> Result<ControlFlow<()>>| -> Result<T> {
@@ -54,7 +55,7 @@ impl Mesh {
         if !pairs.is_empty() {
             let positions = &self.topology(context)?.triangles;
             let between =
-                |pair| fold(&|visit| meetings(pair, |triangle| positions[triangle], context, visit));
+                |pair| fold(&|visit| meetings(pair, |triangle| positions[triangle.index()], context, visit));
             folds.extend(parallel::map_jobs(context, pairs.into_iter(), between)?);
         }
         Ok(folds)
@@ -97,7 +98,7 @@ fn meet(
 /// The pairs between two instances.
 fn meetings(
     pair @ [a, b]: [&Instance; 2],
-    positions: impl Fn(usize) -> [u32; 3],
+    positions: impl Fn(TriangleId) -> [u32; 3],
     context: Context,
     visit: Visit,
 ) -> Result<ControlFlow<()>> {
@@ -112,7 +113,7 @@ fn meetings(
         for ((i, first, own), (j, second, other)) in
             of_a.iter().flat_map(|it| of_b.iter().map(move |other| (it, other)))
         {
-            let triangles = [a.first.triangle + i, b.first.triangle + j];
+            let triangles = [a.id(*i), b.id(*j)];
             if own.overlaps(other)
                 && meet(
                     [*first, *second],
@@ -259,7 +260,7 @@ impl<'a> OwnSearch<'a> {
                     self.context,
                 )?;
         if is_meeting {
-            visit([a.min(b), a.max(b)].map(|triangle| self.first_triangle + triangle))
+            visit([a.min(b), a.max(b)].map(|triangle| TriangleId::new(self.first_triangle + triangle)))
         } else {
             Ok(Continue(()))
         }

@@ -9,8 +9,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::geometry::mesh::assembly::Mesh;
-use crate::geometry::mesh::instance::Instance;
+use crate::geometry::mesh::assembly::Assembly;
+use crate::geometry::mesh::instance::{InstanceTriangle, TriangleId};
 use crate::geometry::predicates::orientation::weights_along;
 use crate::geometry::predicates::ray_triangle::{Projection, axes_for, edge_areas};
 use crate::geometry::predicates::{filtered, integral};
@@ -36,7 +36,7 @@ pub(crate) struct Start<'a> {
     /// The axis that the ray mostly follows. The normal of a coplanar triangle must be longest on it.
     pub(crate) axis: usize,
     /// Whether a triangle's plane is known to hold the point.
-    pub(crate) is_coplanar: &'a dyn Fn(usize) -> bool,
+    pub(crate) is_coplanar: &'a dyn Fn(TriangleId) -> bool,
 }
 
 fn contact<T: Signed>(
@@ -91,9 +91,9 @@ fn holds<T: Signed>(corners @ [a, b, c]: &[[T; 3]; 3], point: &[T; 3]) -> Option
     Some(false)
 }
 
-impl Mesh {
+impl Assembly {
     /// Each triangle that a ray from `point` has contact with.
-    pub(crate) fn contacts(&self, point: &Point, context: Context) -> Result<Vec<(usize, Contact)>> {
+    pub(crate) fn contacts(&self, point: &Point, context: Context) -> Result<Vec<(TriangleId, Contact)>> {
         // The shortest way out tends to pass the fewest faces.
         let bounds = self.instance_tree(context)?.aabb();
         let axis = (0..3).min_by(|&a, &b| bounds.extent(a).total_cmp(&bounds.extent(b))).unwrap_or(0);
@@ -103,7 +103,11 @@ impl Mesh {
         )
     }
 
-    pub(crate) fn contacts_from(&self, start: &Start, context: Context) -> Result<Vec<(usize, Contact)>> {
+    pub(crate) fn contacts_from(
+        &self,
+        start: &Start,
+        context: Context,
+    ) -> Result<Vec<(TriangleId, Contact)>> {
         context.check()?;
         // Things stand in rows along the axes. So a ray that meets too many gives way to a slanted one, and that to
         // the first again, with more patience each time. Neither can lie in a plane whose normal is longest on `axis`.
@@ -120,15 +124,15 @@ impl Mesh {
         };
         let (approx_ray, mut contacts) =
             ([start.approx, direction.map(|step| Approx::near(step as f64))], Vec::new());
-        for (instance, own_index) in candidates {
-            let triangle = instance.first.triangle + own_index;
+        for candidate in candidates {
+            let triangle = candidate.id();
             let exact = || {
-                let [a, b, c] = &instance.corners(own_index);
+                let [a, b, c] = &candidate.corners();
                 let [a, b, c, point] = integral([a, b, c, (start.exact)()]);
                 ([a, b, c], [point, direction.map(Integer::from)])
             };
             let is_coplanar = (start.is_coplanar)(triangle);
-            let approx = (instance.approx_corners(own_index), approx_ray);
+            let approx = (candidate.approx_corners(), approx_ray);
             let found =
                 filtered!(context, approx, exact(), |it| contact(&it.0, &it.1, start.axis, is_coplanar))?;
             contacts.extend((found != Contact::Miss).then_some((triangle, found)));
@@ -143,7 +147,7 @@ impl Mesh {
         direction: &Point,
         most: usize,
         context: Context,
-    ) -> Result<Option<Vec<(&Instance, usize)>>> {
+    ) -> Result<Option<Vec<InstanceTriangle<'_>>>> {
         let (slab_ray, mut found) = (SlabRay::endless(origin, direction), Vec::with_capacity(32));
         let flow = self.search(
             context,
@@ -160,7 +164,7 @@ impl Mesh {
                     upper_bound,
                     |volume| slab_ray.entry(volume),
                     |triangle, upper_bound| {
-                        found.push((instance, triangle));
+                        found.push(InstanceTriangle { instance, index: triangle });
                         Ok(if found.len() > most { Break(()) } else { Continue(upper_bound) })
                     },
                 )
@@ -171,8 +175,8 @@ impl Mesh {
 }
 
 /// The winding number that these contacts add up to, or `None` for a point on the surface.
-pub(crate) fn winding_number(contacts: &[(usize, Contact)]) -> Option<i64> {
-    let turns = |&(_, contact): &(usize, Contact)| match contact {
+pub(crate) fn winding_number(contacts: &[(TriangleId, Contact)]) -> Option<i64> {
+    let turns = |&(_, contact): &(TriangleId, Contact)| match contact {
         Contact::Miss => Some(0),
         Contact::Ahead(sign) => Some(sign),
         Contact::On | Contact::AtStart(_) => None,

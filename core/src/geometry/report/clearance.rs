@@ -4,10 +4,11 @@ use std::ops::ControlFlow::Continue;
 
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::geometry::mass::outline::Material;
-use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::boolean::material::Material;
+use crate::geometry::boolean::solid::{Location, Solid};
+use crate::geometry::mass::material::PlacedOutline;
+use crate::geometry::mesh::Mesh;
 use crate::geometry::query::distance::{Nearest, nearest_points};
-use crate::geometry::query::solid::{Location, Solid};
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::Bvh;
 use crate::geometry::vector::Point;
@@ -99,7 +100,7 @@ impl Mesh {
         pairs.sort_unstable();
 
         let measure = |meshes @ [a, b]: [usize; 2]| {
-            let pair = [parts[a].mesh, parts[b].mesh];
+            let pair = [a, b].map(|part| &*parts[part].mesh.assembly);
             let nearest = nearest_points(pair, upper_bound, context)?;
             let is_meeting = nearest.as_ref().is_some_and(|it| it.squared_distance.is_zero());
             let overlap_volume =
@@ -131,14 +132,14 @@ impl Mesh {
 impl<'a> Part<'a> {
     fn new(mesh: &'a Mesh, context: Context) -> Result<Self> {
         mesh.require_area(context)?;
-        let is_closed = mesh.prepare(context, || mesh.closed_winding(context))?.is_some();
+        let is_closed = mesh.assembly.prepare(context, || mesh.assembly.closed_winding(context))?.is_some();
         let solid = is_closed.then(|| Solid::new(mesh, context)).transpose()?;
-        Ok(Self { mesh, aabb: mesh.instance_tree(context)?.aabb(), solid })
+        Ok(Self { mesh, aabb: mesh.assembly.instance_tree(context)?.aabb(), solid })
     }
 
     /// For parts whose faces do not meet. Each patch of the one is then wholly in or out of the other.
     fn has_faces_in(&self, other: &Solid, context: Context) -> Result<bool> {
-        for instance in self.mesh.instances() {
+        for instance in self.mesh.assembly.instances() {
             for &triangle in instance.mesh.patch_starts(context)? {
                 if other.locate(&instance.point(instance.mesh.triangles[triangle][0]), context)?
                     == Location::Inside
@@ -163,9 +164,12 @@ impl<'a> Part<'a> {
         if !(is_meeting || self.aabb.overlaps(&other.aabb) && is_buried()?) {
             return Ok(Some(Number::ZERO));
         }
-        let mesh = &Mesh::joined(&[self.mesh.clone(), other.mesh.clone()])?;
-        let is_consistently_wound = [own, facing].map(Solid::is_consistently_wound);
-        let both = Material { mesh, second: Some(self.mesh.triangle_count()), is_consistently_wound };
-        Ok(Some(both.measure(mesh, None, &Number::ONE, digits, context)?.signed_volume))
+        let both =
+            Material::new(&[own, facing].map(|solid| (solid.surface.mesh, solid.fill_rule)), &|inside| {
+                inside[0] && inside[1]
+            })?;
+        PlacedOutline::new(&both.outline(context)?, &both.assembly, None, context)?
+            .volume(digits, context)
+            .map(Some)
     }
 }

@@ -6,7 +6,9 @@ use super::intersecting_faces::SelfIntersection;
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::listed::Listed;
-use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::Mesh;
+use crate::geometry::mesh::assembly::Assembly;
+use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::topology::{Edge, NONE, Topology, used_vertices};
 use crate::geometry::mesh::union_find::UnionFind;
 use crate::geometry::query::bounds::Bounds;
@@ -82,35 +84,39 @@ impl Mesh {
     /// ```
     pub fn inspect<'c>(&self, most_listed: usize, context: impl Into<Context<'c>>) -> Result<Inspection> {
         let context = context.into();
-        let topology = self.prepare(context, || self.topology(context))?;
-        let (used, copies) =
-            (used_vertices(&topology.triangles, self.stored_vertex_count()), self.copied_faces(context)?);
+        let topology = self.assembly.prepare(context, || self.assembly.topology(context))?;
+        let (used, copies) = (
+            used_vertices(&topology.triangles, self.assembly.stored_vertex_count()),
+            self.assembly.copied_faces(context)?,
+        );
         let edges = |is_listed: fn(&&Edge) -> bool| {
             let edges = topology.irregular.iter().filter(is_listed);
             let ends = |(turn, edge): (usize, &Edge)| {
                 context.check_turn(turn).and(context.check_memory(turn * size_of::<[Point; 2]>()))?;
-                Ok(edge.ends.map(|end| self.point(end)))
+                Ok(edge.ends.map(|end| self.assembly.point(end)))
             };
             let first = edges.clone().take(most_listed).enumerate().map(ends).collect::<Result<_>>();
             first.map(|first| Listed { count: edges.count(), first })
         };
         let closing_weld = if topology.is_closed() { None } else { self.closing_weld(context)? };
         Ok(Inspection {
-            face_count: self.faces().count(),
+            face_count: self.assembly.faces().count(),
             vertex_count: used.len(),
-            bounds: self.bounds_of(&used, context)?,
+            bounds: self.assembly.bounds_of(&used, context)?,
             unit: self.unit,
-            shells: self.list_shells(topology, most_listed, context)?,
-            holes: self.list_holes(topology, most_listed, context)?,
+            shells: self.assembly.list_shells(topology, most_listed, context)?,
+            holes: self.assembly.list_holes(topology, most_listed, context)?,
             miswound_edges: edges(|edge| edge.is_miswound())?,
             non_manifold_edges: edges(|edge| edge.uses > 2)?,
             degenerate_faces: self.degenerate_faces(context)?,
-            duplicate_faces: copies.iter().map(|&[_, copy]| self.face_of(copy)).collect(),
-            self_intersections: self.intersecting_faces(&copies, most_listed, context)?,
-            weld_tolerance: closing_weld.map(|exponent| Number::scaled(1, 10, exponent)),
+            duplicate_faces: copies.iter().map(|&[_, copy]| self.assembly.face_of(copy)).collect(),
+            self_intersections: self.assembly.intersecting_faces(&copies, most_listed, context)?,
+            weld_tolerance: closing_weld,
         })
     }
+}
 
+impl Assembly {
     /// The `most` largest sets, each with its bounds. `members` has each vertex of a set, with that set.
     fn largest(
         &self,
@@ -142,7 +148,9 @@ impl Mesh {
         let count = shells.first_triangles.len();
         let (mut sizes, mut last_face, mut is_closed) =
             (vec![0; count], vec![usize::MAX; count], vec![true; count]);
-        let in_shells = || shells.of_triangle.iter().copied().enumerate().filter(|&(_, shell)| shell != NONE);
+        let in_shells = || {
+            self.triangle_ids().zip(shells.of_triangle.iter().copied()).filter(|&(_, shell)| shell != NONE)
+        };
         for (face, shell) in in_shells().map(|(triangle, shell)| (self.face_of(triangle), shell as usize)) {
             sizes[shell] += usize::from(std::mem::replace(&mut last_face[shell], face) != face);
         }
@@ -150,9 +158,9 @@ impl Mesh {
             .open_edges()
             .for_each(|edge| is_closed[shells.of_triangle[edge.triangle as usize] as usize] = false);
         let members = in_shells()
-            .flat_map(|(triangle, shell)| topology.triangles[triangle].map(|vertex| (vertex, shell)));
+            .flat_map(|(triangle, shell)| topology.triangles[triangle.index()].map(|vertex| (vertex, shell)));
         let describe = |(shell, bounds): (usize, Bounds)| Shell {
-            first_face: self.face_of(shells.first_triangles[shell]),
+            first_face: self.face_of(TriangleId::new(shells.first_triangles[shell])),
             face_count: sizes[shell],
             is_closed: is_closed[shell],
             bounds,

@@ -9,7 +9,8 @@ use foldhash::{HashMap, HashMapExt};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::listed::Listed;
-use crate::geometry::mesh::assembly::Mesh;
+use crate::geometry::mesh::assembly::Assembly;
+use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::predicates::triangle_triangle::common_point;
 use crate::geometry::vector::{Point, dot, is_zero, normal, sub};
 use crate::lazy::lock;
@@ -25,24 +26,21 @@ pub struct SelfIntersection {
 }
 
 /// Two faces, and a triangle of each that meet.
-type Pair = [[u32; 2]; 2];
+type Pair = ([u32; 2], [TriangleId; 2]);
 
-impl Mesh {
-    fn witness(&self, [a, b]: [usize; 2]) -> Option<Point> {
+impl Assembly {
+    fn witness(&self, [a, b]: [TriangleId; 2]) -> Option<Point> {
         common_point(&self.corners(a), &self.corners(b))
     }
 
     /// A polygon with corners in a row has a triangle without area. The next one then runs along an edge of the
     /// polygon's neighbour without sharing its ends, though the faces themselves do.
-    fn meet_only_on_shared_edges(&self, pair: [usize; 2], context: Context) -> Result<bool> {
+    fn meet_only_on_shared_edges(&self, pair: [TriangleId; 2], context: Context) -> Result<bool> {
         let (faces, positions) =
             (pair.map(|it| self.triangles_of_face_at(it)), &self.topology(context)?.triangles);
-        if !faces
-            .iter()
-            .cloned()
-            .flatten()
-            .try_fold(false, |found, it| Ok::<_, Error>(found || self.is_degenerate(it, context)?))?
-        {
+        if !faces.iter().cloned().flatten().try_fold(false, |found, it| {
+            Ok::<_, Error>(found || self.is_degenerate(TriangleId::new(it), context)?)
+        })? {
             return Ok(false);
         }
         let [own, other] = faces.map(|face| {
@@ -60,17 +58,16 @@ impl Mesh {
     /// Pairs of triangles are counted as they come. Only pairs with a polygon are kept, as each can come many times.
     pub(super) fn intersecting_faces(
         &self,
-        copies: &[[usize; 2]],
+        copies: &[[TriangleId; 2]],
         most: usize,
         context: Context,
     ) -> Result<Listed<SelfIntersection>> {
-        let is_polygon = |triangle: usize| self.triangles_of_face_at(triangle).len() > 1;
-        let pair_of = |triangles: [usize; 2]| -> Pair {
-            [triangles.map(|it| self.face_of(it) as u32), triangles.map(|it| it as u32)]
-        };
+        let is_polygon = |triangle: TriangleId| self.triangles_of_face_at(triangle).len() > 1;
+        let pair_of =
+            |triangles: [TriangleId; 2]| -> Pair { (triangles.map(|it| self.face_of(it) as u32), triangles) };
         let (lowest, of_polygons) = (Mutex::new(BinaryHeap::<Pair>::new()), Mutex::new(HashMap::new()));
         let counts = self.fold_intersections(context, |count: &mut usize, triangles| {
-            let pair @ [faces, own] = pair_of(triangles);
+            let pair @ (faces, own) = pair_of(triangles);
             if !triangles.into_iter().any(is_polygon) {
                 *count += 1;
                 let mut lowest = lock(&lowest);
@@ -89,18 +86,18 @@ impl Mesh {
         })?;
         let mut of_polygons = of_polygons.into_inner().unwrap_or_else(PoisonError::into_inner);
         // Copies of a bent polygon may be split differently, and then meet only along its outline.
-        for [faces, own] in
+        for (faces, own) in
             copies.iter().filter(|pair| pair.iter().any(|&it| is_polygon(it))).map(|&pair| pair_of(pair))
         {
             of_polygons.entry(faces).or_insert([own[0]; 2]);
         }
         let count = counts.iter().sum::<usize>() + of_polygons.len();
         let mut pairs = lowest.into_inner().unwrap_or_else(PoisonError::into_inner).into_vec();
-        pairs.extend(of_polygons.into_iter().map(|(faces, triangles)| [faces, triangles]));
+        pairs.extend(of_polygons.into_iter().map(|(faces, triangles)| (faces, triangles)));
         pairs.sort_unstable();
-        let describe = |[faces, triangles]: Pair| {
+        let describe = |(faces, triangles): Pair| {
             context.check()?;
-            let point = self.witness(triangles.map(|it| it as usize)).expect("they meet");
+            let point = self.witness(triangles).expect("they meet");
             Ok(SelfIntersection { faces: faces.map(|face| face as usize), point })
         };
         Ok(Listed { count, first: pairs.into_iter().take(most).map(describe).collect::<Result<_>>()? })
@@ -108,7 +105,7 @@ impl Mesh {
 
     /// Each face with an area that has the corners of an earlier one, after the first such: as a triangle with an area
     /// of each, in the order of the later.
-    pub(super) fn copied_faces(&self, context: Context) -> Result<Vec<[usize; 2]>> {
+    pub(super) fn copied_faces(&self, context: Context) -> Result<Vec<[TriangleId; 2]>> {
         let topology = self.topology(context)?;
         let (positions, mut by_ends) = (&topology.triangles, Vec::new());
         // A copy of a triangle would lie along all its sides.
@@ -120,7 +117,7 @@ impl Mesh {
             let corners = positions[face.clone()].as_flattened();
             let (low, high) =
                 corners.iter().fold((u32::MAX, 0), |(low, high), &at| (low.min(at), high.max(at)));
-            by_ends.push((u64::from(low) << 32 | u64::from(high), face.start as u32));
+            by_ends.push((u64::from(low) << 32 | u64::from(high), TriangleId::new(face.start)));
         }
         by_ends.sort_unstable();
         let (mut copies, mut keyed) = (Vec::new(), Vec::new());
@@ -128,16 +125,15 @@ impl Mesh {
             context.check_turn(turn)?;
             // Two triangles often share their lowest and highest corners, but then not the third.
             if let [(_, a), (_, b)] = *alike
-                && let [a, b] =
-                    [a, b].map(|it| positions[self.triangles_of_face_at(it as usize)].as_flattened())
+                && let [a, b] = [a, b].map(|it| positions[self.triangles_of_face_at(it)].as_flattened())
                 && !a.iter().take(3).all(|corner| b.contains(corner))
             {
                 continue;
             }
             keyed.clear();
-            for face in alike.iter().map(|&(_, first)| self.triangles_of_face_at(first as usize)) {
+            for face in alike.iter().map(|&(_, first)| self.triangles_of_face_at(first)) {
                 let corners: BTreeSet<u32> = positions[face.clone()].as_flattened().iter().copied().collect();
-                for triangle in face {
+                for triangle in face.map(TriangleId::new) {
                     if !self.is_degenerate(triangle, context)? {
                         keyed.push((corners, triangle));
                         break;

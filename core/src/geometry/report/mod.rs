@@ -3,3 +3,4 @@
 pub(crate) mod clearance;
 pub(crate) mod inspection;
 pub(crate) mod intersecting_faces;
+pub(crate) mod thickness;

@@ -6,6 +6,7 @@ use dashu_int::ops::Gcd;
 
 use super::ray::Ray;
 use crate::error::{Error, Result};
+use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::vector::{Point, cross, dot, is_zero};
 use crate::number::{Approx, Integer, Number, Ring, over_one_denominator};
 
@@ -97,14 +98,15 @@ impl Transform {
 
     /// Where the map takes `point`.
     pub fn apply(&self, point: &Point) -> Point {
-        let ([point], own_denominator) = over_one_denominator([point]);
-        let denominator = &own_denominator * &self.denominator;
-        from_fn(|row| {
-            Number::quotient(
-                &(dot(&self.linear[row], &point) + &self.shift[row] * &own_denominator),
-                &denominator,
-            )
-        })
+        self.apply_homogeneous(&point.into()).to_point()
+    }
+
+    pub(crate) fn apply_homogeneous(&self, point: &Homogeneous) -> Homogeneous {
+        let Homogeneous { numerators, denominator } = point;
+        Homogeneous {
+            numerators: from_fn(|row| dot(&self.linear[row], numerators) + &self.shift[row] * denominator),
+            denominator: denominator * &self.denominator,
+        }
     }
 
     /// The image of a difference of points.

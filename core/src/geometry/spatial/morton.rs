@@ -92,7 +92,6 @@ impl Bvh {
 }
 
 /// The indices below `count`, in an order that keeps near points together.
-#[cfg(feature = "service")]
 pub(crate) fn along_curve(
     context: Context,
     count: usize,

@@ -15,6 +15,7 @@ use crate::geometry::shape::ray::Ray;
 use crate::geometry::shape::transform::Transform;
 use crate::geometry::vector::{Point, add, approx, dot, scaled, sub};
 use crate::number::{Approx, Compact, Number};
+use crate::seed::seeded;
 
 /// Its coordinates are inexact in floats, and now and then zero.
 fn vector(rng: &mut Rng, size: &Number) -> Point {
@@ -37,7 +38,7 @@ fn boxes_around(corners: &[Point; 3]) -> (Aabb, Option<OrientedBox>) {
 
 #[test]
 fn a_slab_ray_enters_a_box_no_later_than_the_ray_touches_its_corner() {
-    let (mut rng, mut dropped) = (Rng::with_seed(1), 0);
+    let (mut rng, mut dropped) = (seeded(1), 0);
     for _ in 0..6000 {
         let (size, speed) = (any_size(&mut rng), any_size(&mut rng));
         let corners: [Point; 3] = from_fn(|_| vector(&mut rng, &size));
@@ -58,7 +59,7 @@ fn a_slab_ray_enters_a_box_no_later_than_the_ray_touches_its_corner() {
 
 #[test]
 fn no_gap_exceeds_the_distance_between_two_corners() {
-    let (mut rng, mut useful) = (Rng::with_seed(2), 0);
+    let (mut rng, mut useful) = (seeded(2), 0);
     for _ in 0..3000 {
         let (size, stretch) = (any_size(&mut rng), any_size(&mut rng));
         let axis = add(&vector(&mut rng, &Number::ONE), &[1000, 0, 0].map(|x| Number::from(x * 9)));
@@ -88,7 +89,7 @@ fn no_gap_exceeds_the_distance_between_two_corners() {
 
 #[test]
 fn each_snug_box_is_no_further_from_a_point_than_the_corners_below_it() {
-    let (mut rng, mut tighter) = (Rng::with_seed(3), 0);
+    let (mut rng, mut tighter) = (seeded(3), 0);
     for _ in 0..150 {
         // A tilted, slightly crumpled sheet, at times far from the origin.
         let size = any_size(&mut rng);
@@ -121,7 +122,7 @@ fn each_snug_box_is_no_further_from_a_point_than_the_corners_below_it() {
 
 #[test]
 fn the_wide_tree_visits_once_each_triangle_with_a_corner_within_the_upper_bound() {
-    let (mut rng, mut skipped) = (Rng::with_seed(5), 0);
+    let (mut rng, mut skipped) = (seeded(5), 0);
     for count in (1..200).step_by(3) {
         let size = any_size(&mut rng);
         let small = &size / Number::from(20);
@@ -154,7 +155,7 @@ fn the_wide_tree_visits_once_each_triangle_with_a_corner_within_the_upper_bound(
 
 #[test]
 fn a_large_tree_holds_each_item_once_within_every_box_above_it() {
-    let mut rng = Rng::with_seed(4);
+    let mut rng = seeded(4);
     let boxes: Vec<Aabb> = (0..90_000).map(|_| Aabb::spanning(&[from_fn(|_| rng.f64())])).collect();
     let tree = Bvh::of_boxes(&boxes, Context::UNLIMITED).unwrap();
     let (mut waiting, mut seen) = (Vec::from_iter(tree.root()), Vec::new());

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use num_traits::Float;
 
+use crate::error::{Error, Result};
 use crate::number::{Number, Repr};
 
 #[derive(Clone, Debug)]
@@ -37,6 +38,13 @@ impl Compact {
     pub(crate) fn binary(float: f64) -> Option<Self> {
         let (mantissa, exponent, sign) = float.integer_decode();
         float.is_finite().then(|| Self::dyadic(mantissa as i64 * i64::from(sign), exponent))
+    }
+
+    /// [`Self::binary`], with a refusal.
+    pub(crate) fn finite(float: f64) -> Result<Self> {
+        Self::binary(float).ok_or_else(|| {
+            Error::invalid("", format_args!("{float} has no exact value; give a finite number"))
+        })
     }
 
     /// `factor * 2^exponent`.

@@ -1,14 +1,14 @@
-use fastrand::Rng;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 
 use super::{assert_encloses, awkward};
 use crate::number::{Exact, Integer, Number, Ring, Wide, over_one_denominator};
+use crate::seed::seeded;
 
 #[test]
 fn arithmetic_agrees_with_plain_rationals() {
-    let mut rng = Rng::with_seed(1);
+    let mut rng = seeded(1);
     for _ in 0..3000 {
         let ((a, x), (b, y)) = (awkward(&mut rng), awkward(&mut rng));
         let mut pairs = vec![(&a + &b, &x + &y), (&a - &b, &x - &y), (&a * &b, &x * &y), (-&a, -&x)];
@@ -24,7 +24,7 @@ fn arithmetic_agrees_with_plain_rationals() {
 
 #[test]
 fn wide_integers_agree_with_long_ones() {
-    let mut rng = Rng::with_seed(6);
+    let mut rng = seeded(6);
     for _ in 0..3000 {
         let [a, b, c, d] = [(); 4].map(|()| rng.i128(..) >> rng.u8(1..128));
         let wide = |integer| Wide::<4>::from(integer);
@@ -38,7 +38,7 @@ fn wide_integers_agree_with_long_ones() {
 
 #[test]
 fn numbers_keep_their_value_over_one_denominator() {
-    let mut rng = Rng::with_seed(12);
+    let mut rng = seeded(12);
     for _ in 0..500 {
         let numbers = [(); 4].map(|()| awkward(&mut rng).0);
         let ([integers], denominator) = over_one_denominator([&numbers]);
@@ -50,7 +50,7 @@ fn numbers_keep_their_value_over_one_denominator() {
 
 #[test]
 fn a_common_denominator_keeps_values_at_the_edge_of_machine_integers() {
-    let mut rng = Rng::with_seed(11);
+    let mut rng = seeded(11);
     for _ in 0..5000 {
         let row = [(); 3].map(|()| {
             let numerator = i128::from(rng.i64(..) >> rng.u8(..64)) << rng.u8(..2);

@@ -1,13 +1,13 @@
-use fastrand::Rng;
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::{assert_encloses, awkward, number};
 use crate::number::{Approx, Number, Ring, StaticBound};
+use crate::seed::seeded;
 
 #[test]
 fn approx_numbers_enclose_the_exact_ones() {
-    let mut rng = Rng::with_seed(2);
+    let mut rng = seeded(2);
     for _ in 0..1500 {
         let mut values = vec![];
         for _ in 0..2 {
@@ -38,7 +38,7 @@ fn a_margin_found_beforehand_never_certifies_a_wrong_sign() {
     fn formula<T: Ring>([a, b, c, d, far]: [T; 5]) -> T {
         a.minus(&far).times(&b.minus(&far)).minus(&c.minus(&far).times(&d.minus(&far)))
     }
-    let (mut rng, mut certified) = (Rng::with_seed(8), 0);
+    let (mut rng, mut certified) = (seeded(8), 0);
     for _ in 0..3000 {
         let (unit, off_by) = (awkward(&mut rng).0, Number::scaled(rng.i128(-1..=1), 2, -rng.i32(20..60)));
         let far = &unit * Number::from(rng.i64(-999..999));
@@ -62,7 +62,7 @@ fn one_margin_covers_two_formulas_whose_results_are_known_to_be_small() {
     fn area<T: Ring>([a, b]: &[T; 2], [c, d]: &[T; 2]) -> T {
         a.times(d).minus(&b.times(c))
     }
-    let (mut rng, mut certified) = (Rng::with_seed(10), 0);
+    let (mut rng, mut certified) = (seeded(10), 0);
     for _ in 0..4000 {
         // The offsets cancel to far less than their inputs, and nearly to one line. Either may have the larger error.
         let far = Number::scaled(rng.i128(1..999), 7, rng.choice([-9, -2, 0, 3, 9, 180, 190]).unwrap());
@@ -90,7 +90,7 @@ fn one_margin_covers_two_formulas_whose_results_are_known_to_be_small() {
 
 #[test]
 fn approx_quotients_roots_and_decimals_agree_with_exact_ones() {
-    let (mut rng, mut rounded) = (Rng::with_seed(11), 0);
+    let (mut rng, mut rounded) = (seeded(11), 0);
     for _ in 0..3000 {
         let ((a, x), (b, y)) = (awkward(&mut rng), awkward(&mut rng));
         if !y.is_zero() {

@@ -1,9 +1,8 @@
-use fastrand::Rng;
-
 use super::{assert_packs, number};
 use crate::number::digits::{append_digits, append_many_digits};
 use crate::number::parse::any_spelling;
 use crate::number::{Compact, Number};
+use crate::seed::seeded;
 
 #[test]
 fn every_spelling_has_its_value() {
@@ -75,7 +74,7 @@ fn the_quick_reader_agrees_with_the_general_one_on_any_text() {
         " ",
         "−",
     ];
-    let (mut rng, mut accepted) = (Rng::with_seed(3), Vec::new());
+    let (mut rng, mut accepted) = (seeded(3), Vec::new());
     for _ in 0..60_000 {
         let text: String = (0..rng.u8(..8)).map(|_| rng.choice(pieces).unwrap()).collect();
         let quick = Compact::parse(&text).ok();
@@ -90,7 +89,7 @@ fn the_quick_reader_agrees_with_the_general_one_on_any_text() {
 
 #[test]
 fn digits_read_the_same_eight_at_a_time() {
-    let mut rng = Rng::with_seed(7);
+    let mut rng = seeded(7);
     for _ in 0..20_000 {
         let byte = |_| if rng.u8(..8) == 0 { rng.u8(..) } else { rng.u8(b'0'..=b'9') };
         let bytes: Vec<u8> = (0..24).map(byte).collect();

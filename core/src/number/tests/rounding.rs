@@ -1,7 +1,6 @@
-use fastrand::Rng;
-
 use super::{awkward, number};
 use crate::number::Number;
+use crate::seed::seeded;
 
 #[test]
 fn decimals_round_to_even_and_switch_notation() {
@@ -30,7 +29,7 @@ fn decimals_round_to_even_and_switch_notation() {
 
 #[test]
 fn rounding_moves_a_number_by_at_most_half_a_place() {
-    let mut rng = Rng::with_seed(5);
+    let mut rng = seeded(5);
     for _ in 0..500 {
         let (value, digits) = (awkward(&mut rng).0.abs(), rng.u8(1..=40));
         let Some(exponent) = value.decimal_exponent() else { continue };

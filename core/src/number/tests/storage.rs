@@ -3,10 +3,11 @@ use num_rational::BigRational;
 
 use super::{assert_packs, number};
 use crate::number::{Compact, Grid, Number, PackedNumbers};
+use crate::seed::seeded;
 
 #[test]
 fn packing_loses_nothing_at_the_edges_of_what_fits() {
-    let mut rng = Rng::with_seed(9);
+    let mut rng = seeded(9);
     let factor = |rng: &mut Rng| (rng.i64(-2..3) + (1 << rng.u8(50..60))) * rng.i64(-1..2);
     let decimals: Vec<_> = (0..3000)
         .map(|_| Compact::Decimal { digits: factor(&mut rng), exponent: rng.i16(-50..20) })
@@ -40,7 +41,7 @@ fn equal_numbers_have_one_identity() {
 
 #[test]
 fn binary_floats_keep_their_exact_value() {
-    let mut rng = Rng::with_seed(4);
+    let mut rng = seeded(4);
     for float in (0..2000).map(|_| f64::from_bits(rng.u64(..))).chain([0.1, -0.0, 5e-324, f64::MAX, f64::NAN])
     {
         assert_eq!(Compact::binary(float).map(|it| (&it.exact()).into()), BigRational::from_float(float));

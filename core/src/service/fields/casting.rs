@@ -235,7 +235,7 @@ impl<More> RayOfMany<'_, More> {
         if has_distance && distance.is_none() {
             return Ok(FirstHit::Undecided);
         }
-        let face = surface.mesh.face_of(crossing.triangle);
+        let face = surface.mesh.assembly.face_of(crossing.triangle);
         Ok(FirstHit::Hit(PlainHit { face, front_facing: crossing.front_facing, distance }))
     }
 }

@@ -157,7 +157,7 @@ impl Prepared for PreparedFile {
 
     fn bytes(&self) -> usize {
         let is_unmended = self.mended.try_lock().is_ok_and(|mended| mended.is_none());
-        self.file.mesh.prepared_bytes() * if is_unmended { 1 } else { 2 }
+        self.file.mesh.assembly.prepared_bytes() * if is_unmended { 1 } else { 2 }
     }
 }
 
@@ -193,7 +193,7 @@ impl MeshFields {
             *self.0;
         let (transform, earlier_repairs) = (placement.into_transform()?, call.repairs().len());
         let mending = Mending { weld_tolerance, repair: repair == Some(true) };
-        let counted = |mesh: Mesh| call.count_triangles(mesh.triangle_count()).map(|()| mesh);
+        let counted = |mesh: Mesh| call.count_triangles(mesh.assembly.triangle_count()).map(|()| mesh);
         let (mesh, repairs) = match (vertices, triangles, box_min, box_max, parts, file.ways()) {
             (Some(vertices), Some(triangles), None, None, None, 0) => {
                 mending.apply(counted(Mesh::new(vertices, triangles)?)?, call.context)?
@@ -214,7 +214,7 @@ impl MeshFields {
                         Failure::invalid(format_args!("{refusal}; or set repair to fan it")).within(key)
                     );
                 }
-                call.count_triangles(prepared.file.mesh.triangle_count())?;
+                call.count_triangles(prepared.file.mesh.assembly.triangle_count())?;
                 prepared.mended(mending, call.context)?
             }
             _ => return Err(Failure::invalid(format_args!("the mesh is given in two ways; {EITHER}"))),
@@ -226,7 +226,7 @@ impl MeshFields {
             .iter_mut()
             .for_each(|it| it.fillings = it.fillings.placed(&transform));
         // A placement keeps its inverse, whose numbers are up to three times as long.
-        call.hold(mesh.instances().len() * (4 * transform.bytes() + 1024))?;
+        call.hold(mesh.assembly.instances().len() * (4 * transform.bytes() + 1024))?;
         Ok(mesh.placed(&transform))
     }
 }

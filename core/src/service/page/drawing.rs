@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::topology::{Edge, used_vertices};
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::predicates::{filtered, integral};
@@ -87,7 +88,7 @@ impl Tool for Drawing {
             (given.first.unwrap_or(0), call.room_left().saturating_sub(4096) / 4 * 3 / TRIANGLE_BYTES);
         let (mut bytes, mut skipped) = (Vec::new(), 0);
         for (index, mesh) in meshes.iter().enumerate() {
-            let count = mesh.triangle_count();
+            let count = mesh.assembly.triangle_count();
             let wanted =
                 first.saturating_sub(skipped)..first.saturating_add(most).saturating_sub(skipped).min(count);
             if let Some(bounds) = bounds.as_ref().filter(|_| !wanted.is_empty()) {
@@ -98,18 +99,19 @@ impl Tool for Drawing {
         Ok(Output {
             bounds: corners,
             unit: whole.unit,
-            count: flaws.map_or_else(|| meshes.iter().map(|mesh| mesh.faces().count()).sum(), |it| it.len()),
-            triangle_count: whole.triangle_count(),
+            count: flaws
+                .map_or_else(|| meshes.iter().map(|mesh| mesh.assembly.faces().count()).sum(), |it| it.len()),
+            triangle_count: whole.assembly.triangle_count(),
             triangles: BASE64_STANDARD.encode(bytes),
         })
     }
 }
 
 fn bounds(mesh: &Mesh, context: Context) -> Result<Option<Bounds>, Error> {
-    let used = mesh.instances().iter().flat_map(|it| {
+    let used = mesh.assembly.instances().iter().flat_map(|it| {
         used_vertices(&it.mesh.triangles, it.mesh.vertices.len()).into_iter().map(|own| it.first.vertex + own)
     });
-    mesh.bounds_of(&used.collect::<Vec<_>>(), context)
+    mesh.assembly.bounds_of(&used.collect::<Vec<_>>(), context)
 }
 
 fn flaws(
@@ -185,19 +187,18 @@ impl Layer<'_> {
     ) -> Result<(), Error> {
         let (mesh, Bounds { min, max }) = (self.mesh, self.bounds);
         let longest = (0..3).map(|axis| &max[axis] - &min[axis]).max().filter(|it| !it.is_zero());
-        let (longest, topology) = (longest.unwrap_or(Number::ONE), mesh.topology(context)?);
+        let (longest, topology) = (longest.unwrap_or(Number::ONE), mesh.assembly.topology(context)?);
         let edges = topology.irregular.iter().filter(|_| self.flaws.is_none());
         let faults: HashMap<_, _> = edges.map(|edge| (edge.ends, edge_fault(edge))).collect();
         let mut places = HashMap::default();
-        for triangle in wanted {
+        for triangle in wanted.map(TriangleId::new) {
             context.check()?;
-            let corners = topology.triangles[triangle];
-            let corners = mesh.only().map_or(corners, |only| only.ordered(corners));
-            let face = mesh.face_of(triangle);
+            let corners = mesh.assembly.positions(triangle, context)?;
+            let face = mesh.assembly.face_of(triangle);
             let mut marks = (self.index as u32) << 8 | self.flaws.map_or(0, |flaws| flaws[face] as u32) << 6;
             for (side, &vertex) in corners.iter().enumerate() {
                 let place = places.entry(vertex).or_insert_with(|| {
-                    let point = mesh.point(vertex);
+                    let point = mesh.assembly.point(vertex);
                     [0, 1, 2].map(|axis| ((&point[axis] - &min[axis]) / &longest).approximate() as f32)
                 });
                 bytes.extend(place.iter().flat_map(|coordinate| coordinate.to_le_bytes()));

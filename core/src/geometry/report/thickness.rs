@@ -1,9 +1,10 @@
 //! Wall thickness, sampled by a ray along the normal from the centroid of each triangle.
 
-use super::solid::Solid;
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::geometry::boolean::solid::Solid;
 use crate::geometry::listed::Listed;
+use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::predicates::ray_triangle::{Projection, axes_for, certain_facing, certainly_misses};
 use crate::geometry::shape::ray::{CastOptions, Ray};
@@ -41,7 +42,7 @@ pub struct Wall {
 }
 
 struct Sample {
-    triangle: usize,
+    triangle: TriangleId,
     exit: Exit,
     /// Bounds on the squared thickness.
     least: f64,
@@ -50,7 +51,7 @@ struct Sample {
 
 enum Exit {
     /// Through this triangle.
-    Through(usize),
+    Through(TriangleId),
     /// At this multiple of the [normal](Solid::normal_ray).
     At(Box<Number>),
 }
@@ -60,7 +61,7 @@ enum Outlook {
     NoSample,
     MaterialBehind,
     /// The triangle that it leaves through, and where.
-    Exit(usize, Approx),
+    Exit(TriangleId, Approx),
 }
 
 impl Solid<'_> {
@@ -88,8 +89,8 @@ impl Solid<'_> {
         if below.is_some_and(|below| below.sign().is_lt()) {
             return Err(Error::invalid("below", "a thickness is never negative; give 0 or more"));
         }
-        let samples = parallel::map(context, self.surface.mesh.triangle_count(), |triangle| {
-            self.sample(triangle, context)
+        let samples = parallel::map(context, self.surface.mesh.assembly.triangle_count(), |triangle| {
+            self.sample(TriangleId::new(triangle), context)
         })?;
         let samples: Vec<&Sample> = samples.iter().flatten().collect();
         let mut thin = Vec::new();
@@ -120,7 +121,7 @@ impl Solid<'_> {
     }
 
     fn thinnest_faces(&self, samples: &[&Sample], most: usize, context: Context) -> Result<Listed<Wall>> {
-        let face = |sample: &Sample| self.surface.mesh.face_of(sample.triangle);
+        let face = |sample: &Sample| self.surface.mesh.assembly.face_of(sample.triangle);
         let of_faces = samples.chunk_by(|a, b| face(a) == face(b));
         let mut ceilings: Vec<f64> = of_faces
             .map(|of_face| of_face.iter().fold(f64::INFINITY, |least, it| it.most.min(least)))
@@ -159,8 +160,9 @@ impl Solid<'_> {
     }
 
     /// From a triangle's centroid along its normal, unless it has none.
-    fn normal_ray(&self, triangle: usize) -> Option<Ray> {
-        let ([a, b, c], denominator) = over_one_denominator(self.surface.mesh.corners(triangle).each_ref());
+    fn normal_ray(&self, triangle: TriangleId) -> Option<Ray> {
+        let ([a, b, c], denominator) =
+            over_one_denominator(self.surface.mesh.assembly.corners(triangle).each_ref());
         let (thirds, square) = (&denominator * 3, denominator.pow(2));
         let origin = add(&add(&a, &b), &c).map(|numerator| Number::quotient(&numerator, &thirds));
         Ray::new(origin, normal(&a, &b, &c).map(|numerator| Number::quotient(&numerator, &square))).ok()
@@ -174,7 +176,7 @@ impl Solid<'_> {
         let (numerator, denominator) = match exit {
             Exit::At(t) => (t.fraction().0, t.fraction().1 * direction_scale),
             Exit::Through(other) => {
-                let [a, b, c] = &mesh.corners(*other);
+                let [a, b, c] = &mesh.assembly.corners(*other);
                 let ([a, b, c, start], scale) = over_one_denominator([a, b, c, &ray.origin]);
                 (-orient3d(&a, &b, &c, &start), dot(&normal(&a, &b, &c), &direction) * scale)
             }
@@ -182,7 +184,7 @@ impl Solid<'_> {
         let exit: [Integer; 3] =
             add(&scaled(&origin, &denominator), &scaled(&direction, &(&numerator * &origin_scale)));
         Wall {
-            face: mesh.face_of(*triangle),
+            face: mesh.assembly.face_of(*triangle),
             exit_point: exit.map(|coordinate| Number::quotient(&coordinate, &(&denominator * &origin_scale))),
             squared_thickness: Number::quotient(
                 &(dot(&direction, &direction) * numerator.pow(2)),
@@ -192,7 +194,7 @@ impl Solid<'_> {
         }
     }
 
-    fn sample(&self, triangle: usize, context: Context) -> Result<Option<Sample>> {
+    fn sample(&self, triangle: TriangleId, context: Context) -> Result<Option<Sample>> {
         context.check()?;
         let Some(outward) = self.normal_ray(triangle) else { return Ok(None) };
         let inward = Ray { direction: sub(&[Number::ZERO; 3], &outward.direction), ..outward.clone() };
@@ -220,25 +222,35 @@ impl Solid<'_> {
         };
         let t = first_stretch(&inward)?.map(|t| -t).xor(first_stretch(&outward)?);
         t.map_or(Ok(None), |t| {
-            context.check_memory(self.surface.mesh.triangle_count() * t.bytes() / 2)?;
+            context.check_memory(self.surface.mesh.assembly.triangle_count() * t.bytes() / 2)?;
             Ok(sample(Exit::At(Box::new(t.clone())), Approx::from(&t)))
         })
     }
 
     /// `sign` is 1 if the ray runs along the triangle's normal. `None` unless floats are certain that it crosses only
     /// the interiors of other triangles, and in what order.
-    fn outlook(&self, triangle: usize, ray: &Ray, sign: i64, context: Context) -> Result<Option<Outlook>> {
+    fn outlook(
+        &self,
+        triangle: TriangleId,
+        ray: &Ray,
+        sign: i64,
+        context: Context,
+    ) -> Result<Option<Outlook>> {
         let (mesh, origin, direction) = (self.surface.mesh, approx(&ray.origin), approx(&ray.direction));
         let depth = longest_axis(direction.map(Approx::value));
         let Some(rise) = direction[depth].certain_sign() else { return Ok(None) };
         let (projection, mut crossings) =
             (Projection::new(axes_for(depth, rise.is_gt()), &origin, &direction), Vec::new());
-        for (instance, own_index) in
-            mesh.candidates(origin, &ray.direction, usize::MAX, context)?.unwrap_or_default()
+        for candidate in
+            mesh.assembly.candidates(origin, &ray.direction, usize::MAX, context)?.unwrap_or_default()
         {
-            let (other, corners) = (instance.first.triangle + own_index, instance.approx_corners(own_index));
+            let other = candidate.id();
+            let corners = candidate.approx_corners();
             let weights = projection.weights(&corners);
-            if other == triangle || certainly_misses(weights) || mesh.is_degenerate(other, context)? {
+            if other == triangle
+                || certainly_misses(weights)
+                || mesh.assembly.is_degenerate(other, context)?
+            {
                 continue;
             }
             let t = projection.approx_t(&corners, &weights);
@@ -249,7 +261,7 @@ impl Solid<'_> {
             }
         }
         let mut winding = crossings.iter().map(|crossing| crossing.1).sum();
-        match [winding, winding + sign].map(|winding| self.is_material(winding)) {
+        match [winding, winding + sign].map(|winding| self.fill_rule.is_material(winding)) {
             [true, false] => {}
             [false, true] => return Ok(Some(Outlook::MaterialBehind)),
             _ => return Ok(Some(Outlook::NoSample)),
@@ -259,7 +271,7 @@ impl Solid<'_> {
             winding -= facing;
             if crossings.get(at + 1).is_some_and(|next| next.0.lower() <= t.upper()) {
                 break;
-            } else if !self.is_material(winding) {
+            } else if !self.fill_rule.is_material(winding) {
                 return Ok(Some(Outlook::Exit(other, t)));
             }
         }

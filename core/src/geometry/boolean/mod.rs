@@ -1,0 +1,18 @@
+//! The material of closed meshes, and its outline.
+//!
+//! 1. `material` says which points count: a fill rule for each operand, and an expression over them.
+//! 2. `contacts` finds the triangles that meet others, and gathers those that overlap in one plane.
+//! 3. `regions` cuts each such group once, in two dimensions, and keeps what has material on exactly one side.
+//! 4. `stitching` joins the regions at their corners, and splits them into triangles that agree along every edge.
+//! 5. `outline` runs these steps, and adds the triangles that meet nothing, with one ray for each patch of them.
+
+mod contacts;
+pub(crate) mod fill_rule;
+pub(crate) mod material;
+mod operations;
+mod outline;
+mod overlap;
+mod regions;
+pub(crate) mod solid;
+mod stitching;
+mod traces;

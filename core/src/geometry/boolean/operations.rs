@@ -1,0 +1,143 @@
+//! Booleans: an outline as a mesh of its own.
+
+use super::fill_rule::FillRule;
+use super::material::Material;
+use crate::context::Context;
+use crate::error::Result;
+use crate::geometry::mesh::Mesh;
+use crate::geometry::mesh::assembly::Assembly;
+use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::mesh::outline::{Facing, Outline};
+use crate::geometry::mesh::vertices::Vertices;
+use crate::lazy::Lazy;
+
+impl Mesh {
+    /// The outline of the material: every part of a face that has material on exactly one side. The mesh must be
+    /// closed.
+    ///
+    /// The result is closed and wound outward, with exact corners, no face of no area and no self-intersection. Its
+    /// bodies may still share an edge or a corner, and it may be empty. Its faces are numbered afresh, the same on
+    /// every run.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Context, Cuboid, Mesh, Number};
+    ///
+    /// let block = |min: [i64; 3], max: [i64; 3]| Cuboid::new(min.map(Number::from), max.map(Number::from));
+    /// let halves = Mesh::joined(&[Mesh::from(&block([0, 0, 0], [3, 2, 2])?), Mesh::from(&block([1, 0, 0], [4, 2, 2])?)])?;
+    /// let bar = halves.union(Context::default())?;
+    /// assert_eq!(bar.triangles().len(), 12);
+    /// assert_eq!(bar.measure(&Number::from(1), Context::default())?.signed_volume, Number::from(16));
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn union<'c>(&self, context: impl Into<Context<'c>>) -> Result<Self> {
+        let context = context.into();
+        let (unplaced, map) = self.unplaced();
+        let outline = self.kept_outline(context)?;
+        let mesh = outline.mesh.get_or_build(context, || outline.to_mesh(&unplaced.assembly, context))?;
+        Ok(map.map_or_else(|| mesh.clone(), |map| mesh.placed(map)).in_unit(self.unit))
+    }
+
+    /// The [outline](Self::union) of this mesh's material, less that of `other`. Both must be closed.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Context, Cuboid, Mesh, Number};
+    ///
+    /// let block = |min: [i64; 3], max: [i64; 3]| Cuboid::new(min.map(Number::from), max.map(Number::from));
+    /// let plate = Mesh::from(&block([0, 0, 0], [5, 5, 1])?);
+    /// let frame = plate.subtract(&Mesh::from(&block([1, 1, 0], [4, 4, 1])?), Context::default())?;
+    /// assert_eq!(frame.measure(&Number::from(1), Context::default())?.signed_volume, Number::from(16));
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn subtract<'c>(&self, other: &Self, context: impl Into<Context<'c>>) -> Result<Self> {
+        self.carved(std::slice::from_ref(other), &[], context.into())
+    }
+
+    /// The [outline](Self::union) of the material that both meshes have. Both must be closed.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Context, Cuboid, Mesh, Number};
+    ///
+    /// let block = |min: [i64; 3], max: [i64; 3]| Cuboid::new(min.map(Number::from), max.map(Number::from));
+    /// let cube = Mesh::from(&block([0, 0, 0], [2, 2, 2])?);
+    /// let touching = Mesh::from(&block([2, 0, 0], [4, 2, 2])?);
+    /// assert_eq!(cube.intersect(&touching, Context::default())?.triangles().len(), 0);
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn intersect<'c>(&self, other: &Self, context: impl Into<Context<'c>>) -> Result<Self> {
+        self.carved(&[], std::slice::from_ref(other), context.into())
+    }
+
+    /// The outline of this mesh's material, less that of `subtract`, and within each of `intersect`. All are cut at
+    /// once, so no corner is computed from another.
+    pub(crate) fn carved(&self, subtract: &[Self], intersect: &[Self], context: Context) -> Result<Self> {
+        let mut operands = vec![(self, FillRule::of(self, context)?)];
+        for (key, list) in [("subtract", subtract), ("intersect", intersect)] {
+            for (index, mesh) in list.iter().enumerate() {
+                let rule = FillRule::of(mesh, context)
+                    .map_err(|error| error.about(format_args!("{key}[{index}]")))?;
+                operands.push((mesh, rule));
+            }
+        }
+        let expression = |inside: &[bool]| {
+            let (subtracted, intersected) = inside[1..].split_at(subtract.len());
+            inside[0] && !subtracted.contains(&true) && !intersected.contains(&false)
+        };
+        let material = Material::new(&operands, &expression)?;
+        Ok(material.outline(context)?.to_mesh(&material.assembly, context)?.in_unit(self.unit))
+    }
+
+    /// The outline of its material before it was [placed](Self::unplaced). It is found once, and kept.
+    pub(crate) fn kept_outline(&self, context: Context) -> Result<&Outline> {
+        let (unplaced, _) = self.unplaced();
+        let find = || Material::of_one(unplaced, FillRule::of(self, context)?).outline(context);
+        unplaced.assembly.outline.get_or_build(context, find)
+    }
+}
+
+impl Outline {
+    /// `assembly` is the one that it was found for.
+    pub(super) fn to_mesh(&self, assembly: &Assembly, context: Context) -> Result<Mesh> {
+        let mut vertices = Vertices::default();
+        let mut new_index = vec![None; assembly.stored_vertex_count()];
+        let mut copy = |vertex: u32, vertices: &mut Vertices| {
+            *new_index[vertex as usize].get_or_insert_with(|| {
+                vertices.push(assembly.compact_point(vertex));
+                vertices.len() as u32 - 1
+            })
+        };
+        let mut triangles = Vec::with_capacity(self.whole.len() + self.pieces.len());
+        for (triangle, facing) in assembly.triangle_ids().zip(&self.whole) {
+            context.check_turn(triangle.index()).and(context.check_memory(vertices.bytes()))?;
+            if let Some(facing) = facing {
+                let corners = facing.turned_outward(assembly.positions(triangle, context)?);
+                triangles.push(corners.map(|vertex| copy(vertex, &mut vertices)));
+            }
+        }
+        let mut of_corner = Vec::with_capacity(self.corners.len());
+        for corner in &self.corners {
+            context.check_turn(of_corner.len()).and(context.check_memory(vertices.bytes()))?;
+            of_corner.push(match corner.vertex {
+                Some(vertex) => copy(vertex, &mut vertices),
+                None => {
+                    vertices.push(corner.point.to_point().map(|it| vertices.in_own_base(it.lowest_terms())));
+                    vertices.len() as u32 - 1
+                }
+            });
+        }
+        triangles.extend(self.pieces.iter().map(|piece| piece.map(|corner| of_corner[corner as usize])));
+
+        // An outline is its own, which saves the search when it is weighed or measured to.
+        let own = Self {
+            whole: vec![Some(Facing::Outward); triangles.len()],
+            corners: Vec::new(),
+            pieces: Vec::new(),
+            windings: 0..=i64::from(!triangles.is_empty()),
+            mesh: Lazy::default(),
+        };
+        let mut mesh = IndexedMesh::new(vertices, triangles);
+        mesh.has_distinct_vertices = true;
+        let mesh = Mesh::from(mesh);
+        mesh.assembly.outline.get_or_build(context, || Ok(own))?;
+        Ok(mesh)
+    }
+}

@@ -1,0 +1,165 @@
+//! The part of a group of coplanar triangles that has material on exactly one side.
+//!
+//! The plane is triangulated along its traces. One ray finds the winding numbers beside one cell, and the steps across
+//! the traces carry them to every cell that the group covers and that is joined to it.
+
+use std::ops::RangeInclusive;
+
+use super::contacts::Contacts;
+use super::material::{Material, Windings, spanning};
+use super::traces::{Step, Traces};
+use crate::context::Context;
+use crate::error::Result;
+use crate::geometry::homogeneous::Homogeneous;
+use crate::geometry::mesh::instance::TriangleId;
+use crate::geometry::mesh::outline::{Facing, PieceCorner};
+use crate::geometry::planar::{HalfEdge, Plane, Triangulation};
+
+pub(super) struct Region {
+    pub(super) plane: Plane,
+    /// Every vertex within it or on its border, reduced.
+    pub(super) corners: Vec<PieceCorner>,
+    /// Its border, as indices into `corners`.
+    pub(super) border: Vec<BorderEdge>,
+    /// Those of the first operand, anywhere beside the group.
+    pub(super) windings: RangeInclusive<i64>,
+}
+
+/// Seen from the plane's front, the region lies on its left.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct BorderEdge {
+    /// Which way the plane's front faces there.
+    pub(super) facing: Facing,
+    pub(super) ends: [u32; 2],
+}
+
+struct Flood<'a> {
+    material: &'a Material<'a>,
+    traces: &'a Traces,
+    cells: &'a Triangulation,
+    /// The cells that the group covers, until they are reached.
+    is_waiting: Vec<bool>,
+    facings: Vec<Option<Facing>>,
+    windings: RangeInclusive<i64>,
+}
+
+enum Move {
+    Enter(HalfEdge),
+    Leave(HalfEdge),
+}
+
+impl Region {
+    pub(super) fn of(
+        material: &Material,
+        group: &[TriangleId],
+        contacts: &Contacts,
+        context: Context,
+    ) -> Result<Self> {
+        let traces = Traces::of(material, group, contacts, context)?;
+        let cells = Triangulation::new(&traces.points, &traces.segments, context)?;
+        let covers = cells.winding_numbers(|segment| match traces.steps[segment] {
+            Step::Cover(cover) => cover,
+            Step::Winding(..) => 0,
+        });
+        let mut flood = Flood {
+            material,
+            traces: &traces,
+            cells: &cells,
+            is_waiting: covers.iter().map(|&cover| cover != 0).collect(),
+            facings: vec![None; covers.len()],
+            windings: 0..=0,
+        };
+        for cell in 0..covers.len() {
+            if flood.is_waiting[cell] {
+                let corners = cells.corners(cell).map(|vertex| traces.plane.lift(cells.point(vertex)));
+                let windings = material.windings_beside(
+                    &Homogeneous::centroid(&corners),
+                    traces.plane.axis,
+                    group,
+                    context,
+                )?;
+                flood.spread(cell, windings, context)?;
+            }
+        }
+        flood.into_region(context)
+    }
+}
+
+impl Flood<'_> {
+    /// Goes depth first, and undoes each step on the way back, so that one set of winding numbers serves all cells.
+    fn spread(&mut self, seed: usize, mut windings: Windings, context: Context) -> Result<()> {
+        let mut moves = Vec::new();
+        let facing = self.judge(&windings);
+        self.reach(seed, facing, &mut moves);
+        let mut turn = 0;
+        while let Some(next) = moves.pop() {
+            turn += 1;
+            context.check_turn(turn)?;
+            match next {
+                Move::Leave(side) => self.cross(side.twin(), &mut windings),
+                Move::Enter(side) if !self.is_waiting[self.cells.cell_of(side)] => {}
+                Move::Enter(side) => {
+                    let mut facing = self.facings[self.cells.cell_of(side.twin())];
+                    if self.cells.crossings(side).next().is_some() {
+                        self.cross(side, &mut windings);
+                        moves.push(Move::Leave(side));
+                        facing = self.judge(&windings);
+                    }
+                    self.reach(self.cells.cell_of(side), facing, &mut moves);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, windings: &Windings) -> Option<Facing> {
+        self.windings = spanning(self.windings.clone(), windings.range());
+        self.material.facing(windings)
+    }
+
+    fn reach(&mut self, cell: usize, facing: Option<Facing>, moves: &mut Vec<Move>) {
+        self.is_waiting[cell] = false;
+        self.facings[cell] = facing;
+        let entries = self.cells.sides(cell).map(HalfEdge::twin);
+        moves.extend(
+            entries.into_iter().filter(|&side| self.is_waiting[self.cells.cell_of(side)]).map(Move::Enter),
+        );
+    }
+
+    fn cross(&self, side: HalfEdge, windings: &mut Windings) {
+        for (segment, sign) in self.cells.crossings(side) {
+            if let Step::Winding(operand, sides) = self.traces.steps[segment] {
+                windings.cross(operand, sides, sign);
+            }
+        }
+    }
+
+    fn into_region(self, context: Context) -> Result<Region> {
+        let Self { traces, cells, facings, windings, .. } = self;
+        let mut region =
+            Region { plane: traces.plane.clone(), corners: Vec::new(), border: Vec::new(), windings };
+        let mut corner_at = vec![None; cells.vertex_count()];
+        for (cell, facing) in facings.iter().enumerate().filter_map(|(cell, facing)| Some((cell, (*facing)?)))
+        {
+            context.check_turn(cell)?;
+            for side in cells.sides(cell) {
+                let ends = cells.ends(side).map(|vertex| {
+                    *corner_at[vertex as usize].get_or_insert_with(|| {
+                        let point = traces.plane.lift(cells.point(vertex)).reduced();
+                        region.corners.push(PieceCorner { point, vertex: None });
+                        region.corners.len() as u32 - 1
+                    })
+                });
+                if facings[cells.cell_of(side.twin())] != Some(facing) {
+                    region.border.push(BorderEdge { facing, ends });
+                }
+            }
+        }
+        for &(point, vertex) in &traces.own_corners {
+            if let Some(corner) = corner_at[cells.vertex_of[point as usize] as usize] {
+                region.corners[corner as usize].vertex = Some(vertex);
+            }
+        }
+        Ok(region)
+    }
+}

@@ -1,0 +1,180 @@
+//! The public mesh: an assembly, and what its caller knows it by.
+
+use std::sync::Arc;
+
+use super::assembly::Assembly;
+use super::indexed::IndexedMesh;
+use super::instance::{Instance, Offsets, Placement};
+use super::vertices::Vertices;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::geometry::shape::cuboid::Cuboid;
+use crate::geometry::shape::transform::Transform;
+
+/// A surface of triangles. It need not be closed, and may be empty.
+///
+/// A face is a triangle, or a polygon of a mesh file, which is held as several triangles.
+///
+/// A mesh builds its search tree, its topology and its outline on first use, and keeps them. Clones and
+/// [placed](Self::placed) copies share them, across threads too.
+#[derive(Clone, Debug)]
+pub struct Mesh {
+    pub(crate) assembly: Arc<Assembly>,
+    /// The first face of each part and then the end of the last, if it was joined from parts.
+    part_bounds: Arc<[usize]>,
+    /// The unit that all its files name, unless a map has changed lengths since.
+    pub(crate) unit: Option<&'static str>,
+    /// What it was before it was [placed](Self::placed), if it was, and the map from there.
+    unplaced: Option<Arc<(Self, Transform)>>,
+}
+
+impl From<IndexedMesh> for Mesh {
+    fn from(mesh: IndexedMesh) -> Self {
+        Arc::new(mesh).into()
+    }
+}
+
+impl From<Arc<IndexedMesh>> for Mesh {
+    fn from(mesh: Arc<IndexedMesh>) -> Self {
+        Self::of(vec![Instance { mesh, placement: None, first: Offsets::default() }], Arc::default())
+    }
+}
+
+/// Twelve outward triangles, two to a face in the order of [`Face`](crate::Face).
+impl From<&Cuboid> for Mesh {
+    fn from(cuboid: &Cuboid) -> Self {
+        const SIDES: [[[u32; 3]; 2]; 6] = [
+            [[0, 4, 2], [2, 4, 6]],
+            [[1, 3, 5], [3, 7, 5]],
+            [[0, 1, 4], [1, 5, 4]],
+            [[2, 6, 3], [3, 6, 7]],
+            [[0, 2, 1], [1, 2, 3]],
+            [[4, 5, 6], [5, 7, 6]],
+        ];
+        let axis_aligned =
+            Self::from(IndexedMesh::new(Vertices::from_iter(cuboid.corners()), SIDES.concat()));
+        cuboid.placement().map_or_else(|| axis_aligned.clone(), |placement| axis_aligned.placed(placement))
+    }
+}
+
+impl Mesh {
+    /// A mesh whose triangles are indices into `vertices`, counted from 0.
+    pub fn new(vertices: Vertices, triangles: Vec<[u32; 3]>) -> Result<Self> {
+        vertices.check_indices("triangles", &triangles)?;
+        Ok(IndexedMesh::new(vertices, triangles).into())
+    }
+
+    fn of(instances: Vec<Instance>, part_bounds: Arc<[usize]>) -> Self {
+        Self { assembly: Arc::new(Assembly::new(instances)), part_bounds, unit: None, unplaced: None }
+    }
+
+    /// The mesh after `transform`, which takes no time however large it is. A mirror reverses the corners of each
+    /// face, so that outside stays outside.
+    pub fn placed(&self, transform: &Transform) -> Self {
+        let moved = |instance: &Instance| {
+            let to_world = instance
+                .placement
+                .as_ref()
+                .map_or_else(|| transform.clone(), |it| it.to_world.then(transform));
+            Instance { placement: Some(Arc::new(Placement::new(to_world))), ..instance.clone() }
+        };
+        let (unplaced, earlier) = self.unplaced();
+        let whole_map = earlier.map_or_else(|| transform.clone(), |earlier| earlier.then(transform));
+        Self {
+            unit: self.unit.filter(|_| transform.squared_scale() == Some(1.into())),
+            unplaced: Some(Arc::new((unplaced.clone(), whole_map))),
+            ..Self::of(self.assembly.instances().iter().map(moved).collect(), Arc::clone(&self.part_bounds))
+        }
+    }
+
+    /// Several meshes as one. Faces and vertices are numbered on through the list, and each part keeps its tree.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Cuboid, Deadline, Mesh, Number, Transform};
+    ///
+    /// let point = |xyz: [i64; 3]| xyz.map(Number::from);
+    /// let cube = Mesh::from(&Cuboid::new(point([0, 0, 0]), point([2, 2, 2]))?);
+    /// let pair = Mesh::joined(&[cube.placed(&Transform::translation(point([5, 0, 0]))), cube])?;
+    /// assert_eq!(pair.measure(&Number::from(1), Deadline::NEVER)?.signed_volume, Number::from(16));
+    /// assert_eq!(pair.part_of(12), Some(1));
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn joined(parts: &[Self]) -> Result<Self> {
+        let (mut instances, mut part_bounds, mut next) = (Vec::new(), vec![0], Offsets::default());
+        let too_many = || Error::invalid("parts", "the parts have over 2^32 corners; split them");
+        let after = |first: u32, count: usize| u32::try_from(first as usize + count).map_err(|_| too_many());
+        for part in parts {
+            for instance in part.assembly.instances() {
+                instances.push(Instance { first: next, ..instance.clone() });
+                let IndexedMesh { vertices, triangles, labels, .. } = &*instance.mesh;
+                next = Offsets {
+                    triangle: next.triangle + triangles.len(),
+                    vertex: after(next.vertex, vertices.len())?,
+                    face: next.face + labels.face_count,
+                    vertex_number: after(next.vertex_number, labels.vertex_count)?,
+                };
+                after(1, 3 * next.triangle)?;
+            }
+            part_bounds.push(next.face);
+        }
+        let unit = parts.iter().map(|part| part.unit).reduce(|a, b| a.filter(|_| a == b)).flatten();
+        Ok(Self { unit, ..Self::of(instances, part_bounds.into()) })
+    }
+
+    /// A file's own instances are no parts to its caller.
+    #[cfg(any(feature = "3mf", feature = "gltf"))]
+    pub(crate) fn into_one_file(self, unit: &'static str) -> Self {
+        Self { unit: Some(unit), part_bounds: Arc::default(), ..self }
+    }
+
+    /// Which of the [joined](Self::joined) parts a face belongs to, if any.
+    pub fn part_of(&self, face: usize) -> Option<usize> {
+        let after = self.part_bounds.partition_point(|&first| first <= face);
+        after.checked_sub(1).filter(|_| after < self.part_bounds.len())
+    }
+
+    /// The faces of zero area, ascending.
+    pub fn degenerate_faces<'c>(&self, context: impl Into<Context<'c>>) -> Result<Vec<usize>> {
+        let context = context.into();
+        let mut found = Vec::new();
+        for Instance { mesh, first, .. } in self.assembly.instances() {
+            let face_of = |triangle: u32| mesh.face_of(triangle as usize);
+            for run in
+                mesh.degenerate_triangles(context)?.chunk_by(|&a, &b| a + 1 == b && face_of(a) == face_of(b))
+            {
+                let (face, before, after) = (face_of(run[0]), run[0].checked_sub(1), run[run.len() - 1] + 1);
+                let beside = [before, Some(after).filter(|&after| (after as usize) < mesh.triangles.len())];
+                found.extend(
+                    beside
+                        .into_iter()
+                        .flatten()
+                        .all(|other| face_of(other) != face)
+                        .then_some(first.face + face),
+                );
+            }
+        }
+        Ok(found)
+    }
+
+    /// What it was before it was [placed](Self::placed), and the map from there.
+    pub(crate) fn unplaced(&self) -> (&Self, Option<&Transform>) {
+        self.unplaced.as_deref().map_or((self, None), |(mesh, map)| (mesh, Some(map)))
+    }
+
+    /// For work that an affine map does not change: a lone instance in its own frame, or else the mesh as it is.
+    pub(crate) fn in_own_frame(&self) -> Self {
+        match self.assembly.only() {
+            Some(only) if only.placement.is_some() => Arc::clone(&only.mesh).into(),
+            _ => self.clone(),
+        }
+    }
+
+    pub(crate) fn in_unit(self, unit: Option<&'static str>) -> Self {
+        Self { unit, ..self }
+    }
+
+    /// A new mesh that has the same parts.
+    pub(super) fn remade(&self, mesh: IndexedMesh) -> Self {
+        Self { part_bounds: Arc::clone(&self.part_bounds), unit: self.unit, ..mesh.into() }
+    }
+}
