@@ -58,11 +58,14 @@ pub(crate) fn map_jobs<J, T: Send, E: Send>(
     jobs: impl ExactSizeIterator<Item = J> + Send,
     work: impl Fn(J) -> Result<T, E> + Sync,
 ) -> Result<Vec<T>, E> {
-    let (count, jobs, done) = (jobs.len(), Mutex::new(jobs.enumerate()), Mutex::new(Vec::new()));
+    let count = jobs.len();
+    let jobs = Mutex::new(jobs.enumerate());
+    let done = Mutex::new(Vec::new());
     take_turns(context, count, &|| {
         let Some((turn, job)) = lock(&jobs).next() else { return false };
         let outcome = work(job);
-        let (is_ok, mut done) = (outcome.is_ok(), lock(&done));
+        let is_ok = outcome.is_ok();
+        let mut done = lock(&done);
         let place = done.partition_point(|&(earlier, _)| earlier < turn);
         done.insert(place, (turn, outcome));
         is_ok
@@ -80,7 +83,10 @@ pub(crate) fn join<A: Send, B: Send>(
     if !is_large {
         return (first(), second());
     }
-    let (mut first, mut second, mut a, mut b) = (Some(first), Some(second), None, None);
+    let mut first = Some(first);
+    let mut second = Some(second);
+    let mut a = None;
+    let mut b = None;
     let jobs: [&mut (dyn FnMut() + Send); 2] =
         [&mut || a = first.take().map(|job| job()), &mut || b = second.take().map(|job| job())];
     for_each(context, jobs.into_iter(), |job| job());

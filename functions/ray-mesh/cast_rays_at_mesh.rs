@@ -198,7 +198,8 @@ impl Hit {
     }
 
     fn new(hit: &SurfaceHit, mesh: &Mesh, surface: &Surface, ray: &MeshRay, call: &Call) -> Self {
-        let (Interval { start, end }, point) = (&hit.interval, |t| call.numbers(&ray.ray.at(t)));
+        let Interval { start, end } = &hit.interval;
+        let point = |t| call.numbers(&ray.ray.at(t));
         Self {
             t: ray.keeps("t").then(|| call.number(start)),
             point: ray.keeps("point").then(|| point(start)),

@@ -112,7 +112,8 @@ impl Tool for InspectMesh {
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let (mesh, lists) = (arguments.mesh.into_mesh(call)?, arguments.lists);
+        let mesh = arguments.mesh.into_mesh(call)?;
+        let lists = arguments.lists;
         let found = mesh.inspect(lists.most(), call.context)?;
         let extent = |Bounds { min, max }: &Bounds| Extent {
             min: call.numbers(min),
@@ -192,10 +193,8 @@ fn summary(found: &Inspection) -> String {
     if found.self_intersections.count > 0 || found.shells.count > 1 {
         options.push("union in measure_solid, so that overlaps count once".into());
     }
-    let (shells, unit) = (
-        counted(found.shells.count, "shell", "shells"),
-        found.unit.map(|unit| format!(", measured by the {unit},")),
-    );
+    let shells = counted(found.shells.count, "shell", "shells");
+    let unit = found.unit.map(|unit| format!(", measured by the {unit},"));
     let subject = format!("The mesh{} has {shells}", unit.unwrap_or_default());
     match (faults.is_empty(), options.is_empty()) {
         (true, true) => format!("{subject}, and is a sound solid."),

@@ -63,13 +63,16 @@ impl Tool for IntersectRayMesh {
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
         let ray = arguments.ray.to_ray()?;
         let mesh = Mesh::new(arguments.vertices, arguments.triangles)?;
-        let (mut hits, mut degenerate_faces, mut coplanar_faces) = (Vec::new(), Vec::new(), Vec::new());
+        let mut hits = Vec::new();
+        let mut degenerate_faces = Vec::new();
+        let mut coplanar_faces = Vec::new();
         for finding in mesh.scan(&ray, call.context) {
             match finding? {
                 (face, Finding::Degenerate) => degenerate_faces.push(face),
                 (face, Finding::Coplanar) => coplanar_faces.push(face),
                 (face_index, Finding::Hit { t, barycentric, front_facing }) => {
-                    let (point, barycentric) = (call.numbers(&ray.at(&t)), call.numbers(&barycentric));
+                    let point = call.numbers(&ray.at(&t));
+                    let barycentric = call.numbers(&barycentric);
                     let hit = call.write(&Hit {
                         face_index,
                         t: call.number(&t),

@@ -59,7 +59,8 @@ impl Tool for MeasureThickness {
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let (mesh, below) = (arguments.mesh.into_mesh(call)?, arguments.below.as_ref());
+        let mesh = arguments.mesh.into_mesh(call)?;
+        let below = arguments.below.as_ref();
         let found = Solid::new(&mesh, call.context).within("mesh")?.thickness(
             below,
             arguments.lists.most(),

@@ -50,7 +50,8 @@ impl Tool for LocateInTetrahedra {
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let (mesh, values) = (arguments.elements.into_mesh(call)?, arguments.values);
+        let mesh = arguments.elements.into_mesh(call)?;
+        let values = arguments.values;
         if let Some((given, wanted)) = values
             .as_ref()
             .map(|it| (it.len(), mesh.vertex_count()))

@@ -83,7 +83,8 @@ impl Tool for MeasureSolid {
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let (mesh, density) = (arguments.mesh.into_mesh(call)?, arguments.density.unwrap_or(Number::from(1)));
+        let mesh = arguments.mesh.into_mesh(call)?;
+        let density = arguments.density.unwrap_or(Number::from(1));
         let about_mesh = |error: Error| match error.kind() {
             ErrorKind::Open | ErrorKind::Wound => Failure::from(error).within("mesh"),
             _ => error.into(),

@@ -32,7 +32,8 @@ fn json_numbers_and_strings_keep_their_exact_value() {
 #[test]
 fn bad_numbers_are_refused_with_their_path_and_cause() {
     let server = Server::start("tetrahedron");
-    let (long, huge) = ("9".repeat(2001), format!("\"{}\"", "1".repeat(1_000_000)));
+    let long = "9".repeat(2001);
+    let huge = format!("\"{}\"", "1".repeat(1_000_000));
     let mut cases = vec![
         ("1.0", "\"1.0\""),
         ("-1e3", "\"-1e3\""),
@@ -68,7 +69,8 @@ fn bad_geometry_is_refused_with_its_path() {
     let cuboid = |transform| json!({"rays": [], "boxes": [{"box_min": [0, 0, 0], "box_max": [1, 1, 1], "transform": transform}]});
     let mesh = |changes| json!({"mesh": with(tetrahedron_mesh(), changes), "rays": [], "points": []});
     let elements = |changes| with(json!({"vertices": [[0, 0, 0]], "tetrahedra": [[0, 0, 0, 0]]}), changes);
-    let (row, rows) = ([1, 0, 0, 0], [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [5, 0, 0, 1]]);
+    let row = [1, 0, 0, 0];
+    let rows = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [5, 0, 0, 1]];
     let cases = [
         (
             "intersect_ray_box",
@@ -191,7 +193,8 @@ fn keys_that_are_unknown_missing_or_repeated_are_never_silent() {
 #[test]
 fn bodies_read_as_people_send_them() {
     let server = Server::start("ray-box");
-    let (want, text) = (server.post("/call", box_example()).ok(), format!("\u{feff}{:#}\r\n", box_example()));
+    let want = server.post("/call", box_example()).ok();
+    let text = format!("\u{feff}{:#}\r\n", box_example());
     let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
     let encoded = with(box_example(), json!({"origin": "[-2, 1, 1]", "t_max": null})).to_string();
     for body in

@@ -28,7 +28,8 @@ fn stdio(
     command.arg("stdio").envs(settings.iter().copied());
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let (input, output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    let input = child.stdin.take().unwrap();
+    let output = BufReader::new(child.stdout.take().unwrap());
     (Running(child), input, output.lines().map(|line| parse(line.unwrap().as_bytes())))
 }
 
@@ -94,7 +95,8 @@ fn idle_connections_make_way_for_a_new_client() {
 
 #[test]
 fn work_ends_for_clients_that_have_left() {
-    let (server, call) = (Server::with_settings("ray-mesh", &PATIENT), endless_call().to_string());
+    let server = Server::with_settings("ray-mesh", &PATIENT);
+    let call = endless_call().to_string();
     for _ in 0..20 {
         server
             .begin("POST", "/call/cast_rays_at_mesh", &[], call.as_bytes())
@@ -106,7 +108,8 @@ fn work_ends_for_clients_that_have_left() {
 
 #[test]
 fn a_crowd_of_large_requests_each_gets_an_answer_or_a_refusal() {
-    let (server, body) = (Server::start("ray-box"), format!("{}{}", box_example(), " ".repeat(4_400_000)));
+    let server = Server::start("ray-box");
+    let body = format!("{}{}", box_example(), " ".repeat(4_400_000));
     std::thread::scope(|scope| {
         for _ in 0..60 {
             scope.spawn(|| assert!(matches!(server.post("/call", &body).status, 200 | 503)));
@@ -117,7 +120,8 @@ fn a_crowd_of_large_requests_each_gets_an_answer_or_a_refusal() {
 #[cfg(unix)]
 #[test]
 fn sigterm_lets_a_call_in_flight_finish() {
-    let (mut server, body) = (Server::start("ray-box"), box_example().to_string());
+    let mut server = Server::start("ray-box");
+    let body = box_example().to_string();
     let head = format!("Host: {}\r\nExpect: 100-continue\r\nContent-Length: {}", server.address, body.len());
     let mut stream = server.open(format!("POST /call HTTP/1.1\r\n{head}\r\n\r\n").as_bytes());
     stream.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
@@ -147,8 +151,8 @@ fn the_corners_of_mcp_follow_the_specification() {
 
 #[test]
 fn small_requests_that_would_swell_are_refused() {
-    let (server, cube) =
-        (Server::with_settings("ray-mesh", &PATIENT), json!({"box_min": [0, 0, 0], "box_max": [1, 1, 1]}));
+    let server = Server::with_settings("ray-mesh", &PATIENT);
+    let cube = json!({"box_min": [0, 0, 0], "box_max": [1, 1, 1]});
     server
         .call("measure_clearance", json!({"meshes": vec![&cube; 100_000]}))
         .refused(413, "request_too_large");

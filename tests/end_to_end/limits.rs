@@ -15,7 +15,8 @@ fn slow_points(count: usize) -> Vec<[String; 3]> {
 
 /// A closed mesh that takes many minutes, and other arguments for every tool.
 fn slow_arguments(faces: usize) -> Value {
-    let (points, mut rng) = (slow_points(40), Rng::with_seed(2));
+    let points = slow_points(40);
+    let mut rng = Rng::with_seed(2);
     let cells: Vec<[u8; 4]> =
         (0..faces / 2).map(|_| [0, 10, 20, 30].map(|first| first + rng.u8(..10))).collect();
     let triangles: Vec<[u8; 3]> = cells.iter().flat_map(|&[a, b, c, _]| [[a, b, c], [a, c, b]]).collect();
@@ -33,9 +34,10 @@ fn an_oversized_request_is_refused_before_it_is_read() {
     Server::reply_on(server.open(promise.as_bytes())).unwrap().refused(413, "request_too_large");
     server.post("/mcp", " ".repeat(20 << 20)).refused(413, -32600);
 
-    let (body, settings) = (box_example().to_string(), [("MAX_REQUEST_BYTES", "100")]);
-    let (server, mut function) =
-        (Server::with_settings("ray-box", &settings), Lambda::start("ray-box", &settings));
+    let body = box_example().to_string();
+    let settings = [("MAX_REQUEST_BYTES", "100")];
+    let server = Server::with_settings("ray-box", &settings);
+    let mut function = Lambda::start("ray-box", &settings);
     for (length, status) in [(100, 200), (101, 413)] {
         let head = "POST /call HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked";
         let chunked = format!("{head}\r\n\r\n{length:x}\r\n{body:length$}\r\n0\r\n\r\n");
@@ -117,7 +119,8 @@ fn slow_calls_hold_up_nothing_until_there_are_64() {
     let (sender, replies) = channel();
     let begin = |count| {
         for _ in 0..count {
-            let (stream, sender) = (server.begin("POST", "/call", &[], slow.as_bytes()), sender.clone());
+            let stream = server.begin("POST", "/call", &[], slow.as_bytes());
+            let sender = sender.clone();
             std::thread::spawn(move || Server::reply_on(stream).map(|reply| sender.send(reply)));
         }
     };

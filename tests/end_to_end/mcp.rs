@@ -62,8 +62,8 @@ fn ids_are_echoed_as_sent_or_left_out() {
 
 #[test]
 fn notifications_and_responses_get_an_empty_202() {
-    let (server, note) =
-        (Server::start("ray-box"), json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+    let server = Server::start("ray-box");
+    let note = json!({"jsonrpc": "2.0", "method": "notifications/initialized"});
     for body in [json!([note, note]), note, json!({"jsonrpc": "2.0", "id": 1, "result": {}})] {
         let reply = server.post("/mcp", body);
         assert_eq!((reply.status, &*reply.body), (202, ""));

@@ -21,7 +21,8 @@ fn crossing_bars_overlap_though_no_corner_is_inside() {
 
 #[test]
 fn a_ray_may_have_a_target_and_pass_faces() {
-    let (server, mesh) = (Server::start("ray-mesh"), json!({"box_min": [0, 0, 0], "box_max": [3, 3, 3]}));
+    let server = Server::start("ray-mesh");
+    let mesh = json!({"box_min": [0, 0, 0], "box_max": [3, 3, 3]});
     let rays = json!([
         {"origin": [-1, 1, 2], "target": [0, 1, 2]},
         {"origin": [-1, 1, 2], "target": ["-0.1", 1, 2]},
@@ -40,7 +41,8 @@ fn a_ray_may_have_a_target_and_pass_faces() {
 #[test]
 fn a_whole_scan_of_a_room_fits_the_result_limit() {
     let ray = |at: u32| {
-        let (turn, rise) = (f64::from(at % 1024) / 163.0, f64::from(at / 1024) / 32.0 - 0.5);
+        let turn = f64::from(at % 1024) / 163.0;
+        let rise = f64::from(at / 1024) / 32.0 - 0.5;
         json!({"origin": [2, 2, 1], "direction": [turn.cos(), turn.sin(), rise]})
     };
     let rays: Vec<_> = (0..32 * 1024).map(ray).collect();

@@ -64,7 +64,8 @@ fn only_listed_origins_and_the_pages_own_may_call() {
         server.send("POST", path, &[("Origin", origin)], box_example().to_string().as_bytes())
     };
     for origin in ["https://app.example", &format!("http://{}", server.address)] {
-        let (served, refused) = (from(origin, "/call"), from(origin, "/nowhere"));
+        let served = from(origin, "/call");
+        let refused = from(origin, "/nowhere");
         assert_eq!((served.status, &*served.headers["access-control-allow-origin"]), (200, origin));
         assert_eq!((refused.status, &*refused.headers["access-control-allow-origin"]), (404, origin));
     }

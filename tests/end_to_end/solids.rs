@@ -19,7 +19,8 @@ fn codes(result: &Value) -> Vec<&str> {
 
 #[test]
 fn doubtful_sums_carry_a_warning_and_union_gives_the_truth() {
-    let (server, plate) = (Server::start("tetrahedron"), cuboid([0; 3], [10; 3]));
+    let server = Server::start("tetrahedron");
+    let plate = cuboid([0; 3], [10; 3]);
     let measure = |parts: &[&Value], union: Value| {
         server.call("measure_solid", json!({"mesh": {"parts": parts}, "union": union})).ok()
     };

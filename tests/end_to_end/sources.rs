@@ -169,7 +169,8 @@ fn limits_on_files_hold_for_paths_and_for_the_command_line() {
 #[test]
 fn only_stdio_names_its_roots() {
     let (_folder, root) = library();
-    let (name, hello) = (root.to_str().unwrap(), rpc("initialize", json!({})).to_string());
+    let name = root.to_str().unwrap();
+    let hello = rpc("initialize", json!({})).to_string();
     assert!(
         text(&run(command("ray-mesh").args(["stdio", "--mesh-root", name]), &hello).stdout).contains(name)
     );
@@ -188,7 +189,8 @@ fn only_stdio_names_its_roots() {
 fn meshes_and_boxes_are_placed_in_the_stated_order() {
     let brick = json!({"box_min": [0, 0, 0], "box_max": [1, 2, 3]});
     let steps = json!({"transform": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 2, 0]], "translate": [10, 0, 0], "rotate": {"axis": [0, 0, 5], "degrees": 90}, "scale": [2, 1, -1]});
-    let (moved, server) = (with(brick.clone(), steps), Server::start("tetrahedron"));
+    let moved = with(brick.clone(), steps);
+    let server = Server::start("tetrahedron");
     assert_has(
         &server.call("measure_solid", json!({"mesh": moved})).ok(),
         json!({"signed_volume": "24", "center_of_mass": ["9", "1", "-3"]}),
@@ -234,8 +236,8 @@ fn floats_come_in_on_request_wherever_that_stands() {
         ("9007199254740993", "float64", "9007199254740993"),
     ];
     for (literal, rule, want) in cases {
-        let (floats, vertices) =
-            (format!(r#""floats":"{rule}""#), format!("[[0,0,0],[{literal},0,0],[0,1.0,0],[0,0,1e0]]"));
+        let floats = format!(r#""floats":"{rule}""#);
+        let vertices = format!("[[0,0,0],[{literal},0,0],[0,1.0,0],[0,0,1e0]]");
         for body in [
             format!(r#"{{{floats},"vertices":{vertices}}}"#),
             format!(r#"{{"vertices":{},{floats}}}"#, json!(vertices)),
@@ -264,8 +266,8 @@ fn floats_come_in_on_request_wherever_that_stands() {
 
 #[test]
 fn syntax_errors_and_refusals_name_their_cause() {
-    let (server, sound) =
-        (Server::start("tetrahedron"), "{\"vertices\":\n[[0,0,0],[1,0,0],[0,1,0],[0,0,1]]}");
+    let server = Server::start("tetrahedron");
+    let sound = "{\"vertices\":\n[[0,0,0],[1,0,0],[0,1,0],[0,0,1]]}";
     let causes = [
         (sound.replace("]}", "],}"), "trailing comma"),
         (sound.replace("1]]", "1],\n]"), "trailing comma"),

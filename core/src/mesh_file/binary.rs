@@ -87,7 +87,8 @@ impl<'a> Binary<'a> {
     }
 
     fn integer_from(&mut self, least: f64, scalar: Scalar, wanted: &str) -> Result<i64> {
-        let (position, value) = (self.position(), self.value(scalar)?);
+        let position = self.position();
+        let value = self.value(scalar)?;
         if value >= least && value as i64 as f64 == value {
             return Ok(value as i64);
         }

@@ -27,8 +27,10 @@ const SOLIDS: [(&str, CellKind, usize); 13] = [
 
 pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
     let file = without_byte_order_mark(file);
-    let (mut text, mut cells) = (Text::new(&file, reading.context), Cells::new(reading.limits));
-    let (mut nodes, mut is_counted) = (Vec::new(), false);
+    let mut text = Text::new(&file, reading.context);
+    let mut cells = Cells::new(reading.limits);
+    let mut nodes = Vec::new();
+    let mut is_counted = false;
     text.line_for("its header")?;
     let first = text.word_for("MeshVersionFormatted")?;
     if !is(first, "MeshVersionFormatted") {

@@ -52,7 +52,8 @@ struct Msh<'a> {
 
 pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
     let file = without_byte_order_mark(file);
-    let (mut text, mut msh) = (Text::new(&file, reading.context), None::<Msh>);
+    let mut text = Text::new(&file, reading.context);
+    let mut msh = None::<Msh>;
     while text.next_line()? {
         let word = text.word_for("a section")?;
         let section = match (word.strip_prefix(b"$"), &msh) {
@@ -92,8 +93,9 @@ impl<'a> Msh<'a> {
         if !(version.starts_with(b"2") || version == b"4.1") {
             return Err(text.unexpected(version, "version 2.2 or 4.1 (save the mesh again with Gmsh)"));
         }
-        let (is_version_4, is_binary, width) =
-            (version == b"4.1", text.any_count("its encoding")? != 0, text.any_count("its data size")?);
+        let is_version_4 = version == b"4.1";
+        let is_binary = text.any_count("its encoding")? != 0;
+        let width = text.any_count("its data size")?;
         let size = match (is_version_4, width) {
             (true, 4 | 8) => Scalar::Unsigned(width as usize),
             _ if width == 8 || !is_binary => INT,
@@ -121,7 +123,8 @@ impl<'a> Msh<'a> {
     }
 
     fn name_node(&mut self, stream: &mut Stream) -> Result<()> {
-        let (tag, index) = (stream.count(self.size, "a node's tag")?, self.index_of_tag.len() as i64);
+        let tag = stream.count(self.size, "a node's tag")?;
+        let index = self.index_of_tag.len() as i64;
         match self.index_of_tag.insert(tag, index) {
             None => self.context.check_turn(index as usize),
             Some(_) => {
@@ -178,8 +181,8 @@ impl<'a> Msh<'a> {
         }
         for _ in 0..if self.is_version_4 { self.block_count(&mut stream)? } else { 0 } {
             stream.skip(INT, 2)?;
-            let (code, count) =
-                (stream.count(INT, "an element's type")?, stream.count(self.size, "the number of elements")?);
+            let code = stream.count(INT, "an element's type")?;
+            let count = stream.count(self.size, "the number of elements")?;
             self.read_run(&mut stream, code, count, 1)?;
         }
         stream.hand_back(text);

@@ -49,7 +49,8 @@ fn starts_with_dimension(mut text: Text) -> Result<bool> {
 
 /// How many floats follow each vertex's coordinates, if these are prefixes of three-dimensional OFF.
 fn extra_floats(prefixes: &[u8]) -> Option<usize> {
-    let (mut rest, mut floats) = (String::from_utf8_lossy(prefixes).to_ascii_uppercase(), 0);
+    let mut rest = String::from_utf8_lossy(prefixes).to_ascii_uppercase();
+    let mut floats = 0;
     for (prefix, count) in [("ST", 2), ("C", 4), ("N", 3)] {
         if let Some(at) = rest.find(prefix) {
             rest.replace_range(at..at + prefix.len(), "");
@@ -60,7 +61,8 @@ fn extra_floats(prefixes: &[u8]) -> Option<usize> {
 }
 
 fn read_face(text: &mut Text, polygons: &mut Polygons) -> Result<()> {
-    let (count, position) = (text.any_count("a face's number of corners")?, text.position());
+    let count = text.any_count("a face's number of corners")?;
+    let position = text.position();
     // A count that no face could have is damage, and no reason to read on into the next lines.
     let may_wrap = count as usize <= polygons.points.len();
     for _ in 0..count {

@@ -61,7 +61,8 @@ fn read_records(
 }
 
 fn read_record(stream: &mut Stream, element: &Element, polygons: &mut Polygons) -> Result<()> {
-    let (position, mut point) = (stream.position(), [const { Ok(Compact::ZERO) }; 3]);
+    let position = stream.position();
+    let mut point = [const { Ok(Compact::ZERO) }; 3];
     for &property in &element.properties {
         match property {
             Property::Coordinate { axis, scalar } => point[axis] = stream.coordinate(scalar)?,

@@ -43,7 +43,8 @@ pub(super) fn read(text: &mut Text) -> Result<Header> {
     if !is(magic, "ply") {
         return Err(text.unexpected(magic, "\"ply\""));
     }
-    let (mut encoding, mut elements) = (None, Vec::new());
+    let mut encoding = None;
+    let mut elements = Vec::new();
     loop {
         text.line_for("\"end_header\"")?;
         match (text.word_for(WANTED)?, elements.last_mut()) {
@@ -78,7 +79,8 @@ fn read_encoding(text: &mut Text) -> Result<Option<bool>> {
 }
 
 fn read_element(text: &mut Text) -> Result<Element> {
-    let (name, count) = (text.word_for("the element's name")?, text.count("the element's count")?);
+    let name = text.word_for("the element's name")?;
+    let count = text.count("the element's count")?;
     let kinds = [
         ("vertex", Kind::Vertex),
         ("face", Kind::Face),
@@ -92,7 +94,8 @@ fn read_element(text: &mut Text) -> Result<Element> {
 
 fn read_property(text: &mut Text, kind: Kind) -> Result<Property> {
     let length = text.take_word("list").then(|| read_scalar(text)).transpose()?;
-    let (item, name) = (read_scalar(text)?, text.word_for("the property's name")?);
+    let item = read_scalar(text)?;
+    let name = text.word_for("the property's name")?;
     let axis = ["x", "y", "z"].into_iter().position(|axis| is(name, axis)).filter(|_| kind == Kind::Vertex);
     let is_corners =
         matches!(kind, Kind::Face | Kind::Strips) && CORNER_LISTS.iter().any(|known| is(name, known));

@@ -39,7 +39,8 @@ impl Points {
     /// Refuses a cell that uses a vertex which is not there, or has no value. The file counts them from `first`.
     #[inline]
     pub(super) fn check(&self, index: i64, first: u32, position: FilePosition) -> Result<u32> {
-        let (written, count) = (index.saturating_add(first.into()), self.len());
+        let written = index.saturating_add(first.into());
+        let count = self.len();
         let Some(index) = u32::try_from(index).ok().filter(|&index| (index as usize) < count) else {
             return Err(position.refuse(format_args!(
                 "there is no vertex {written}; the file has {count}, counted from {first}"
@@ -126,8 +127,10 @@ impl Polygons {
     pub(super) fn into_indexed(self, reading: &Reading) -> Result<(IndexedMesh, Option<Error>)> {
         let count = self.triangle_count();
         reading.limits.check_triangles(count)?;
-        let (mut triangles, mut face_of_triangle) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        let (mut start, mut unsplit) = (0, None);
+        let mut triangles = Vec::with_capacity(count);
+        let mut face_of_triangle = Vec::with_capacity(count);
+        let mut start = 0;
+        let mut unsplit = None;
         for (face, &(end, position)) in self.faces.iter().enumerate() {
             reading.context.check_turn(face)?;
             let corners = &self.corners[std::mem::replace(&mut start, end)..end];

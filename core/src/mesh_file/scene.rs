@@ -76,7 +76,8 @@ impl Scene<'_> {
     }
 
     fn place(&mut self, root: usize, to_world: Option<Transform>) -> Result<()> {
-        let (Reading { limits, context, .. }, mut waiting) = (self.reading, vec![(root, to_world, 0)]);
+        let Reading { limits, context, .. } = self.reading;
+        let mut waiting = vec![(root, to_world, 0)];
         while let Some((node, to_world, depth)) = waiting.pop() {
             context.check().and(check_depth(depth))?;
             if let Some(mesh) = self.nodes[node].mesh.as_ref().filter(|mesh| !mesh.triangles.is_empty()) {

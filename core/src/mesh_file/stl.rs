@@ -119,14 +119,16 @@ fn read_binary(file: &[u8], reading: &Reading) -> Result<Mesh> {
     let runs = parallel::map_runs(context, facets.len(), RUN, |run| {
         context.check().and_then(|()| merged(&facets[run.clone()], HEADER + 4 + FACET * run.start))
     })?;
-    let (mut numbering, mut numbered) = (Numbering::with_capacity(facets.len() / 2 + 8), Vec::new());
+    let mut numbering = Numbering::with_capacity(facets.len() / 2 + 8);
+    let mut numbered = Vec::new();
     for (corners, own) in runs {
         context.check()?;
         numbered.push((corners.iter().map(|&corner| numbering.number(corner)).collect::<Vec<_>>(), own));
     }
     let corners = std::mem::take(&mut numbering.corners);
     drop(numbering);
-    let (mut vertices, mut triangles) = (Vertices::default(), Vec::with_capacity(facets.len()));
+    let mut vertices = Vertices::default();
+    let mut triangles = Vec::with_capacity(facets.len());
     let exact = |bits| Compact::binary(f32::from_bits(bits).into()).expect("it is finite");
     let store_vertices =
         || corners.into_iter().for_each(|[x, y, z]| vertices.push([exact(x), exact(y), exact(z)]));
@@ -140,7 +142,8 @@ fn read_binary(file: &[u8], reading: &Reading) -> Result<Mesh> {
     vertices.check_indices("triangles", &triangles)?;
     let mut mesh = IndexedMesh::new(vertices, triangles);
     mesh.labels.corners = VertexNumbers::InOrder;
-    (mesh.labels.vertex_count, mesh.has_distinct_vertices) = (3 * facets.len(), true);
+    mesh.labels.vertex_count = 3 * facets.len();
+    mesh.has_distinct_vertices = true;
     Ok(mesh.into())
 }
 
@@ -185,7 +188,8 @@ fn keyword<'a>(text: &mut Text<'a>, wanted: &str) -> Result<(Keyword, &'a [u8])>
 }
 
 fn read_text(mut text: Text) -> Result<Polygons> {
-    let (mut polygons, mut is_ended) = (Polygons::default(), false);
+    let mut polygons = Polygons::default();
+    let mut is_ended = false;
     text.line_for("\"solid\"")?;
     if let (Keyword::Other, word) = keyword(&mut text.clone(), "\"solid\"")? {
         return Err(text.unexpected(word, "\"solid\""));
@@ -193,7 +197,8 @@ fn read_text(mut text: Text) -> Result<Polygons> {
     while !is_ended || text.has_word() || text.next_line()? {
         match keyword(&mut text, "\"endsolid\"")? {
             (Keyword::Facet, _) => {
-                let (position, first) = (text.position(), polygons.points.len() as i64);
+                let position = text.position();
+                let first = polygons.points.len() as i64;
                 read_facet(&mut text)?.into_iter().for_each(|corner| polygons.points.push(corner));
                 polygons.triangle([first, first + 1, first + 2], position)?;
                 polygons.points.check_memory(text.context)?;

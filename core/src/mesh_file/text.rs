@@ -30,7 +30,8 @@ impl<'a> Text<'a> {
     /// Goes on to a later offset, as after binary data.
     pub(super) fn jump_to(&mut self, offset: usize) {
         self.line += self.bytes[self.at..offset].iter().filter(|&&byte| byte == b'\n').count();
-        (self.at, self.has_started) = (offset, true);
+        self.at = offset;
+        self.has_started = true;
     }
 
     /// Goes to the start of the next line, empty or not. Returns false at the end of the file.

@@ -95,7 +95,9 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Mesh> {
     let build = package.read_model(&root)?;
 
     // Only what the build uses becomes a node.
-    let (mut nodes, mut objects, mut node_of) = (Vec::new(), vec![build], HashMap::new());
+    let mut nodes = Vec::new();
+    let mut objects = vec![build];
+    let mut node_of = HashMap::new();
     while let Some(Object { mesh, components, refusal }) = objects.get_mut(nodes.len()).map(std::mem::take) {
         let mut node = Node {
             mesh: Some(Arc::new(refusal.map_or_else(|| mesh.into_indexed(reading), Err)?.0)),
@@ -125,7 +127,8 @@ impl Package<'_> {
     fn unpack(&mut self, name: &str) -> Result<Vec<u8>> {
         const PIECE: u64 = 4 << 20;
         let index = self.unread.remove(name).ok_or_else(|| damaged(format_args!("it has no {name}")))?;
-        let (mut entry, mut bytes) = (self.archive.by_index(index).map_err(damaged)?, Vec::new());
+        let mut entry = self.archive.by_index(index).map_err(damaged)?;
+        let mut bytes = Vec::new();
         // The size that it claims saves the work, and what comes is counted all the same.
         self.reading.limits.check_unpacked(entry.size().saturating_add(self.spent[0] as u64))?;
         while entry.by_ref().take(PIECE).read_to_end(&mut bytes).map_err(damaged)? > 0 {
@@ -158,7 +161,8 @@ impl Package<'_> {
     fn read_model(&mut self, name: &Arc<str>) -> Result<Object> {
         let bytes = self.unpack(name)?;
         let bytes = without_byte_order_mark(&bytes);
-        let (mut xml, mut build) = (Xml::new(&bytes, self.reading.context), Object::default());
+        let mut xml = Xml::new(&bytes, self.reading.context);
+        let mut build = Object::default();
         let mut read =
             || {
                 let model = xml.child()?.filter(|tag| tag.name() == b"model");

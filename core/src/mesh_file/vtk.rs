@@ -84,15 +84,17 @@ struct Legacy<'a> {
 
 pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
     let file = without_byte_order_mark(file);
-    let (mut vtk, mut cells, mut lists) =
-        (Legacy::new(&file, reading)?, Cells::new(reading.limits), CellLists::default());
+    let mut vtk = Legacy::new(&file, reading)?;
+    let mut cells = Cells::new(reading.limits);
+    let mut lists = CellLists::default();
     // What follows the points, the cells and their types is data on them.
     let mut is_read = [false; 3];
     while is_read != [true; 3] {
         match &vtk.keyword(if is_read[0] { "its tetrahedra" } else { "its points" })?.to_ascii_uppercase()[..]
         {
             b"POINTS" if !std::mem::replace(&mut is_read[0], true) => {
-                let (count, scalar) = (vtk.text.any_count("the number of points")?, vtk.scalar()?);
+                let count = vtk.text.any_count("the number of points")?;
+                let scalar = vtk.scalar()?;
                 vtk.data(|stream| {
                     (0..count).try_for_each(|_| stream.point(scalar, &mut cells.points, reading.context))
                 })?;
@@ -164,8 +166,8 @@ impl<'a> Legacy<'a> {
     }
 
     fn read_cells(&mut self, lists: &mut CellLists) -> Result<()> {
-        let (count, size) =
-            (self.text.any_count("the number of cells")?, self.text.any_count("the size of their list")?);
+        let count = self.text.any_count("the number of cells")?;
+        let size = self.text.any_count("the size of their list")?;
         if !self.text.clone().any_word("its cells").is_ok_and(|word| is(word, "OFFSETS")) {
             return self.data(|stream| {
                 for _ in 0..count {

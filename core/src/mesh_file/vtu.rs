@@ -65,9 +65,10 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
 
     let mut cells = Cells::new(reading.limits);
     for (piece, index) in pieces.iter().zip(0..) {
-        let (position, first) = (FilePosition::Item(&"piece", index), cells.points.len());
-        let (point_count, cell_count) =
-            (piece.tag.count("NumberOfPoints")?, piece.tag.count("NumberOfCells")?);
+        let position = FilePosition::Item(&"piece", index);
+        let first = cells.points.len();
+        let point_count = piece.tag.count("NumberOfPoints")?;
+        let cell_count = piece.tag.count("NumberOfCells")?;
         decoder.with_array(piece, 0, point_count, |stream, scalar| {
             stream.point(scalar, &mut cells.points, reading.context)
         })?;
@@ -79,7 +80,8 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
             })?;
             Ok(list)
         };
-        let (ends, types) = (counts(2, cell_count)?, counts(3, cell_count)?);
+        let ends = counts(2, cell_count)?;
+        let types = counts(3, cell_count)?;
         let nodes = counts(1, ends.last().copied().unwrap_or(0))?;
         CellLists { nodes, ends, types }.add_to(&mut cells, first, position)?;
         reading.limits.check_unpacked(cells.points.vertices.bytes() as u64)?;
@@ -89,7 +91,8 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
 
 /// Finds the arrays. Appended data need not be XML, so nothing after its start is parsed.
 fn outline<'a>(xml: &mut Xml<'a>, file: &'a [u8], decoder: &mut Decoder<'a>) -> Result<Vec<Piece<'a>>> {
-    let (mut pieces, mut open) = (Vec::<Piece>::new(), vec![None]);
+    let mut pieces = Vec::<Piece>::new();
+    let mut open = vec![None];
     while let Some(&parent) = open.last() {
         let Some(tag) = xml.child()? else {
             open.pop();
@@ -158,7 +161,8 @@ fn from_base64(text: &[u8], position: FilePosition) -> Result<Vec<u8>> {
         &STANDARD,
         GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
     );
-    let (mut text, mut bytes) = (text.to_vec(), Vec::new());
+    let mut text = text.to_vec();
+    let mut bytes = Vec::new();
     text.retain(|byte| !byte.is_ascii_whitespace());
     let decoded = text.split(|&byte| byte == b'=').try_for_each(|run| ENGINE.decode_vec(run, &mut bytes));
     decoded.map(|()| bytes).map_err(|_| position.refuse("this array is not base64; export the file again"))
@@ -203,7 +207,8 @@ impl Decoder<'_> {
     }
 
     fn appended_array(&mut self, tag: &Tag) -> Result<Vec<u8>> {
-        let ((data, is_base64), start) = (self.appended, tag.count("offset")? as usize);
+        let (data, is_base64) = self.appended;
+        let start = tag.count("offset")? as usize;
         let end = self
             .offsets
             .get(self.offsets.partition_point(|&offset| offset <= start))
@@ -217,7 +222,8 @@ impl Decoder<'_> {
 
     /// The data after its header: its length or, if it is compressed, the sizes of its blocks.
     fn unpack(&mut self, array: &[u8], position: FilePosition) -> Result<Vec<u8>> {
-        let (mut data, mut bytes) = (Binary::new(array, 0, self.is_big_endian), Vec::new());
+        let mut data = Binary::new(array, 0, self.is_big_endian);
+        let mut bytes = Vec::new();
         let cut_short = |_| position.ends_early("this array's data");
         let header = self.header;
         let size =
@@ -226,7 +232,8 @@ impl Decoder<'_> {
         match self.compressor.as_deref() {
             None => bytes.extend(data.take(first).map_err(cut_short)?),
             Some("vtkZLibDataCompressor") => {
-                let (usual, last) = (size(&mut data)?, size(&mut data)?);
+                let usual = size(&mut data)?;
+                let last = size(&mut data)?;
                 let packed_sizes: Vec<usize> = (0..first).map(|_| size(&mut data)).collect::<Result<_>>()?;
                 for (block, packed_size) in packed_sizes.into_iter().enumerate() {
                     let length = if block + 1 == first && last > 0 { last } else { usual };

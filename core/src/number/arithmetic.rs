@@ -16,12 +16,14 @@ impl Short {
     /// Both numerators over the least common denominator, and that denominator.
     #[inline]
     fn aligned(self, other: Self) -> Option<(i128, i128, i128)> {
-        let ((a, b), (c, d)) = (self.parts(), other.parts());
+        let (a, b) = self.parts();
+        let (c, d) = other.parts();
         if b == d {
             return Some((a, c, b));
         }
         let common = gcd::of_short(b, d);
-        let (b_only, d_only) = (b / common, d / common);
+        let b_only = b / common;
+        let d_only = d / common;
         Some((product(a, d_only)?, product(c, b_only)?, product(b, d_only)?))
     }
 }
@@ -35,7 +37,8 @@ fn product(a: i128, b: i128) -> Option<i128> {
 }
 
 fn long_sum(x: &BigRational, y: &BigRational, combine: fn(&BigInt, &BigInt) -> BigInt) -> Number {
-    let (b, d) = (x.denom(), y.denom());
+    let b = x.denom();
+    let d = y.denom();
     if b == d {
         return Number::ratio(combine(x.numer(), y.numer()), b.clone());
     }
@@ -105,7 +108,8 @@ impl Mul for &Number {
     #[inline(never)]
     fn mul(self, other: Self) -> Number {
         let short = |x: Short, y: Short| {
-            let ((a, b), (c, d)) = (x.parts(), y.parts());
+            let (a, b) = x.parts();
+            let (c, d) = y.parts();
             Short::new(product(a, c)?, product(b, d)?)
         };
         self.combine(other, short, |x, y| Number::ratio(x.numer() * y.numer(), x.denom() * y.denom()))
@@ -169,7 +173,8 @@ also_by_value!(Add add, Sub sub, Mul mul, Div div);
 impl Ord for Number {
     fn cmp(&self, other: &Self) -> Ordering {
         if let (Repr::Short(x), Repr::Short(y)) = (&self.0, &other.0) {
-            let ((a, b), (c, d)) = (x.parts(), y.parts());
+            let (a, b) = x.parts();
+            let (c, d) = y.parts();
             if b == d {
                 return a.cmp(&c);
             }
@@ -178,7 +183,8 @@ impl Ord for Number {
             }
         }
         Approx::from(self).certain_order(Approx::from(other)).unwrap_or_else(|| {
-            let (x, y) = (self.long(), other.long());
+            let x = self.long();
+            let y = other.long();
             if x.denom() == y.denom() {
                 x.numer().cmp(y.numer())
             } else {

@@ -8,8 +8,10 @@ use super::integer::{from_big, to_big};
 
 /// The greatest common divisor of `any` and `positive`.
 pub(super) fn of_short(any: i128, positive: i128) -> i128 {
-    let (a, b) = (any.unsigned_abs(), positive.unsigned_abs());
-    let (small, large) = (a.min(b), a.max(b));
+    let a = any.unsigned_abs();
+    let b = positive.unsigned_abs();
+    let small = a.min(b);
+    let large = a.max(b);
     // Of two decimal denominators, one divides the other.
     let factor = match large.checked_rem(small) {
         None => large,
@@ -24,7 +26,8 @@ pub(super) fn cancel(a: &BigInt, b: &BigInt) -> (BigInt, BigInt) {
     if a.is_one() || b.is_one() {
         return (a.clone(), b.clone());
     }
-    let (numerator, denominator) = (from_big(a), from_big(b));
+    let numerator = from_big(a);
+    let denominator = from_big(b);
     let factor = (&numerator).gcd(&denominator);
     if factor.is_one() {
         return (a.clone(), b.clone());

@@ -49,8 +49,8 @@ impl Number {
                 .map_or(Self::ZERO, |short| Self(Repr::Short(short)));
         }
         // Binary coordinates leave long runs of twos, which cost nothing to cancel.
-        let (numerator, denominator) =
-            ((numerator >> twos) * denominator.sign(), (denominator >> twos) * denominator.sign());
+        let numerator = (numerator >> twos) * denominator.sign();
+        let denominator = (denominator >> twos) * denominator.sign();
         let short = i128::try_from(&numerator).ok().zip(i128::try_from(&denominator).ok());
         match short.and_then(|(numerator, denominator)| Short::new(numerator, denominator)) {
             Some(short) => Self(Repr::Short(short)),
@@ -67,7 +67,8 @@ pub(crate) fn over_one_denominator<const N: usize, const M: usize>(
         return (from_fn(|row| from_fn(|column| rows[row][column].into())), denominator.into());
     }
     // With the twos counted apart, binary floats need no division and decimals a short one.
-    let (mut common_odd, mut common_twos) = (Integer::ONE, 0);
+    let mut common_odd = Integer::ONE;
+    let mut common_twos = 0;
     let mut split = |number: &Number| {
         let (numerator, denominator) = number.fraction();
         let twos = denominator.trailing_zeros().unwrap_or(0);
@@ -99,7 +100,8 @@ fn over_one_short_denominator<const N: usize, const M: usize>(
             twos,
         ))
     };
-    let (mut common_odd, mut common_twos) = (1_u64, 0);
+    let mut common_odd = 1_u64;
+    let mut common_twos = 0;
     for number in rows.iter().copied().flatten() {
         let (_, odd, twos) = split(number)?;
         if odd != 1 && odd != common_odd {

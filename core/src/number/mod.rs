@@ -180,7 +180,8 @@ impl Number {
 #[inline]
 fn short_power(base: u8, exponent: u32) -> Option<i128> {
     const TENS: [i128; 39] = {
-        let (mut powers, mut next) = ([1; 39], 1);
+        let mut powers = [1; 39];
+        let mut next = 1;
         while next < powers.len() {
             powers[next] = 10 * powers[next - 1];
             next += 1;

@@ -19,7 +19,8 @@ impl Compact {
         let negative = bytes.get(at) == Some(&b'-');
         let start = at + usize::from(negative);
         let (mut digits, mut end) = append_digits(0, bytes, start);
-        let (mut count, mut exponent) = (end - start, 0);
+        let mut count = end - start;
+        let mut exponent = 0;
         if bytes.get(end) == Some(&b'.') {
             let point = end;
             (digits, end) = append_many_digits(digits, bytes, point + 1);
@@ -79,7 +80,8 @@ pub(super) fn any_spelling(text: &str) -> Result<Number> {
         })
     };
     let Some((numerator, denominator)) = plain.split_once('/') else { return read(&plain) };
-    let (numerator, denominator) = (read(numerator)?, read(denominator)?);
+    let numerator = read(numerator)?;
+    let denominator = read(denominator)?;
     if denominator.is_zero() {
         return Err(refuse("has a zero denominator; divide by a nonzero number"));
     }
@@ -93,9 +95,12 @@ enum Fault {
 
 fn decimal(text: &str) -> std::result::Result<Number, Fault> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let ((negative, mantissa), (lowers, exponent)) = (signed(mantissa), signed(exponent));
+    let (negative, mantissa) = signed(mantissa);
+    let (lowers, exponent) = signed(exponent);
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let (whole, fraction, exponent) = (digit_run(whole)?, digit_run(fraction)?, digit_run(exponent)?);
+    let whole = digit_run(whole)?;
+    let fraction = digit_run(fraction)?;
+    let exponent = digit_run(exponent)?;
     let digits: BigInt = (whole + &fraction).parse().map_err(|_| Fault::Spelling)?;
     if exponent.is_empty() {
         return Err(Fault::Spelling);

@@ -84,8 +84,10 @@ impl Number {
         if self.is_zero() {
             return None;
         }
-        let ((numerator, denominator), count) = (self.fraction(), count.max(1));
-        let (numerator, denominator) = (numerator.unsigned_abs(), denominator.unsigned_abs());
+        let (numerator, denominator) = self.fraction();
+        let count = count.max(1);
+        let numerator = numerator.unsigned_abs();
+        let denominator = denominator.unsigned_abs();
         let ten = UBig::from(10_u8);
         let least = ten.pow(usize::from(count) - 1);
         // The lengths give a first guess, which the loop corrects.
@@ -129,7 +131,8 @@ impl Approx {
         let exponent = size.value().log10().floor() as i32 + 1 - count as i32;
         let unit = power(exponent.unsigned_abs())?;
         let scaled = if exponent < 0 { size.times(&unit) } else { size.over(unit) };
-        let (digits, least) = (scaled.value().round(), 10_u64.pow(count - 1) as f64);
+        let digits = scaled.value().round();
+        let least = 10_u64.pow(count - 1) as f64;
         let is_certain =
             scaled.lower() > least.max(digits - 0.5) && scaled.upper() < (10.0 * least).min(digits + 0.5);
         let sign = if is_negative { "-" } else { "" };

@@ -75,7 +75,8 @@ impl<const WORDS: usize> Ring for Wide<WORDS> {
 
     #[inline]
     fn plus(&self, other: &Self) -> Self {
-        let (mut words, mut carry) = (self.0, false);
+        let mut words = self.0;
+        let mut carry = false;
         for (word, &addend) in words.iter_mut().zip(&other.0) {
             (*word, carry) = word.carrying_add(addend, carry);
         }
@@ -84,7 +85,8 @@ impl<const WORDS: usize> Ring for Wide<WORDS> {
 
     #[inline]
     fn minus(&self, other: &Self) -> Self {
-        let (mut words, mut borrow) = (self.0, false);
+        let mut words = self.0;
+        let mut borrow = false;
         for (word, &subtrahend) in words.iter_mut().zip(&other.0) {
             (*word, borrow) = word.borrowing_sub(subtrahend, borrow);
         }

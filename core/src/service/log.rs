@@ -75,7 +75,8 @@ pub(super) fn start_lambda_request(id: &str) {
 fn write_fields(level: &str, mut fields: Value) {
     if let Some(id) = queue().request_id.clone() {
         fields["timestamp"] = jiff::Timestamp::now().to_string().into();
-        (fields["level"], fields["requestId"]) = (level.into(), id.into());
+        fields["level"] = level.into();
+        fields["requestId"] = id.into();
     }
     write_line(&fields);
 }
@@ -90,7 +91,8 @@ pub(super) fn log_panics_by_place() {
 pub(super) fn write_line(line: &dyn Display) {
     static WRITER: Once = Once::new();
     WRITER.call_once(|| drop(std::thread::Builder::new().stack_size(64 << 10).spawn(write_for_ever)));
-    let (line, mut queue) = (format!("{line}\n"), queue());
+    let line = format!("{line}\n");
+    let mut queue = queue();
     if queue.waiting.len() < MOST_WAITING_BYTES || queue.request_id.is_some() {
         queue.waiting += &line;
     } else {
@@ -102,12 +104,14 @@ pub(super) fn write_line(line: &dyn Display) {
 fn write_for_ever() {
     loop {
         let mut idle = queue();
-        (idle.is_writing, idle.is_stalled) = (false, false);
+        idle.is_writing = false;
+        idle.is_stalled = false;
         CHANGED.notify_all();
         let mut queue = CHANGED
             .wait_while(idle, |queue| queue.waiting.is_empty())
             .unwrap_or_else(PoisonError::into_inner);
-        let (mut lines, dropped) = (std::mem::take(&mut queue.waiting), std::mem::take(&mut queue.dropped));
+        let mut lines = std::mem::take(&mut queue.waiting);
+        let dropped = std::mem::take(&mut queue.dropped);
         queue.is_writing = true;
         drop(queue);
         lines.extend((dropped > 0).then(|| format!("{}\n", json!({"dropped_lines": dropped}))));

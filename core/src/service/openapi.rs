@@ -51,7 +51,8 @@ fn operation(tool: &Entry, app: &App) -> Value {
             },
         )
     };
-    let (mut requests, mut results) = (Map::new(), Map::new());
+    let mut requests = Map::new();
+    let mut results = Map::new();
     for example in tool.examples {
         let name = example.title.to_lowercase().replace(' ', "_");
         let result = run(example.arguments).unwrap_or_default();

@@ -21,12 +21,14 @@ impl PlainBox {
         let is_turned = scene.rng.bool() && solve(axes.each_ref(), &axes[0]).is_some();
         let [a, b] = from_fn(|_| if is_turned { scene.lattice() } else { scene.point() });
         let [x, y, z] = axes;
-        let (min, max) = (from_fn(|i| (&a[i]).min(&b[i]).clone()), from_fn(|i| (&a[i]).max(&b[i]).clone()));
+        let min = from_fn(|i| (&a[i]).min(&b[i]).clone());
+        let max = from_fn(|i| (&a[i]).max(&b[i]).clone());
         Self { min, max, columns: is_turned.then(|| [x, y, z, scene.point()]) }
     }
 
     fn ours(&self) -> Cuboid {
-        let (min, max) = (point(&self.min), point(&self.max));
+        let min = point(&self.min);
+        let max = point(&self.max);
         match &self.columns {
             None => Cuboid::new(min, max),
             Some(columns) => {
@@ -60,7 +62,8 @@ fn box_hits_agree_with_plain_rationals() {
     let mut grazes = 0;
     for_scenes(250, |scene| {
         let boxes: Vec<PlainBox> = (0..scene.rng.u8(..14)).map(|_| PlainBox::random(scene)).collect();
-        let (ray, exclude_ends) = (scene.ray(), scene.rng.bool());
+        let ray = scene.ray();
+        let exclude_ends = scene.rng.bool();
         let stretch = |index: usize| ray.stretch_where(|t| boxes[index].depths(&ray, t));
         let mut want: Vec<_> =
             (0..boxes.len()).filter_map(|i| stretch(i).map(|(start, end)| (start, i, end))).collect();

@@ -38,7 +38,8 @@ fn gap(one: &Face, other: &Face) -> Q {
         .flat_map(|(a, b)| a.1.iter().map(|corner| apart(corner, &nearest_on(b, corner))));
     let between_edges = around(&one.1).flat_map(|(a, b)| {
         around(&other.1).filter_map(move |(c, d)| {
-            let (ab, dc) = (sub(b, a), sub(c, d));
+            let ab = sub(b, a);
+            let dc = sub(c, d);
             let normal = cross(&ab, &dc);
             let [s, t, height] = solve([&ab, &dc, &normal], &sub(c, a))?;
             [s, t]
@@ -54,7 +55,8 @@ fn gap(one: &Face, other: &Face) -> Q {
 fn closest_points_agree_with_plain_rationals() {
     for_scenes(80, |scene| {
         let mesh = scene.soup();
-        let (faces, ours) = (proper_faces(&mesh), in_parts(scene, &mesh));
+        let faces = proper_faces(&mesh);
+        let ours = in_parts(scene, &mesh);
         let surface = Surface::new(&ours, NEVER).unwrap();
         for _ in 0..3 {
             let to = scene.half_lattice();

@@ -27,7 +27,8 @@ fn intersections_and_bounds_agree_with_plain_rationals() {
             points,
             triangles: (0..scene.rng.u8(..12)).map(|_| from_fn(|_| scene.rng.u32(..9))).collect(),
         };
-        let (want, faces) = (intersecting_pairs(&plain), plain.faces());
+        let want = intersecting_pairs(&plain);
+        let faces = plain.faces();
         let used = || plain.triangles.as_flattened().iter().map(|&at| &plain.points[at as usize]);
         let side = |pick: fn(Q, Q) -> Q| {
             point(&from_fn(|axis| used().map(|it| it[axis].clone()).reduce(pick).unwrap()))
@@ -121,9 +122,12 @@ fn any_soup_is_closed_and_consistently_wound_after_repair() {
 fn repair_restores_a_damaged_box_exactly() {
     for_scenes(40, |scene| {
         let sound = scene.place_mesh(&box_mesh([[0, 2], [0, 3], [-1, 1]]));
-        let (mut damaged, want) = (sound.clone(), sound.ours().measure(&1.into(), NEVER).unwrap());
+        let mut damaged = sound.clone();
+        let want = sound.ours().measure(&1.into(), NEVER).unwrap();
         scene.rng.shuffle(&mut damaged.triangles);
-        let (is_holed, turned, is_doubled) = (scene.rng.bool(), scene.rng.usize(0..4), scene.rng.bool());
+        let is_holed = scene.rng.bool();
+        let turned = scene.rng.usize(0..4);
+        let is_doubled = scene.rng.bool();
         damaged.triangles.truncate(12 - usize::from(is_holed));
         damaged.triangles[..turned].iter_mut().for_each(|corners| corners.reverse());
         let backs: Vec<_> =

@@ -19,7 +19,8 @@ fn material(mesh: &Mesh, digits: u8) -> MaterialMeasures {
 /// `got` is within a thousandth of the last digit, or is 0 for something `negligible`.
 #[track_caller]
 pub fn assert_proven(got: &Number, want: &Q, digits: u8, negligible: &Q) {
-    let (got, allowed) = (Q::from(got), want.abs() / q(10).pow(i32::from(digits) + 3));
+    let got = Q::from(got);
+    let allowed = want.abs() / q(10).pow(i32::from(digits) + 3);
     assert!((&got - want).abs() <= allowed || got == q(0) && want.abs() <= *negligible, "{got} for {want}");
 }
 
@@ -36,14 +37,16 @@ pub fn cones(outline: &PlainMesh) -> (Vec<[&Vector; 4]>, Vec<Q>) {
 }
 
 fn assert_measures(got: &MaterialMeasures, outline: &PlainMesh, digits: u8) {
-    let ((cells, volumes), zero) = (cones(outline), q(0));
+    let (cells, volumes) = cones(outline);
+    let zero = q(0);
     let (mass, spread) = plain_mass_properties(&cells, &volumes);
     assert_proven(&got.signed_volume.abs(), &mass, digits, &zero);
     assert_proven(&got.mass_properties.mass, &mass, digits, &zero);
     assert_proven(&got.area, &area(outline), digits, &zero);
     let Some((center, inertia)) = spread else { return assert!(got.mass_properties.inertia.is_none()) };
     let size = outline.points.iter().flat_map(|point| sub(point, &center)).map(|x| x.abs()).max().unwrap();
-    let (largest, tiny) = (inertia.as_flattened().iter().max().unwrap(), q(10).pow(-30));
+    let largest = inertia.as_flattened().iter().max().unwrap();
+    let tiny = q(10).pow(-30);
     for i in 0..3 {
         assert_proven(
             &got.mass_properties.center_of_mass.as_ref().unwrap()[i],
@@ -61,9 +64,11 @@ fn assert_measures(got: &MaterialMeasures, outline: &PlainMesh, digits: u8) {
 fn the_material_of_crossing_bodies_agrees_with_plain_rationals() {
     let mut differing = 0;
     for_scenes(24, |scene| {
-        let (unplaced, digits) = (scene.unplaced_bodies(3), scene.rng.choice([17, 17, 3, 40]).unwrap());
+        let unplaced = scene.unplaced_bodies(3);
+        let digits = scene.rng.choice([17, 17, 3, 40]).unwrap();
         // An affine map keeps the outline, which is far quicker to find on the lattice.
-        let (plain, want) = (scene.place_mesh(&unplaced), scene.place_mesh(&outline(&[&unplaced])));
+        let plain = scene.place_mesh(&unplaced);
+        let want = scene.place_mesh(&outline(&[&unplaced]));
         for mesh in [plain.ours(), in_parts(scene, &plain)] {
             assert_measures(&material(&mesh, digits), &want, digits);
             if let Ok(sums) = mesh.measure(&1.into(), NEVER) {
@@ -87,7 +92,8 @@ fn bodies_that_miss_each_other_by_a_hair_agree_with_plain_rationals() {
             .iter_mut()
             .for_each(|point| point[scene.rng.usize(..3)] += &hair * q(scene.rng.i64(-1..2)));
         // The exact corners have unrelated denominators, whose sum takes minutes. This grid is far below any digit.
-        let (mut want, grid) = (outline(&[&mesh]), q(2).pow(400));
+        let mut want = outline(&[&mesh]);
+        let grid = q(2).pow(400);
         want.points.as_flattened_mut().iter_mut().for_each(|x| *x = (&*x * &grid).round() / &grid);
         assert_measures(&material(&mesh.ours(), 17), &want, 17);
     });
@@ -132,7 +138,8 @@ fn a_heap_of_boxes_measures_its_cells_in_any_order_and_pose() {
 #[test]
 fn a_pin_of_many_sides_through_a_plate_counts_once() {
     // The corners lie on a parabola, so the pin is convex and each side cuts the plate.
-    let (sides, mut pin) = (200_u32, PlainMesh::default());
+    let sides = 200_u32;
+    let mut pin = PlainMesh::default();
     for z in [-1, 3] {
         pin.points.extend((0..i64::from(sides)).map(|x| [q(x), q(x * x) / q(200), q(z)]));
     }
@@ -161,7 +168,8 @@ fn only_sound_nesting_passes_the_check() {
 #[test]
 fn areas_agree_with_plain_rationals() {
     for_scenes(120, |scene| {
-        let (mesh, digits) = (scene.soup(), scene.rng.choice([1, 17, 20, 21, 50]).unwrap());
+        let mesh = scene.soup();
+        let digits = scene.rng.choice([1, 17, 20, 21, 50]).unwrap();
         assert_proven(&in_parts(scene, &mesh).area(digits, NEVER).unwrap(), &area(&mesh), digits, &q(0));
     });
     let mut rng = seeded(1);

@@ -129,7 +129,8 @@ fn the_largest_values_on_a_grid_do_not_overflow_its_sums() {
 fn a_solid_measures_what_its_tetrahedra_do() {
     for_scenes(60, |scene| {
         let (cubes, mut mesh) = scene.heap();
-        let (mut points, mut cells) = (Vec::new(), Vec::new());
+        let mut points = Vec::new();
+        let mut cells = Vec::new();
         for cube in &cubes.0 {
             let first = points.len() as u32;
             points.extend(
@@ -153,7 +154,8 @@ fn a_solid_measures_what_its_tetrahedra_do() {
 fn swapping_two_corners_flips_the_sign() {
     for_scenes(200, |scene| {
         let corners: [Vector; 4] = from_fn(|_| scene.point());
-        let (mut swapped, first) = (corners.clone(), scene.rng.usize(..4));
+        let mut swapped = corners.clone();
+        let first = scene.rng.usize(..4);
         swapped.swap(first, (first + scene.rng.usize(1..4)) % 4);
         let volume = |corners: &[Vector; 4]| Tetrahedron::new(corners.each_ref().map(point)).signed_volume();
         assert_eq!(volume(&corners), number(&signed_volume(&corners.each_ref())));

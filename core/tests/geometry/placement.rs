@@ -43,11 +43,13 @@ pub fn in_parts(scene: &mut Scene, mesh: &PlainMesh) -> Mesh {
 fn placed_parts_answer_as_the_plain_mesh_does() {
     for_scenes(40, |scene| {
         let plain = scene.heap().1;
-        let (flat, parts) = (plain.ours(), in_parts(scene, &plain));
+        let flat = plain.ours();
+        let parts = in_parts(scene, &plain);
         assert_eq!(parts.measure(&3.into(), NEVER).unwrap(), flat.measure(&3.into(), NEVER).unwrap());
         let solids = [&flat, &parts].map(|mesh| Solid::new(mesh, NEVER).unwrap());
         for _ in 0..4 {
-            let (ray, spot) = (scene.ray().ours(), scene.half_lattice());
+            let ray = scene.ray().ours();
+            let spot = scene.half_lattice();
             let spot = point(&scene.place(&spot));
             let [want, got] = solids.each_ref().map(|solid| {
                 let (mut hits, inside) = solid.cast(&ray, CastOptions::default(), NEVER).unwrap();
@@ -68,7 +70,8 @@ fn placed_parts_answer_as_the_plain_mesh_does() {
 #[test]
 fn clones_answer_alike_on_several_threads() {
     for_scenes(4, |scene| {
-        let (mesh, ray) = (scene.heap().1.ours(), scene.ray().ours());
+        let mesh = scene.heap().1.ours();
+        let ray = scene.ray().ours();
         let cast = |mesh: Mesh| {
             Surface::new(&mesh, NEVER).unwrap().cast(&ray, CastOptions::default(), NEVER).unwrap()
         };
@@ -97,8 +100,8 @@ fn a_rotation_is_rigid_keeps_its_axis_and_is_near_the_true_one() {
         );
 
         let length = (axis.iter().map(|x| x * x).sum::<i64>() as f64).sqrt();
-        let (u, (sin, cos)) =
-            (axis.map(|x| x as f64 / length), (hundredths as f64 / 100.0).to_radians().sin_cos());
+        let u = axis.map(|x| x as f64 / length);
+        let (sin, cos) = (hundredths as f64 / 100.0).to_radians().sin_cos();
         for (row, column) in (0..9).map(|at| (at / 3, at % 3)) {
             let skew = [[0.0, -u[2], u[1]], [u[2], 0.0, -u[0]], [-u[1], u[0], 0.0]][row][column];
             let want = cos * f64::from(row == column) + sin * skew + (1.0 - cos) * u[row] * u[column];

@@ -71,7 +71,8 @@ impl PlainRay {
 
     /// Where a list of functions, linear in t, are all at least 0: found by trying every zero and both ends.
     pub fn stretch_where(&self, values: impl Fn(&Q) -> Vec<Q>) -> Option<(Q, Q)> {
-        let (at_0, at_1) = (values(&q(0)), values(&q(1)));
+        let at_0 = values(&q(0));
+        let at_1 = values(&q(1));
         let lines = || at_0.iter().zip(&at_1);
         let mut ends: Vec<Q> = lines().filter(|(a, b)| a != b).map(|(a, b)| a / (a - b)).collect();
         ends.extend(self.t_max.iter().chain([&self.t_min]).cloned());
@@ -101,7 +102,8 @@ impl PlainMesh {
     pub fn faces(&self) -> Vec<Option<Triangle>> {
         let face = |corners: &[u32; 3]| {
             let [a, b, c] = corners.map(|index| &self.points[index as usize]);
-            let (ab, ac) = (sub(b, a), sub(c, a));
+            let ab = sub(b, a);
+            let ac = sub(c, a);
             let normal = cross(&ab, &ac);
             let scale = Some(dot(&normal, &normal)).filter(|it| !it.is_zero())?;
             let slopes = [cross(&ac, &normal), cross(&normal, &ab)].map(|row| row.map(|x| x / &scale));

@@ -36,7 +36,8 @@ pub fn middle(points: &[Vector]) -> Vector {
 fn clip(polygon: &[Vector], value: impl Fn(&Vector) -> Q) -> Polygon {
     let mut kept = Vec::new();
     for (from, to) in around(polygon) {
-        let (a, b) = (value(from), value(to));
+        let a = value(from);
+        let b = value(to);
         kept.extend((!a.is_negative()).then(|| from.clone()));
         kept.extend((&a * &b).is_negative().then(|| from_fn(|i| (&from[i] * &b - &to[i] * &a) / (&b - &a))));
     }
@@ -50,7 +51,8 @@ pub fn common(polygon: &[Vector], face: &Triangle) -> Polygon {
 }
 
 pub fn intersecting_pairs(mesh: &PlainMesh) -> Vec<[usize; 2]> {
-    let (faces, mut pairs) = (proper_faces(mesh), Vec::new());
+    let faces = proper_faces(mesh);
+    let mut pairs = Vec::new();
     for (at, (first, a, _)) in faces.iter().enumerate() {
         for (second, b, plane) in &faces[at + 1..] {
             let (shared, points): (Vec<_>, _) =
@@ -161,7 +163,8 @@ pub fn outline_where(meshes: &[&PlainMesh], counts: fn(&[bool]) -> bool) -> Plai
                 });
                 outward.find_map(|way| is_counted(&center, &way)).unwrap()
             };
-            let (is_behind, first) = (is_material(-1), found.points.len() as u32);
+            let is_behind = is_material(-1);
+            let first = found.points.len() as u32;
             if is_behind != is_material(1) {
                 let fan = (first + 2..first + piece.len() as u32)
                     .map(|last| if is_behind { [first, last - 1, last] } else { [first, last, last - 1] });

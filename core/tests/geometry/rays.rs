@@ -10,7 +10,8 @@ use crate::scenes::for_scenes;
 
 pub fn options(nearest_only: bool, exclude_ends: bool) -> CastOptions {
     let mut options = CastOptions::default();
-    (options.nearest_only, options.exclude_ends) = (nearest_only, exclude_ends);
+    options.nearest_only = nearest_only;
+    options.exclude_ends = exclude_ends;
     options
 }
 
@@ -43,7 +44,8 @@ fn plain_scan(mesh: &PlainMesh, ray: &PlainRay) -> Vec<(usize, Finding)> {
 fn the_scan_agrees_with_plain_rationals() {
     let mut seen = [0; 3];
     for_scenes(400, |scene| {
-        let (mesh, ray) = (if scene.rng.u8(..4) == 0 { scene.heap().1 } else { scene.soup() }, scene.ray());
+        let mesh = if scene.rng.u8(..4) == 0 { scene.heap().1 } else { scene.soup() };
+        let ray = scene.ray();
         let want = plain_scan(&mesh, &ray);
         assert_eq!(scan(&mesh.ours(), &ray.ours()), want);
         let degenerate =
@@ -75,12 +77,15 @@ fn plain_pieces(faces: &[Option<Triangle>], ray: &PlainRay) -> Vec<Vec<(Q, usize
 }
 
 fn assert_casts_agree(mesh: &PlainMesh, ray: &PlainRay) {
-    let (faces, ours) = (mesh.faces(), mesh.ours());
-    let (pieces, hits) = (plain_pieces(&faces, ray), cast(&ours, &ray.ours(), CastOptions::default()));
+    let faces = mesh.faces();
+    let ours = mesh.ours();
+    let pieces = plain_pieces(&faces, ray);
+    let hits = cast(&ours, &ray.ours(), CastOptions::default());
     assert_eq!(hits.len(), pieces.len());
     let mut between_ends = Vec::new();
     for (hit, piece) in hits.iter().zip(&pieces) {
-        let ((start, lowest, _), end) = (&piece[0], piece.iter().map(|(.., end)| end).max().unwrap());
+        let (start, lowest, _) = &piece[0];
+        let end = piece.iter().map(|(.., end)| end).max().unwrap();
         let face = |index: usize| faces[index].as_ref().unwrap();
         let mut touched: Vec<usize> = piece.iter().map(|touch| touch.1).collect();
         touched.sort_unstable();
@@ -140,7 +145,8 @@ fn the_hierarchy_drops_no_hit_that_the_scan_finds() {
 fn a_stray_far_vertex_changes_no_finding_of_the_scan() {
     for_scenes(40, |scene| {
         let mut mesh = scene.soup();
-        let (ray, stray) = (scene.ray(), mesh.points.len() as u32);
+        let ray = scene.ray();
+        let stray = mesh.points.len() as u32;
         mesh.points
             .push(sub(&ray.at(&q(10).pow(scene.rng.i32(1..60))), &scene.place_vector(&[0, 1, 0].map(q))));
         mesh.triangles.extend((1..stray).map(|other| [other - 1, other, stray]));
@@ -169,7 +175,8 @@ fn no_ray_leaks_from_a_closed_mesh() {
 #[test]
 fn scaling_the_direction_scales_t() {
     for_scenes(100, |scene| {
-        let (mesh, ray) = (scene.soup().ours(), PlainRay { t_min: q(0), t_max: None, ..scene.ray() });
+        let mesh = scene.soup().ours();
+        let ray = PlainRay { t_min: q(0), t_max: None, ..scene.ray() };
         let factor = q(3).pow(scene.rng.i32(-700..700));
         let longer = PlainRay { direction: ray.direction.each_ref().map(|x| x * &factor), ..ray.clone() };
         let starts = |ray: &PlainRay, factor: &Q| -> Vec<_> {
@@ -183,7 +190,8 @@ fn scaling_the_direction_scales_t() {
 #[test]
 fn a_passed_deadline_stops_every_kind_of_work() {
     for_scenes(1, |scene| {
-        let (plain, late) = (scene.heap().1, Deadline::after(Duration::ZERO));
+        let plain = scene.heap().1;
+        let late = Deadline::after(Duration::ZERO);
         let ray = Ray::new(point(&plain.points[0]), [1, 2, 3].map(Into::into)).unwrap();
         let mesh = plain.ours();
         let errors = [

@@ -126,7 +126,8 @@ impl Scene {
     /// Boxes and tetrahedra in lattice space that cross, touch, nest and repeat. Some are inside out, and now and
     /// then one face is turned.
     pub fn unplaced_bodies(&mut self, most: u8) -> PlainMesh {
-        let (mut mesh, mut body) = (PlainMesh::default(), PlainMesh::default());
+        let mut mesh = PlainMesh::default();
+        let mut body = PlainMesh::default();
         for _ in 0..self.rng.u8(most.min(2)..=most) {
             if body.points.is_empty() || self.rng.u8(..6) > 0 {
                 body = box_mesh(from_fn(|_| [self.rng.i64(-2..1), self.rng.i64(1..3)]));

@@ -12,7 +12,8 @@ fn check(scene: &mut Scene, corners: &[[[i64; 3]; 3]]) -> bool {
         points: corners.as_flattened().iter().map(|point| point.map(q)).collect(),
         triangles: (0..corners.len() as u32).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect(),
     };
-    let (axis, is_flipped) = (scene.rng.usize(..3), scene.rng.bool());
+    let axis = scene.rng.usize(..3);
+    let is_flipped = scene.rng.bool();
     mesh.points.iter_mut().for_each(|point| point.rotate_right(axis));
     mesh.triangles.iter_mut().filter(|_| is_flipped).for_each(|triangle| triangle.reverse());
     scene.rng.shuffle(&mut mesh.triangles);
@@ -49,8 +50,10 @@ fn a_strip_that_comes_round_to_its_start_agrees_with_plain_rationals() {
     let mut sound = 0;
     for_scenes(48, |scene| {
         // It stops short, touches or overlaps, flat or on a ramp. With no hole it is a fan.
-        let (steps, hole) = (scene.rng.usize(7..11), scene.rng.choice([0, 8, 8]).unwrap());
-        let (drift, rise) = (scene.rng.choice([0, 1, 8]).unwrap(), scene.rng.i64(0..2));
+        let steps = scene.rng.usize(7..11);
+        let hole = scene.rng.choice([0, 8, 8]).unwrap();
+        let drift = scene.rng.choice([0, 1, 8]).unwrap();
+        let rise = scene.rng.i64(0..2);
         let rim = |step: usize, radius: i64| {
             let radius = if step < 8 || radius == 0 { radius } else { radius + drift };
             let [x, y] = AROUND[step % 8].map(|it| it * radius);

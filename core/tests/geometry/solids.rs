@@ -66,7 +66,8 @@ fn inside_stretches_agree_with_the_cubes_and_with_locating_points() {
                     solid.locate(&point(&placed.at(&middle)), NEVER).unwrap() == Location::Inside,
                     is_inside
                 );
-                let (start, end) = (number(&pair[0]), number(&pair[1]));
+                let start = number(&pair[0]);
+                let end = number(&pair[1]);
                 match want.last_mut() {
                     _ if !is_inside => {}
                     Some(last) if last.end == start => last.end = end,

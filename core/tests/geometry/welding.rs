@@ -34,7 +34,8 @@ fn has_corner_at(mesh: &Mesh, face: usize, spot: &Vector) -> bool {
 
 #[test]
 fn welding_agrees_with_comparing_every_pair() {
-    let (mut rng, mut outcomes) = (seeded(1), [0; 2]);
+    let mut rng = seeded(1);
+    let mut outcomes = [0; 2];
     for _ in 0..400 {
         let tolerance = q(rng.i64(1..4)) / q(3);
         // A few tight clusters, about one tolerance apart.
@@ -46,7 +47,8 @@ fn welding_agrees_with_comparing_every_pair() {
             PlainMesh { triangles: (0..12).map(|at| [at, 12, 13]).collect(), points: points.clone() };
         mesh.points.extend([[100, 0, 0].map(q), [0, 100, 0].map(q)]);
 
-        let (ours, want) = (mesh.ours().weld(&number(&tolerance), NEVER), plain_weld(&points, &tolerance));
+        let ours = mesh.ours().weld(&number(&tolerance), NEVER);
+        let want = plain_weld(&points, &tolerance);
         outcomes[usize::from(want.is_some())] += 1;
         match want {
             Some(want) => {

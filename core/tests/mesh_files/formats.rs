@@ -74,7 +74,8 @@ fn hits_count_faces_and_vertices_as_the_file_does() {
 fn departures_that_leave_the_geometry_beyond_doubt_are_read() {
     let mut uncounted = crate::samples::binary_stl();
     uncounted[80..84].fill(0);
-    let (stl, ply) = (crate::samples::text_stl(), crate::samples::text_ply());
+    let stl = crate::samples::text_stl();
+    let ply = crate::samples::text_ply();
     let strip = "ply\nformat ascii 1.0\nelement vertex 4\nproperty int x\nproperty int y\nproperty int z\n\
         element tristrips 1\nproperty list int int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n0 0 3\n7 0 2 1 3 0 2 -1\n";
     for (format, file) in [

@@ -17,7 +17,8 @@ fn a_skyline_keeps_its_outline_from_any_first_corner() {
         let heights: Vec<i64> = (0..rng.u8(2..7)).map(|_| rng.i64(1..4)).collect();
         let mut corners = vec![(heights.len() as i64, 0), (0, 0)];
         corners.extend(heights.iter().zip(0..).flat_map(|(&height, x)| [(x, height), (x + 1, height)]));
-        let (first, is_reversed) = (rng.usize(..corners.len()), rng.bool());
+        let first = rng.usize(..corners.len());
+        let is_reversed = rng.bool();
         corners.rotate_left(first);
         if is_reversed {
             corners.reverse();

@@ -39,11 +39,13 @@ impl Lambda {
         let mut process =
             Running(command.envs(settings.iter().copied()).stderr(Stdio::piped()).spawn().unwrap());
 
-        let ((events, queue), (outbox, responses)) = (channel(), channel());
+        let (events, queue) = channel();
+        let (outbox, responses) = channel();
         let queue = Arc::new(Mutex::new(queue));
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let (queue, outbox) = (Arc::clone(&queue), outbox.clone());
+                let queue = Arc::clone(&queue);
+                let outbox = outbox.clone();
                 thread::spawn(move || serve(&stream, &queue, &outbox));
             }
         });

@@ -72,7 +72,8 @@ impl Assembly {
             let growth =
                 placement.as_ref().map_or(Some(Number::ONE), |placement| placement.squared_scale.clone());
             let sum = |run: std::ops::Range<usize>| -> Result<Number> {
-                let (mut on_grid, mut others) = (RootSum::new(digits), RootSum::new(digits));
+                let mut on_grid = RootSum::new(digits);
+                let mut others = RootSum::new(digits);
                 let is_grid_usable = growth.is_some() && on_grid.takes_short_terms();
                 let steps = |vertex| mesh.vertices.steps(vertex, &grid).filter(|_| is_grid_usable);
                 context.check()?;

@@ -91,7 +91,8 @@ impl Assembly {
         context: Context,
     ) -> Result<Moments<Number>> {
         let Some((first, apex_vertex)) = self.plainest() else { return Ok(Moments::ZERO) };
-        let (apex, mut sums) = (first.point(apex_vertex), Vec::new());
+        let apex = first.point(apex_vertex);
+        let mut sums = Vec::new();
         for instance in self.instances().iter().filter(|it| !it.mesh.triangles.is_empty()) {
             let facing = |triangle: usize| facing(instance.id(triangle));
             let is_first = std::ptr::eq(instance, first);

@@ -61,7 +61,8 @@ type WidestSums = WideSums<126, 7, 13>;
 impl<const BITS: u32, const WORDS: usize, const SUM_WORDS: usize> Sums for WideSums<BITS, WORDS, SUM_WORDS> {
     /// A determinant is six products of three differences, and a second mean is 20 products of two coordinates.
     const BITS: u32 = {
-        let (determinant, mean) = (3 * (BITS + 1) + 3, 2 * BITS + 5);
+        let determinant = 3 * (BITS + 1) + 3;
+        let mean = 2 * BITS + 5;
         assert!(determinant < 64 * WORDS as u32 && mean < 64 * WORDS as u32);
         assert!(determinant + BITS + mean + BATCH.ilog2() < 64 * SUM_WORDS as u32);
         BITS
@@ -79,7 +80,8 @@ impl<const BITS: u32, const WORDS: usize, const SUM_WORDS: usize> Sums for WideS
 
     #[inline]
     fn add(&mut self, weighting: Weighting, cell: &Cell<Wide<WORDS>>, density: Option<Wide<WORDS>>) {
-        let (means, density) = (means(cell.corners), density.map(|it| it.widen()));
+        let means = means(cell.corners);
+        let density = density.map(|it| it.widen());
         self.0.include(weighting, &cell.determinant.widen(), density, |index| means[index].widen());
     }
 
@@ -181,7 +183,8 @@ impl<'a> LongSums<'a> {
             let cube = Number::quotient(&Integer::ONE, &length.pow(3));
             (Moments::ZERO, (cube.clone(), Approx::from(&cube)))
         });
-        let ([a, b, c, d], means) = (&corners, means(&corners));
+        let [a, b, c, d] = &corners;
+        let means = means(&corners);
         let determinant = orient3d(a, b, c, d);
         visitor.visit(Cell { index, corners: &corners, determinant: &determinant, unit });
         sums.include(self.weighting, &determinant, density, |index| means[index].clone());
@@ -228,7 +231,8 @@ impl<'a, S: Sums> GridSums<'a, S> {
         visitor: &mut impl Visitor,
         total: &mut Moments<Number>,
     ) -> Option<()> {
-        let (Integrator { vertices, weighting, .. }, [grid, density_grid]) = (self.integrator, self.grids);
+        let Integrator { vertices, weighting, .. } = self.integrator;
+        let [grid, density_grid] = self.grids;
         let steps = [
             vertices.steps(a, grid)?,
             vertices.steps(b, grid)?,

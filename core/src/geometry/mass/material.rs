@@ -90,10 +90,8 @@ impl Solid<'_> {
 impl Assembly {
     fn has_negative_sum(&self, context: Context) -> Result<bool> {
         let runs = parallel::map_runs(context, self.triangle_count(), 1 << 16, |run| {
-            let (apex, faces) = (
-                self.approx_corners(TriangleId(0))[0],
-                run.map(|triangle| self.approx_corners(TriangleId::new(triangle))),
-            );
+            let apex = self.approx_corners(TriangleId(0))[0];
+            let faces = run.map(|triangle| self.approx_corners(TriangleId::new(triangle)));
             context
                 .check()
                 .map(|()| faces.fold(Approx::ZERO, |sum, [a, b, c]| sum.plus(&orient3d(&apex, &a, &b, &c))))

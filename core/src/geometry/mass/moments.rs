@@ -100,7 +100,8 @@ impl Moments<Number> {
 
     /// The moments of the same body after `map`. A mirror keeps its sign, as it reverses the faces too.
     pub(super) fn placed(&self, map: &Transform) -> Self {
-        let (growth, shift) = (map.determinant().abs(), map.apply(&[Number::ZERO; 3]));
+        let growth = map.determinant().abs();
+        let shift = map.apply(&[Number::ZERO; 3]);
         let first = map.apply_to_vector(&from_fn(|axis| self.means[axis].clone()));
         let entry = |i: usize, j: usize| self.means[if i == j { 3 + i } else { 9 - i - j }].clone();
         let half_mapped: [Point; 3] = from_fn(|i| map.apply_to_vector(&from_fn(|j| entry(i, j))));
@@ -125,7 +126,8 @@ impl Moments<Number> {
         let add = |total: &mut Number, sum: &T, unit: &Number| *total = &*total + sum.exact() * unit;
         let volume = length * length * length;
         let mass = &volume * density;
-        let (first, second) = (&mass * length, &mass * length * length);
+        let first = &mass * length;
+        let second = &mass * length * length;
         add(&mut self.determinant, &other.determinant, &volume);
         add(&mut self.absolute_determinant, &other.absolute_determinant, &volume);
         add(&mut self.weight, &other.weight, &mass);

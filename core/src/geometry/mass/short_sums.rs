@@ -43,7 +43,8 @@ impl ShortSums {
         {
             *sum += i128::from(*part);
         }
-        let (means, mut factors) = (means(corners), [1; 16]);
+        let means = means(corners);
+        let mut factors = [1; 16];
         for axis in 0..3 {
             factors[1 + axis] = means[axis] as i64;
         }

@@ -97,10 +97,8 @@ impl Assembly {
         for (triangle, &shell) in in_shells() {
             if let Some(total) = &mut exact[shell as usize] {
                 context.check().and(context.check_room_for(total))?;
-                let ([apex, ..], [a, b, c]) = (
-                    &self.corners(TriangleId::new(shells.first_triangles[shell as usize])),
-                    &self.corners(triangle),
-                );
+                let [apex, ..] = &self.corners(TriangleId::new(shells.first_triangles[shell as usize]));
+                let [a, b, c] = &self.corners(triangle);
                 let ([apex, a, b, c], denominator) = over_one_denominator([apex, a, b, c]);
                 *total = &*total + Number::quotient(&orient3d(&apex, &a, &b, &c), &denominator.pow(3));
             }

@@ -37,9 +37,10 @@ impl TetrahedralMesh {
     /// The elements whose [quality](TetrahedraMeasures::flattest) is below that, ascending.
     pub fn poorer_than<'c>(&self, quality: &Number, context: impl Into<Context<'c>>) -> Result<Vec<usize>> {
         let context = context.into();
-        let (limit, mut found) = (quality / Number::from(432), Vec::new());
-        let (approx_limit, exact_limit) =
-            ([Approx::from(&limit), Approx::near(1.0)], <[_; 2]>::from(limit.fraction()));
+        let limit = quality / Number::from(432);
+        let mut found = Vec::new();
+        let approx_limit = [Approx::from(&limit), Approx::near(1.0)];
+        let exact_limit = <[_; 2]>::from(limit.fraction());
         for (index, cell) in self.tetrahedra.iter().enumerate().filter(|_| limit.sign().is_gt()) {
             context.check_turn(index)?;
             let approx = (cell.map(|vertex| self.vertices.approx_point(vertex)), &approx_limit);
@@ -122,7 +123,8 @@ fn excess<T: Ring>([a, b]: &[T; 2], [c, d]: &[T; 2]) -> T {
 impl Visitor for Survey {
     #[inline]
     fn visit<T: Exact>(&mut self, cell: Cell<T>) {
-        let (index, sign) = (cell.index, cell.determinant.signum());
+        let index = cell.index;
+        let sign = cell.determinant.signum();
         let has_flat_one = !self.degenerate.is_empty();
         match sign {
             Ordering::Greater => {}

@@ -94,16 +94,15 @@ impl Assembly {
     pub(crate) fn triangles_of_face_at(&self, triangle: TriangleId) -> Range<usize> {
         let InstanceTriangle { instance: Instance { mesh, first, .. }, index: own } = self.find(triangle);
         let Some(faces) = &mesh.labels.faces else { return triangle.index()..triangle.index() + 1 };
-        let (start, end) = (
-            faces.partition_point(|&face| face < faces[own]),
-            faces.partition_point(|&face| face <= faces[own]),
-        );
+        let start = faces.partition_point(|&face| face < faces[own]);
+        let end = faces.partition_point(|&face| face <= faces[own]);
         first.triangle + start..first.triangle + end
     }
 
     /// The triangles of each face.
     pub(crate) fn faces(&self) -> impl Iterator<Item = Range<usize>> {
-        let (count, mut start) = (self.triangle_count(), 0);
+        let count = self.triangle_count();
+        let mut start = 0;
         let ends = (1..=count).filter(move |&end| {
             end == count || self.face_of(TriangleId::new(end)) != self.face_of(TriangleId::new(end - 1))
         });
@@ -210,7 +209,8 @@ impl Assembly {
         if let Some(Instance { mesh, placement: None, .. }) = self.only() {
             return Ok(Arc::clone(mesh));
         }
-        let (mut vertices, mut triangles) = (Vertices::default(), Vec::with_capacity(self.triangle_count()));
+        let mut vertices = Vertices::default();
+        let mut triangles = Vec::with_capacity(self.triangle_count());
         let mut labels = Labels::default();
         for instance @ Instance { mesh, first, .. } in self.instances() {
             for vertex in 0..mesh.vertices.len() as u32 {

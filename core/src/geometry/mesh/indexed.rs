@@ -68,7 +68,8 @@ impl IndexedMesh {
     /// Says which face each triangle is part of.
     pub(crate) fn with_faces(mut self, faces: Vec<u32>, face_count: usize) -> Self {
         let is_plain = faces.iter().zip(0..).all(|(&face, triangle)| face == triangle);
-        (self.labels.faces, self.labels.face_count) = ((!is_plain).then(|| Arc::new(faces)), face_count);
+        self.labels.faces = (!is_plain).then(|| Arc::new(faces));
+        self.labels.face_count = face_count;
         self
     }
 

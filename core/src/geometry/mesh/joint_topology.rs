@@ -55,8 +55,8 @@ impl Assembly {
         let used = used_vertices(&triangles, self.stored_vertex_count());
         let boxes: Vec<Aabb> = used.iter().map(|&vertex| Aabb::around(self.approx_point(vertex))).collect();
         let tree = Bvh::of_boxes(&boxes, context)?;
-        let (mut firsts, mut seen) =
-            ((0..self.stored_vertex_count() as u32).collect::<Vec<_>>(), HashMap::new());
+        let mut firsts = (0..self.stored_vertex_count() as u32).collect::<Vec<_>>();
+        let mut seen = HashMap::new();
         for (at, (&vertex, own)) in used.iter().zip(&boxes).enumerate() {
             context.check_turn(at)?;
             let find_other = |other: usize| {

@@ -63,7 +63,8 @@ impl Mesh {
         }
         let mut mesh = self.assembly.flattened(context)?;
         if let Some((tolerance, welded)) = weld_cracks(&mesh, context)? {
-            (repairs.weld_tolerance, mesh) = (Some(tolerance), Arc::new(welded));
+            repairs.weld_tolerance = Some(tolerance);
+            mesh = Arc::new(welded);
         }
         let fates = fates(&Self::from(Arc::clone(&mesh)), context)?;
         let faces_that_are = |fate: Fate| {
@@ -72,10 +73,12 @@ impl Mesh {
             faces.dedup();
             faces.len()
         };
-        (repairs.removed_faces, repairs.flipped_faces) =
-            (faces_that_are(Fate::Removed), faces_that_are(Fate::Flipped));
+        repairs.removed_faces = faces_that_are(Fate::Removed);
+        repairs.flipped_faces = faces_that_are(Fate::Flipped);
 
-        let (mut triangles, mut numbers, mut faces) = (Vec::new(), Vec::new(), Vec::new());
+        let mut triangles = Vec::new();
+        let mut numbers = Vec::new();
+        let mut faces = Vec::new();
         let mut number_of = vec![u32::MAX; mesh.vertices.len()];
         for (at, &corners) in
             mesh.topology(context)?.triangles.iter().enumerate().filter(|(at, _)| fates[*at] != Fate::Removed)
@@ -105,8 +108,8 @@ impl Mesh {
 
         let mut repaired = IndexedMesh::new(Arc::clone(&mesh.vertices), triangles);
         repaired.labels = mesh.labels.clone();
-        (repaired.labels.corners, repaired.has_distinct_vertices) =
-            (VertexNumbers::Listed(Arc::new(numbers)), true);
+        repaired.labels.corners = VertexNumbers::Listed(Arc::new(numbers));
+        repaired.has_distinct_vertices = true;
         Ok((self.remade(repaired.with_faces(faces, face_count)), repairs))
     }
 }
@@ -153,7 +156,8 @@ fn doubled_faces(mesh: &Mesh, context: Context) -> Result<Vec<[Triangles; 2]>> {
     for (faces, _) in
         faces_of.into_iter().zip(is_suspect).filter(|(faces, is_suspect)| *is_suspect || faces.len() == 2)
     {
-        let (mut single, mut found) = (HashMap::<_, Vec<Triangles>>::new(), Vec::new());
+        let mut single = HashMap::<_, Vec<Triangles>>::new();
+        let mut found = Vec::new();
         for (turn, face) in faces.into_iter().enumerate() {
             context.check_turn(turn)?;
             let own = outline(&topology.triangles[face.clone()]);
@@ -182,7 +186,8 @@ fn outline(triangles: &[[u32; 3]]) -> Vec<([u32; 2], i32)> {
 }
 
 fn fates(mesh: &Mesh, context: Context) -> Result<Vec<Fate>> {
-    let (doubled, whole) = (doubled_faces(mesh, context)?, mesh.assembly.topology(context)?);
+    let doubled = doubled_faces(mesh, context)?;
+    let whole = mesh.assembly.topology(context)?;
     let mut triangles = whole.triangles.to_vec();
     // A triangle that is a single point has no edges, and so takes no part below.
     doubled.iter().for_each(|[_, second]| triangles[second.clone()].fill([0; 3]));
@@ -194,7 +199,8 @@ fn fates(mesh: &Mesh, context: Context) -> Result<Vec<Fate>> {
             continue;
         }
         fates[first] = Some(Fate::Kept);
-        let (mut patch, mut done) = (vec![first], 0);
+        let mut patch = vec![first];
+        let mut done = 0;
         while let Some(&triangle) = patch.get(done) {
             context.check_turn(done + first)?;
             done += 1;
@@ -241,7 +247,8 @@ fn holes(topology: &Topology, context: Context) -> Result<Vec<Vec<u32>>> {
         let [from, to] = if edge.excess < 0 { edge.ends } else { [edge.ends[1], edge.ends[0]] };
         onward.entry(from).or_default().extend(std::iter::repeat_n(to, edge.excess.unsigned_abs() as usize));
     }
-    let (mut holes, mut place_in_walk) = (Vec::new(), HashMap::new());
+    let mut holes = Vec::new();
+    let mut place_in_walk = HashMap::new();
     for start in onward.keys().copied().collect::<Vec<_>>() {
         let mut walk = vec![start];
         place_in_walk.insert(start, 0);

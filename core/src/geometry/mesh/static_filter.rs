@@ -57,8 +57,9 @@ impl<'a> RayFilter<'a> {
     pub(crate) fn new(vertices: &'a Vertices, axes: [usize; 3], ray: &Ray) -> Self {
         let [origin, direction] =
             [&ray.origin, &ray.direction].map(|vector| vector.each_ref().map(Number::approximate));
-        let (areas, plain, mut size) =
-            (AreaFilter::new(vertices), Projection::new(axes, &origin, &direction), 0.0);
+        let areas = AreaFilter::new(vertices);
+        let plain = Projection::new(axes, &origin, &direction);
+        let mut size = 0.0;
         let project = |vertex| {
             let point = vertices.float_point(vertex);
             let image = if is_within(&point, areas.magnitude) { plain.image(&point) } else { [f64::NAN; 2] };

@@ -100,7 +100,9 @@ impl Mesh {
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
     pub fn joined(parts: &[Self]) -> Result<Self> {
-        let (mut instances, mut part_bounds, mut next) = (Vec::new(), vec![0], Offsets::default());
+        let mut instances = Vec::new();
+        let mut part_bounds = vec![0];
+        let mut next = Offsets::default();
         let too_many = || Error::invalid("parts", "the parts have over 2^32 corners; split them");
         let after = |first: u32, count: usize| u32::try_from(first as usize + count).map_err(|_| too_many());
         for part in parts {
@@ -142,7 +144,9 @@ impl Mesh {
             for run in
                 mesh.degenerate_triangles(context)?.chunk_by(|&a, &b| a + 1 == b && face_of(a) == face_of(b))
             {
-                let (face, before, after) = (face_of(run[0]), run[0].checked_sub(1), run[run.len() - 1] + 1);
+                let face = face_of(run[0]);
+                let before = run[0].checked_sub(1);
+                let after = run[run.len() - 1] + 1;
                 let beside = [before, Some(after).filter(|&after| (after as usize) < mesh.triangles.len())];
                 found.extend(
                     beside

@@ -23,13 +23,15 @@ impl TetrahedralMesh {
     /// A mesh of density 1 whose tetrahedra are indices into `vertices`, counted from 0.
     pub fn new(vertices: Vertices, tetrahedra: Vec<[u32; 4]>) -> Result<Self> {
         vertices.check_indices("tetrahedra", &tetrahedra)?;
-        let (vertices, tetrahedra) = (Arc::new(vertices), Arc::new(tetrahedra));
+        let vertices = Arc::new(vertices);
+        let tetrahedra = Arc::new(tetrahedra);
         Ok(Self { vertices, tetrahedra, densities: None, skipped_cells: 0, bvh: Arc::default() })
     }
 
     /// The same mesh with one density for each tetrahedron, all above 0.
     pub fn with_densities(self, densities: Vec<Number>) -> Result<Self> {
-        let (given, wanted) = (densities.len(), self.tetrahedra.len());
+        let given = densities.len();
+        let wanted = self.tetrahedra.len();
         if given != wanted {
             let message =
                 format_args!("there are {given} densities for {wanted} tetrahedra; give one for each");

@@ -58,19 +58,23 @@ impl Topology {
         });
         context.check()?;
 
-        let (mut ring, mut irregular, mut start) = (vec![NONE; 3 * triangles.len()], Vec::new(), 0);
+        let mut ring = vec![NONE; 3 * triangles.len()];
+        let mut irregular = Vec::new();
+        let mut start = 0;
         let starts = triangles.as_flattened();
         for (lower, &end) in (0..).zip(&next[..vertex_count]) {
             let at_vertex = &mut uses[std::mem::replace(&mut start, end as usize)..end as usize];
             at_vertex.sort_unstable();
             for along in at_vertex.chunk_by(|a, b| a >> 32 == b >> 32) {
-                let (mut previous, mut excess) = (along[along.len() - 1] as u32, 0);
+                let mut previous = along[along.len() - 1] as u32;
+                let mut excess = 0;
                 for half_edge in along.iter().map(|&key| key as u32) {
                     ring[std::mem::replace(&mut previous, half_edge) as usize] = half_edge;
                     excess += if starts[half_edge as usize] == lower { 1 } else { -1 };
                 }
                 if along.len() != 2 || excess != 0 {
-                    let (ends, triangle) = ([lower, (along[0] >> 32) as u32], along[0] as u32 / 3);
+                    let ends = [lower, (along[0] >> 32) as u32];
+                    let triangle = along[0] as u32 / 3;
                     irregular.push(Edge { ends, triangle, uses: along.len() as u32, excess });
                 }
             }
@@ -99,7 +103,8 @@ impl Topology {
     /// The only other triangle along one side of this one, if there is just one, and whether the two are wound alike.
     #[inline(always)]
     pub(crate) fn across(&self, triangle: usize, side: usize) -> Option<(usize, bool)> {
-        let (starts, own) = (self.triangles.as_flattened(), 3 * triangle + side);
+        let starts = self.triangles.as_flattened();
+        let own = 3 * triangle + side;
         let other = self.ring[own] as usize;
         (other != own && self.ring.get(other) == Some(&(own as u32)))
             .then(|| (other / 3, starts[own] != starts[other]))
@@ -175,7 +180,8 @@ pub(crate) struct Shells {
 
 impl Shells {
     fn of(mut sets: UnionFind, is_in: impl ExactSizeIterator<Item = bool>) -> Self {
-        let (mut of_triangle, mut first_triangles) = (vec![NONE; is_in.len()], Vec::new());
+        let mut of_triangle = vec![NONE; is_in.len()];
+        let mut first_triangles = Vec::new();
         for (triangle, _) in is_in.enumerate().filter(|&(_, is_in)| is_in) {
             let first = sets.lowest(triangle as u32) as usize;
             if first == triangle {

@@ -24,7 +24,8 @@ pub(crate) fn split_polygon(
     triangles: &mut Vec<[u32; 3]>,
     context: Context,
 ) -> Result<bool> {
-    let (start, mut is_sound) = (triangles.len(), true);
+    let start = triangles.len();
+    let mut is_sound = true;
     if corners.len() > 3 {
         let approx_normal =
             newell_normal(corners, |vertex| vertices.approx_point(vertex), Context::UNLIMITED)?;
@@ -90,8 +91,9 @@ impl Polygon<'_> {
         if !self.exact_normal.get().is_some_and(is_zero) {
             return Ok(false);
         }
-        let (first, mut has_area, mut excess) =
-            (self.vertices.point(self.corners[0]), false, BTreeMap::new());
+        let first = self.vertices.point(self.corners[0]);
+        let mut has_area = false;
+        let mut excess = BTreeMap::new();
         for (&from, &to) in self.corners.iter().zip(self.corners.iter().cycle().skip(1)) {
             self.context.check()?;
             let [from, to] = [from, to].map(|vertex| self.vertices.point(vertex));

@@ -23,7 +23,8 @@ impl UnionFind {
     }
 
     pub(crate) fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.lowest(a), self.lowest(b));
+        let a = self.lowest(a);
+        let b = self.lowest(b);
         self.parents[a.max(b) as usize] = a.min(b);
     }
 }

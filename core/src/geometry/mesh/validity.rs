@@ -88,7 +88,8 @@ impl IndexedMesh {
     /// Welding the border alone is quick, and tells a crack from a real hole.
     pub(super) fn tiny_welds(&self, topology: &Topology, context: Context) -> Result<Vec<(i32, usize)>> {
         let border: Vec<[u32; 2]> = topology.open_edges().map(|edge| edge.ends).collect();
-        let (on_border, mut welds) = (used_vertices(&border, self.vertices.len()), Vec::new());
+        let on_border = used_vertices(&border, self.vertices.len());
+        let mut welds = Vec::new();
         let Some(size) = self.size(context)?.decimal_exponent() else { return Ok(welds) };
         // A number may not be written with an exponent past 400.
         for exponent in
@@ -124,7 +125,8 @@ impl IndexedMesh {
             a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(Number::ZERO, Number::max)
         };
         let Some(&[first, ..]) = self.triangles.first() else { return Ok(Number::ZERO) };
-        let (first, mut extents) = (self.vertices.point(first), [Number::ZERO; 3]);
+        let first = self.vertices.point(first);
+        let mut extents = [Number::ZERO; 3];
         for (turn, vertex) in used_vertices(&self.triangles, self.vertices.len()).into_iter().enumerate() {
             context.check_turn(turn)?;
             for (extent, offset) in extents.iter_mut().zip(sub(&self.vertices.point(vertex), &first)) {

@@ -99,7 +99,8 @@ impl Vertices {
     pub(crate) fn first_at_each_position(&self, context: Context) -> Result<Vec<u32>> {
         let identity = |index: u32| Self::each(index, |at| self.0.get(at).identity());
         // A table of indices alone stays in the cache.
-        let (mut table, hasher) = (HashTable::with_capacity(self.len()), RandomState::default());
+        let mut table = HashTable::with_capacity(self.len());
+        let hasher = RandomState::default();
         let mut firsts = Vec::with_capacity(self.len());
         for index in 0..self.len() as u32 {
             context.check_turn(index as usize)?;
@@ -113,7 +114,8 @@ impl Vertices {
 
     /// Checks that the cells of the list called `name` use only vertices that exist.
     pub(crate) fn check_indices<const N: usize>(&self, name: &str, cells: &[[u32; N]]) -> Result<()> {
-        let (indices, count) = (cells.as_flattened(), self.len());
+        let indices = cells.as_flattened();
+        let count = self.len();
         if count.max(indices.len()) >= u32::MAX as usize {
             return Err(Error::invalid(name, "the mesh has over 2^32 corners; split it"));
         }

@@ -49,8 +49,8 @@ impl IndexedMesh {
             let at_firsts = self.at_first_positions(triangles, context)?;
             let moved =
                 self.weld_targets(&used_vertices(&at_firsts, self.vertices.len()), tolerance, context)?;
-            (welded.triangles, welded.has_distinct_vertices) =
-                (Arc::new(renumbered(&at_firsts, &moved)), self.has_distinct_vertices);
+            welded.triangles = Arc::new(renumbered(&at_firsts, &moved));
+            welded.has_distinct_vertices = self.has_distinct_vertices;
         }
         welded.labels = self.labels.clone();
         welded.unwelded = Some(Arc::clone(self.before_welding()));
@@ -80,8 +80,8 @@ impl IndexedMesh {
                 context.check()?;
                 let point = vertices.point(vertex);
                 if point.iter().zip(&least.0).any(|(from, to)| (from - to).abs() > *tolerance) {
-                    let (number, [from, to]) =
-                        (self.number_of(vertex), [&point, &least.0].map(|it| decimals(it).join(", ")));
+                    let number = self.number_of(vertex);
+                    let [from, to] = [&point, &least.0].map(|it| decimals(it).join(", "));
                     let message = format_args!(
                         "a chain of close vertices would move vertex {number} from ({from}) to ({to}), which is \
                          further than the tolerance; use a smaller one"

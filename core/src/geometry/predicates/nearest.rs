@@ -18,7 +18,8 @@ pub(crate) enum Feature {
 /// How far along edge k a point lies from its start, and how far short of its end.
 #[inline(always)]
 fn along<T: Ring>(corners: &Triangle<T>, edge: usize, point: &[T; 3]) -> [T; 2] {
-    let (from, to) = (&corners[edge], &corners[(edge + 1) % 3]);
+    let from = &corners[edge];
+    let to = &corners[(edge + 1) % 3];
     let step = sub(to, from);
     [dot(&sub(point, from), &step), dot(&sub(to, point), &step)]
 }
@@ -55,7 +56,8 @@ pub(crate) fn nearest_feature<T: Signed>(
 #[inline]
 fn on_edge<T: Ring>(edge: usize, [of_start, of_end]: [T; 2]) -> [T; 3] {
     let mut weights = [T::ZERO; 3];
-    (weights[edge], weights[(edge + 1) % 3]) = (of_start, of_end);
+    weights[edge] = of_start;
+    weights[(edge + 1) % 3] = of_end;
     weights
 }
 
@@ -89,15 +91,17 @@ pub(crate) fn paired_weights<T: Signed>(
     pairing: usize,
 ) -> Option<[[T; 3]; 2]> {
     let Some(edges) = pairing.checked_sub(6) else {
-        let (point, other) = (&pair[pairing / 3][pairing % 3], &pair[1 - pairing / 3]);
-        let (own, facing) = (
-            on_edge(pairing % 3, [T::ONE, T::ZERO]),
-            weights_on(nearest_feature(other, point)?, other, point),
-        );
+        let point = &pair[pairing / 3][pairing % 3];
+        let other = &pair[1 - pairing / 3];
+        let own = on_edge(pairing % 3, [T::ONE, T::ZERO]);
+        let facing = weights_on(nearest_feature(other, point)?, other, point);
         return Some(if pairing < 3 { [own, facing] } else { [facing, own] });
     };
-    let (i, j) = (edges / 3, edges % 3);
-    let (u, v, between) = (sub(&a[(i + 1) % 3], &a[i]), sub(&b[(j + 1) % 3], &b[j]), sub(&b[j], &a[i]));
+    let i = edges / 3;
+    let j = edges % 3;
+    let u = sub(&a[(i + 1) % 3], &a[i]);
+    let v = sub(&b[(j + 1) % 3], &b[j]);
+    let between = sub(&b[j], &a[i]);
     let across = cross(&u, &v);
     let whole = dot(&across, &across);
     let shares = |other: &[T; 3]| {

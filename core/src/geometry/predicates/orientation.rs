@@ -7,7 +7,8 @@ use crate::number::Ring;
 /// anticlockwise.
 #[inline(always)]
 pub(crate) fn orient2d<T: Ring>(a: &[T; 3], b: &[T; 3], c: &[T; 3], axis: usize) -> T {
-    let (x, y) = ((axis + 1) % 3, (axis + 2) % 3);
+    let x = (axis + 1) % 3;
+    let y = (axis + 2) % 3;
     b[x].minus(&a[x]).times(&c[y].minus(&a[y])).minus(&b[y].minus(&a[y]).times(&c[x].minus(&a[x])))
 }
 

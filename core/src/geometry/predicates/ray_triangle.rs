@@ -23,7 +23,8 @@ pub(crate) struct Projection<T> {
 /// The axes for a direction whose component on `depth` is not zero. With this handedness, the weights sum to a
 /// positive multiple of normal · direction.
 pub(crate) fn axes_for(depth: usize, is_rising: bool) -> [usize; 3] {
-    let (next, last) = ((depth + 1) % 3, (depth + 2) % 3);
+    let next = (depth + 1) % 3;
+    let last = (depth + 2) % 3;
     if is_rising { [next, last, depth] } else { [last, next, depth] }
 }
 
@@ -42,7 +43,8 @@ impl<T: Ring> Projection<T> {
 
     #[inline(always)]
     pub(crate) fn image(&self, point: &[T; 3]) -> [T; 2] {
-        let ([across, up, along], depth) = (&self.direction, self.offset(point, 2));
+        let [across, up, along] = &self.direction;
+        let depth = self.offset(point, 2);
         let sheared =
             |axis: usize, slope: &T| self.offset(point, axis).times(along).minus(&depth.times(slope));
         [sheared(0, across), sheared(1, up)]
@@ -80,7 +82,8 @@ impl MissFilter {
     /// For corners that are results of `approximate`, and at most `magnitude` in size.
     #[inline]
     pub(crate) fn new(&Projection { axes, origin, direction }: &Projection<Approx>, magnitude: f64) -> Self {
-        let (origin, direction) = (origin.map(Approx::value), direction.map(Approx::value));
+        let origin = origin.map(Approx::value);
+        let direction = direction.map(Approx::value);
         let bound = Projection {
             axes,
             origin: origin.map(StaticBound::up_to),

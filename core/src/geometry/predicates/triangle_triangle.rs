@@ -10,7 +10,8 @@ type Triangle<T> = [[T; 3]; 3];
 
 /// Orders that put the shared corners first, and how many those are. Corners are named by their positions.
 pub(crate) fn shared_first(a: [u32; 3], b: [u32; 3]) -> ([[usize; 3]; 2], usize) {
-    let (mut orders, mut shared) = ([[0, 1, 2]; 2], 0);
+    let mut orders = [[0, 1, 2]; 2];
+    let mut shared = 0;
     for at in 0..3 {
         if let Some(other) = (shared..3).find(|&other| b[orders[1][other]] == a[orders[0][at]]) {
             orders[0].swap(shared, at);
@@ -126,10 +127,12 @@ impl NeighbourFilter {
     pub(crate) fn within([low, high]: &[[f64; 3]; 2]) -> Self {
         let larger = |a: f64, b: f64| if a > b { a } else { b };
         let longest = |[x, y, z]: [f64; 3]| larger(larger(x.abs(), y.abs()), z.abs());
-        let (magnitude, extent) = (larger(longest(*low), longest(*high)), longest(sub(high, low)));
+        let magnitude = larger(longest(*low), longest(*high));
+        let extent = longest(sub(high, low));
         let coordinate = StaticBound::up_to(magnitude);
         let edge = [StaticBound::of_both([coordinate.minus(&coordinate), StaticBound::ZERO], extent); 3];
-        let (area, four_edges) = (cross(&edge, &edge), add(&add(&edge, &edge), &add(&edge, &edge)));
+        let area = cross(&edge, &edge);
+        let four_edges = add(&add(&edge, &edge), &add(&edge, &edge));
         Self {
             area: area[0].margin(),
             volume: dot(&area, &edge).margin(),
@@ -156,10 +159,12 @@ impl NeighbourFilter {
     /// Seen along an axis, each corner of `b` is an end of one edge of `a`, or lies beyond that edge.
     #[inline(always)]
     fn edge_parts(&self, a: &PlainTriangle, b: &PlainTriangle) -> bool {
-        let (area, [x, y]) = (a.normal[a.axis], [[1, 2], [2, 0], [0, 1]][a.axis]);
+        let area = a.normal[a.axis];
+        let [x, y] = [[1, 2], [2, 0], [0, 1]][a.axis];
         let seen =
             |it: &PlainTriangle, at: usize| [it.corners[at][x], it.corners[at][y] * area.signum(), 0.0];
-        let (own, other) = ([seen(a, 0), seen(a, 1), seen(a, 2)], [seen(b, 0), seen(b, 1), seen(b, 2)]);
+        let own = [seen(a, 0), seen(a, 1), seen(a, 2)];
+        let other = [seen(b, 0), seen(b, 1), seen(b, 2)];
         let is_clear = |from: usize, to: usize, at: usize| {
             (b.positions[at] == a.positions[from])
                 | (b.positions[at] == a.positions[to])

@@ -34,10 +34,8 @@ impl Assembly {
             context.check_turn(turn)?;
             let point = self.point(vertex);
             let [min, max] = bounds.as_ref().map_or([&point; 2], |it| [&it.min, &it.max]);
-            let (min, max) = (
-                from_fn(|i| (&min[i]).min(&point[i]).clone()),
-                from_fn(|i| (&max[i]).max(&point[i]).clone()),
-            );
+            let min = from_fn(|i| (&min[i]).min(&point[i]).clone());
+            let max = from_fn(|i| (&max[i]).max(&point[i]).clone());
             bounds = Some(Bounds { min, max });
         }
         Ok(bounds)

@@ -46,7 +46,8 @@ impl BoxSet {
         context: impl Into<Context<'c>>,
     ) -> Result<Vec<(usize, BoxHit)>> {
         let context = context.into();
-        let (mut hits, mut bytes) = (Vec::new(), 0);
+        let mut hits = Vec::new();
+        let mut bytes = 0;
         _ = self.visit_hits(ray, options, context, |index, hit, upper_bound| {
             let key = (hit.interval.start.clone(), index);
             if !options.nearest_only {

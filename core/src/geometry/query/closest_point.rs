@@ -63,7 +63,8 @@ impl Surface<'_> {
         let context = context.into();
         self.mesh.require_area(context)?;
         let near = approx(point);
-        let (mut best, mut seen) = (None::<(TriangleId, Foot)>, Vec::new());
+        let mut best = None::<(TriangleId, Foot)>;
+        let mut seen = Vec::new();
         for triangle in self.candidates(near, context)? {
             // The faces around a nearest corner or edge all tie, and the first of them has won.
             let found = self.mesh.assembly.find(triangle);
@@ -99,14 +100,16 @@ impl Surface<'_> {
     /// The triangles that floats cannot rule out, ascending.
     fn candidates(&self, point: [Approx; 3], context: Context) -> Result<Vec<TriangleId>> {
         context.check()?;
-        let (around, hull, mut candidates) =
-            (Aabb::around(point), Hull::of(&[point]), Vec::with_capacity(32));
+        let around = Aabb::around(point);
+        let hull = Hull::of(&[point]);
+        let mut candidates = Vec::with_capacity(32);
         let searched = self.mesh.assembly.search(
             context,
             |volume| Some(volume.gap(&around)),
             |instance, upper_bound| {
                 let degenerate = instance.mesh.degenerate_triangles(context)?;
-                let (mut way, size) = ([0.0; 3], instance.mesh.bvh(context)?.aabb().magnitude());
+                let mut way = [0.0; 3];
+                let size = instance.mesh.bvh(context)?.aabb().magnitude();
                 let mut visit = |triangle: usize, upper_bound: f64| {
                     let tight = || Hull::of(&instance.approx_corners(triangle));
                     let is_placed = instance.placement.is_some();
@@ -148,8 +151,8 @@ impl Surface<'_> {
                         .search(upper_bound, (in_frame, scale), visit)
                         .map(Continue);
                 }
-                let (spot, map) =
-                    (Zonotope::of(Volume::axis_aligned(&around), None), &placement.approx_to_world);
+                let spot = Zonotope::of(Volume::axis_aligned(&around), None);
+                let map = &placement.approx_to_world;
                 let gap = |volume: Volume| Some(Zonotope::of(volume, Some(map)).gap(&spot));
                 instance.mesh.oriented_bvh(context)?.search(upper_bound, gap, |triangle, upper_bound| {
                     visit(triangle, upper_bound).map(Continue)
@@ -186,14 +189,17 @@ impl Foot {
                 (corners[at].clone(), Integer::ONE, dot(&offset, &offset))
             }
             Feature::Edge(at) => {
-                let (offset, edge) = (sub(&target, &corners[at]), sub(&corners[(at + 1) % 3], &corners[at]));
-                let (along, length) = (dot(&offset, &edge), dot(&edge, &edge));
+                let offset = sub(&target, &corners[at]);
+                let edge = sub(&corners[(at + 1) % 3], &corners[at]);
+                let along = dot(&offset, &edge);
+                let length = dot(&edge, &edge);
                 let square = dot(&offset, &offset) * &length - along.sqr();
                 (add(&scaled(&corners[at], &length), &scaled(&edge, &along)), length, square)
             }
             Feature::Face => {
                 let up = normal(a, b, c);
-                let (height, length) = (dot(&sub(&target, a), &up), dot(&up, &up));
+                let height = dot(&sub(&target, a), &up);
+                let length = dot(&up, &up);
                 (sub(&scaled(&target, &length), &scaled(&up, &height)), length, height.sqr().into())
             }
         };

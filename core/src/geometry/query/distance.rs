@@ -63,8 +63,8 @@ pub(crate) fn nearest_points(
             if let Some(roots) =
                 own.mesh.oriented_bvh(context)?.root().zip(other.mesh.oriented_bvh(context)?.root())
             {
-                let (maps, bound) =
-                    ([own.approx_map(), other.approx_map()], |a: &Zonotope, b: &Zonotope| Some(a.gap(b)));
+                let maps = [own.approx_map(), other.approx_map()];
+                let bound = |a: &Zonotope, b: &Zonotope| Some(a.gap(b));
                 let visit = |leaves, upper_bound| search.visit([own, other], leaves, upper_bound);
                 match Subtree::search_pairs(roots.into(), maps, upper_bound, bound, visit)? {
                     Continue(narrower) => upper_bound = narrower,
@@ -101,7 +101,8 @@ impl Search<'_> {
             if own.gap_along(other, &self.way) > upper_bound || first.2.gap(&second.2) > upper_bound {
                 continue;
             }
-            let (triangles, plain) = ([a.id(first.0), b.id(second.0)], [own.corners, other.corners]);
+            let triangles = [a.id(first.0), b.id(second.0)];
+            let plain = [own.corners, other.corners];
             let guesses = (0..PAIRINGS).filter_map(|it| {
                 paired_weights(&plain, it).map(|[u, v]| (it, [own.point_at(u), other.point_at(v)]))
             });
@@ -114,8 +115,8 @@ impl Search<'_> {
                 return Ok(Break(()));
             }
             self.candidates.extend((least <= upper_bound).then_some(Candidate { triangles, least, pairing }));
-            (self.way, upper_bound) =
-                (way.filter(|_| most < upper_bound).unwrap_or(self.way), upper_bound.min(most));
+            self.way = way.filter(|_| most < upper_bound).unwrap_or(self.way);
+            upper_bound = upper_bound.min(most);
         }
         if self.candidates.len() > MOST_CANDIDATES {
             self.settle(upper_bound)?;
@@ -156,8 +157,8 @@ impl Search<'_> {
             let squared_distance =
                 Number::quotient(&dot(&sub(&to, &from), &sub(&to, &from)), &denominator.pow(2));
             if self.best.as_ref().is_none_or(|best| squared_distance < best.squared_distance) {
-                (self.best, self.is_beyond) =
-                    (Some(Nearest { triangles, points, squared_distance }), Default::default());
+                self.best = Some(Nearest { triangles, points, squared_distance });
+                self.is_beyond = Default::default();
             }
         }
         Ok(())
@@ -202,8 +203,8 @@ fn nearest_on(corners: &[[Point; 3]; 2], likely: usize) -> [Point; 2] {
     let (pair, denominator) = in_integers(corners);
     let proven = |pairing: usize| {
         let weights = paired_weights(&pair, pairing)?;
-        let (totals, points) =
-            (weights.each_ref().map(sum), [0, 1].map(|which| mix(&pair[which], &weights[which])));
+        let totals = weights.each_ref().map(sum);
+        let points = [0, 1].map(|which| mix(&pair[which], &weights[which]));
         let way = sub(&scaled(&points[1], &totals[0]), &scaled(&points[0], &totals[1]));
         let side = |which: usize, corner: &[Integer; 3]| {
             Exact::signum(&dot(&way, &sub(&scaled(corner, &totals[which]), &points[which])))

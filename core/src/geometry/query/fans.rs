@@ -68,7 +68,7 @@ fn around_arc(edges: [[Approx; 3]; 2]) -> Aabb {
     let ends @ [from, to] = edges.map(|edge| edge.map(|component| component.over(dot(&edge, &edge).sqrt())));
     let chord = sub(&from, &to);
     // Twice the bulge, and more than a rounding of 1, pay for these last steps.
-    let (bulge, [low, high]) =
-        (dot(&chord, &chord).upper() / 2.0 + 4.0 * f64::EPSILON, Aabb::around_all(ends).corners);
+    let bulge = dot(&chord, &chord).upper() / 2.0 + 4.0 * f64::EPSILON;
+    let [low, high] = Aabb::around_all(ends).corners;
     Aabb { corners: [low.map(|bound| bound - bulge), high.map(|bound| bound + bulge)] }
 }

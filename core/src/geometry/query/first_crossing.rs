@@ -36,13 +36,15 @@ impl ApproxCrossing {
 
 impl Surface<'_> {
     pub(crate) fn first_crossing(&self, ray: &Ray, context: Context) -> Result<FirstHit<ApproxCrossing>> {
-        let (start, end) = (Approx::from(&ray.t_min), ray.t_max.as_ref().map(Approx::from));
+        let start = Approx::from(&ray.t_min);
+        let end = ray.t_max.as_ref().map(Approx::from);
         let mut first: Option<ApproxCrossing> = None;
         let flow = self.visit_candidates(ray, context, |instance, triangle, ray, weights| {
             let t = ray.approx.approx_t(&instance.mesh.approx_corners(triangle), weights);
             let limits =
                 [end, first.as_ref().map(|it| it.t)].map(|limit| limit.map(|limit| t.certain_order(limit)));
-            let (after_start, before_limits) = (t.certain_order(start), limits.into_iter().flatten());
+            let after_start = t.certain_order(start);
+            let before_limits = limits.into_iter().flatten();
             if after_start.is_some_and(|it| it.is_lt())
                 || before_limits.clone().flatten().any(|it| it.is_gt())
             {

@@ -121,7 +121,8 @@ impl<'a> Surface<'a> {
         context: Context,
         mut upper_bound: impl FnMut(&Interval) -> f64,
     ) -> Result<Vec<SurfaceHit>> {
-        let (mut by_start, mut bytes) = (BTreeMap::new(), 0);
+        let mut by_start = BTreeMap::new();
+        let mut bytes = 0;
         _ = self.visit_touches(ray, context, |touch| {
             let upper_bound = upper_bound(&touch.interval);
             match by_start.entry(touch.interval.start.clone()) {
@@ -185,7 +186,8 @@ impl<'a> Surface<'a> {
             context,
             |volume| world_slab_ray.entry(volume),
             |instance, upper_bound| {
-                let (prepared, mesh) = (PreparedRay::new(instance.ray_in_frame(ray)), &*instance.mesh);
+                let prepared = PreparedRay::new(instance.ray_in_frame(ray));
+                let mesh = &*instance.mesh;
                 let moved_slab_ray = instance.placement.as_ref().map(|_| SlabRay::along(&prepared.ray));
                 let slab_ray = moved_slab_ray.as_ref().unwrap_or(&world_slab_ray);
                 let bvh = mesh.bvh(context)?;

@@ -43,7 +43,8 @@ impl<'a> PreparedRay<'a> {
     pub(crate) fn meet(&self, [a, b, c]: &[Point; 3]) -> Meeting {
         let ([a, b, c, origin], length_scale) = over_one_denominator([a, b, c, &self.ray.origin]);
         let ([direction], direction_scale) = over_one_denominator([&self.ray.direction]);
-        let (projection, corners) = (Projection::new(self.axes, &origin, &direction), [a, b, c]);
+        let projection = Projection::new(self.axes, &origin, &direction);
+        let corners = [a, b, c];
         let weights = projection.weights(&corners);
         if has_both_signs(&weights) {
             return Meeting::Miss;

@@ -91,7 +91,8 @@ impl<'a> Scan<'a> {
 
     /// A ray along an axis-aligned wall or a floor can have a whole mesh in its plane, and this needs no arithmetic.
     fn is_level_with_ray(&self, triangle: usize) -> bool {
-        let (vertices, corners) = (&self.instance.mesh.vertices, self.instance.mesh.triangles[triangle]);
+        let vertices = &self.instance.mesh.vertices;
+        let corners = self.instance.mesh.triangles[triangle];
         self.levels.iter().any(|(axis, level)| {
             corners.iter().all(|&at| vertices.coordinate(at, *axis).is_same_decimal(level))
         })

@@ -86,7 +86,8 @@ fn meet(
 ) -> Result<bool> {
     let (orders, shared) = shared_first(a, b);
     let integers = || {
-        let ([a, b], [of_a, of_b]) = (exact(), orders);
+        let [a, b] = exact();
+        let [of_a, of_b] = orders;
         let [a, b, c, d, e, f] =
             integral([&a[of_a[0]], &a[of_a[1]], &a[of_a[2]], &b[of_b[0]], &b[of_b[1]], &b[of_b[2]]]);
         [[a, b, c], [d, e, f]]
@@ -109,7 +110,8 @@ fn meetings(
         |a: &Zonotope, b: &Zonotope| (a.aabb().overlaps(&b.aabb()) && !a.is_apart_from(b)).then_some(0.0);
     let visit_leaves = |leaves: [Subtree; 2], upper_bound| {
         context.check()?;
-        let (of_a, of_b) = (a.proper_triangles(leaves[0], context)?, b.proper_triangles(leaves[1], context)?);
+        let of_a = a.proper_triangles(leaves[0], context)?;
+        let of_b = b.proper_triangles(leaves[1], context)?;
         for ((i, first, own), (j, second, other)) in
             of_a.iter().flat_map(|it| of_b.iter().map(move |other| (it, other)))
         {
@@ -154,7 +156,8 @@ struct OwnSearch<'a> {
 
 impl<'a> OwnSearch<'a> {
     fn new(mesh: &'a IndexedMesh, first_triangle: usize, context: Context<'a>) -> Result<Self> {
-        let (topology, bvh) = (mesh.topology(context)?, mesh.bvh(context)?);
+        let topology = mesh.topology(context)?;
+        let bvh = mesh.bvh(context)?;
         let positions = &topology.triangles;
         let (sheets, (degenerate, fans)) = parallel::join(
             context,
@@ -203,7 +206,8 @@ impl<'a> OwnSearch<'a> {
 
     fn in_subtrees(&self, job: [Subtree; 2], visit: Visit) -> Result<ControlFlow<()>> {
         // Each leaf is beside several others, and they come up soon after one another.
-        let (mut leaves, mut turn) = (vec![None::<Box<Leaf>>; 256], 0);
+        let mut leaves = vec![None::<Box<Leaf>>; 256];
+        let mut turn = 0;
         Subtree::visit_overlaps(
             job,
             |pair| self.may_meet(pair),

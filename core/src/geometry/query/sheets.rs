@@ -29,15 +29,19 @@ const TRIES: usize = 32;
 pub(super) fn sheets(mesh: &IndexedMesh, topology: &Topology, context: Context) -> Result<Vec<u32>> {
     let mut facings = vec![0; topology.triangles.len()];
     parallel::fill(context, &mut facings, |triangle, it| *it = facing(&mesh.float_corners(triangle)));
-    let (mut of_triangle, mut candidates) = (vec![NONE; facings.len()], Vec::new());
-    let (mut waiting, mut border) = (Vec::new(), Vec::new());
+    let mut of_triangle = vec![NONE; facings.len()];
+    let mut candidates = Vec::new();
+    let mut waiting = Vec::new();
+    let mut border = Vec::new();
     for seed in 0..facings.len() {
         if of_triangle[seed] != NONE || facings[seed] == 0 {
             continue;
         }
         let [a, b, c] = mesh.float_corners(seed);
         let axis = longest_axis(normal(&a, &b, &c));
-        let (way, name, mut size) = (facings[seed] & (0b1001 << axis), seed as u32, 0);
+        let way = facings[seed] & (0b1001 << axis);
+        let name = seed as u32;
+        let mut size = 0;
         of_triangle[seed] = name;
         waiting.push(seed);
         while let Some(triangle) = waiting.pop() {
@@ -76,7 +80,8 @@ pub(super) fn sheets(mesh: &IndexedMesh, topology: &Topology, context: Context) 
 /// is left out, as a sheet that grew that far would often pass behind itself.
 #[inline(always)]
 fn facing(corners @ [a, b, c]: &[[f64; 3]; 3]) -> u8 {
-    let (filter, up) = (NeighbourFilter::within(&Aabb::spanning(corners).corners), normal(a, b, c));
+    let filter = NeighbourFilter::within(&Aabb::spanning(corners).corners);
+    let up = normal(a, b, c);
     let least = dot(&up, &up) / 4.0;
     let along = |axis: usize| (filter.facing(up[axis]) * u8::from(up[axis] * up[axis] >= least)) << axis;
     along(0) | along(1) | along(2)
@@ -121,15 +126,19 @@ impl Sheet {
 fn possibly_anticlockwise_loops(edges: &[[u32; 2]], seen: impl Fn(u32) -> [Approx; 3]) -> usize {
     // The first edge that leaves a vertex stands for that vertex.
     let first_from = |vertex: u32| edges.partition_point(|edge| edge[0] < vertex);
-    let (mut taken, mut place_in_path) = (vec![0; edges.len()], vec![None; edges.len()]);
-    let (mut path, mut count) = (Vec::new(), 0);
+    let mut taken = vec![0; edges.len()];
+    let mut place_in_path = vec![None; edges.len()];
+    let mut path = Vec::new();
+    let mut count = 0;
     for mut at in (0..edges.len()).filter(|&at| at == 0 || edges[at - 1][0] != edges[at][0]) {
         while let Some(&[_, to]) = edges.get(at + taken[at]).filter(|edge| edge[0] == edges[at][0]) {
-            (taken[at], place_in_path[at]) = (taken[at] + 1, Some(path.len()));
+            taken[at] = taken[at] + 1;
+            place_in_path[at] = Some(path.len());
             path.push(at);
             at = first_from(to);
             if let Some(start) = place_in_path[at] {
-                let (base, corner) = (seen(to), |at: usize| seen(edges[at][0]));
+                let base = seen(to);
+                let corner = |at: usize| seen(edges[at][0]);
                 let fan =
                     path[start + 1..].windows(2).map(|it| orient2d(&base, &corner(it[0]), &corner(it[1]), 2));
                 count +=
@@ -145,7 +154,9 @@ fn possibly_anticlockwise_loops(edges: &[[u32; 2]], seen: impl Fn(u32) -> [Appro
 fn meet_at_most_at_an_end(first: [u32; 2], second: [u32; 2], seen: impl Fn(u32) -> [Approx; 3]) -> bool {
     let ends = [first, second].map(|[from, to]| [seen(from), seen(to)]);
     if let Some((i, j)) = [(1, 0), (0, 1), (0, 0), (1, 1)].into_iter().find(|&(i, j)| first[i] == second[j]) {
-        let (shared, p, q) = (&ends[0][i], &ends[0][1 - i], &ends[1][1 - j]);
+        let shared = &ends[0][i];
+        let p = &ends[0][1 - i];
+        let q = &ends[1][1 - j];
         return dot(&sub(p, shared), &sub(q, shared)).certainly_negative()
             || orient2d(shared, p, q, 2).certainly_nonzero();
     }

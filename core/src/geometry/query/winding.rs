@@ -65,7 +65,8 @@ fn contact<T: Signed>(
     }
     // Moving the point adds e (p.y - q.y) + e² (q.x - p.x) to the area over the edge from p to q.
     let moved_sign = |corner: usize| {
-        let (p, q) = (&images[(corner + 1) % 3], &images[(corner + 2) % 3]);
+        let p = &images[(corner + 1) % 3];
+        let q = &images[(corner + 2) % 3];
         match signs[corner] {
             Ordering::Equal => Some(p[1].minus(&q[1]).known_sign()?.then(q[0].minus(&p[0]).known_sign()?)),
             sign => Some(sign),
@@ -111,7 +112,8 @@ impl Assembly {
         context.check()?;
         // Things stand in rows along the axes. So a ray that meets too many gives way to a slanted one, and that to
         // the first again, with more patience each time. Neither can lie in a plane whose normal is longest on `axis`.
-        let (mut is_slanted, mut patience) = (false, 512);
+        let mut is_slanted = false;
+        let mut patience = 512;
         let (direction, candidates) = loop {
             let direction: [i64; 3] =
                 from_fn(|axis| [[1, 0, 0], [16, 7, 3]][usize::from(is_slanted)][(axis + 3 - start.axis) % 3]);
@@ -122,8 +124,8 @@ impl Assembly {
             }
             (is_slanted, patience) = (!is_slanted, if is_slanted { 8 * patience } else { patience });
         };
-        let (approx_ray, mut contacts) =
-            ([start.approx, direction.map(|step| Approx::near(step as f64))], Vec::new());
+        let approx_ray = [start.approx, direction.map(|step| Approx::near(step as f64))];
+        let mut contacts = Vec::new();
         for candidate in candidates {
             let triangle = candidate.id();
             let exact = || {
@@ -148,7 +150,8 @@ impl Assembly {
         most: usize,
         context: Context,
     ) -> Result<Option<Vec<InstanceTriangle<'_>>>> {
-        let (slab_ray, mut found) = (SlabRay::endless(origin, direction), Vec::with_capacity(32));
+        let slab_ray = SlabRay::endless(origin, direction);
+        let mut found = Vec::with_capacity(32);
         let flow = self.search(
             context,
             |volume| slab_ray.entry(volume),

@@ -81,8 +81,8 @@ impl Mesh {
         };
         let parts: Vec<Part> = meshes.iter().enumerate().map(part).collect::<Result<_>>()?;
         let upper_bound = within.map_or(f64::INFINITY, |within| Approx::from(within).upper());
-        let (tree, mut pairs) =
-            (Bvh::of_boxes(&parts.iter().map(|part| part.aabb).collect::<Vec<_>>(), context)?, Vec::new());
+        let tree = Bvh::of_boxes(&parts.iter().map(|part| part.aabb).collect::<Vec<_>>(), context)?;
+        let mut pairs = Vec::new();
         for (first, Part { aabb, .. }) in parts.iter().enumerate() {
             context.check().and(context.check_memory(pairs.len() * size_of::<Clearance>()))?;
             _ = tree.search(

@@ -85,10 +85,8 @@ impl Mesh {
     pub fn inspect<'c>(&self, most_listed: usize, context: impl Into<Context<'c>>) -> Result<Inspection> {
         let context = context.into();
         let topology = self.assembly.prepare(context, || self.assembly.topology(context))?;
-        let (used, copies) = (
-            used_vertices(&topology.triangles, self.assembly.stored_vertex_count()),
-            self.assembly.copied_faces(context)?,
-        );
+        let used = used_vertices(&topology.triangles, self.assembly.stored_vertex_count());
+        let copies = self.assembly.copied_faces(context)?;
         let edges = |is_listed: fn(&&Edge) -> bool| {
             let edges = topology.irregular.iter().filter(is_listed);
             let ends = |(turn, edge): (usize, &Edge)| {
@@ -129,7 +127,8 @@ impl Assembly {
         sets.sort_by_key(|&set| Reverse(sizes[set]));
         sets.truncate(most);
         context.check_memory(sets.len() * 2 * size_of::<Bounds>())?;
-        let (mut rank, mut vertices) = (vec![usize::MAX; sizes.len()], vec![Vec::new(); sets.len()]);
+        let mut rank = vec![usize::MAX; sizes.len()];
+        let mut vertices = vec![Vec::new(); sets.len()];
         sets.iter().enumerate().for_each(|(place, &set)| rank[set] = place);
         let mut last_set = vec![NONE; self.stored_vertex_count()];
         for (vertex, set) in
@@ -146,8 +145,9 @@ impl Assembly {
     fn list_shells(&self, topology: &Topology, most: usize, context: Context) -> Result<Listed<Shell>> {
         let shells = topology.shells();
         let count = shells.first_triangles.len();
-        let (mut sizes, mut last_face, mut is_closed) =
-            (vec![0; count], vec![usize::MAX; count], vec![true; count]);
+        let mut sizes = vec![0; count];
+        let mut last_face = vec![usize::MAX; count];
+        let mut is_closed = vec![true; count];
         let in_shells = || {
             self.triangle_ids().zip(shells.of_triangle.iter().copied()).filter(|&(_, shell)| shell != NONE)
         };
@@ -174,8 +174,9 @@ impl Assembly {
     fn list_holes(&self, topology: &Topology, most: usize, context: Context) -> Result<Listed<Hole>> {
         let mut sets = UnionFind::singletons(self.stored_vertex_count());
         topology.open_edges().for_each(|edge| sets.join(edge.ends[0], edge.ends[1]));
-        let (mut hole_at, mut sizes, mut members) =
-            (vec![NONE; self.stored_vertex_count()], Vec::new(), Vec::new());
+        let mut hole_at = vec![NONE; self.stored_vertex_count()];
+        let mut sizes = Vec::new();
+        let mut members = Vec::new();
         for edge in topology.open_edges() {
             let hole = &mut hole_at[sets.lowest(edge.ends[0]) as usize];
             if *hole == NONE {

@@ -36,8 +36,8 @@ impl Assembly {
     /// A polygon with corners in a row has a triangle without area. The next one then runs along an edge of the
     /// polygon's neighbour without sharing its ends, though the faces themselves do.
     fn meet_only_on_shared_edges(&self, pair: [TriangleId; 2], context: Context) -> Result<bool> {
-        let (faces, positions) =
-            (pair.map(|it| self.triangles_of_face_at(it)), &self.topology(context)?.triangles);
+        let faces = pair.map(|it| self.triangles_of_face_at(it));
+        let positions = &self.topology(context)?.triangles;
         if !faces.iter().cloned().flatten().try_fold(false, |found, it| {
             Ok::<_, Error>(found || self.is_degenerate(TriangleId::new(it), context)?)
         })? {
@@ -65,7 +65,8 @@ impl Assembly {
         let is_polygon = |triangle: TriangleId| self.triangles_of_face_at(triangle).len() > 1;
         let pair_of =
             |triangles: [TriangleId; 2]| -> Pair { (triangles.map(|it| self.face_of(it) as u32), triangles) };
-        let (lowest, of_polygons) = (Mutex::new(BinaryHeap::<Pair>::new()), Mutex::new(HashMap::new()));
+        let lowest = Mutex::new(BinaryHeap::<Pair>::new());
+        let of_polygons = Mutex::new(HashMap::new());
         let counts = self.fold_intersections(context, |count: &mut usize, triangles| {
             let pair @ (faces, own) = pair_of(triangles);
             if !triangles.into_iter().any(is_polygon) {
@@ -107,7 +108,8 @@ impl Assembly {
     /// of each, in the order of the later.
     pub(super) fn copied_faces(&self, context: Context) -> Result<Vec<[TriangleId; 2]>> {
         let topology = self.topology(context)?;
-        let (positions, mut by_ends) = (&topology.triangles, Vec::new());
+        let positions = &topology.triangles;
+        let mut by_ends = Vec::new();
         // A copy of a triangle would lie along all its sides.
         let has_no_copy = |triangle| {
             let neighbours = topology.across(triangle, 0).zip(topology.across(triangle, 1));
@@ -120,7 +122,8 @@ impl Assembly {
             by_ends.push((u64::from(low) << 32 | u64::from(high), TriangleId::new(face.start)));
         }
         by_ends.sort_unstable();
-        let (mut copies, mut keyed) = (Vec::new(), Vec::new());
+        let mut copies = Vec::new();
+        let mut keyed = Vec::new();
         for (turn, alike) in by_ends.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1).enumerate() {
             context.check_turn(turn)?;
             // Two triangles often share their lowest and highest corners, but then not the third.

@@ -132,7 +132,8 @@ impl Solid<'_> {
         let ceiling = *ceilings.select_nth_unstable_by(last, f64::total_cmp).1;
         let candidates: Vec<&Sample> =
             samples.iter().copied().filter(|sample| sample.least <= ceiling).collect();
-        let (mut first, mut seen) = (Vec::new(), foldhash::HashSet::default());
+        let mut first = Vec::new();
+        let mut seen = foldhash::HashSet::default();
         for at in sorted_by_key(context, self.squares(&candidates, context)?)?
             .into_iter()
             .filter(|&at| seen.insert(face(candidates[at])))
@@ -149,7 +150,8 @@ impl Solid<'_> {
         let middle = |bound: fn(&&Sample) -> f64| {
             *samples.iter().map(bound).collect::<Vec<_>>().select_nth_unstable_by(rank, f64::total_cmp).1
         };
-        let (floor, ceiling) = (middle(|sample| sample.least), middle(|sample| sample.most));
+        let floor = middle(|sample| sample.least);
+        let ceiling = middle(|sample| sample.most);
         let candidates: Vec<&Sample> =
             samples.iter().copied().filter(|it| it.most >= floor && it.least <= ceiling).collect();
         let rank = rank - samples.iter().filter(|sample| sample.most < floor).count();
@@ -163,13 +165,15 @@ impl Solid<'_> {
     fn normal_ray(&self, triangle: TriangleId) -> Option<Ray> {
         let ([a, b, c], denominator) =
             over_one_denominator(self.surface.mesh.assembly.corners(triangle).each_ref());
-        let (thirds, square) = (&denominator * 3, denominator.pow(2));
+        let thirds = &denominator * 3;
+        let square = denominator.pow(2);
         let origin = add(&add(&a, &b), &c).map(|numerator| Number::quotient(&numerator, &thirds));
         Ray::new(origin, normal(&a, &b, &c).map(|numerator| Number::quotient(&numerator, &square))).ok()
     }
 
     fn wall(&self, Sample { triangle, exit, .. }: &Sample) -> Wall {
-        let (mesh, ray) = (self.surface.mesh, self.normal_ray(*triangle).expect("a sample has an area"));
+        let mesh = self.surface.mesh;
+        let ray = self.normal_ray(*triangle).expect("a sample has an area");
         let ([direction], direction_scale) = over_one_denominator([&ray.direction]);
         let ([origin], origin_scale) = over_one_denominator([&ray.origin]);
         // The way through, as a multiple of `direction`.
@@ -236,11 +240,13 @@ impl Solid<'_> {
         sign: i64,
         context: Context,
     ) -> Result<Option<Outlook>> {
-        let (mesh, origin, direction) = (self.surface.mesh, approx(&ray.origin), approx(&ray.direction));
+        let mesh = self.surface.mesh;
+        let origin = approx(&ray.origin);
+        let direction = approx(&ray.direction);
         let depth = longest_axis(direction.map(Approx::value));
         let Some(rise) = direction[depth].certain_sign() else { return Ok(None) };
-        let (projection, mut crossings) =
-            (Projection::new(axes_for(depth, rise.is_gt()), &origin, &direction), Vec::new());
+        let projection = Projection::new(axes_for(depth, rise.is_gt()), &origin, &direction);
+        let mut crossings = Vec::new();
         for candidate in
             mesh.assembly.candidates(origin, &ray.direction, usize::MAX, context)?.unwrap_or_default()
         {

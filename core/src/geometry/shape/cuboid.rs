@@ -89,7 +89,8 @@ impl Cuboid {
 
     fn intersect_in_frame(&self, ray: &Ray) -> Option<BoxHit> {
         let interval = ray.clip((0..3).flat_map(|axis| {
-            let (origin, slope) = (&ray.origin[axis], &ray.direction[axis]);
+            let origin = &ray.origin[axis];
+            let slope = &ray.direction[axis];
             [(origin - &self.min[axis], slope.clone()), (&self.max[axis] - origin, -slope)]
         }))?;
         let entry_faces = self.faces_through(&ray.at(&interval.start));

@@ -81,7 +81,8 @@ impl Ray {
 
     /// The part of the ray on which every `value + t * slope` is at least 0. The constraints must bound it.
     pub(crate) fn clip(&self, constraints: impl IntoIterator<Item = (Number, Number)>) -> Option<Interval> {
-        let (mut start, mut end) = (self.t_min.clone(), self.t_max.clone());
+        let mut start = self.t_min.clone();
+        let mut end = self.t_max.clone();
         for (value, slope) in constraints {
             match slope.sign() {
                 Ordering::Greater => start = start.max(-value / slope),

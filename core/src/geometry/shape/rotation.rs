@@ -28,11 +28,13 @@ impl Transform {
         // Lowest terms make the floats the same however the numbers were spelt.
         let half_angle = (&turns - turns.floor()).lowest_terms().approximate() * std::f64::consts::PI;
         let length = dot(&axis, &axis).lowest_terms().approximate().sqrt();
-        let (cosine, sine) = (libm::cos(half_angle), libm::sin(half_angle) / length);
+        let cosine = libm::cos(half_angle);
+        let sine = libm::sin(half_angle) / length;
         let steps = |part: f64| Integer::from((part / cosine.abs().max(sine) * STEPS as f64).round() as i64);
 
         let ([axis], denominator) = over_one_denominator([&axis]);
-        let (w, v) = (steps(cosine) * denominator, axis.map(|component| component * steps(sine)));
+        let w = steps(cosine) * denominator;
+        let v = axis.map(|component| component * steps(sine));
         Ok(Self::linear(Self::quaternion_matrix(&w, &v), &w * &w + dot(&v, &v)))
     }
 

@@ -79,7 +79,8 @@ impl Transform {
     }
 
     pub(crate) fn inverse(&self) -> Self {
-        let ([a, b, c], determinant) = (transposed(&self.linear), self.scaled_determinant());
+        let [a, b, c] = transposed(&self.linear);
+        let determinant = self.scaled_determinant();
         let sign = determinant.sign();
         let adjugate = [cross(&b, &c), cross(&c, &a), cross(&a, &b)].map(|row| row.map(|entry| entry * sign));
         let shift = adjugate.each_ref().map(|row| -dot(row, &self.shift));

@@ -42,7 +42,8 @@ impl Aabb {
 
     #[inline(always)]
     pub(crate) fn union(&self, other: &Self) -> Self {
-        let ([low, high], [other_low, other_high]) = (&self.corners, &other.corners);
+        let [low, high] = &self.corners;
+        let [other_low, other_high] = &other.corners;
         let lower = |axis: usize| if other_low[axis] < low[axis] { other_low[axis] } else { low[axis] };
         let upper = |axis: usize| if other_high[axis] > high[axis] { other_high[axis] } else { high[axis] };
         Self { corners: [[lower(0), lower(1), lower(2)], [upper(0), upper(1), upper(2)]] }
@@ -83,7 +84,8 @@ impl Aabb {
 
     #[inline(always)]
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        let ([low, high], [other_low, other_high]) = (&self.corners, &other.corners);
+        let [low, high] = &self.corners;
+        let [other_low, other_high] = &other.corners;
         let on = |axis: usize| (low[axis] <= other_high[axis]) & (other_low[axis] <= high[axis]);
         on(0) & on(1) & on(2)
     }
@@ -91,9 +93,11 @@ impl Aabb {
     /// At most the distance between the two. Each gap is one rounding from the true one, and cannot overflow.
     #[inline(always)]
     pub(crate) fn gap(&self, other: &Self) -> f64 {
-        let ([low, high], [other_low, other_high]) = (&self.corners, &other.corners);
+        let [low, high] = &self.corners;
+        let [other_low, other_high] = &other.corners;
         let on = |axis: usize| {
-            let (above, below) = (low[axis] - other_high[axis], other_low[axis] - high[axis]);
+            let above = low[axis] - other_high[axis];
+            let below = other_low[axis] - high[axis];
             let gap = if above > below { above } else { below };
             let gap = if gap > 0.0 { gap } else { 0.0 };
             gap * gap

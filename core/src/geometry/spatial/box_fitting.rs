@@ -17,7 +17,8 @@ impl Bvh {
     ) -> Result<Vec<OrientedBox>> {
         let mut boxes: Vec<_> = self.nodes.iter().map(|node| OrientedBox::axis_aligned(node.aabb)).collect();
         // Children come after their parent, so the last two normals here are its children's.
-        let (mut normals, mut points) = (Vec::new(), Vec::new());
+        let mut normals = Vec::new();
+        let mut points = Vec::new();
         for (index, Node { aabb, to_second, items, oriented }) in self.nodes.iter().enumerate().rev() {
             context.check_turn(index)?;
             points.clear();

@@ -240,7 +240,8 @@ impl<'a> Subtree<'a> {
                 }
                 continue;
             };
-            let (split, start) = (usize::from(halves[0][0].index == pair[0].index), waiting.len());
+            let split = usize::from(halves[0][0].index == pair[0].index);
+            let start = waiting.len();
             for half in halves {
                 let mut volumes = volumes;
                 volumes[split] = placed(half, split);

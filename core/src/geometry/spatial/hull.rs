@@ -13,7 +13,8 @@ pub(crate) struct Hull<const N: usize> {
 impl<const N: usize> Hull<N> {
     #[inline(always)]
     pub(crate) fn of(points: &[[Approx; 3]; N]) -> Self {
-        let (mut corners, mut slack) = ([[0.0; 3]; N], TINY);
+        let mut corners = [[0.0; 3]; N];
+        let mut slack = TINY;
         for (corner, [x, y, z]) in corners.iter_mut().zip(points) {
             *corner = [x.value(), y.value(), z.value()];
             slack += SLACK * l1_norm(corner) + x.error_bound() + y.error_bound() + z.error_bound();
@@ -66,8 +67,10 @@ impl<const N: usize> Hull<N> {
         other: &Hull<M>,
         [from, to]: [[f64; 3]; 2],
     ) -> ([f64; 2], Option<[f64; 3]>) {
-        let (step, slack) = (sub(&to, &from), self.slack + other.slack);
-        let (direction, most) = (unit(step), dot(&step, &step).sqrt() + slack);
+        let step = sub(&to, &from);
+        let slack = self.slack + other.slack;
+        let direction = unit(step);
+        let most = dot(&step, &step).sqrt() + slack;
         (
             [
                 direction.map_or(0.0, |it| self.gap_along(other, &it)),

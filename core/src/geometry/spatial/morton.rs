@@ -62,7 +62,8 @@ impl Bvh {
         // One triangle stands for each leaf. Its waste is the air in its axis-aligned box, if that is mostly air.
         let sample = |triangles: &[u32]| {
             let triangle @ [a, b, c] = &corners(triangles[0] as usize);
-            let (axis_aligned, area) = (surface(&Aabb::spanning(triangle)), normal(a, b, c));
+            let axis_aligned = surface(&Aabb::spanning(triangle));
+            let area = normal(a, b, c);
             (
                 if axis_aligned * axis_aligned > 100.0 * dot(&area, &area) { axis_aligned } else { 0.0 },
                 triangles[0],
@@ -112,7 +113,8 @@ struct Builder<'a, C, A> {
 /// Each key has a Morton code in its high half, and an item in its low.
 impl<C: Fn(usize) -> [f64; 3] + Sync, A: Fn(&[u32]) -> Aabb + Sync> Builder<'_, C, A> {
     fn build(&mut self, keys: &mut [u64], first: u32) -> Result<Aabb> {
-        let (index, items) = (self.nodes.len(), first..first + keys.len() as u32);
+        let index = self.nodes.len();
+        let items = first..first + keys.len() as u32;
         self.nodes.push(Node { aabb: Aabb::EMPTY, to_second: 0, items, oriented: u32::MAX });
         let aabb = if keys.len() <= LEAF_SIZE {
             let items: [u32; LEAF_SIZE] = from_fn(|at| keys.get(at).map_or(0, |&key| key as u32));
@@ -140,7 +142,8 @@ impl<C: Fn(usize) -> [f64; 3] + Sync, A: Fn(&[u32]) -> Aabb + Sync> Builder<'_, 
             apart.build(right, middle).map(|_| apart.nodes)
         };
         let (left, right) = parallel::join(context, true, || self.build(left, first), build_right);
-        let (left, right) = (left?, right?);
+        let left = left?;
+        let right = right?;
         self.nodes[index].to_second = (self.nodes.len() - index) as u32;
         self.nodes[index].aabb = left.union(&right[0].aabb);
         self.nodes.extend(right);

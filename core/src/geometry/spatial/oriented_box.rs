@@ -31,7 +31,8 @@ impl OrientedBox {
         let guide = unit(cross(&normal, &first)).filter(|guide| dot(guide, &first).abs() < 0.1)?;
         let last = unit(cross(&first, &guide))?;
         let axes = [first, cross(&last, &first), last];
-        let (mut bounds, mut farthest) = (Aabb::EMPTY, 0.0_f64);
+        let mut bounds = Aabb::EMPTY;
+        let mut farthest = 0.0_f64;
         for point in points {
             bounds = bounds.union(&Aabb { corners: [in_frame(&axes, &point); 2] });
             farthest = farthest.max(l1_norm(&point));
@@ -63,14 +64,17 @@ impl OrientedBox {
         if margin.is_nan() || margin > 1e140 {
             return true;
         }
-        let (start, step) = (in_frame(&self.axes, &from), in_frame(&self.axes, &sub(&to, &from)));
-        let (mut first, mut last) = (0.0_f64, 1.0_f64);
+        let start = in_frame(&self.axes, &from);
+        let step = in_frame(&self.axes, &sub(&to, &from));
+        let mut first = 0.0_f64;
+        let mut last = 1.0_f64;
         for axis in 0..3 {
             let low = (self.bounds.corners[0][axis] - margin - start[axis]) / step[axis];
             let high = (self.bounds.corners[1][axis] + margin - start[axis]) / step[axis];
             // `max` and `min` pass over the NaN of a segment that lies in a side.
             let (enters, leaves) = if step[axis].is_sign_positive() { (low, high) } else { (high, low) };
-            (first, last) = (first.max(enters), last.min(leaves));
+            first = first.max(enters);
+            last = last.min(leaves);
         }
         first <= last
     }

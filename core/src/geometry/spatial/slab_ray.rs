@@ -51,7 +51,8 @@ impl SlabRay {
     /// A t at or before the ray's first point in `volume`, or `None` if there certainly is none.
     #[inline(always)]
     pub(crate) fn entry(&self, volume: Volume) -> Option<f64> {
-        let (mut start, mut end) = (self.t_min, self.t_max);
+        let mut start = self.t_min;
+        let mut end = self.t_max;
         for axis in 0..3 {
             let side = self.near_sides[axis] & 1;
             let near = (volume.aabb.corners[side][axis] - self.origins[axis][0]) * self.inverses[axis];

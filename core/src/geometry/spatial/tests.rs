@@ -38,9 +38,11 @@ fn boxes_around(corners: &[Point; 3]) -> (Aabb, Option<OrientedBox>) {
 
 #[test]
 fn a_slab_ray_enters_a_box_no_later_than_the_ray_touches_its_corner() {
-    let (mut rng, mut dropped) = (seeded(1), 0);
+    let mut rng = seeded(1);
+    let mut dropped = 0;
     for _ in 0..6000 {
-        let (size, speed) = (any_size(&mut rng), any_size(&mut rng));
+        let size = any_size(&mut rng);
+        let speed = any_size(&mut rng);
         let corners: [Point; 3] = from_fn(|_| vector(&mut rng, &size));
         let (aabb, oriented) = boxes_around(&corners);
         let volume = Volume { aabb: &aabb, oriented: oriented.as_ref() };
@@ -59,9 +61,11 @@ fn a_slab_ray_enters_a_box_no_later_than_the_ray_touches_its_corner() {
 
 #[test]
 fn no_gap_exceeds_the_distance_between_two_corners() {
-    let (mut rng, mut useful) = (seeded(2), 0);
+    let mut rng = seeded(2);
+    let mut useful = 0;
     for _ in 0..3000 {
-        let (size, stretch) = (any_size(&mut rng), any_size(&mut rng));
+        let size = any_size(&mut rng);
+        let stretch = any_size(&mut rng);
         let axis = add(&vector(&mut rng, &Number::ONE), &[1000, 0, 0].map(|x| Number::from(x * 9)));
         let map = Transform::rotation(&axis, &Number::from(rng.i64(0..360))).unwrap();
         let map = map.then(&Transform::scaling([stretch.clone(), stretch.clone(), -&stretch]).unwrap());
@@ -89,13 +93,15 @@ fn no_gap_exceeds_the_distance_between_two_corners() {
 
 #[test]
 fn each_snug_box_is_no_further_from_a_point_than_the_corners_below_it() {
-    let (mut rng, mut tighter) = (seeded(3), 0);
+    let mut rng = seeded(3);
+    let mut tighter = 0;
     for _ in 0..150 {
         // A tilted, slightly crumpled sheet, at times far from the origin.
         let size = any_size(&mut rng);
-        let (far, thin) =
-            (&size * Number::scaled(rng.i128(0..2), 10, rng.i32(0..14)), &size / Number::from(300));
-        let (base, sides) = (vector(&mut rng, &far), [0, 1].map(|_| vector(&mut rng, &size)));
+        let far = &size * Number::scaled(rng.i128(0..2), 10, rng.i32(0..14));
+        let thin = &size / Number::from(300);
+        let base = vector(&mut rng, &far);
+        let sides = [0, 1].map(|_| vector(&mut rng, &size));
         let points: Vec<Point> = (0..64_i64)
             .map(|at| add(&scaled(&sides[0], &(at / 8).into()), &scaled(&sides[1], &(at % 8).into())))
             .map(|point| add(&add(&point, &base), &vector(&mut rng, &thin)))
@@ -122,7 +128,8 @@ fn each_snug_box_is_no_further_from_a_point_than_the_corners_below_it() {
 
 #[test]
 fn the_wide_tree_visits_once_each_triangle_with_a_corner_within_the_upper_bound() {
-    let (mut rng, mut skipped) = (seeded(5), 0);
+    let mut rng = seeded(5);
+    let mut skipped = 0;
     for count in (1..200).step_by(3) {
         let size = any_size(&mut rng);
         let small = &size / Number::from(20);
@@ -136,8 +143,9 @@ fn the_wide_tree_visits_once_each_triangle_with_a_corner_within_the_upper_bound(
             |at: usize| triangles[at].each_ref().map(|point| point.each_ref().map(Number::approximate));
         let plain = Bvh::of_cells(count, near, Context::UNLIMITED).unwrap();
         let tree = WideTree::new(&plain, &plain.fitted_boxes(near, Context::UNLIMITED).unwrap());
-        let (point, radius, mut visits) =
-            (vector(&mut rng, &size), &size * Number::scaled(rng.i128(1..9), 8, -1), vec![0; count]);
+        let point = vector(&mut rng, &size);
+        let radius = &size * Number::scaled(rng.i128(1..9), 8, -1);
+        let mut visits = vec![0; count];
         let upper_bound = Approx::from(&radius).upper();
         let visit = |triangle: usize, upper_bound| {
             visits[triangle] += 1;
@@ -158,7 +166,8 @@ fn a_large_tree_holds_each_item_once_within_every_box_above_it() {
     let mut rng = seeded(4);
     let boxes: Vec<Aabb> = (0..90_000).map(|_| Aabb::spanning(&[from_fn(|_| rng.f64())])).collect();
     let tree = Bvh::of_boxes(&boxes, Context::UNLIMITED).unwrap();
-    let (mut waiting, mut seen) = (Vec::from_iter(tree.root()), Vec::new());
+    let mut waiting = Vec::from_iter(tree.root());
+    let mut seen = Vec::new();
     while let Some(node) = waiting.pop() {
         assert!(node.items().iter().all(|&item| node.volume().aabb.overlaps(&boxes[item as usize])));
         match node.children() {

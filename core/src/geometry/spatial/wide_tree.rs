@@ -65,7 +65,8 @@ impl WideTree {
                 self.items.extend(child.items());
                 leaf
             };
-            let (node, OrientedBox { axes, bounds }) = (&mut self.nodes[index], &boxes[child.index]);
+            let node = &mut self.nodes[index];
+            let OrientedBox { axes, bounds } = &boxes[child.index];
             let lanes = node.axes.iter_mut().chain(&mut node.corners).flatten();
             lanes
                 .zip(axes.iter().chain(&bounds.corners).flatten())
@@ -85,9 +86,11 @@ impl WideTree {
     ) -> Result<f64> {
         // From 0 up, floats are in the order of their bits. The low ones make way for the child, which rounds down.
         const PLACE: u64 = u32::MAX as u64;
-        let (mut waiting, mut next) = (BinaryHeap::with_capacity(128), Child::default());
+        let mut waiting = BinaryHeap::with_capacity(128);
+        let mut next = Child::default();
         loop {
-            let (start, mut nearest) = (next.start as usize, u64::MAX);
+            let start = next.start as usize;
+            let mut nearest = u64::MAX;
             if next.count > 0 {
                 for &item in &self.items[start..start + next.count as usize] {
                     upper_bound = visit(item as usize, upper_bound)?;
@@ -128,7 +131,8 @@ impl Node {
         let mut gaps = [0.0; WIDTH];
         for (lane, gap) in gaps.iter_mut().enumerate() {
             let of_lane = |[x, y, z]: &[[f64; WIDTH]; 3]| [x[lane], y[lane], z[lane]];
-            let ([x, y, z], [low, high]) = (&self.axes, &self.corners);
+            let [x, y, z] = &self.axes;
+            let [low, high] = &self.corners;
             let bounds = Aabb { corners: [of_lane(low), of_lane(high)] };
             *gap = OrientedBox { axes: [of_lane(x), of_lane(y), of_lane(z)], bounds }.gap(around) * scale;
         }

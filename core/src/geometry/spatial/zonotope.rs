@@ -26,13 +26,15 @@ impl Zonotope {
     #[inline]
     pub(crate) fn of(volume: Volume, map: Option<&ApproxTransform>) -> Self {
         let (axes, bounds) = volume.oriented.map_or((&WORLD_AXES, volume.aabb), |it| (&it.axes, &it.bounds));
-        let (middle, extents) = (bounds.center(), bounds.extents());
+        let middle = bounds.center();
+        let extents = bounds.extents();
         let center = from_fn(|i| dot(&middle, &[axes[0][i], axes[1][i], axes[2][i]]));
         let half_edges = from_fn(|axis| scaled(&axes[axis], &(extents[axis] / 2.0)));
         let slack = SLACK * (l1_norm(&middle) + l1_norm(&extents)) + TINY;
         let Some(map) = map else { return Self { center, half_edges, slack } };
 
-        let (rows, shift) = (map.linear.map(|row| row.map(|it| it.value())), map.shift.map(|it| it.value()));
+        let rows = map.linear.map(|row| row.map(|it| it.value()));
+        let shift = map.shift.map(|it| it.value());
         let turned =
             |vector: &[f64; 3]| [dot(&rows[0], vector), dot(&rows[1], vector), dot(&rows[2], vector)];
         // No vector grows by more than `stretch`. Doubling pays for the map's own roundings.
@@ -77,7 +79,8 @@ impl Zonotope {
 
     /// Whether a plane along a side of either, or along the first edges of both, certainly parts them.
     pub(crate) fn is_apart_from(&self, other: &Self) -> bool {
-        let ([a, b, c], [d, e, f]) = (&self.half_edges, &other.half_edges);
+        let [a, b, c] = &self.half_edges;
+        let [d, e, f] = &other.half_edges;
         let planes = [(a, b), (d, e), (c, a), (f, d), (a, d), (b, c), (e, f)];
         planes.into_iter().any(|(u, v)| self.gap_along(other, cross(u, v)) > 0.0)
     }

@@ -82,8 +82,8 @@ impl<'a> Accessors<'a> {
         let buffer = self.buffers[view.buffer].as_deref().unwrap_or_default();
         let bytes =
             buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length)?.get(offset..));
-        let (stride, mut gathered) =
-            (view.byte_stride.filter(|&stride| stride > 0).unwrap_or(size), Vec::new());
+        let stride = view.byte_stride.filter(|&stride| stride > 0).unwrap_or(size);
+        let mut gathered = Vec::new();
         for index in 0..count {
             let element = bytes.and_then(|bytes| bytes.get(index.checked_mul(stride)?..)?.get(..size));
             gathered.extend_from_slice(
@@ -105,10 +105,8 @@ impl<'a> Accessors<'a> {
             return Err(place.refuse(format_args!("it must be of type {shape}; export the file again")));
         }
         let component = scalar(accessor.component_type, place)?;
-        let (size, count) = (
-            width * component.size(),
-            accessor.count.saturating_add(accessor.sparse.as_ref().map_or(0, |it| it.count)),
-        );
+        let size = width * component.size();
+        let count = accessor.count.saturating_add(accessor.sparse.as_ref().map_or(0, |it| it.count));
         self.spent[1] = self.spent[1].saturating_add((count as u64).saturating_mul(8 * width as u64));
         self.reading.context.check().and(self.reading.limits.check_unpacked(self.spent[1]))?;
         let mut bytes = match accessor.buffer_view {

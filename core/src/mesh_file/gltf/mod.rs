@@ -46,9 +46,11 @@ fn chunks(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     if data.count(WORD, "a version")? != 2 {
         return Err(FilePosition::Byte(4).refuse("only version 2 of GLB can be read; export the model again"));
     }
-    let (length, mut found) = (data.count(WORD, "its length")? as usize, [None; 2]);
+    let length = data.count(WORD, "its length")? as usize;
+    let mut found = [None; 2];
     while data.offset() + 8 <= length.min(file.len()) {
-        let (size, kind) = (data.count(WORD, "a chunk's length")?, data.take(4)?);
+        let size = data.count(WORD, "a chunk's length")?;
+        let kind = data.take(4)?;
         let chunk = data.take(size as usize)?;
         [b"JSON", b"BIN\0"]
             .iter()
@@ -79,8 +81,9 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Mesh> {
         return Err(unreadable(name));
     }
 
-    let (mut accessors, mut meshes, mut triangles) =
-        (Accessors::new(&document, chunk, reading), HashMap::new(), 0);
+    let mut accessors = Accessors::new(&document, chunk, reading);
+    let mut meshes = HashMap::new();
+    let mut triangles = 0;
     let mut mesh_at = |index: usize, weights: Option<&Vec<f64>>| {
         let (mesh, place) = item(&document.meshes, &"mesh", index)?;
         if weights.unwrap_or(&mesh.weights).iter().any(|&weight| weight != 0.0) {
@@ -95,8 +98,10 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Mesh> {
         reading.limits.check_triangles(triangles).map(|()| Arc::clone(&meshes[&index]))
     };
     // Only what the scene uses becomes a node. The first stands for the scene, and holds the roots.
-    let (roots, mut nodes, mut used, mut node_of) =
-        (roots(&document)?, Vec::new(), vec![None], HashMap::new());
+    let roots = roots(&document)?;
+    let mut nodes = Vec::new();
+    let mut used = vec![None];
+    let mut node_of = HashMap::new();
     while let Some(&next) = used.get(nodes.len()) {
         let given: Option<&document::Node> = next.map(|index: usize| &document.nodes[index]);
         if let Some(name) =
@@ -144,7 +149,8 @@ fn read_mesh(
     accessors: &mut Accessors,
     reading: &Reading,
 ) -> Result<IndexedMesh> {
-    let (mut polygons, mut vertices_of) = (Polygons::default(), HashMap::new());
+    let mut polygons = Polygons::default();
+    let mut vertices_of = HashMap::new();
     for primitive in &mesh.primitives {
         // Modes below 4 are points and lines.
         let (Some(position), mode @ 4..) = (primitive.attributes.position, primitive.mode.unwrap_or(4))
@@ -205,13 +211,14 @@ fn transform(node: &document::Node, place: FilePosition) -> Result<Option<Transf
         }
         return Ok(placement(from_fn(|row| from_fn(|column| written(matrix[4 * column + row])))));
     }
-    let (scale, shift) =
-        (node.scale.unwrap_or([1.0; 3]).map(written), node.translation.unwrap_or_default().map(written));
+    let scale = node.scale.unwrap_or([1.0; 3]).map(written);
+    let shift = node.translation.unwrap_or_default().map(written);
     let [x, y, z, w] =
         node.rotation.filter(|it| *it != [0.0; 4]).unwrap_or([0.0, 0.0, 0.0, 1.0]).map(written);
     // A rounded quaternion is not quite of length 1. Dividing by its square keeps the turn exactly rigid.
     let vector = [x, y, z];
-    let (turn, square) = (Transform::quaternion_matrix(&w, &vector), &w * &w + dot(&vector, &vector));
+    let turn = Transform::quaternion_matrix(&w, &vector);
+    let square = &w * &w + dot(&vector, &vector);
     let entry = |row: usize, column: usize| {
         turn[row].get(column).map_or(shift[row].clone(), |it| (it * &scale[column] / &square).lowest_terms())
     };

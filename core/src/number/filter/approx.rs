@@ -49,7 +49,8 @@ impl Approx {
 
     /// The quotient. A divisor that may be zero makes the error infinite.
     pub(crate) fn over(self, divisor: Self) -> Self {
-        let (value, least) = (self.value / divisor.value, divisor.value.abs() - 2.0 * divisor.error);
+        let value = self.value / divisor.value;
+        let least = divisor.value.abs() - 2.0 * divisor.error;
         let inherited = (self.error + value.abs() * divisor.error) / least;
         let is_safe = least > 2.0 * divisor.error;
         Self {
@@ -139,8 +140,8 @@ impl Number {
             Repr::Short(short) => return to_float(short.numerator) / to_float(short.denominator.get()),
             Repr::Long(long) => long,
         };
-        let ((numerator, raised), (denominator, lowered)) =
-            (leading_bits(long.numer()), leading_bits(long.denom()));
+        let (numerator, raised) = leading_bits(long.numer());
+        let (denominator, lowered) = leading_bits(long.denom());
         // The quotient lies within 2^±64, so these powers of two scale it without rounding.
         let size = match raised - lowered {
             ..-900 => 0.0,
@@ -162,7 +163,8 @@ fn to_float(integer: i128) -> f64 {
 
 /// The first 64 bits of the magnitude, and how many follow them.
 fn leading_bits(integer: &BigInt) -> (f64, i64) {
-    let (dropped, mut words) = (integer.bits().saturating_sub(64), integer.iter_u64_digits().rev());
+    let dropped = integer.bits().saturating_sub(64);
+    let mut words = integer.iter_u64_digits().rev();
     let top = u128::from(words.next().unwrap_or(0));
     let leading = words.next().map_or(top, |next| (top << 64 | u128::from(next)) >> (top.ilog2() + 1));
     (leading as u64 as f64, dropped as i64)

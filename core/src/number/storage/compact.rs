@@ -102,7 +102,8 @@ impl Compact {
 #[inline]
 fn without_zeros((mut digits, mut exponent): (i64, i32)) -> (i64, i32) {
     while digits != 0 && digits % 10 == 0 {
-        (digits, exponent) = (digits / 10, exponent + 1);
+        digits = digits / 10;
+        exponent = exponent + 1;
     }
     (digits, if digits == 0 { 0 } else { exponent })
 }
@@ -115,7 +116,8 @@ fn as_decimal(mut odd: i64, twos: i16) -> Option<(i64, i32)> {
     } else {
         let mut tens = 0;
         while tens < twos && odd % 5 == 0 {
-            (odd, tens) = (odd / 5, tens + 1);
+            odd = odd / 5;
+            tens = tens + 1;
         }
         (odd.checked_mul(2_i64.checked_pow((twos - tens) as u32)?)?, tens)
     };
@@ -125,7 +127,8 @@ fn as_decimal(mut odd: i64, twos: i16) -> Option<(i64, i32)> {
 /// The number as a float with any exponent, if it is held as a short integer times a power of two.
 fn as_float(number: &Number) -> Option<Compact> {
     let (numerator, denominator) = number.fraction();
-    let (raised, lowered) = (numerator.trailing_zeros()?, denominator.trailing_zeros()?);
+    let raised = numerator.trailing_zeros()?;
+    let lowered = denominator.trailing_zeros()?;
     let odd = i64::try_from(numerator >> raised).ok().filter(|odd| odd.unsigned_abs() >> 53 == 0)?;
     let exponent = i16::try_from(raised as i64 - lowered as i64).ok()?;
     (denominator >> lowered).is_one().then_some(Compact::Binary { odd, exponent })

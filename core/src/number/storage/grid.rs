@@ -17,7 +17,8 @@ pub(crate) struct Grid {
 impl Grid {
     /// For each width, a grid that holds most of `values`. The floats here only choose it; [`Self::steps`] is exact.
     pub(crate) fn fit_each<const N: usize>(values: &PackedNumbers, widths: [u32; N]) -> [Self; N] {
-        let ((base, finest_in_use), magnitude) = (values.finest_place(), values.typical_magnitude());
+        let (base, finest_in_use) = values.finest_place();
+        let magnitude = values.typical_magnitude();
         widths.map(|bits| {
             let finest = ((magnitude.log2() - f64::from(bits)) / f64::from(base).log2()).ceil() as i32;
             let exponent = finest_in_use.max(finest.min(0));

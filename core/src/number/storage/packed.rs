@@ -109,7 +109,8 @@ impl PackedNumbers {
         self.words
             .iter_mut()
             .for_each(|word| *word = *word & !(OTHER as i64) | -i64::from(Base::Two.exponent(0) / 4));
-        (self.base, self.units) = (Base::Two, Base::Two.units());
+        self.base = Base::Two;
+        self.units = Base::Two.units();
         true
     }
 

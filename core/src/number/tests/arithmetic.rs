@@ -10,7 +10,8 @@ use crate::seed::seeded;
 fn arithmetic_agrees_with_plain_rationals() {
     let mut rng = seeded(1);
     for _ in 0..3000 {
-        let ((a, x), (b, y)) = (awkward(&mut rng), awkward(&mut rng));
+        let (a, x) = awkward(&mut rng);
+        let (b, y) = awkward(&mut rng);
         let mut pairs = vec![(&a + &b, &x + &y), (&a - &b, &x - &y), (&a * &b, &x * &y), (-&a, -&x)];
         pairs.extend([(a.floor(), x.floor()), (a.abs(), x.abs())]);
         pairs.extend((!y.is_zero()).then(|| (&a / &b, &x / &y)));
@@ -28,7 +29,8 @@ fn wide_integers_agree_with_long_ones() {
     for _ in 0..3000 {
         let [a, b, c, d] = [(); 4].map(|()| rng.i128(..) >> rng.u8(1..128));
         let wide = |integer| Wide::<4>::from(integer);
-        let (left, right) = (wide(a).times(&wide(b)).minus(&wide(c)), wide(c).times(&wide(d)).plus(&wide(a)));
+        let left = wide(a).times(&wide(b)).minus(&wide(c));
+        let right = wide(c).times(&wide(d)).plus(&wide(a));
         let ours = left.widen::<8>().times(&right.widen());
         let plain = BigRational::from((BigInt::from(a) * b - c) * (BigInt::from(c) * d + a));
         assert_eq!((ours.exact(), ours.signum()), (plain.clone().into(), plain.cmp(&Zero::zero())));

@@ -16,7 +16,8 @@ fn approx_numbers_enclose_the_exact_ones() {
             values.extend([(Approx::from(&ours), plain), (Approx::from(&Number::from(near.clone())), near)]);
         }
         for _ in 0..5 {
-            let ((a, x), (b, y)) = (&values[rng.usize(..values.len())], &values[rng.usize(..values.len())]);
+            let (a, x) = &values[rng.usize(..values.len())];
+            let (b, y) = &values[rng.usize(..values.len())];
             values.push(match rng.u8(..3) {
                 0 => (a.plus(b), x + y),
                 1 => (a.minus(b), x - y),
@@ -38,9 +39,11 @@ fn a_margin_found_beforehand_never_certifies_a_wrong_sign() {
     fn formula<T: Ring>([a, b, c, d, far]: [T; 5]) -> T {
         a.minus(&far).times(&b.minus(&far)).minus(&c.minus(&far).times(&d.minus(&far)))
     }
-    let (mut rng, mut certified) = (seeded(8), 0);
+    let mut rng = seeded(8);
+    let mut certified = 0;
     for _ in 0..3000 {
-        let (unit, off_by) = (awkward(&mut rng).0, Number::scaled(rng.i128(-1..=1), 2, -rng.i32(20..60)));
+        let unit = awkward(&mut rng).0;
+        let off_by = Number::scaled(rng.i128(-1..=1), 2, -rng.i32(20..60));
         let far = &unit * Number::from(rng.i64(-999..999));
         let exact = [number("0.6") + off_by, number("0.7"), number("0.3"), number("1.4"), Number::ZERO]
             .map(|x| x * &unit + &far);
@@ -62,7 +65,8 @@ fn one_margin_covers_two_formulas_whose_results_are_known_to_be_small() {
     fn area<T: Ring>([a, b]: &[T; 2], [c, d]: &[T; 2]) -> T {
         a.times(d).minus(&b.times(c))
     }
-    let (mut rng, mut certified) = (seeded(10), 0);
+    let mut rng = seeded(10);
+    let mut certified = 0;
     for _ in 0..4000 {
         // The offsets cancel to far less than their inputs, and nearly to one line. Either may have the larger error.
         let far = Number::scaled(rng.i128(1..999), 7, rng.choice([-9, -2, 0, 3, 9, 180, 190]).unwrap());
@@ -90,9 +94,11 @@ fn one_margin_covers_two_formulas_whose_results_are_known_to_be_small() {
 
 #[test]
 fn approx_quotients_roots_and_decimals_agree_with_exact_ones() {
-    let (mut rng, mut rounded) = (seeded(11), 0);
+    let mut rng = seeded(11);
+    let mut rounded = 0;
     for _ in 0..3000 {
-        let ((a, x), (b, y)) = (awkward(&mut rng), awkward(&mut rng));
+        let (a, x) = awkward(&mut rng);
+        let (b, y) = awkward(&mut rng);
         if !y.is_zero() {
             assert_encloses(Approx::from(&a).over(Approx::from(&b)), &(&x / &y));
         }

@@ -31,7 +31,8 @@ fn awkward_integer(rng: &mut Rng) -> BigInt {
 }
 
 fn awkward(rng: &mut Rng) -> (Number, BigRational) {
-    let (numerator, denominator) = (awkward_integer(rng), awkward_integer(rng));
+    let numerator = awkward_integer(rng);
+    let denominator = awkward_integer(rng);
     let denominator = if denominator.is_zero() || rng.u8(..4) == 0 { 1.into() } else { denominator };
     (Number::ratio(numerator.clone(), denominator.clone()), BigRational::new(numerator, denominator))
 }

@@ -74,7 +74,8 @@ fn the_quick_reader_agrees_with_the_general_one_on_any_text() {
         " ",
         "−",
     ];
-    let (mut rng, mut accepted) = (seeded(3), Vec::new());
+    let mut rng = seeded(3);
+    let mut accepted = Vec::new();
     for _ in 0..60_000 {
         let text: String = (0..rng.u8(..8)).map(|_| rng.choice(pieces).unwrap()).collect();
         let quick = Compact::parse(&text).ok();

@@ -31,7 +31,8 @@ fn decimals_round_to_even_and_switch_notation() {
 fn rounding_moves_a_number_by_at_most_half_a_place() {
     let mut rng = seeded(5);
     for _ in 0..500 {
-        let (value, digits) = (awkward(&mut rng).0.abs(), rng.u8(1..=40));
+        let value = awkward(&mut rng).0.abs();
+        let digits = rng.u8(1..=40);
         let Some(exponent) = value.decimal_exponent() else { continue };
         let half_place = Number::scaled(5, 10, exponent - i32::from(digits));
         assert!((number(&value.to_decimal(digits)) - &value).abs() <= half_place, "{value} to {digits}");

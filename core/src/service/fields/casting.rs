@@ -65,7 +65,8 @@ arguments! {
 
 impl<More> ListedRay<More> {
     fn to_ray(&self) -> Result<Ray, Error> {
-        let (origin, t_max) = (exact(&self.origin), self.t_max.as_ref().map(Compact::exact));
+        let origin = exact(&self.origin);
+        let t_max = self.t_max.as_ref().map(Compact::exact);
         match (&self.direction, &self.target) {
             (Some(direction), None) => ray(origin, exact(direction), &self.t_min, t_max),
             (None, Some(target)) if exact(target) == origin => {
@@ -175,8 +176,8 @@ impl<More: RayExtras> Casting<More> {
         let is_named = |key: &&str| self.hit_fields.iter().flatten().any(|named| named.0 == *key);
         let keys: Option<Vec<&str>> =
             self.hit_fields.as_ref().map(|_| More::HIT_KEYS.iter().copied().filter(is_named).collect());
-        let (mode, distances) =
-            (self.mode.unwrap_or(Mode::Nearest), self.distances == Some(true) || is_named(&"distance"));
+        let mode = self.mode.unwrap_or(Mode::Nearest);
+        let distances = self.distances == Some(true) || is_named(&"distance");
         let ray_at = |index: usize| self.rays[index].to_ray().within(format_args!("rays[{index}]"));
         let results = call.each(self.rays.len(), |index| {
             let ListedRay { exclude_ends, more, .. } = &self.rays[index];
@@ -221,7 +222,8 @@ impl<More> RayOfMany<'_, More> {
     pub fn plain_hit(&self, surface: &Surface, call: &Call) -> Result<FirstHit<PlainHit>, Failure> {
         const PLAIN_KEYS: [&str; 4] = ["face_index", "part_index", "front_facing", "distance"];
         const MOST_PROVABLE_DIGITS: u8 = 12;
-        let (digits, has_distance) = (call.digits_for_roots(), self.names("distance"));
+        let digits = call.digits_for_roots();
+        let has_distance = self.names("distance");
         let is_plain = self.keys.is_some_and(|keys| keys.iter().all(|key| PLAIN_KEYS.contains(key)));
         if self.mode != Mode::Nearest || !is_plain || has_distance && digits > MOST_PROVABLE_DIGITS {
             return Ok(FirstHit::Undecided);

@@ -191,7 +191,8 @@ impl MeshFields {
         call.context.check()?;
         let Given { vertices, triangles, box_min, box_max, parts, weld_tolerance, repair, file, placement } =
             *self.0;
-        let (transform, earlier_repairs) = (placement.into_transform()?, call.repairs().len());
+        let transform = placement.into_transform()?;
+        let earlier_repairs = call.repairs().len();
         let mending = Mending { weld_tolerance, repair: repair == Some(true) };
         let counted = |mesh: Mesh| call.count_triangles(mesh.assembly.triangle_count()).map(|()| mesh);
         let (mesh, repairs) = match (vertices, triangles, box_min, box_max, parts, file.ways()) {

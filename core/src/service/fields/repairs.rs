@@ -29,7 +29,8 @@ struct Totals {
 
 impl RepairReport {
     pub fn of(call: &Call) -> Result<Self, Failure> {
-        let (all, mut area) = (call.repairs(), Number::ZERO);
+        let all = call.repairs();
+        let mut area = Number::ZERO;
         for repairs in all.iter() {
             area = area + repairs.fillings.area(call.digits_for_roots(), call.context)?;
         }

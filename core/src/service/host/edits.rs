@@ -27,7 +27,8 @@ fn quoted(text: &str) -> String {
 
 /// The same JSON with its floats in quotes. Nothing has rounded what was typed.
 fn with_floats_quoted(json: &str) -> String {
-    let (mut written, mut rest) = (String::new(), json);
+    let mut written = String::new();
+    let mut rest = json;
     while let Some(start) = rest.find(|first: char| matches!(first, '"' | '-' | '0'..='9')) {
         let value = Reader::new(&rest[start..]).skip().unwrap_or(&rest[start..]);
         let is_float = !value.starts_with('"') && value.contains(['.', 'e', 'E']);

@@ -129,22 +129,26 @@ impl HttpEvent {
             }
         };
         let (parts, text) = response.into_parts();
-        let (status, mut headers) = (parts.status.as_u16().into(), parts.headers);
+        let status = parts.status.as_u16().into();
+        let mut headers = parts.headers;
         if let Format::One | Format::OneWithHeaderLists = format {
             // A REST API without binary media types would pass gzip on as base64.
             let mut reply = ApiGatewayProxyResponse::default();
             *if let Format::One = format { &mut reply.headers } else { &mut reply.multi_value_headers } =
                 headers;
-            (reply.status_code, reply.body) = (status, Some(Body::Text(text)));
+            reply.status_code = status;
+            reply.body = Some(Body::Text(text));
             return HttpReply::Format1(reply);
         }
-        let (mut reply, packed) =
-            (ApiGatewayV2httpResponse::default(), accepts_gzip.then(|| gzip::packed(&text)).flatten());
+        let mut reply = ApiGatewayV2httpResponse::default();
+        let packed = accepts_gzip.then(|| gzip::packed(&text)).flatten();
         if packed.is_some() {
             headers.insert(CONTENT_ENCODING, HeaderValue::from_static("gzip"));
             headers.insert(VARY, HeaderValue::from_static("Origin, Accept-Encoding"));
         }
-        (reply.status_code, reply.headers, reply.is_base64_encoded) = (status, headers, packed.is_some());
+        reply.status_code = status;
+        reply.headers = headers;
+        reply.is_base64_encoded = packed.is_some();
         reply.body = Some(packed.map_or(Body::Text(text), Body::Binary));
         HttpReply::Format2(reply)
     }

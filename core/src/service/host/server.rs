@@ -190,7 +190,8 @@ impl Server {
         request: Request<Incoming>,
         connection: Connection,
     ) -> Result<Response<Full<Bytes>>, Fatal> {
-        let ((parts, mut incoming), mut share) = (request.into_parts(), self.bytes.share());
+        let (parts, mut incoming) = request.into_parts();
+        let mut share = self.bytes.share();
         let head = Head {
             method: parts.method,
             path: parts.uri.path().into(),
@@ -275,7 +276,8 @@ impl Server {
         share: &mut Share<'_>,
         exchange: &Exchange<'_>,
     ) -> Result<Result<Vec<u8>, Failure>, Fatal> {
-        let (limit, end) = (self.app.settings.max_request_bytes, Instant::now() + LONGEST_UPLOAD);
+        let limit = self.app.settings.max_request_bytes;
+        let end = Instant::now() + LONGEST_UPLOAD;
         let mut admit = |bytes: usize| match bytes {
             _ if bytes > limit => Err(Failure::request_too_large(limit)),
             _ => cover(share, bytes).then_some(()).ok_or_else(no_room),

@@ -104,7 +104,8 @@ fn work(app: &App, queue: &Queue) -> io::Result<()> {
 }
 
 fn read(app: &App, queue: &Queue) -> io::Result<()> {
-    let (mut input, limit) = (io::stdin().lock(), app.settings.max_request_bytes);
+    let mut input = io::stdin().lock();
+    let limit = app.settings.max_request_bytes;
     while !queue.when(|_| true, Duration::ZERO).is_closed {
         let mut line = Vec::new();
         if input.by_ref().take((limit as u64).saturating_add(2)).read_until(b'\n', &mut line)? == 0 {
@@ -155,10 +156,8 @@ fn dispatch(app: &App, queue: &Queue, message: Vec<u8>) -> io::Result<()> {
                 serde_json::from_str::<String>(id.get())
                     .map_or_else(|_| id.get().into(), |it| Value::from(it).to_string())
             };
-            let (cancelled, calls) = (
-                params.and_then(|it| it.request_id).as_deref().map(plain),
-                queue.when(|_| true, Duration::ZERO),
-            );
+            let cancelled = params.and_then(|it| it.request_id).as_deref().map(plain);
+            let calls = queue.when(|_| true, Duration::ZERO);
             let is_meant =
                 |call: &&Arc<Call>| cancelled.is_some() && call.id.as_deref().map(plain) == cancelled;
             calls.waiting.iter().filter(is_meant).for_each(|call| call.cancellation.cancel());
@@ -169,7 +168,8 @@ fn dispatch(app: &App, queue: &Queue, message: Vec<u8>) -> io::Result<()> {
 }
 
 fn answer(app: &App, message: &[u8], cancellation: &Cancellation) -> io::Result<()> {
-    let (mut record, mut limits) = (Record::start(Some("mcp")), app.limits(None));
+    let mut record = Record::start(Some("mcp"));
+    let mut limits = app.limits(None);
     limits.context = limits.context.with_cancellation(cancellation);
     match Failure::catching_panics(|| Ok(mcp::answer(&app.function, message, None, limits, &mut record))) {
         Err(failure) => refuse(

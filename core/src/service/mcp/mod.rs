@@ -92,7 +92,8 @@ impl Server<'_> {
         queue.sort_by_cached_key(|(_, message)| message.method.string().as_deref() == Some("tools/call"));
         let kept = |message: &Message| KEPT_FOR_EACH + message.id.0.map_or(0, size::escaped);
         let mut kept_for_later: usize = queue.iter().map(|(_, message)| kept(message)).sum();
-        let (mut room, mut replies) = (self.limits.room, Vec::new());
+        let mut room = self.limits.room;
+        let mut replies = Vec::new();
         for (place, message) in queue {
             kept_for_later -= kept(&message);
             self.limits.room = room.saturating_sub(kept_for_later + "[],".len());

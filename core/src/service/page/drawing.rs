@@ -84,9 +84,10 @@ impl Tool for Drawing {
         let corners = bounds.as_ref().map(|Bounds { min, max }| [call.numbers(min), call.numbers(max)]);
         let corners = call.write(&corners)?;
         // The other keys are short.
-        let (first, most) =
-            (given.first.unwrap_or(0), call.room_left().saturating_sub(4096) / 4 * 3 / TRIANGLE_BYTES);
-        let (mut bytes, mut skipped) = (Vec::new(), 0);
+        let first = given.first.unwrap_or(0);
+        let most = call.room_left().saturating_sub(4096) / 4 * 3 / TRIANGLE_BYTES;
+        let mut bytes = Vec::new();
+        let mut skipped = 0;
         for (index, mesh) in meshes.iter().enumerate() {
             let count = mesh.assembly.triangle_count();
             let wanted =
@@ -185,9 +186,11 @@ impl Layer<'_> {
         bytes: &mut Vec<u8>,
         context: Context,
     ) -> Result<(), Error> {
-        let (mesh, Bounds { min, max }) = (self.mesh, self.bounds);
+        let mesh = self.mesh;
+        let Bounds { min, max } = self.bounds;
         let longest = (0..3).map(|axis| &max[axis] - &min[axis]).max().filter(|it| !it.is_zero());
-        let (longest, topology) = (longest.unwrap_or(Number::ONE), mesh.assembly.topology(context)?);
+        let longest = longest.unwrap_or(Number::ONE);
+        let topology = mesh.assembly.topology(context)?;
         let edges = topology.irregular.iter().filter(|_| self.flaws.is_none());
         let faults: HashMap<_, _> = edges.map(|edge| (edge.ends, edge_fault(edge))).collect();
         let mut places = HashMap::default();

@@ -52,7 +52,8 @@ const SCRIPTS: &[&str] = &[
 pub(super) fn response(App { function, settings, .. }: &App, is_on_lambda: bool) -> Response<String> {
     // Browsers hash what they parse, and parse CRLF, as in a Windows checkout, as LF.
     let script = ["\"use strict\";\n", &SCRIPTS.concat(), function.drawing, include_str!("main.js")].concat();
-    let (script, style) = (script.replace("\r\n", "\n"), STYLE.replace("\r\n", "\n"));
+    let script = script.replace("\r\n", "\n");
+    let style = STYLE.replace("\r\n", "\n");
     let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
     let policy = format!(
         "default-src 'none'; script-src {}; style-src {}; connect-src 'self'; img-src data:; base-uri 'none'; \

@@ -98,7 +98,9 @@ impl<T: Fields> Argument for T {
     const IS_CONTAINER: bool = true;
 
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        let (mut slots, mut unknown, mut refusal) = (T::Slots::default(), BTreeSet::new(), None);
+        let mut slots = T::Slots::default();
+        let mut unknown = BTreeSet::new();
+        let mut refusal = None;
         let depth = reader.depth + 1;
         reader.object(|reader, key| {
             let start = reader.offset();

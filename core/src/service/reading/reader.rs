@@ -62,7 +62,8 @@ pub(in crate::service) fn utf8(bytes: &[u8]) -> Result<&str, Failure> {
 
 fn bad_json_after(before: &[u8], problem: &str, advice: &str) -> Failure {
     let mut lines = before.rsplit(|&byte| byte == b'\n');
-    let (column, line) = (lines.next().map_or(0, <[u8]>::len) + 1, lines.count() + 1);
+    let column = lines.next().map_or(0, <[u8]>::len) + 1;
+    let line = lines.count() + 1;
     Failure::new(Code::InvalidJson, format_args!("{problem} at line {line} column {column}; {advice}"))
 }
 
@@ -214,17 +215,20 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn list<T: Argument>(&mut self, mut keep: impl FnMut(T)) -> Result<(), Failure> {
         const LONGEST_RUN: usize = 2048;
-        let (bytes, mut index) = (self.text.as_bytes(), 0);
+        let bytes = self.text.as_bytes();
+        let mut index = 0;
         self.sequence(|reader| {
             reader.context.check()?;
             // A run of plain items needs no bookkeeping. The last of them is left for below.
-            let (mut at, last) = (reader.at, index + LONGEST_RUN);
+            let mut at = reader.at;
+            let last = index + LONGEST_RUN;
             while index < last
                 && let Some((item, end)) = T::scan(bytes, after_space(bytes, at))
                 && let Some(next) = after(b',', bytes, end)
             {
                 keep(item);
-                (at, index) = (next, index + 1);
+                at = next;
+                index = index + 1;
             }
             reader.at = at;
             keep(reader.under(InBrackets(index), T::read)?);
@@ -301,12 +305,15 @@ impl<'a> Reader<'a> {
 
     /// Reads the JSON that the next value, a string, holds.
     pub(super) fn decoded<T>(&mut self, read: fn(&mut Reader) -> Result<T, Failure>) -> Result<T, Failure> {
-        let (text, context) = (self.string()?, self.context);
+        let text = self.string()?;
+        let context = self.context;
         let as_part_of_this = |inner: &mut Reader| {
-            (inner.depth, inner.floats, inner.held) = (self.depth, self.floats, self.held);
+            inner.depth = self.depth;
+            inner.floats = self.floats;
+            inner.held = self.held;
             let value = read(inner);
-            (self.has_refused_float, self.held) =
-                (self.has_refused_float || inner.has_refused_float, inner.held);
+            self.has_refused_float = self.has_refused_float || inner.has_refused_float;
+            self.held = inner.held;
             inner.take_ignored().into_iter().for_each(|path| self.ignore(|| path));
             value
         };

@@ -109,7 +109,8 @@ impl Argument for Number {
 /// A count. One too large for the type is as good as endless.
 impl Argument for usize {
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        let (start, first) = (reader.offset(), reader.peek());
+        let start = reader.offset();
+        let first = reader.peek();
         let text = match first {
             Some(b'"') => reader.string()?,
             Some(b'-' | b'0'..=b'9') => match reader.skip()? {

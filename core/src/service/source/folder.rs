@@ -40,8 +40,8 @@ pub(super) fn fetch_granted(path: &Path, request: Request) -> Result<Option<Fetc
 }
 
 fn open_within(root: &Path, relative: &Path) -> io::Result<File> {
-    let (root, relative) =
-        (Dir::open_ambient_dir(root, cap_std::ambient_authority())?, Path::new(".").join(relative));
+    let root = Dir::open_ambient_dir(root, cap_std::ambient_authority())?;
+    let relative = Path::new(".").join(relative);
     let mut options = OpenOptions::new();
     // A pipe that takes the file's place after the first check must not block the open.
     #[cfg(unix)]
@@ -121,7 +121,8 @@ fn read_on_idle_cpus(
 ) -> Result<Option<Vec<u8>>, Failure> {
     use std::os::unix::fs::FileExt;
     const PIECE: usize = 2 << 20;
-    let (length, context) = (metadata.len(), request.context);
+    let length = metadata.len();
+    let context = request.context;
     if !metadata.is_file() || length <= PIECE as u64 || !context.has_idle_cpu() {
         return Ok(None);
     }

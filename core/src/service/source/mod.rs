@@ -91,7 +91,9 @@ impl Store {
         let turn = self.cache.turn(&key);
         let _turn = crate::lazy::lock_by(&turn, context)?;
 
-        let (mut share, mut fetched, mut admitted) = (self.in_hand.share(), None, 0);
+        let mut share = self.in_hand.share();
+        let mut fetched = None;
+        let mut admitted = 0;
         let mut admit = |length: u64| {
             let length = self.check_length(length)?;
             while admitted == 0 && !share.resize(length) {
@@ -122,7 +124,8 @@ impl Store {
             None => self.fetch_whole(&location, context, &mut admit)?,
         };
 
-        let (others, refusal) = (RefCell::new(Vec::new()), RefCell::new(None));
+        let others = RefCell::new(Vec::new());
+        let refusal = RefCell::new(None);
         let beside = |name: &str| {
             let found = self.roots.beside(&location, name).and_then(|other| {
                 let file =
@@ -186,8 +189,8 @@ impl Request<'_> {
         use std::io::Read;
         const PIECE: u64 = 8 << 20;
         (self.admit)(length)?;
-        let (mut bytes, mut source) =
-            (Vec::with_capacity(length as usize), source.take(self.most_bytes.saturating_add(1)));
+        let mut bytes = Vec::with_capacity(length as usize);
+        let mut source = source.take(self.most_bytes.saturating_add(1));
         loop {
             self.context.check()?;
             match source.by_ref().take(PIECE).read_to_end(&mut bytes) {

@@ -138,7 +138,8 @@ impl Roots {
             Location::InBucket { .. } if name.starts_with('/') => None,
             Location::InBucket { bucket, key } => self.in_bucket(&format!("{bucket}/{key}/../{name}")),
             Location::Granted(path) => path.canonicalize().ok().and_then(|path| {
-                let (root, other) = (path.parent()?, normalized(&path.with_file_name(name)));
+                let root = path.parent()?;
+                let other = normalized(&path.with_file_name(name));
                 let near = other
                     .strip_prefix(root)
                     .map(|it| Location::InFolder { root: root.into(), relative: it.into() });
