@@ -37,3 +37,12 @@ node_tools() {
     (cd tests && npm ci --ignore-scripts --no-audit --no-fund)
   fi
 }
+
+# What tests/interop/run needs.
+interop_tools() {
+  python_tools aws aws-sam-cli==1.170.0 cargo-lambda==1.9.2 cfn-lint==1.58.0
+  python_tools mcp1 mcp==1.30.0
+  python_tools mcp2 mcp==2.4.1 openapi-spec-validator==0.9.0
+  node_tools
+  conda_tools minio minio-server
+}

@@ -12,8 +12,13 @@
 //! | a mesh's faults, and a closed mesh from it | [`Mesh::inspect`], [`Mesh::repair`] |
 //! | distances to points and between meshes | [`Surface::closest_point`], [`Mesh::clearances`] |
 //! | what a real part measures, with overlaps counted once | [`Solid::measure`] |
+//! | a union, difference or intersection as a mesh | [`Mesh::union`], [`Mesh::subtract`], [`Mesh::intersect`] |
 //! | the element that holds a point | [`TetrahedralMesh::locate`] |
 //! | volume, centre of mass and inertia | [`Tetrahedron`], [`TetrahedralMesh::measure`], [`Mesh::measure`] |
+//!
+//! A mesh comes from [a file](Mesh::read) or [arrays](Mesh::from_f32), and gives back its [vertices](Mesh::vertices)
+//! and [triangles](Mesh::triangles). [`Number::to_f64`] rounds a result. A [`Context`] limits or cancels a call, and
+//! [`Error::fault`] says why a mesh is no solid. `examples/weigh_part.rs` puts these together.
 //!
 //! ```
 //! use exact_geometry_core::{CastOptions, Deadline, Mesh, MeshFormat, Number, Ray, Surface};

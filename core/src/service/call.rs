@@ -50,8 +50,17 @@ impl<'a> Call<'a> {
         Limits { context, time_limit, room, store }: Limits<'a>,
         significant_digits: Option<u8>,
     ) -> Self {
-        let (written, triangles, held, repairs) = Default::default();
-        Self { context, store, significant_digits, time_limit, room, written, triangles, held, repairs }
+        Self {
+            context,
+            store,
+            significant_digits,
+            time_limit,
+            room,
+            written: AtomicUsize::new(0),
+            triangles: AtomicUsize::new(0),
+            held: AtomicUsize::new(0),
+            repairs: Mutex::default(),
+        }
     }
 
     pub(crate) fn count_triangles(&self, count: usize) -> Result<(), Failure> {

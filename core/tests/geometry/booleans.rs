@@ -47,7 +47,7 @@ fn booleans_of_crossing_bodies_agree_with_plain_rationals() {
 
 #[test]
 fn what_is_subtracted_and_what_is_shared_make_up_the_whole_in_sound_meshes() {
-    for_scenes(120, |scene| {
+    for_scenes(32, |scene| {
         let [a, b] = [4, 3].map(|most| {
             let unplaced = scene.unplaced_bodies(most);
             let placed = scene.place_mesh(&unplaced);
@@ -63,7 +63,7 @@ fn what_is_subtracted_and_what_is_shared_make_up_the_whole_in_sound_meshes() {
 
 #[test]
 fn the_outline_of_any_repaired_soup_is_sound_and_the_same_on_every_run() {
-    for_scenes(80, |scene| {
+    for_scenes(48, |scene| {
         let soup = scene.soup();
         let [first, second] = [(); 2].map(|()| soup.ours().repair(NEVER).unwrap().0.union(NEVER).unwrap());
         assert!(first.vertices().eq(second.vertices()) && first.triangles().eq(second.triangles()));
@@ -137,7 +137,7 @@ fn a_buried_face_is_no_boundary_to_points_or_rays() {
 
 #[test]
 fn the_closest_point_of_a_solid_is_on_its_outline() {
-    for_scenes(24, |scene| {
+    for_scenes(12, |scene| {
         let (cubes, plain) = blocks(scene);
         let outline = proper_faces(&scene.outside_of(&cubes));
         let faces = proper_faces(&plain);

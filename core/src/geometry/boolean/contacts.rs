@@ -60,14 +60,21 @@ impl Contacts {
         self.0[first..].iter().take_while(move |pair| pair[0] == triangle).map(|pair| pair[1])
     }
 
-    /// The triangles that meet others, in the sets that contact within one plane joins. All are ascending.
+    /// The triangles that meet others, in the sets that contact or an edge joins within one plane. All are ascending.
     pub(super) fn coplanar_groups(
         &self,
         assembly: &Assembly,
         context: Context,
     ) -> Result<Vec<Vec<TriangleId>>> {
         let mut sets = UnionFind::singletons(assembly.triangle_count());
-        for (turn, &[a, b]) in self.0.iter().filter(|[a, b]| a < b).enumerate() {
+        let topology = assembly.topology(context)?;
+        // With its flat neighbours in its group, the edges between them cut nothing.
+        let neighbours = self.met().flat_map(|own| {
+            topology.neighbours(own.index()).map(move |(other, _)| [own, TriangleId::new(other)])
+        });
+        let met_neighbours = neighbours.filter(|&[_, other]| self.partners(other).next().is_some());
+        for (turn, [a, b]) in self.0.iter().copied().chain(met_neighbours).filter(|[a, b]| a < b).enumerate()
+        {
             context.check_turn(turn)?;
             if sets.lowest(a.0) != sets.lowest(b.0) && are_coplanar(assembly, [a, b], context)? {
                 sets.join(a.0, b.0);

@@ -80,7 +80,7 @@ struct Survey {
     degenerate: Vec<usize>,
     /// By absolute determinant.
     smallest: Option<Least<Number, Approx>>,
-    /// The exact [`shape`], and its approx [`ratio`].
+    /// The exact [`shape`], and its approximate [`ratio`].
     flattest: Option<Least<[Number; 2], [Approx; 2]>>,
 }
 

@@ -136,13 +136,20 @@ impl<'a> Outline<'a> {
     fn new(polygon: &'a Polygon<'a>) -> Result<Self> {
         let count = polygon.corners.len();
         let links = (0..count).map(|corner| [(corner + count - 1) % count, (corner + 1) % count]).collect();
-        let (not_convex, untried) = Default::default();
+
         let tree = Bvh::of_cells(
             count,
             |corner| [polygon.vertices.float_point(polygon.corners[corner])],
             polygon.context,
         )?;
-        let mut outline = Self { polygon, links, tree, left: (0..count).collect(), not_convex, untried };
+        let mut outline = Self {
+            polygon,
+            links,
+            tree,
+            left: (0..count).collect(),
+            not_convex: BTreeSet::new(),
+            untried: BTreeSet::new(),
+        };
         (0..count).try_for_each(|corner| outline.review(corner))?;
         Ok(outline)
     }
@@ -218,7 +225,8 @@ impl<'a> Outline<'a> {
             triangles.push(ear.map(|corner| self.polygon.corners[corner]));
             self.left.remove(&corner);
             self.not_convex.remove(&corner);
-            (self.links[before][1], self.links[after][0]) = (after, before);
+            self.links[before][1] = after;
+            self.links[after][0] = before;
             self.review(before)?;
             self.review(after)?;
         }

@@ -122,7 +122,8 @@ impl Assembly {
             {
                 break (direction, found);
             }
-            (is_slanted, patience) = (!is_slanted, if is_slanted { 8 * patience } else { patience });
+            patience *= if is_slanted { 8 } else { 1 };
+            is_slanted = !is_slanted;
         };
         let approx_ray = [start.approx, direction.map(|step| Approx::near(step as f64))];
         let mut contacts = Vec::new();

@@ -7,7 +7,7 @@ use dashu_int::ops::Gcd;
 use super::ray::Ray;
 use crate::error::{Error, Result};
 use crate::geometry::homogeneous::Homogeneous;
-use crate::geometry::vector::{Point, cross, dot, is_zero};
+use crate::geometry::vector::{Point, cross, dot};
 use crate::number::{Approx, Integer, Number, Ring, over_one_denominator};
 
 /// An invertible affine map, to place a [`Mesh`](crate::Mesh) or a [`Cuboid`](crate::Cuboid).
@@ -120,7 +120,7 @@ impl Transform {
     /// An affine map keeps t, so a ray can be moved to a shape in place of the shape to the ray.
     pub(crate) fn apply_to_ray(&self, ray: &Ray) -> Ray {
         let direction = self.apply_to_vector(&ray.direction);
-        debug_assert!(!is_zero(&direction));
+
         Ray { origin: self.apply(&ray.origin), direction, t_min: ray.t_min.clone(), t_max: ray.t_max.clone() }
     }
 

@@ -1,5 +1,8 @@
-//! Boxes for distances. An axis-aligned box stands off a tilted patch by about its size, so from afar hundreds of them are
-//! as near as the nearest face. A box along the patch stands off by about the square of that.
+//! Oriented boxes for distance queries.
+//!
+//! Take a tilted patch of width w on a smooth surface. Its axis-aligned box reaches about w away from the surface, so
+//! for a distant point hundreds of such boxes are nearer than the nearest face, and must be opened. A box that is
+//! aligned with the patch reaches only about w² times the curvature away.
 
 use super::aabb::Aabb;
 use super::bvh::{Bvh, Node};

@@ -1,6 +1,6 @@
 //! Floats that carry a bound on their own error.
 //!
-//! A [`Approx`] stands for an exact number within `error` of `value`. Each operation adds to the bound
+//! An [`Approx`] stands for an exact number within `error` of `value`. Each operation adds to the bound
 //! what its operands' errors can contribute, `EPSILON * |value|` for its own rounding (twice what IEEE 754
 //! allows), and `UNDERFLOW` where a product could vanish. The bounds are computed in floats as well, and so
 //! can fall short by a factor of `1 + 2^-50` for each operation. That stays below 1.01 for any formula of

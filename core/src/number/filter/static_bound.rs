@@ -3,7 +3,7 @@
 use super::approx::Approx;
 use crate::number::Ring;
 
-/// Bounds the size and the error of a [`Approx`] for all inputs up to some size, as both only grow with those of the
+/// Bounds the size and the error of an [`Approx`] for all inputs up to some size, as both only grow with those of the
 /// operands. A loop can then run a formula in plain floats, and compare with one margin that was found beforehand.
 ///
 /// Rounding keeps order, so each plain float in that run is no larger than the size that was found for it here. If
