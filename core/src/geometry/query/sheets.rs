@@ -132,7 +132,7 @@ fn possibly_anticlockwise_loops(edges: &[[u32; 2]], seen: impl Fn(u32) -> [Appro
     let mut count = 0;
     for mut at in (0..edges.len()).filter(|&at| at == 0 || edges[at - 1][0] != edges[at][0]) {
         while let Some(&[_, to]) = edges.get(at + taken[at]).filter(|edge| edge[0] == edges[at][0]) {
-            taken[at] = taken[at] + 1;
+            taken[at] += 1;
             place_in_path[at] = Some(path.len());
             path.push(at);
             at = first_from(to);

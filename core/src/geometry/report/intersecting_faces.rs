@@ -94,7 +94,7 @@ impl Assembly {
         }
         let count = counts.iter().sum::<usize>() + of_polygons.len();
         let mut pairs = lowest.into_inner().unwrap_or_else(PoisonError::into_inner).into_vec();
-        pairs.extend(of_polygons.into_iter().map(|(faces, triangles)| (faces, triangles)));
+        pairs.extend(of_polygons);
         pairs.sort_unstable();
         let describe = |(faces, triangles): Pair| {
             context.check()?;

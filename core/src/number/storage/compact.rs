@@ -102,8 +102,8 @@ impl Compact {
 #[inline]
 fn without_zeros((mut digits, mut exponent): (i64, i32)) -> (i64, i32) {
     while digits != 0 && digits % 10 == 0 {
-        digits = digits / 10;
-        exponent = exponent + 1;
+        digits /= 10;
+        exponent += 1;
     }
     (digits, if digits == 0 { 0 } else { exponent })
 }
@@ -116,8 +116,8 @@ fn as_decimal(mut odd: i64, twos: i16) -> Option<(i64, i32)> {
     } else {
         let mut tens = 0;
         while tens < twos && odd % 5 == 0 {
-            odd = odd / 5;
-            tens = tens + 1;
+            odd /= 5;
+            tens += 1;
         }
         (odd.checked_mul(2_i64.checked_pow((twos - tens) as u32)?)?, tens)
     };

@@ -228,7 +228,7 @@ impl<'a> Reader<'a> {
             {
                 keep(item);
                 at = next;
-                index = index + 1;
+                index += 1;
             }
             reader.at = at;
             keep(reader.under(InBrackets(index), T::read)?);
