@@ -91,6 +91,23 @@ def material(bench: Bench) -> list[float]:
     return times
 
 
+def subtraction(bench: Bench) -> list[float]:
+    trimesh, numpy, manifold = module("trimesh"), module("numpy"), module("manifold3d")
+    ring = workloads.torus(100_000, repr)
+    paths = [bench.file(it) for it in (ring, shapes.moved(ring, lambda p: shapes.tilted([p[0] + 1.3, p[1], p[2]])))]
+    loaded, found = [trimesh.load(path) for path in paths], []
+
+    def subtract() -> None:
+        meshes = (manifold.Mesh(it.vertices.astype(numpy.float32), it.faces.astype(numpy.uint32)) for it in loaded)
+        whole, cutter = map(manifold.Manifold, meshes)
+        found.append((whole - cutter).volume())
+
+    mesh = {"path": paths[0], "subtract": [{"path": paths[1]}]}
+    times = best_of(bench.cold("measure_solid", {"mesh": mesh, "union": True}), timed(subtract, 1), rounds=3)
+    assert math.isclose(found[0], float(bench.result["volume"]), rel_tol=1e-6)
+    return times
+
+
 def closest(bench: Bench) -> list[float]:
     path, points = bench.file(workloads.torus(400_000, repr)), workloads.points_near_torus(10_000)
     theirs = partial(cgal, path, lambda: sum(float(it["squared_distance"]) for it in bench.result["results"]), points)
@@ -140,6 +157,7 @@ def parts_beside_others() -> Table:
     for name, peer, run in [
         ("inspect 200,000 faces, cold", "CGAL, only the self-intersections", inspection),
         ("the material of 100,000 crossing faces, cold", "libigl's exact union", material),
+        ("subtract two parts of 100,000 faces, cold", "Manifold, in floats", subtraction),
         ("weigh a 90 MB STL with `union: false`, cold", "admesh, which finds no inertia", large_file),
         ("10,000 closest points on 400,000 faces, warm", "CGAL in doubles", closest),
         ("clearance of two parts of 100,000 faces, warm", "FCL in doubles", clearance),
@@ -187,6 +205,7 @@ def hard_cases() -> Table:
         tilt = [["2/3", "-1/3", "2/3", 0], ["2/3", "2/3", "-1/3", 0], ["-1/3", "2/3", "2/3", 0]]
         as_parts = weigh({"parts": [half, half | {"translate": ["1.3", 0, 0], "transform": tilt}]}, union=True)
         cavities = [weigh(shapes.row_of_cavities(count)) for count in (10_000, 1000)]
+        bars = [weigh(shapes.crossing_bars(count), union=True) for count in (48, 12)]
         cases: list[tuple[str, Timing, str, Timing]] = [
             ("10,000 points among 400 tilted rods", in_rods(shapes.tilted), "upright", in_rods(shapes.upright)),
             ("10,000 rays at a tilted rod of 5,000 sides", at_rod(shapes.tilted), "upright", at_rod(shapes.upright)),
@@ -196,6 +215,7 @@ def hard_cases() -> Table:
                 "a ring of as many faces",
                 inspect(workloads.torus(200_000, repr)),
             ),
+            ("the material of 48 bars in one plane", bars[0], "12", bars[1]),
             ("weigh 10,000 cavities in a row", cavities[0], "1,000", cavities[1]),
             ("weigh 100,000 faces, with the check", weigh(ring), "`union: false`", weigh(ring, union=False)),
             ("the material of 100,000 rotated faces", weigh(turned, union=True), "unrotated", weigh(rings, union=True)),

@@ -59,3 +59,9 @@ def row_of_cavities(count: int) -> Json:
         {"vertices": [[x + 2 * at + 1, y, z] for x, y, z in corners], "triangles": hollow} for at in range(count)
     )
     return together([moved(rod(4, length=2 * count + 2), lambda point: [point[2], point[0], point[1]]), *cavities])
+
+
+def crossing_bars(count: int) -> Json:
+    """They cross at one axis, with all their tops in one plane."""
+    bar = {"box_min": [-50, -5, 0], "box_max": [50, 5, 4]}
+    return {"parts": [bar | {"rotate": {"axis": [0, 0, 1], "degrees": f"{180 * at}/{count}"}} for at in range(count)]}

@@ -13,6 +13,7 @@
 //! | distances to points and between meshes | [`Surface::closest_point`], [`Mesh::clearances`] |
 //! | what a real part measures, with overlaps counted once | [`Solid::measure`] |
 //! | a union, difference or intersection as a mesh | [`Mesh::union`], [`Mesh::subtract`], [`Mesh::intersect`] |
+//! | a file that stays sound when it is rounded | [`Mesh::write`] |
 //! | the element that holds a point | [`TetrahedralMesh::locate`] |
 //! | volume, centre of mass and inertia | [`Tetrahedron`], [`TetrahedralMesh::measure`], [`Mesh::measure`] |
 //!
@@ -67,5 +68,5 @@ pub use deadline::Deadline;
 pub use error::{Error, ErrorKind};
 pub use fault::{BadEdges, Fault};
 pub use geometry::*;
-pub use mesh_file::MeshFormat;
+pub use mesh_file::{MeshFile, MeshFormat};
 pub use number::Number;

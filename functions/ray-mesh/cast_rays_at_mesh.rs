@@ -3,7 +3,7 @@
 use exact_geometry_core::service::fields::{
     Casting, FirstHit, Listing, MaxListed, MeshFields, PlainHit, RayExtras, RayOfMany, RepairReport, Stretch,
 };
-use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Within, Written};
+use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Within, Written};
 use exact_geometry_core::{Interval, Mesh, Solid, Surface, SurfaceHit, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -49,6 +49,8 @@ type MeshRay<'a> = RayOfMany<'a, Exclusions>;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
+    #[serde(flatten)]
+    warnings: Warnings,
     /// One entry for each ray, in order.
     results: Vec<RayResult>,
     /// The faces of zero area. They give no hit.
@@ -179,6 +181,7 @@ impl Tool for CastRaysAtMesh {
             results,
             degenerate_faces: lists.list(mesh.degenerate_faces(call.context)?),
             repairs: RepairReport::of(call)?,
+            warnings: call.warnings(),
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The nearest point of a mesh to each of many.
 
 use exact_geometry_core::service::fields::{MeshFields, RepairReport};
-use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Within, Written};
+use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Within, Written};
 use exact_geometry_core::{Number, Solid, Surface, Vertices, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -23,6 +23,8 @@ arguments! {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
+    #[serde(flatten)]
+    warnings: Warnings,
     /// One for each point, in order.
     results: Vec<Written<Nearest>>,
     #[serde(flatten)]
@@ -87,7 +89,7 @@ impl Tool for ClosestPoints {
                     .map(Into::into),
             })
         })?;
-        Ok(Output { results, repairs: RepairReport::of(call)? })
+        Ok(Output { results, repairs: RepairReport::of(call)?, warnings: call.warnings() })
     }
 }
 

@@ -171,3 +171,10 @@ DRAWINGS.measure_thickness = {
     return `The thinnest wall sampled is ${briefly(thinnest.thickness)}, ${where}.${thin}`;
   },
 };
+
+DRAWINGS.export_mesh = {
+  ...ONE_SURFACE,
+  question: () => ({ format: "stl" }),
+  draw() {},
+  verdict: ({ summary }) => summary,
+};

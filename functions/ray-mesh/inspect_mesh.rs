@@ -1,10 +1,12 @@
 //! A mesh's size, and what is wrong with it.
 
 use exact_geometry_core::service::fields::{FewListed, Listing, MeshFields, ObjectListing, RepairReport};
-use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool};
+use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings};
 use exact_geometry_core::{Bounds, Inspection, Point, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use crate::words::{counted, listed};
 
 pub struct InspectMesh;
 
@@ -20,6 +22,8 @@ arguments! {
 pub struct Output {
     /// What is wrong, and which option deals with it.
     summary: String,
+    #[serde(flatten)]
+    warnings: Warnings,
     /// The number of faces.
     face_count: usize,
     /// The number of positions that faces use.
@@ -151,17 +155,9 @@ impl Tool for InspectMesh {
             degenerate_faces: lists.list(found.degenerate_faces),
             duplicate_faces: lists.list(found.duplicate_faces),
             repairs: RepairReport::of(call)?,
+            warnings: call.warnings(),
         })
     }
-}
-
-fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
-}
-
-fn listed(mut items: Vec<String>) -> String {
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
 fn summary(found: &Inspection) -> String {

@@ -1,7 +1,7 @@
 //! Inside, outside or on a closed mesh.
 
 use exact_geometry_core::service::fields::{MeshFields, RepairReport};
-use exact_geometry_core::service::{Call, Example, Failure, Tool, Within};
+use exact_geometry_core::service::{Call, Example, Failure, Tool, Warnings, Within};
 use exact_geometry_core::{Location, Solid, Vertices, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -19,6 +19,8 @@ arguments! {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
+    #[serde(flatten)]
+    warnings: Warnings,
     /// One for each point, in order.
     locations: Vec<LocationName>,
     #[serde(flatten)]
@@ -47,7 +49,7 @@ impl Tool for LocatePoints {
     const NAME: &str = "locate_points";
     const TITLE: &str = "Locate points in a solid";
     const DESCRIPTION: &str = "Says of each point whether it is inside a closed mesh, outside it, or on its boundary \
-        (exactly on a face). If the mesh is consistently wound, overlapping bodies act as their union; otherwise \
+        (on a face that is not buried). If the mesh is consistently wound, overlapping bodies act as their union; otherwise \
         inside means an odd number of crossings.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
@@ -61,6 +63,7 @@ impl Tool for LocatePoints {
         Ok(Output {
             locations: call.each_point(&arguments.points, locate)?,
             repairs: RepairReport::of(call)?,
+            warnings: call.warnings(),
         })
     }
 }

@@ -2,11 +2,13 @@
 
 mod cast_rays_at_mesh;
 mod closest_points;
+mod export_mesh;
 mod inspect_mesh;
 mod intersect_ray_mesh;
 mod locate_points;
 mod measure_clearance;
 mod measure_thickness;
+mod words;
 
 use exact_geometry_core::service::{Entry, Function};
 
@@ -16,6 +18,7 @@ const FUNCTION: Function = Function {
     guide: "Start an unknown file with inspect_mesh: its size and faults. closest_points: how far a point is from it. \
         locate_points: inside or outside. measure_clearance: whether parts fit, touch or clash. measure_thickness: the \
         thinnest wall. cast_rays_at_mesh: picking, scans and line of sight. intersect_ray_mesh: one ray, face by face. \
+        export_mesh, if it is listed: write a mended or cut mesh to a file. \
         For volume, mass and meshes of tetrahedra use the tetrahedron function, and for rays at boxes ray-box.",
     method: "Seen along a ray, a triangle is hit if it covers the ray's one point, which three signs decide. Floats \
         with a proven error bound settle most signs, and whole numbers settle the rest. Neighbouring triangles get \
@@ -29,6 +32,7 @@ const FUNCTION: Function = Function {
         Entry::of::<closest_points::ClosestPoints>(),
         Entry::of::<measure_clearance::MeasureClearance>(),
         Entry::of::<measure_thickness::MeasureThickness>(),
+        Entry::of::<export_mesh::ExportMesh>(),
     ],
     drawing: include_str!("drawing.js"),
 };

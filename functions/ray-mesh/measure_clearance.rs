@@ -1,7 +1,7 @@
 //! Whether parts are apart, touch or overlap.
 
 use exact_geometry_core::service::fields::{MeshList, RepairReport};
-use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Written};
+use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Written};
 use exact_geometry_core::{Clearance, Mesh, Number, Relation, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -20,6 +20,8 @@ arguments! {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
+    #[serde(flatten)]
+    warnings: Warnings,
     /// One for each pair, in order.
     pairs: Vec<Written<Pair>>,
     #[serde(flatten)]
@@ -76,7 +78,7 @@ impl Tool for MeasureClearance {
         let pairs =
             Mesh::clearances(&meshes, arguments.within.as_ref(), call.digits_for_roots(), call.context)?;
         let pairs = pairs.iter().map(|pair| call.write(&describe(pair))).collect::<Result<_, _>>()?;
-        Ok(Output { pairs, repairs: RepairReport::of(call)? })
+        Ok(Output { pairs, repairs: RepairReport::of(call)?, warnings: call.warnings() })
     }
 }
 

@@ -1,7 +1,7 @@
 //! The thinnest wall of a closed mesh.
 
 use exact_geometry_core::service::fields::{FewListed, MeshFields, ObjectListing, RepairReport};
-use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Within};
+use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Within};
 use exact_geometry_core::{Number, Solid, Wall, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -20,6 +20,8 @@ arguments! {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
+    #[serde(flatten)]
+    warnings: Warnings,
     /// How many triangles have material on exactly one side, and so gave a sample.
     sample_count: usize,
     /// The thinnest sample, at the lowest face in a tie. Null if there is none.
@@ -79,6 +81,7 @@ impl Tool for MeasureThickness {
             median: found.squared_median.map(|square| call.root(&square)),
             thin_faces: below.map(|_| ObjectListing::new(&found.thin_faces, call, describe)).transpose()?,
             repairs: RepairReport::of(call)?,
+            warnings: call.warnings(),
         })
     }
 }

@@ -1,7 +1,9 @@
 //! The solid within a closed mesh.
 
-use exact_geometry_core::service::fields::{MassFields, MeshFields, OrientationName, RepairReport};
-use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool};
+use exact_geometry_core::service::fields::{
+    MassFields, MeshFields, OrientationName, RepairReport, warn_if_inverted,
+};
+use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings};
 use exact_geometry_core::{Error, ErrorKind, Mesh, Number, Solid, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -22,9 +24,8 @@ arguments! {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
-    /// Reasons to doubt the numbers, if there are any.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<Warning>,
+    #[serde(flatten)]
+    warnings: Warnings,
     /// Positive if the normals point out.
     signed_volume: Numeral,
     /// The signed volume without its sign.
@@ -42,11 +43,8 @@ pub struct Output {
     repairs: RepairReport,
 }
 
-#[derive(Serialize, JsonSchema)]
 struct Warning {
-    /// overlap, empty, unchecked or wound.
     code: &'static str,
-    /// What it means, and what to do.
     message: &'static str,
 }
 
@@ -92,6 +90,7 @@ impl Tool for MeasureSolid {
         let (signed_volume, area, shell_count, mass, doubt) = if arguments.union == Some(true) {
             let solid = Solid::new(&mesh, call.context).map_err(about_mesh)?;
             let it = solid.measure(&density, call.digits_for_roots(), call.context)?;
+            warn_if_inverted(&mesh, call)?;
             (
                 it.signed_volume,
                 Some(it.area),
@@ -106,8 +105,13 @@ impl Tool for MeasureSolid {
         };
         let numeral =
             |number: &Number| if area.is_some() { call.rounded(number) } else { call.number(number) };
+        for Warning { code, message } in
+            (signed_volume == Number::from(0)).then_some(EMPTY).into_iter().chain(doubt)
+        {
+            call.warn(code, message);
+        }
         Ok(Output {
-            warnings: (signed_volume == Number::from(0)).then_some(EMPTY).into_iter().chain(doubt).collect(),
+            warnings: call.warnings(),
             signed_volume: numeral(&signed_volume),
             volume: numeral(&signed_volume.abs()),
             area: area.as_ref().map(numeral),

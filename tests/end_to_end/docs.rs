@@ -26,12 +26,14 @@ fn every_example_prints_what_the_docs_show() {
         for block in markdown.split("```console\n$ ").skip(1).map(|rest| rest.split("```").next().unwrap()) {
             let (command, shown) = block.split_at(block.find("\n{").unwrap());
             let command = command.replace("cargo run -q --bin ray-mesh --", "ray-mesh");
+            let scratch = tempfile::tempdir().unwrap();
+            std::os::unix::fs::symlink(in_project("examples"), scratch.path().join("examples")).unwrap();
             let output = run(
                 Command::new("sh")
                     .args(["-c", &command])
                     .env_clear()
                     .env("PATH", &path)
-                    .current_dir(in_project("")),
+                    .current_dir(scratch.path()),
                 "",
             );
             let printed = if output.status.success() {
@@ -59,6 +61,7 @@ fn every_example_prints_what_the_docs_show() {
         "measure_clearance",
         "measure_thickness",
         "locate_in_tetrahedra",
+        "export_mesh",
     ] {
         assert!(commands.contains(tool), "no example runs {tool}");
     }

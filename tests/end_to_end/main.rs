@@ -3,6 +3,7 @@
 mod arguments;
 mod command_line;
 mod docs;
+mod export;
 mod hosts;
 mod lambda;
 mod limits;

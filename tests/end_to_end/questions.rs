@@ -65,13 +65,15 @@ fn many_points_are_answered_in_their_own_order() {
 }
 
 #[test]
-fn the_tools_that_an_agent_reads_fit_in_36_000_characters() {
+fn the_tools_that_an_agent_reads_fit_in_52_000_characters() {
     let mut length = 0;
     for function in FUNCTIONS {
-        let list = Server::start(function).post("/mcp", rpc("tools/list", json!({}))).ok();
+        let list = Server::with_settings(function, &[("OUTPUT_ROOT", ".")])
+            .post("/mcp", rpc("tools/list", json!({})))
+            .ok();
         for tool in list["result"]["tools"].as_array().unwrap() {
             length += json!([tool["name"], tool["description"], tool["inputSchema"]]).to_string().len();
         }
     }
-    assert!(length <= 36_000, "{length}");
+    assert!(length <= 52_000, "{length}");
 }

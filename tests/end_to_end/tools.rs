@@ -80,17 +80,26 @@ fn every_published_example_runs_and_fits_its_schemas() {
     assert_eq!(tools, 13);
 }
 
-fn assert_portable(schema: &Value, is_input: bool) {
+/// A list of tools describes the keys of a mesh only once.
+fn assert_portable(schema: &Value, is_input: bool, is_described: bool) {
     let banned = ["$ref", "prefixItems", "const", "oneOf", "allOf", "format"];
     assert!(banned.iter().all(|keyword| schema.get(keyword).is_none()), "{schema}");
     assert!(schema["type"].is_string() || schema["anyOf"].is_array(), "{schema}");
     assert_eq!(schema["type"] == "array", schema.get("items").is_some(), "{schema}");
     assert!(!is_input || schema["type"] != "null");
     let properties = schema["properties"].as_object().into_iter().flat_map(|properties| properties.values());
-    assert!(properties.clone().all(|property| property["description"].is_string()), "{schema}");
+    let is_described =
+        is_described && !schema["description"].as_str().unwrap_or_default().contains("Keys as in");
+    assert!(
+        !is_described || properties.clone().all(|property| property["description"].is_string()),
+        "{schema}"
+    );
     let choices = schema["anyOf"].as_array().into_iter().flatten();
     assert_ne!(choices.clone().count(), 1, "{schema}");
-    properties.chain(choices).chain(schema.get("items")).for_each(|part| assert_portable(part, is_input));
+    properties
+        .chain(choices)
+        .chain(schema.get("items"))
+        .for_each(|part| assert_portable(part, is_input, is_described));
 }
 
 #[test]
@@ -101,8 +110,8 @@ fn schemas_keep_to_what_every_host_loads() {
             &tool,
             json!({"annotations": hints, "inputSchema": {"type": "object"}, "outputSchema": {"type": "object"}}),
         );
-        assert_portable(&tool["inputSchema"], true);
-        assert_portable(&tool["outputSchema"], false);
+        assert_portable(&tool["inputSchema"], true, true);
+        assert_portable(&tool["outputSchema"], false, true);
         assert!(tool["title"].is_string() && tool["inputSchema"].to_string().contains("2^53"));
         assert!(tool["description"].as_str().unwrap().contains("significant_digits"));
     }

@@ -75,6 +75,8 @@ def examples(url):
 def check_client(client, url, target=None):
     """Has a client list the tools, call every example, and make one bad call. Returns the tools' names."""
     by_tool = examples(url)
+    # MCP offers it only where there is an output root.
+    by_tool.pop("export_mesh", None)
     good = [(tool, arguments, result) for tool, pairs in by_tool.items() for arguments, result in pairs]
     calls = [{"name": tool, "arguments": arguments} for tool, arguments, _ in good]
     calls.append({"name": calls[0]["name"], "arguments": {}})

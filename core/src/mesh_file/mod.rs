@@ -1,4 +1,4 @@
-//! Mesh files, read without rounding. No count in a header decides an allocation.
+//! Mesh files, read without rounding, and written. No count in a header decides an allocation.
 
 mod binary;
 mod cells;
@@ -24,12 +24,14 @@ mod three_mf;
 mod vtk;
 #[cfg(feature = "vtu")]
 mod vtu;
+mod writing;
 #[cfg(any(feature = "3mf", feature = "vtu"))]
 mod xml;
 
 pub use format::MeshFormat;
 use position::FilePosition;
 pub(crate) use reading::{ReadLimits, Reading, SurfaceFile};
+pub use writing::MeshFile;
 
 use crate::context::Context;
 use crate::error::{Error, Result};

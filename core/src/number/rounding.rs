@@ -56,9 +56,33 @@ impl Number {
         }
     }
 
+    /// The same written as by [`Self::to_decimal`], if that takes at most 255 digits.
+    pub(crate) fn to_exact_decimal(&self) -> Option<String> {
+        let (numerator, denominator) = self.fraction();
+        let most_digits = (numerator.bit_len() / 3 + denominator.bit_len() + 1).min(255);
+        let Some(cut) = self.truncated_root(1, most_digits as u8) else { return Some("0".into()) };
+        cut.is_exact.then(|| cut.rounded(if self.sign().is_lt() { "-" } else { "" }))
+    }
+
+    /// The least decimal of that many digits that is no less than this number's magnitude.
+    #[cfg(feature = "service")]
+    pub(crate) fn rounded_up(&self, significant_digits: u8) -> Self {
+        self.truncated_root(1, significant_digits).map_or(Self::ZERO, |cut| {
+            let digits = super::Integer::from(cut.digits + u8::from(!cut.is_exact));
+            Self::quotient(&digits, &super::Integer::ONE) * Self::scaled(1, 10, cut.exponent as i32)
+        })
+    }
+
     /// The power of ten of the first digit, unless the number is zero.
     pub(crate) fn decimal_exponent(&self) -> Option<i32> {
         self.truncated_root(1, 1)?.exponent.try_into().ok()
+    }
+
+    /// The power of two of the first bit. The number must not be zero.
+    pub(crate) fn binary_exponent(&self) -> i32 {
+        let (numerator, denominator) = self.fraction();
+        let at_most = numerator.unsigned_abs().bit_len() as i32 - denominator.bit_len() as i32;
+        at_most - i32::from(self.abs() < Self::scaled(1, 2, at_most))
     }
 
     /// The digits and the exponent, if this is a decimal as short as a [`Compact::Decimal`].

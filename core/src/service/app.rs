@@ -27,6 +27,7 @@ impl App {
             time_limit: time,
             room: max_result_bytes.saturating_sub(size::ENVELOPE),
             store: &self.store,
+            is_for_agent: false,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! One running call: its limits, and the writing of its result.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::marker::PhantomData;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,8 +13,8 @@ use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::source::Store;
-use super::{Failure, size};
+use super::source::{StagedFile, Store};
+use super::{Failure, Within, size};
 use crate::geometry::spatial::morton::along_curve;
 use crate::lazy::lock;
 use crate::sort::sorted_by_key;
@@ -26,6 +27,8 @@ pub(super) struct Limits<'a> {
     /// The bytes that the result may take, once escaped.
     pub(super) room: usize,
     pub(super) store: &'a Store,
+    /// Whether a model reads the result, and so has no use for a file's bytes.
+    pub(super) is_for_agent: bool,
 }
 
 pub struct Call<'a> {
@@ -39,6 +42,10 @@ pub struct Call<'a> {
     triangles: AtomicUsize,
     held: AtomicUsize,
     repairs: Mutex<Vec<Repairs>>,
+    warnings: Mutex<Vec<Warning>>,
+    pub(super) is_for_agent: bool,
+    /// A file that gets its name once nothing else can fail.
+    pub(super) staged: Mutex<Option<StagedFile>>,
 }
 
 fn add(total: &AtomicUsize, more: usize) -> usize {
@@ -47,7 +54,7 @@ fn add(total: &AtomicUsize, more: usize) -> usize {
 
 impl<'a> Call<'a> {
     pub(super) fn new(
-        Limits { context, time_limit, room, store }: Limits<'a>,
+        Limits { context, time_limit, room, store, is_for_agent }: Limits<'a>,
         significant_digits: Option<u8>,
     ) -> Self {
         Self {
@@ -60,7 +67,28 @@ impl<'a> Call<'a> {
             triangles: AtomicUsize::new(0),
             held: AtomicUsize::new(0),
             repairs: Mutex::default(),
+            warnings: Mutex::default(),
+            is_for_agent,
+            staged: Mutex::default(),
         }
+    }
+
+    pub(super) fn finish(self) -> Result<(), Failure> {
+        lock(&self.staged).take().map_or(Ok(()), |file| file.publish().within("path"))
+    }
+
+    /// Says that the result may not be what the caller meant. Each warning is given once.
+    pub fn warn(&self, code: &'static str, message: impl Display) {
+        let warning = Warning { code, message: message.to_string() };
+        let mut warnings = lock(&self.warnings);
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    /// Those so far.
+    pub fn warnings(&self) -> Warnings {
+        Warnings { warnings: lock(&self.warnings).clone() }
     }
 
     pub(crate) fn count_triangles(&self, count: usize) -> Result<(), Failure> {
@@ -114,6 +142,11 @@ impl<'a> Call<'a> {
         Numeral { significant_digits: Some(self.digits_for_roots()), ..self.number(number) }
     }
 
+    /// A value that the true one does not exceed.
+    pub fn upper_bound(&self, number: &Number) -> Numeral {
+        self.rounded(&number.rounded_up(self.digits_for_roots()))
+    }
+
     pub fn number(&self, number: &Number) -> Numeral {
         Numeral {
             number: number.clone(),
@@ -150,6 +183,21 @@ impl<'a> Call<'a> {
     pub fn sort_by_key<K: Ord, T>(&self, items: Vec<(K, T)>) -> Result<Vec<T>, Failure> {
         Ok(sorted_by_key(self.context, items)?)
     }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Warnings {
+    /// Reasons to doubt the result, if there are any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<Warning>,
+}
+
+#[derive(Clone, PartialEq, Serialize, JsonSchema)]
+struct Warning {
+    /// One word for its kind.
+    code: &'static str,
+    /// What it means, and what to do.
+    message: String,
 }
 
 /// A number of a result. It is reduced or rounded when it is written.

@@ -26,7 +26,7 @@ mod source;
 mod tests;
 mod tool;
 
-pub use call::{Call, Numeral, Written};
+pub use call::{Call, Numeral, Warnings, Written};
 pub use failure::{Failure, Within};
 pub use reading::{Argument, Fields, Missing, Reader, Slot};
 pub(crate) use source::Prepared;

@@ -48,6 +48,7 @@ fn operation(tool: &Entry, app: &App) -> Value {
                 room: usize::MAX,
                 time_limit: std::time::Duration::MAX,
                 store: &app.store,
+                is_for_agent: false,
             },
         )
     };

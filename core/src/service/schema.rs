@@ -18,6 +18,42 @@ pub(super) fn of_input<T: JsonSchema>() -> Value {
     schema
 }
 
+/// Shortens each mesh of a tool's arguments, but for the first in a list of tools. A tool's first mesh keeps the types
+/// of its keys.
+pub(super) fn describe_meshes_once(
+    input: &mut Value,
+    tool: &'static str,
+    described_in: &mut Option<&'static str>,
+) {
+    let is_mesh = |schema: &Value| schema["properties"].get("weld_tolerance").is_some();
+    let arguments = input["properties"].as_object_mut().into_iter().flat_map(Map::values_mut);
+    for (place, argument) in arguments.filter(|it| is_mesh(it) || it.get("items").is_some_and(is_mesh)).enumerate() {
+        let Some(other) = *described_in else {
+            *described_in = Some(tool);
+            continue;
+        };
+        let description =
+            format!("{} Keys as in {other}.", argument["description"].as_str().unwrap_or_default());
+        let mesh = if is_mesh(argument) { &mut *argument } else { &mut argument["items"] };
+        *mesh = if place == 0 { types_of(mesh) } else { json!({"type": "object"}) };
+        argument["description"] = description.into();
+    }
+}
+
+fn types_of(schema: &Value) -> Value {
+    let kept = schema.as_object().into_iter().flatten().filter_map(|(keyword, value)| {
+        let value = match (&**keyword, value) {
+            ("type", _) => value.clone(),
+            ("items", _) => types_of(value),
+            ("anyOf", Value::Array(choices)) => choices.iter().map(types_of).collect(),
+            ("properties", Value::Object(keys)) => keys.iter().map(|(key, it)| (key, types_of(it))).collect(),
+            _ => return None,
+        };
+        Some((keyword, value))
+    });
+    kept.collect()
+}
+
 pub(super) fn of_output<T: JsonSchema>() -> Value {
     generate::<T>(SchemaSettings::draft2020_12().for_serialize(), split_type_list)
 }

@@ -14,6 +14,7 @@ pub(super) struct Settings {
     pub(super) time_limit: Duration,
     pub(super) allowed_origins: AllowedOrigins,
     pub(super) mesh_roots: String,
+    pub(super) output_root: String,
     pub(super) mesh_limits: ReadLimits,
     pub(super) mesh_cache_bytes: usize,
 }
@@ -43,6 +44,7 @@ impl Settings {
             time_limit: Duration::from_millis(at_least(1, "TIME_LIMIT_MS", 10_000)? as u64),
             allowed_origins: text("ALLOWED_ORIGINS")?.parse()?,
             mesh_roots: text("MESH_ROOTS")?,
+            output_root: text("OUTPUT_ROOT")?,
             mesh_limits: ReadLimits {
                 bytes: at_least(1, "MAX_MESH_BYTES", ReadLimits::DEFAULT.bytes.min(memory / 8))?,
                 triangles: ReadLimits::DEFAULT.triangles.min(memory / 640),

@@ -51,7 +51,7 @@ fn a_panic_becomes_a_500_and_the_next_request_is_served() {
         drawing: "",
     };
     let settings = Settings::read(|_| Err(VarError::NotPresent)).unwrap();
-    let app = App { function, store: Store::new(&settings, &[], &[]).unwrap(), settings };
+    let app = App { function, store: Store::new(&settings, Default::default()).unwrap(), settings };
     let post = |path: &str, body: &str| {
         let head = Head {
             method: Method::POST,

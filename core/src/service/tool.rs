@@ -12,6 +12,8 @@ use super::{Argument, Failure, Fields, Reader, schema, size};
 use crate::arguments;
 use crate::encoding::without_byte_order_mark;
 
+const READABLE_DIGITS: u8 = 9;
+
 pub trait Tool: 'static {
     const NAME: &str;
     const TITLE: &str;
@@ -19,6 +21,9 @@ pub trait Tool: 'static {
     const DESCRIPTION: &str;
     /// The page's presets. The first is the plain case.
     const EXAMPLES: &[Example];
+    /// Whether it refuses an unknown key, and rounds every number to nine digits unless it is told otherwise.
+    const IS_READABLE: bool = false;
+    const WRITES_FILES: bool = false;
 
     type Arguments: Fields + JsonSchema;
     type Output: Serialize + JsonSchema;
@@ -73,7 +78,9 @@ pub struct Entry {
     pub(super) examples: &'static [Example],
     pub(super) input_schema: fn() -> Value,
     pub(super) output_schema: fn() -> Value,
-    pub(super) has_key: fn(&str) -> bool,
+    keys: fn() -> Vec<&'static str>,
+    is_readable: bool,
+    pub(super) writes_files: bool,
     pub(super) prepare: fn(&mut Reader) -> Result<Job, Failure>,
 }
 
@@ -86,14 +93,24 @@ impl Entry {
             examples: T::EXAMPLES,
             input_schema: schema::of_input::<Request<T::Arguments>>,
             output_schema: schema::of_output::<Response<T::Output>>,
-            has_key: T::Arguments::has_key,
+            keys: T::Arguments::keys,
+            is_readable: T::IS_READABLE,
+            writes_files: T::WRITES_FILES,
             prepare: prepare::<T>,
         }
     }
 
+    pub(super) fn has_key(&self, key: &str) -> bool {
+        (self.keys)().contains(&key)
+    }
+
     pub(super) fn description(&self) -> String {
-        let numbers = r#"Quote decimals and fractions ("0.1", "2/3"). Results are fractions; significant_digits rounds them."#;
-        format!("{} {numbers}", self.description)
+        let results = if self.is_readable {
+            "Results have 9 significant_digits."
+        } else {
+            "Results are fractions; significant_digits rounds them."
+        };
+        format!(r#"{} Quote decimals and fractions ("0.1", "2/3"). {results}"#, self.description)
     }
 
     /// Runs the tool on a body that holds only its arguments.
@@ -132,12 +149,19 @@ fn prepare<T: Tool>(reader: &mut Reader) -> Result<Job, Failure> {
         reader.floats = Some(floats);
         request = Request::read(reader);
     }
-    let ignored_arguments = reader.take_ignored();
+    let unknown = reader.take_ignored();
+    let ignored_arguments: Vec<String> = unknown.iter().map(|key| key.path.clone()).collect();
     let Request { significant_digits, floats: _, arguments } =
         request.map_err(|it| it.naming(&ignored_arguments))?;
     Ok(Box::new(move |limits| {
         limits.context.check()?;
-        let call = Call::new(limits, significant_digits.map(|digits| digits.0));
+        if let Some(key) = unknown.first().filter(|_| T::IS_READABLE) {
+            return Err(key.refusal());
+        }
+        let call = Call::new(
+            limits,
+            significant_digits.map(|digits| digits.0).or(T::IS_READABLE.then_some(READABLE_DIGITS)),
+        );
         let output = limits
             .context
             .cpus
@@ -145,7 +169,10 @@ fn prepare<T: Tool>(reader: &mut Reader) -> Result<Job, Failure> {
             .map_err(|failure| failure.naming(&ignored_arguments))?;
         let json = serde_json::to_string(&Response { ignored_arguments, output })
             .map_err(|_| Failure::time_limit())?;
-        if size::escaped(&json) > limits.room { Err(Failure::result_too_large()) } else { Ok(json) }
+        if size::escaped(&json) > limits.room {
+            return Err(Failure::result_too_large());
+        }
+        call.finish().map(|()| json)
     }))
 }
 

@@ -11,9 +11,11 @@ mod placement;
 mod plain;
 mod plain_solids;
 mod rays;
+mod repair;
 mod scenes;
 #[path = "../support/seed.rs"]
 mod seed;
 mod sheets;
 mod solids;
 mod welding;
+mod writing;

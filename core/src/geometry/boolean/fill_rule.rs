@@ -10,6 +10,8 @@ pub(crate) enum FillRule {
     NonZero,
     /// For a mesh that is not consistently wound, whose winding number is only known up to its parity.
     EvenOdd,
+    /// For an outline whose corners have moved. What they turned inside out is no material.
+    Positive,
 }
 
 impl FillRule {
@@ -23,6 +25,7 @@ impl FillRule {
         match self {
             Self::NonZero => winding != 0,
             Self::EvenOdd => winding % 2 != 0,
+            Self::Positive => winding > 0,
         }
     }
 }

@@ -34,7 +34,7 @@ impl Mesh {
         let (unplaced, map) = self.unplaced();
         let outline = self.kept_outline(context)?;
         let mesh = outline.mesh.get_or_build(context, || outline.to_mesh(&unplaced.assembly, context))?;
-        Ok(map.map_or_else(|| mesh.clone(), |map| mesh.placed(map)).in_unit(self.unit))
+        Ok(map.map_or_else(|| mesh.clone(), |map| mesh.placed(map)).labelled_as(self))
     }
 
     /// The [outline](Self::union) of this mesh's material, less that of `other`. Both must be closed.
@@ -82,8 +82,14 @@ impl Mesh {
             let (subtracted, intersected) = inside[1..].split_at(subtract.len());
             inside[0] && !subtracted.contains(&true) && !intersected.contains(&false)
         };
-        let material = Material::new(&operands, &expression)?;
-        Ok(material.outline(context)?.to_mesh(&material.assembly, context)?.in_unit(self.unit))
+        Ok(Material::new(&operands, &expression)?.to_mesh(context)?.labelled_as(self))
+    }
+
+    /// Whether its winding number is above zero in one place, and below it in another.
+    #[cfg(feature = "service")]
+    pub(crate) fn has_opposed_bodies(&self, context: Context) -> Result<bool> {
+        let windings = &self.kept_outline(context)?.windings;
+        Ok(FillRule::of(self, context)? == FillRule::NonZero && *windings.start() < 0 && *windings.end() > 0)
     }
 
     /// The outline of its material before it was [placed](Self::unplaced). It is found once, and kept.
@@ -91,6 +97,12 @@ impl Mesh {
         let (unplaced, _) = self.unplaced();
         let find = || Material::of_one(unplaced, FillRule::of(self, context)?).outline(context);
         unplaced.assembly.outline.get_or_build(context, find)
+    }
+}
+
+impl Material<'_> {
+    pub(crate) fn to_mesh(&self, context: Context) -> Result<Mesh> {
+        self.outline(context)?.to_mesh(&self.assembly, context)
     }
 }
 

@@ -7,13 +7,13 @@ use super::topology::Topology;
 use super::vertices::Vertices;
 use crate::context::Context;
 use crate::error::Result;
-use crate::geometry::predicates::{filtered, integral};
+
 use crate::geometry::spatial::bvh::Bvh;
 use crate::geometry::spatial::oriented_box::OrientedBox;
 use crate::geometry::spatial::wide_tree::WideTree;
-use crate::geometry::vector::{Point, normal};
+use crate::geometry::vector::Point;
 use crate::lazy::Lazy;
-use crate::number::{Approx, Signed};
+use crate::number::Approx;
 use crate::parallel;
 
 #[derive(Debug, Default)]
@@ -63,6 +63,17 @@ impl IndexedMesh {
         let labels =
             Labels { face_count: triangles.len(), vertex_count: vertices.len(), ..Labels::default() };
         Self { vertices, triangles: Arc::new(triangles), labels, ..Self::default() }
+    }
+
+    /// The same triangles over a copy of just the vertices that they use, in the same order.
+    pub(crate) fn of_used_vertices(all: &Vertices, triangles: &[[u32; 3]]) -> Self {
+        let mut used = triangles.as_flattened().to_vec();
+        radsort::sort(&mut used);
+        used.dedup();
+        let mut vertices = Vertices::default();
+        used.iter().for_each(|&vertex| vertices.push([0, 1, 2].map(|axis| all.coordinate(vertex, axis))));
+        let new_index = |vertex: u32| used.partition_point(|&other| other < vertex) as u32;
+        Self::new(vertices, triangles.iter().map(|corners| corners.map(new_index)).collect())
     }
 
     /// Says which face each triangle is part of.
@@ -150,17 +161,7 @@ impl IndexedMesh {
     }
 
     pub(crate) fn is_degenerate(&self, triangle: usize, context: Context) -> Result<bool> {
-        fn is_flat<T: Signed>([a, b, c]: &[[T; 3]; 3]) -> Option<bool> {
-            let signs = normal(a, b, c).map(|component| component.known_sign());
-            if signs.iter().flatten().any(|sign| sign.is_ne()) { Some(false) } else { signs[0].map(|_| true) }
-        }
-        let [i, j, k] = self.triangles[triangle];
-        if i == j || j == k || k == i {
-            return Ok(true);
-        }
-        filtered!(context, self.approx_corners(triangle), integral(self.corners(triangle).each_ref()), |it| {
-            is_flat(&it)
-        })
+        self.vertices.are_in_line(self.triangles[triangle], context)
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 mod arrays;
 pub(crate) mod assembly;
+mod cracks;
 pub(crate) mod indexed;
 pub(crate) mod instance;
 mod joint_topology;

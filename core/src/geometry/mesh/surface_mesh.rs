@@ -22,6 +22,7 @@ pub struct Mesh {
     pub(crate) assembly: Arc<Assembly>,
     /// The first face of each part and then the end of the last, if it was joined from parts.
     part_bounds: Arc<[usize]>,
+    name: Option<Arc<str>>,
     /// The unit that all its files name, unless a map has changed lengths since.
     pub(crate) unit: Option<&'static str>,
     /// What it was before it was [placed](Self::placed), if it was, and the map from there.
@@ -65,7 +66,13 @@ impl Mesh {
     }
 
     fn of(instances: Vec<Instance>, part_bounds: Arc<[usize]>) -> Self {
-        Self { assembly: Arc::new(Assembly::new(instances)), part_bounds, unit: None, unplaced: None }
+        Self {
+            assembly: Arc::new(Assembly::new(instances)),
+            part_bounds,
+            name: None,
+            unit: None,
+            unplaced: None,
+        }
     }
 
     /// The mesh after `transform`, which takes no time however large it is. A mirror reverses the corners of each
@@ -81,6 +88,7 @@ impl Mesh {
         let (unplaced, earlier) = self.unplaced();
         let whole_map = earlier.map_or_else(|| transform.clone(), |earlier| earlier.then(transform));
         Self {
+            name: self.name.clone(),
             unit: self.unit.filter(|_| transform.squared_scale() == Some(1.into())),
             unplaced: Some(Arc::new((unplaced.clone(), whole_map))),
             ..Self::of(self.assembly.instances().iter().map(moved).collect(), Arc::clone(&self.part_bounds))
@@ -129,6 +137,16 @@ impl Mesh {
         Self { unit: Some(unit), part_bounds: Arc::default(), ..self }
     }
 
+    /// The same mesh under a name, which a [written](Self::write) file keeps.
+    pub fn with_name(self, name: &str) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Its name, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
     /// Which of the [joined](Self::joined) parts a face belongs to, if any.
     pub fn part_of(&self, face: usize) -> Option<usize> {
         let after = self.part_bounds.partition_point(|&first| first <= face);
@@ -173,12 +191,13 @@ impl Mesh {
         }
     }
 
-    pub(crate) fn in_unit(self, unit: Option<&'static str>) -> Self {
-        Self { unit, ..self }
+    /// The same faces under the name and the unit of `other`.
+    pub(crate) fn labelled_as(self, other: &Self) -> Self {
+        Self { name: other.name.clone(), unit: other.unit, ..self }
     }
 
     /// A new mesh that has the same parts.
     pub(super) fn remade(&self, mesh: IndexedMesh) -> Self {
-        Self { part_bounds: Arc::clone(&self.part_bounds), unit: self.unit, ..mesh.into() }
+        Self { part_bounds: Arc::clone(&self.part_bounds), ..mesh.into() }.labelled_as(self)
     }
 }

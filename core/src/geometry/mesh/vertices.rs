@@ -1,5 +1,6 @@
 //! The vertex list that meshes of triangles and of tetrahedra share.
 
+use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
@@ -7,8 +8,9 @@ use hashbrown::HashTable;
 
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::geometry::vector::Point;
-use crate::number::{Approx, Compact, Grid, Number, PackedNumbers};
+use crate::geometry::predicates::{filtered, integral};
+use crate::geometry::vector::{Point, normal};
+use crate::number::{Approx, Compact, Grid, Number, PackedNumbers, Signed};
 
 /// A list of points, held compactly. Collect it from an iterator of [`Point`]s.
 #[derive(Clone, Debug, Default)]
@@ -59,6 +61,28 @@ impl Vertices {
     #[inline(always)]
     pub(crate) fn coordinate(&self, index: u32, axis: usize) -> Compact {
         self.0.get(3 * index as usize + axis)
+    }
+
+    /// The order of two positions: by x, then y, then z.
+    pub(super) fn compare(&self, a: u32, b: u32) -> Ordering {
+        let on_axis = |axis: usize| {
+            let [a, b] = [a, b].map(|vertex| 3 * vertex as usize + axis);
+            let [near_a, near_b] = [a, b].map(|at| Approx::near(self.0.approximate(at)));
+            near_a.certain_order(near_b).unwrap_or_else(|| self.0.exact(a).cmp(&self.0.exact(b)))
+        };
+        on_axis(0).then_with(|| on_axis(1)).then_with(|| on_axis(2))
+    }
+
+    pub(super) fn are_in_line(&self, corners @ [a, b, c]: [u32; 3], context: Context) -> Result<bool> {
+        fn is_flat<T: Signed>([a, b, c]: &[[T; 3]; 3]) -> Option<bool> {
+            let signs = normal(a, b, c).map(|component| component.known_sign());
+            if signs.iter().flatten().any(|sign| sign.is_ne()) { Some(false) } else { signs[0].map(|_| true) }
+        }
+        if a == b || b == c || c == a {
+            return Ok(true);
+        }
+        let exact = || integral(corners.map(|vertex| self.point(vertex)).each_ref());
+        filtered!(context, corners.map(|vertex| self.approx_point(vertex)), exact(), |it| is_flat(&it))
     }
 
     pub(crate) fn typical_magnitude(&self) -> f64 {

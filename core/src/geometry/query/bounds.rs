@@ -5,6 +5,7 @@ use std::array::from_fn;
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Assembly;
+use crate::geometry::mesh::topology::used_vertices;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::vector::Point;
 
@@ -18,6 +19,16 @@ pub struct Bounds {
 }
 
 impl Assembly {
+    /// Of all its faces.
+    pub(crate) fn bounds(&self, context: Context) -> Result<Option<Bounds>> {
+        let used = self.instances().iter().flat_map(|it| {
+            used_vertices(&it.mesh.triangles, it.mesh.vertices.len())
+                .into_iter()
+                .map(|own| it.first.vertex + own)
+        });
+        self.bounds_of(&used.collect::<Vec<_>>(), context)
+    }
+
     /// Only the vertices that floats leave in the running for some side are looked at exactly.
     pub(crate) fn bounds_of(&self, vertices: &[u32], context: Context) -> Result<Option<Bounds>> {
         let boxes =

@@ -3,4 +3,5 @@
 pub(crate) mod clearance;
 pub(crate) mod inspection;
 pub(crate) mod intersecting_faces;
+pub(crate) mod rounding;
 pub(crate) mod thickness;

@@ -27,8 +27,8 @@ pub struct ElementFields(Given);
 impl Fields for ElementFields {
     type Slots = <Given as Fields>::Slots;
 
-    fn has_key(key: &str) -> bool {
-        Given::has_key(key)
+    fn keys() -> Vec<&'static str> {
+        Given::keys()
     }
 
     fn fill(slots: &mut Self::Slots, key: &str, reader: &mut Reader) -> Result<bool, Failure> {

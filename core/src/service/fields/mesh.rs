@@ -28,6 +28,12 @@ arguments! {
         weld_tolerance: Option<Number>,
         /// Close holes; turn miswound faces.
         repair: Option<bool>,
+        /// Take the outline of its material, without overlaps or buried faces.
+        union: Option<bool>,
+        /// Closed meshes like this, to cut away.
+        subtract: Option<Vec<Operand>>,
+        /// Closed meshes like this; keep only what is in each.
+        intersect: Option<Vec<Operand>>,
         ..file: FileFields,
         ..placement: Placement,
     }
@@ -43,8 +49,8 @@ const EITHER: &str = "give either vertices and triangles, or a file as path or a
 impl Fields for MeshFields {
     type Slots = Box<<Given as Fields>::Slots>;
 
-    fn has_key(key: &str) -> bool {
-        Given::has_key(key)
+    fn keys() -> Vec<&'static str> {
+        Given::keys()
     }
 
     fn fill(slots: &mut Self::Slots, key: &str, reader: &mut Reader) -> Result<bool, Failure> {
@@ -79,11 +85,28 @@ pub struct Part(MeshFields);
 
 impl Argument for Part {
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        // Only the arguments and one mesh may be open.
-        if reader.depth > 2 {
-            return Err(Failure::invalid("a part may not have parts; put them all in one list"));
-        }
-        MeshFields::read_one_of_many(reader).map(Self)
+        let admit = |around: &[&str]| match around {
+            [.., "part"] => Err(Failure::invalid("a part may not have parts; put them all in one list")),
+            _ => Ok(()),
+        };
+        reader.nested("part", admit, MeshFields::read_one_of_many).map(Self)
+    }
+}
+
+#[derive(JsonSchema)]
+#[schemars(transparent)]
+pub struct Operand(#[schemars(with = "Part")] MeshFields);
+
+impl Argument for Operand {
+    fn read(reader: &mut Reader) -> Result<Self, Failure> {
+        const DEEPEST: usize = 8;
+        let admit = |around: &[&str]| match around.iter().filter(|&&kind| kind == "operand").count() {
+            ..DEEPEST => Ok(()),
+            _ => Err(Failure::invalid(format_args!(
+                "subtract and intersect nest only {DEEPEST} deep; put more meshes in one list"
+            ))),
+        };
+        reader.nested("operand", admit, MeshFields::read_one_of_many).map(Self)
     }
 }
 
@@ -189,8 +212,20 @@ impl MeshFields {
 
     fn build(self, call: &Call) -> Result<Mesh, Failure> {
         call.context.check()?;
-        let Given { vertices, triangles, box_min, box_max, parts, weld_tolerance, repair, file, placement } =
-            *self.0;
+        let Given {
+            vertices,
+            triangles,
+            box_min,
+            box_max,
+            parts,
+            weld_tolerance,
+            repair,
+            union,
+            subtract,
+            intersect,
+            file,
+            placement,
+        } = *self.0;
         let transform = placement.into_transform()?;
         let earlier_repairs = call.repairs().len();
         let mending = Mending { weld_tolerance, repair: repair == Some(true) };
@@ -221,6 +256,20 @@ impl MeshFields {
             _ => return Err(Failure::invalid(format_args!("the mesh is given in two ways; {EITHER}"))),
         };
         call.repairs().extend(repairs);
+        let operands = |key: &str, list: Option<Vec<Operand>>| {
+            let build = |(index, Operand(mesh))| mesh.build(call).within(format_args!("{key}[{index}]"));
+            list.into_iter().flatten().enumerate().map(build).collect::<Result<Vec<_>, _>>()
+        };
+        let subtract = operands("subtract", subtract)?;
+        let intersect = operands("intersect", intersect)?;
+        if union == Some(true) {
+            warn_if_inverted(&mesh, call)?;
+        }
+        let mesh = match subtract.len() + intersect.len() {
+            0 if union == Some(true) => mesh.union(call.context)?,
+            0 => mesh,
+            _ => mesh.carved(&subtract, &intersect, call.context)?,
+        };
         let Some(transform) = transform else { return Ok(mesh) };
         // Filled holes are measured where they end up, those of its parts too.
         call.repairs()[earlier_repairs..]
@@ -230,4 +279,16 @@ impl MeshFields {
         call.hold(mesh.assembly.instances().len() * (4 * transform.bytes() + 1024))?;
         Ok(mesh.placed(&transform))
     }
+}
+
+/// For a closed mesh whose outline is asked for.
+pub fn warn_if_inverted(mesh: &Mesh, call: &Call) -> Result<(), Error> {
+    if mesh.has_opposed_bodies(call.context)? {
+        call.warn(
+            "inverted",
+            "some bodies are wound inside out and others are not, so they cancel where they overlap; \
+    reverse the faces of the inverted ones, or give them as separate parts, each with union",
+        );
+    }
+    Ok(())
 }

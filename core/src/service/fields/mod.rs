@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 mod casting;
+mod destination;
 mod elements;
 mod file;
 mod mesh;
@@ -13,8 +14,9 @@ mod results;
 
 pub use crate::geometry::query::first_crossing::FirstHit;
 pub use casting::{Casting, PlainHit, RayExtras, RayFields, RayOfMany};
+pub use destination::{Delivery, DestinationFields};
 pub use elements::{ElementFields, SkippedCells};
-pub use mesh::{MeshFields, MeshList};
+pub use mesh::{MeshFields, MeshList, warn_if_inverted};
 pub use placement::PlacedBox;
 pub use repairs::RepairReport;
 pub use results::{FewListed, Listing, MassFields, MaxListed, ObjectListing, OrientationName, Stretch};

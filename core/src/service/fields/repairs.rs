@@ -17,7 +17,7 @@ pub struct RepairReport {
 struct Totals {
     /// The largest tolerance that cracks were welded with, or null.
     weld_tolerance: Option<Numeral>,
-    /// The faces dropped from double-sided shells.
+    /// The faces dropped as repeats, or from double-sided shells.
     removed_faces: usize,
     /// The faces turned over.
     flipped_faces: usize,

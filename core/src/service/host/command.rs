@@ -26,6 +26,9 @@ pub(super) struct Options {
     /// A file to use as `mesh`, or as the next of `meshes`. It needs no root
     #[arg(long, value_name = "MESH_FILE")]
     pub(super) mesh: Vec<PathBuf>,
+    /// The file that export_mesh writes. It needs no root, and must not exist
+    #[arg(long, value_name = "FILE")]
+    pub(super) out: Option<PathBuf>,
     /// Set one argument, like density=7.85 or mesh.translate=[0,0,5]. Decimals need no quotes here
     #[arg(long, value_name = "KEY=VALUE", value_parser = Edit::parse)]
     set: Vec<Edit>,
@@ -36,7 +39,11 @@ pub(super) struct Options {
 pub(super) fn run(app: &App, options: Options) -> Result<ExitCode, Fatal> {
     let tool = options.tool.map_or(Ok(&app.function.tools[0]), |name| app.function.tool(&name))?;
     let limit = app.settings.max_request_bytes;
-    let edits = [mesh_edits(app, tool, &options.mesh)?, options.set].concat();
+    if options.out.is_some() && !tool.writes_files {
+        return Err(format!("{} writes no file; leave out --out, or redirect its output", tool.name).into());
+    }
+    let out = options.out.iter().map(|file| Edit::path(&file.to_string_lossy())).collect();
+    let edits = [mesh_edits(app, tool, &options.mesh)?, out, options.set].concat();
     let is_stdin_unused =
         || !edits.is_empty() && (io::stdin().is_terminal() || is_complete(tool, &edits) && is_stdin_idle());
     let arguments = match options.file {
@@ -74,7 +81,7 @@ pub(super) fn run(app: &App, options: Options) -> Result<ExitCode, Fatal> {
 }
 
 fn mesh_edits(app: &App, tool: &Entry, files: &[PathBuf]) -> Result<Vec<Edit>, String> {
-    let takes_files = |tool: &Entry| (tool.has_key)("mesh") || (tool.has_key)("meshes");
+    let takes_files = |tool: &Entry| tool.has_key("mesh") || tool.has_key("meshes");
     if !files.is_empty() && !takes_files(tool) {
         let others: Vec<&str> =
             app.function.tools.iter().filter(|it| takes_files(it)).map(|it| it.name).collect();
@@ -85,11 +92,11 @@ fn mesh_edits(app: &App, tool: &Entry, files: &[PathBuf]) -> Result<Vec<Edit>, S
         };
         return Err(format!("{} takes no mesh file; {advice}", tool.name));
     }
-    if files.len() > 1 && (tool.has_key)("mesh") {
+    if files.len() > 1 && tool.has_key("mesh") {
         return Err(format!("{} takes one mesh; give --mesh once", tool.name));
     }
     let edit = |(index, file): (usize, &PathBuf)| {
-        Edit::mesh_path((tool.has_key)("meshes").then_some(index), &file.to_string_lossy())
+        Edit::mesh_path(tool.has_key("meshes").then_some(index), &file.to_string_lossy())
     };
     Ok(files.iter().enumerate().map(edit).collect())
 }

@@ -68,6 +68,11 @@ impl Edit {
         Self { path: steps, value: quoted(path), replaces: false }
     }
 
+    /// Names the file to write.
+    pub(super) fn path(path: &str) -> Self {
+        Self { path: vec![Step::Key("path".into())], value: quoted(path), replaces: false }
+    }
+
     pub(super) fn apply(&self, json: &str) -> Result<String, Failure> {
         self.apply_within(Some(json), &self.path)
     }

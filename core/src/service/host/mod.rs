@@ -14,7 +14,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::app::App;
 use super::settings::Settings;
-use super::source::Store;
+use super::source::{FileFlags, Store};
 use super::{Function, log};
 
 const SETTINGS_HELP: &str = "\
@@ -24,6 +24,7 @@ Settings, from the environment:
   TIME_LIMIT_MS      The time for one call [default: 10000]
   ALLOWED_ORIGINS    Web origins that may call, with commas between, or *
   MESH_ROOTS         Folders and s3://bucket/prefix places that mesh.path may name, with commas between
+  OUTPUT_ROOT        The folder that export_mesh may write under
   MAX_MESH_BYTES     The largest file, and what any file may unpack to [default: 536870912]
   MESH_CACHE_BYTES   The memory for prepared meshes [default: 1073741824]
 
@@ -37,6 +38,9 @@ struct CommandLine {
     /// A folder or s3://bucket/prefix that mesh.path may name files under. It may be repeated
     #[arg(long, global = true, value_name = "PLACE")]
     mesh_root: Vec<String>,
+    /// The folder that export_mesh may write under
+    #[arg(long, global = true, value_name = "FOLDER")]
+    output_root: Option<String>,
 }
 
 #[derive(Subcommand)]
@@ -79,10 +83,9 @@ impl Function {
     fn run_host(self) -> Result<ExitCode, Fatal> {
         let is_lambda =
             std::env::var_os("AWS_LAMBDA_RUNTIME_API").is_some() && std::env::args_os().len() <= 1;
-        let (command, roots) = (!is_lambda).then(|| self.read_command_line()).unzip();
+        let (command, flags) = (!is_lambda).then(|| self.read_command_line()).unzip();
         let settings = Settings::read(std::env::var)?;
-        let granted = if let Some(Command::Call(options)) = &command { &options.mesh[..] } else { &[] };
-        let store = Store::new(&settings, &roots.unwrap_or_default(), granted)?;
+        let store = Store::new(&settings, flags.unwrap_or_default())?;
         let app = Box::leak(Box::new(App { function: self, settings, store }));
         let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build();
         match command {
@@ -94,14 +97,19 @@ impl Function {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// The command, and the mesh roots.
-    fn read_command_line(&self) -> (Command, Vec<String>) {
+    fn read_command_line(&self) -> (Command, FileFlags) {
         let tools: String =
             self.tools.iter().map(|tool| format!("  {:<21}{}\n", tool.name, tool.title)).collect();
         let help = format!("Tools, the main one first:\n{tools}\n{SETTINGS_HELP}");
         let matches =
             CommandLine::command().name(self.name).about(self.summary).after_help(help).get_matches();
         let line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        (line.command.unwrap_or(Command::Serve { listen: None }), line.mesh_root)
+        let mut flags =
+            FileFlags { mesh_roots: line.mesh_root, output_root: line.output_root, ..FileFlags::default() };
+        if let Some(Command::Call(options)) = &line.command {
+            flags.meshes = options.mesh.clone();
+            flags.out = options.out.clone();
+        }
+        (line.command.unwrap_or(Command::Serve { listen: None }), flags)
     }
 }

@@ -149,7 +149,7 @@ impl Server<'_> {
                 );
                 return Err(if era == Era::Handshake { error.with_status(StatusCode::OK) } else { error });
             }
-            (_, "tools/list") => results::tool_list(self.function, era),
+            (_, "tools/list") => results::tool_list(self.function, era, self.limits.store.output.has_root()),
             (_, "tools/call") => self.call(message, era)?,
             _ => {
                 let message =
@@ -164,7 +164,7 @@ impl Server<'_> {
     fn instructions(&self) -> String {
         let roots = self.limits.store.root_names();
         let files = match (&roots[..], self.headers) {
-            _ if !self.function.tools.iter().any(|tool| (tool.has_key)("mesh")) => String::new(),
+            _ if !self.function.tools.iter().any(|tool| tool.has_key("mesh")) => String::new(),
             ([], _) => {
                 " This server has no mesh roots, so mesh.path is off; its operator can add --mesh-root."
                     .into()
@@ -190,7 +190,7 @@ impl Server<'_> {
         // The result is sent twice, so half the room is already more than it can have.
         let outcome = message
             .into_job(tool, self.limits.context)
-            .and_then(|job| job(Limits { room: room / 2, ..self.limits }));
+            .and_then(|job| job(Limits { room: room / 2, is_for_agent: true, ..self.limits }));
         let outcome = outcome.and_then(|result| match results::tool_success(self.function, era, &result) {
             wrapped if size::escaped(&wrapped) > room => Err(Failure::result_too_large()),
             wrapped => Ok(wrapped),

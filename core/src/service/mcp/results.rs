@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::era::{Era, VERSIONS};
-use crate::service::{Entry, Failure, Function};
+use crate::service::{Entry, Failure, Function, schema};
 
 /// The tools change only with a deployment.
 const CACHE_MILLISECONDS: u32 = 3_600_000;
@@ -28,24 +28,30 @@ pub(super) fn discover(function: &Function, instructions: &str) -> String {
     cacheable(function, Era::Stateless, found)
 }
 
-pub(super) fn tool_list(function: &Function, era: Era) -> String {
+pub(super) fn tool_list(function: &Function, era: Era, has_output_root: bool) -> String {
+    let mut mesh_described_in = None;
     let describe = |tool: &Entry| {
+        let mut input_schema = (tool.input_schema)();
+        schema::describe_meshes_once(&mut input_schema, tool.name, &mut mesh_described_in);
+        if let Some(required) = input_schema.get_mut("required").and_then(Value::as_array_mut).filter(|_| tool.writes_files) {
+            required.push("path".into());
+        }
         json!({
             "name": tool.name,
             "title": tool.title,
             "description": tool.description(),
-            "inputSchema": (tool.input_schema)(),
-            "outputSchema": (tool.output_schema)(),
+            "inputSchema": input_schema, "outputSchema": (tool.output_schema)(),
             "annotations": {
                 "title": tool.title,
-                "readOnlyHint": true,
+                "readOnlyHint": !tool.writes_files,
                 "idempotentHint": true,
                 "destructiveHint": false,
                 "openWorldHint": false,
             },
         })
     };
-    cacheable(function, era, json!({"tools": function.tools.iter().map(describe).collect::<Value>()}))
+    let tools = function.tools.iter().filter(|tool| has_output_root || !tool.writes_files);
+    cacheable(function, era, json!({"tools": tools.map(describe).collect::<Value>()}))
 }
 
 fn cacheable(function: &Function, era: Era, mut result: Value) -> String {

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::TriangleId;
-use crate::geometry::mesh::topology::{Edge, used_vertices};
+use crate::geometry::mesh::topology::Edge;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::predicates::{filtered, integral};
 use crate::number::Signed;
@@ -80,7 +80,7 @@ impl Tool for Drawing {
             _ => return Err(Failure::invalid("give either meshes or elements")),
         };
         let whole = Mesh::joined(&meshes)?;
-        let bounds = bounds(&whole, context)?;
+        let bounds = whole.assembly.bounds(context)?;
         let corners = bounds.as_ref().map(|Bounds { min, max }| [call.numbers(min), call.numbers(max)]);
         let corners = call.write(&corners)?;
         // The other keys are short.
@@ -106,13 +106,6 @@ impl Tool for Drawing {
             triangles: BASE64_STANDARD.encode(bytes),
         })
     }
-}
-
-fn bounds(mesh: &Mesh, context: Context) -> Result<Option<Bounds>, Error> {
-    let used = mesh.assembly.instances().iter().flat_map(|it| {
-        used_vertices(&it.mesh.triangles, it.mesh.vertices.len()).into_iter().map(|own| it.first.vertex + own)
-    });
-    mesh.assembly.bounds_of(&used.collect::<Vec<_>>(), context)
 }
 
 fn flaws(

@@ -26,8 +26,8 @@ macro_rules! arguments {
         impl $(<$parameter: $crate::service::Fields $(+ $bound)?>)? $crate::service::Fields for $name $(<$parameter>)? {
             type Slots = ($($crate::service::Slot<$type>,)* $(<$members as $crate::service::Fields>::Slots,)*);
 
-            fn has_key(key: &str) -> bool {
-                false $(|| key == stringify!($field))* $(|| <$members as $crate::service::Fields>::has_key(key))*
+            fn keys() -> Vec<&'static str> {
+                [vec![$(stringify!($field)),*] $(, <$members as $crate::service::Fields>::keys())*].concat()
             }
 
             fn fill(
@@ -55,7 +55,7 @@ macro_rules! arguments {
 pub trait Fields: Sized {
     type Slots: Default;
 
-    fn has_key(key: &str) -> bool;
+    fn keys() -> Vec<&'static str>;
 
     /// Reads the value of `key`, or returns false if there is no such field.
     fn fill(slots: &mut Self::Slots, key: &str, reader: &mut Reader) -> Result<bool, Failure>;
@@ -67,6 +67,35 @@ pub trait Fields: Sized {
 pub struct Missing {
     pub key: &'static str,
     pub advice: &'static str,
+}
+
+/// A key that no field has.
+pub(in crate::service) struct UnknownKey {
+    pub(in crate::service) path: String,
+    nearest: &'static str,
+}
+
+impl UnknownKey {
+    fn new(key: &str, known: Vec<&'static str>) -> Self {
+        let path = excerpt(key);
+        let likeness = |other: &str| strsim::jaro_winkler(&path.to_lowercase(), other);
+        Self {
+            nearest: known
+                .into_iter()
+                .rev()
+                .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+                .unwrap_or_default(),
+            path,
+        }
+    }
+
+    pub(in crate::service) fn refusal(&self) -> Failure {
+        Failure::invalid(format_args!(
+            "this key is unknown here; remove it, or use the nearest known one, \"{}\"",
+            self.nearest
+        ))
+        .within(&self.path)
+    }
 }
 
 /// Holds one field's value until the object ends.
@@ -109,7 +138,7 @@ impl<T: Fields> Argument for T {
                 Ok(true) => {}
                 Ok(false) => {
                     reader.skip()?;
-                    reader.ignore(|| excerpt(&key));
+                    reader.ignore(|| UnknownKey::new(&key, T::keys()));
                     if let Some(key) = unknown.replace(key) {
                         refusal.get_or_insert_with(|| given_twice(&excerpt(&key)));
                     }

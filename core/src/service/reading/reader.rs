@@ -9,6 +9,7 @@ use std::fmt::Display;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::object::UnknownKey;
 use super::{Argument, Floats, syntax};
 use crate::Context;
 use crate::error::excerpt;
@@ -19,8 +20,10 @@ const MOST_IGNORED: usize = 20;
 pub struct Reader<'a> {
     text: &'a str,
     at: usize,
-    /// The paths of the first unknown keys, from the value being read.
-    ignored: Vec<String>,
+    /// The first unknown keys, with paths from the value being read.
+    ignored: Vec<UnknownKey>,
+    /// The kinds of the items that are open, of those that may hold their own kind.
+    nesting: Vec<&'static str>,
     /// How many objects of arguments are open.
     pub(crate) depth: u8,
     /// What JSON floats mean, once that is known.
@@ -92,6 +95,7 @@ impl<'a> Reader<'a> {
             text,
             at: 0,
             ignored: Vec::new(),
+            nesting: Vec::new(),
             depth: 0,
             floats: None,
             has_refused_float: false,
@@ -298,9 +302,23 @@ impl<'a> Reader<'a> {
         let known = self.ignored.len();
         let value = read(self).map_err(|failure| failure.within(step));
         if self.ignored.len() > known {
-            self.ignored[known..].iter_mut().for_each(|path| prepend(path, step));
+            self.ignored[known..].iter_mut().for_each(|key| prepend(&mut key.path, step));
         }
         value
+    }
+
+    /// Reads an item of a kind that can nest. `admit` sees the kinds of those around it, the outermost first.
+    pub(in crate::service) fn nested<T>(
+        &mut self,
+        kind: &'static str,
+        admit: fn(&[&str]) -> Result<(), Failure>,
+        read: fn(&mut Self) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        admit(&self.nesting)?;
+        self.nesting.push(kind);
+        let item = read(self);
+        self.nesting.pop();
+        item
     }
 
     /// Reads the JSON that the next value, a string, holds.
@@ -314,7 +332,7 @@ impl<'a> Reader<'a> {
             let value = read(inner);
             self.has_refused_float = self.has_refused_float || inner.has_refused_float;
             self.held = inner.held;
-            inner.take_ignored().into_iter().for_each(|path| self.ignore(|| path));
+            inner.take_ignored().into_iter().for_each(|key| self.ignore(|| key));
             value
         };
         read_document(&text, context, as_part_of_this).map_err(|failure| match failure.code() {
@@ -326,13 +344,13 @@ impl<'a> Reader<'a> {
         })
     }
 
-    pub(super) fn ignore(&mut self, path: impl FnOnce() -> String) {
+    pub(super) fn ignore(&mut self, key: impl FnOnce() -> UnknownKey) {
         if self.ignored.len() < MOST_IGNORED {
-            self.ignored.push(path());
+            self.ignored.push(key());
         }
     }
 
-    pub(in crate::service) fn take_ignored(&mut self) -> Vec<String> {
+    pub(in crate::service) fn take_ignored(&mut self) -> Vec<UnknownKey> {
         std::mem::take(&mut self.ignored)
     }
 }

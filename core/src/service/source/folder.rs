@@ -11,14 +11,17 @@ use super::roots::{Location, Roots, outside};
 use super::{Fetched, Request};
 use crate::service::Failure;
 
+/// Whether `cap-std`, and not the system, has refused a path.
+pub(super) fn has_escaped(error: &io::Error) -> bool {
+    error.kind() == ErrorKind::PermissionDenied && error.raw_os_error().is_none()
+}
+
 pub(super) fn fetch_within(
     roots: &Roots,
     root: &Path,
     relative: &Path,
     request: Request,
 ) -> Result<Option<Fetched>, Failure> {
-    let has_escaped =
-        |error: &io::Error| error.kind() == ErrorKind::PermissionDenied && error.raw_os_error().is_none();
     let file = match open_within(root, relative) {
         // `cap-std` follows no absolute link, though one may well stay within the roots.
         Err(error) if has_escaped(&error) => {

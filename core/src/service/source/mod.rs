@@ -2,6 +2,7 @@
 
 mod cache;
 mod folder;
+mod output;
 mod roots;
 mod s3;
 
@@ -12,6 +13,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::cache::{Cache, Entry};
+use self::output::Output;
+pub(super) use self::output::{StagedFile, Target};
 use self::roots::{Location, Roots};
 use super::Failure;
 use super::budget::Budget;
@@ -22,11 +25,22 @@ use crate::{Context, Error, MeshFormat};
 
 pub(crate) struct Store {
     roots: Roots,
+    pub(super) output: Output,
     pub(crate) limits: ReadLimits,
     cache: Cache,
     /// The files that are being parsed.
     in_hand: Budget,
     s3: s3::Client,
+}
+
+/// What the command line says of files.
+#[derive(Default)]
+pub(super) struct FileFlags {
+    pub(super) mesh_roots: Vec<String>,
+    pub(super) output_root: Option<String>,
+    /// These may be read by their own names, wherever they are, and that may be written.
+    pub(super) meshes: Vec<PathBuf>,
+    pub(super) out: Option<PathBuf>,
 }
 
 /// What can be made from a file, and kept.
@@ -53,14 +67,10 @@ struct Request<'a> {
 }
 
 impl Store {
-    /// `granted` files may be read by their own names, wherever they are.
-    pub(super) fn new(
-        settings: &Settings,
-        more_roots: &[String],
-        granted: &[PathBuf],
-    ) -> Result<Self, String> {
+    pub(super) fn new(settings: &Settings, flags: FileFlags) -> Result<Self, String> {
         Ok(Self {
-            roots: Roots::new(more_roots, &settings.mesh_roots, granted)?,
+            roots: Roots::new(&flags.mesh_roots, &settings.mesh_roots, &flags.meshes)?,
+            output: Output::new(flags.output_root.as_ref().unwrap_or(&settings.output_root), flags.out)?,
             limits: settings.mesh_limits,
             cache: Cache::new(settings.mesh_cache_bytes),
             in_hand: Budget::new(settings.mesh_limits.bytes),

@@ -20,10 +20,29 @@ pub(super) enum Location {
 }
 
 enum Root {
-    /// As the operator wrote it, and with its links followed. Callers may use either.
-    Folder { written: PathBuf, real: PathBuf },
+    Folder(Folder),
     /// The bucket, then each step of the prefix.
     Bucket(Vec<String>),
+}
+
+/// As the operator wrote it, and with its links followed. Callers may use either.
+pub(super) struct Folder {
+    written: PathBuf,
+    pub(super) real: PathBuf,
+}
+
+impl Folder {
+    pub(super) fn new(name: &str) -> Result<Self, String> {
+        let real = Path::new(name).canonicalize().map_err(|error| error.to_string())?;
+        let written = normalized(&std::path::absolute(name).map_err(|error| error.to_string())?);
+        if real.is_dir() { Ok(Self { written, real }) } else { Err("it is no folder".into()) }
+    }
+
+    /// From the folder to an absolute path, if that starts within it.
+    pub(super) fn way_to(&self, path: &Path) -> Option<PathBuf> {
+        let path = normalized(path);
+        path.strip_prefix(&self.real).or_else(|_| path.strip_prefix(&self.written)).ok().map(Into::into)
+    }
 }
 
 pub(super) struct Roots {
@@ -69,9 +88,7 @@ impl Root {
             let steps = steps(place).filter(|steps| steps.first().is_some_and(is_bucket));
             return steps.map(Self::Bucket).ok_or("it names no bucket".into());
         }
-        let real = Path::new(name).canonicalize().map_err(|error| error.to_string())?;
-        let written = normalized(&std::path::absolute(name).map_err(|error| error.to_string())?);
-        if real.is_dir() { Ok(Self::Folder { written, real }) } else { Err("it is no folder".into()) }
+        Folder::new(name).map(Self::Folder)
     }
 }
 
@@ -95,7 +112,7 @@ impl Roots {
 
     pub(super) fn names(&self) -> Vec<String> {
         let name = |root: &Root| match root {
-            Root::Folder { written, .. } => written.display().to_string(),
+            Root::Folder(folder) => folder.written.display().to_string(),
             Root::Bucket(steps) => format!("s3://{}", steps.join("/")),
         };
         self.roots.iter().map(name).collect()
@@ -122,7 +139,7 @@ impl Roots {
             (Some(place), _) => self.in_bucket(place),
             _ if path.contains("://") => None,
             _ if Path::new(path).is_absolute() => self.in_folder(Path::new(path)),
-            (None, Root::Folder { real, .. }) => self.in_folder(&real.join(path)),
+            (None, Root::Folder(folder)) => self.in_folder(&folder.real.join(path)),
             (None, Root::Bucket(prefix)) => self.in_bucket(&format!("{}/{path}", prefix.join("/"))),
         }
         .ok_or_else(outside)
@@ -150,11 +167,9 @@ impl Roots {
     }
 
     pub(super) fn in_folder(&self, path: &Path) -> Option<Location> {
-        let path = normalized(path);
         self.roots.iter().find_map(|root| {
-            let Root::Folder { written, real } = root else { return None };
-            let relative = path.strip_prefix(real).or_else(|_| path.strip_prefix(written)).ok()?;
-            Some(Location::InFolder { root: real.clone(), relative: relative.into() })
+            let Root::Folder(folder) = root else { return None };
+            Some(Location::InFolder { root: folder.real.clone(), relative: folder.way_to(path)? })
         })
     }
 

@@ -1,0 +1,172 @@
+//! Makes any mesh closed and consistently wound, and changes no more than that needs.
+//!
+//! The steps run on vertices that are numbered in the order of their positions. So a choice that goes by number is a
+//! choice by geometry, and the order of the faces does not matter.
+
+mod borders;
+mod copies;
+mod filling;
+mod orientation;
+mod seams;
+
+use std::sync::Arc;
+
+use self::copies::Copies;
+use self::seams::Seams;
+use super::Mesh;
+use super::indexed::{IndexedMesh, VertexNumbers, renumbered};
+use super::topology::{Topology, used_vertices};
+use super::vertices::Vertices;
+use crate::context::Context;
+use crate::error::Result;
+use crate::number::Number;
+
+/// What [`Mesh::repair`] did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Repairs {
+    /// The tolerance that cracks were welded with, if any were.
+    pub weld_tolerance: Option<Number>,
+    /// The faces that were dropped as repeats, or from double-sided shells.
+    pub removed_faces: usize,
+    /// The faces that were turned over.
+    pub flipped_faces: usize,
+    /// The loops of edges that were closed.
+    pub filled_holes: usize,
+    /// The new faces alone. Their [area](Mesh::area) says how much of the result is a guess.
+    pub fillings: Mesh,
+}
+
+/// What becomes of a triangle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    Kept,
+    Flipped,
+    Removed,
+}
+
+impl Mesh {
+    /// A closed, consistently wound mesh. Tiny cracks are welded, a double-sided shell keeps one side, a repeated face
+    /// that leaves edges open is dropped, faces turn to agree with most of those joined to them, and each remaining
+    /// hole gets new faces, numbered after the others. So T-junctions and flat holes come out exact, and a curved hole
+    /// is an estimate.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Deadline, Mesh, MeshFormat, Number};
+    ///
+    /// // A tetrahedron without its base.
+    /// let file = b"v 0 0 0\nv 2 0 0\nv 0 3 0\nv 0 0 4\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+    /// let (mesh, repairs) = Mesh::read(MeshFormat::Obj, file, Deadline::NEVER)?.repair(Deadline::NEVER)?;
+    /// assert_eq!(repairs.filled_holes, 1);
+    /// assert_eq!(mesh.measure(&Number::from(1), Deadline::NEVER)?.signed_volume, Number::from(4));
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn repair<'c>(&self, context: impl Into<Context<'c>>) -> Result<(Self, Repairs)> {
+        let context = context.into();
+        let fillings = IndexedMesh::default().into();
+        let mut repairs =
+            Repairs { weld_tolerance: None, removed_faces: 0, flipped_faces: 0, filled_holes: 0, fillings };
+        if self.assembly.closed_winding(context)? == Some(true)
+            && copies::doubled_faces(&self.assembly, context)?.is_empty()
+        {
+            return Ok((self.clone(), repairs));
+        }
+
+        let mut mesh = self.assembly.flattened(context)?;
+        if let Some((tolerance, welded)) = mesh.weld_cracks(context)? {
+            repairs.weld_tolerance = Some(tolerance);
+            mesh = Arc::new(welded);
+        }
+        let positions = &mesh.topology(context)?.triangles;
+        let (mut draft, vertex_at) = Draft::in_order_of_position(&mesh.vertices, positions, context)?;
+        let copies = Copies::take_out_of(&mut draft, &Self::from(Arc::clone(&mesh)).assembly, context)?;
+        let mut seams = Seams::default();
+        seams.add_to(&mut draft, |edge| edge.uses == 1, context)?;
+        let fates = orientation::turn_to_agree(&mut draft, &copies, &mesh, context)?;
+        seams.add_to(&mut draft, |edge| edge.excess != 0, context)?;
+
+        let holes = borders::holes(&draft, &seams, context)?;
+        repairs.filled_holes = holes.len() + seams.count_apart_from_holes(&draft, context)?;
+        let mut fillings = draft.triangles()[fates.len()..].to_vec();
+        fillings.extend(filling::fill(&draft.vertices, holes, context)?);
+        let fillings = renumbered(&fillings, &vertex_at);
+
+        let faces_that_are = |fate: Fate| {
+            let mut faces: Vec<usize> =
+                (0..fates.len()).filter(|&at| fates[at] == fate).map(|at| mesh.face_of(at)).collect();
+            faces.dedup();
+            faces.len()
+        };
+        repairs.removed_faces = faces_that_are(Fate::Removed);
+        repairs.flipped_faces = faces_that_are(Fate::Flipped);
+        let repaired = mended(&mesh, positions, &fates, &fillings);
+        repairs.fillings = IndexedMesh::new(Arc::clone(&mesh.vertices), fillings).into();
+        Ok((self.remade(repaired), repairs))
+    }
+}
+
+/// The mesh while it is mended. Its first triangles are the mesh's own, and one that is taken out becomes a point.
+struct Draft {
+    vertices: Vertices,
+    topology: Topology,
+}
+
+impl Draft {
+    /// Also returns the stored vertex that each of its own stands for.
+    fn in_order_of_position(
+        stored: &Vertices,
+        triangles: &[[u32; 3]],
+        context: Context,
+    ) -> Result<(Self, Vec<u32>)> {
+        let mut vertex_at = used_vertices(triangles, stored.len());
+        vertex_at.sort_unstable_by(|&a, &b| stored.compare(a, b));
+        let mut rank_of = vec![0; stored.len()];
+        let mut vertices = Vertices::default();
+        for (rank, &vertex) in (0..).zip(&vertex_at) {
+            rank_of[vertex as usize] = rank;
+            vertices.push([0, 1, 2].map(|axis| stored.coordinate(vertex, axis)));
+        }
+        let topology = Topology::new(Arc::new(renumbered(triangles, &rank_of)), vertices.len(), context)?;
+        Ok((Self { vertices, topology }, vertex_at))
+    }
+
+    fn triangles(&self) -> &[[u32; 3]] {
+        &self.topology.triangles
+    }
+
+    fn edit(&mut self, context: Context, change: impl FnOnce(&mut Vec<[u32; 3]>)) -> Result<()> {
+        let mut triangles = self.triangles().to_vec();
+        change(&mut triangles);
+        if triangles != self.triangles() {
+            self.topology = Topology::new(Arc::new(triangles), self.vertices.len(), context)?;
+        }
+        Ok(())
+    }
+}
+
+/// The mesh with its faces and vertices numbered as before, and the fillings after them.
+fn mended(mesh: &IndexedMesh, positions: &[[u32; 3]], fates: &[Fate], fillings: &[[u32; 3]]) -> IndexedMesh {
+    let mut triangles = Vec::new();
+    let mut numbers = Vec::new();
+    let mut faces = Vec::new();
+    let mut number_of = vec![u32::MAX; mesh.vertices.len()];
+    for (at, &corners) in positions.iter().enumerate().filter(|(at, _)| fates[*at] != Fate::Removed) {
+        let turned = |[a, b, c]: [u32; 3]| if fates[at] == Fate::Flipped { [c, b, a] } else { [a, b, c] };
+        for (vertex, number) in corners.into_iter().zip(mesh.vertex_numbers(at)) {
+            number_of[vertex as usize] = number.min(number_of[vertex as usize]);
+        }
+        triangles.push(turned(corners));
+        numbers.push(turned(mesh.vertex_numbers(at)));
+        faces.push(mesh.face_of(at) as u32);
+    }
+    let face_count = mesh.labels.face_count + fillings.len();
+    triangles.extend(fillings);
+    numbers.extend(renumbered(fillings, &number_of));
+    faces.extend(mesh.labels.face_count as u32..face_count as u32);
+
+    let mut mended = IndexedMesh::new(Arc::clone(&mesh.vertices), triangles);
+    mended.labels = mesh.labels.clone();
+    mended.labels.corners = VertexNumbers::Listed(Arc::new(numbers));
+    mended.has_distinct_vertices = true;
+    mended.with_faces(faces, face_count)
+}

@@ -1,0 +1,25 @@
+"""Prints what trimesh or lib3mf makes of a mesh file."""
+
+import json
+import sys
+
+import lib3mf
+import trimesh
+
+path = sys.argv[1]
+found = {}
+if path.endswith(".3mf"):
+    model = lib3mf.get_wrapper().CreateModel()
+    reader = model.QueryReader("3mf")
+    reader.SetStrictModeActive(True)
+    reader.ReadFromFile(path)
+    objects = model.GetMeshObjects()
+    objects.MoveNext()
+    part = objects.GetCurrentMeshObject()
+    assert reader.GetWarningCount() == 0 and part.IsManifoldAndOriented()
+    vertices = [list(vertex.Coordinates) for vertex in part.GetVertices()]
+    mesh = trimesh.Trimesh(vertices, [list(triangle.Indices) for triangle in part.GetTriangleIndices()])
+    found = {"name": part.GetName(), "unit": lib3mf.ModelUnit(model.GetUnit()).name}
+else:
+    mesh = trimesh.load_mesh(path)
+print(json.dumps(found | {"faces": len(mesh.faces), "is_volume": bool(mesh.is_volume), "volume": mesh.volume}))
