@@ -32,7 +32,10 @@ fn doubtful_sums_carry_a_warning_and_union_gives_the_truth() {
             [json!(null), json!(false), json!(true)].map(|union| measure(&[&plate, other], union));
         assert_eq!([&checked["volume"], &unchecked["volume"], &material["volume"]], [sum, sum, truth]);
         let of_material = Vec::from_iter((*other == inverted).then_some("inverted"));
-assert_eq!([codes(&checked), codes(&unchecked), codes(&material)], [vec!["overlap"], vec![], of_material]);
+        assert_eq!(
+            [codes(&checked), codes(&unchecked), codes(&material)],
+            [vec!["overlap"], vec![], of_material]
+        );
     }
     assert_has(
         &measure(&[&inverted], json!(true)),

@@ -27,7 +27,9 @@ pub(super) fn describe_meshes_once(
 ) {
     let is_mesh = |schema: &Value| schema["properties"].get("weld_tolerance").is_some();
     let arguments = input["properties"].as_object_mut().into_iter().flat_map(Map::values_mut);
-    for (place, argument) in arguments.filter(|it| is_mesh(it) || it.get("items").is_some_and(is_mesh)).enumerate() {
+    for (place, argument) in
+        arguments.filter(|it| is_mesh(it) || it.get("items").is_some_and(is_mesh)).enumerate()
+    {
         let Some(other) = *described_in else {
             *described_in = Some(tool);
             continue;

@@ -33,7 +33,9 @@ pub(super) fn tool_list(function: &Function, era: Era, has_output_root: bool) ->
     let describe = |tool: &Entry| {
         let mut input_schema = (tool.input_schema)();
         schema::describe_meshes_once(&mut input_schema, tool.name, &mut mesh_described_in);
-        if let Some(required) = input_schema.get_mut("required").and_then(Value::as_array_mut).filter(|_| tool.writes_files) {
+        if let Some(required) =
+            input_schema.get_mut("required").and_then(Value::as_array_mut).filter(|_| tool.writes_files)
+        {
             required.push("path".into());
         }
         json!({

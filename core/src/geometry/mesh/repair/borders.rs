@@ -123,10 +123,11 @@ impl Border<'_> {
         while tried.insert(edge) {
             self.context.check()?;
             edges.push(edge);
-            match self.sharpest_left_turn(edge, plane)? {
+            let leads_on = |&next: &usize| self.edges[next].ends[0] == self.edges[edge].ends[1];
+            match self.sharpest_left_turn(edge, plane)?.filter(leads_on) {
                 Some(next) if next == first => return Ok(Some(edges)),
-                Some(next) if self.edges[next].ends[0] == self.edges[edge].ends[1] => edge = next,
-                _ => break,
+                Some(next) => edge = next,
+                None => break,
             }
         }
         Ok(None)

@@ -37,11 +37,13 @@ impl Copies {
         // A wall that two bodies share is there once each way, so repeats in one direction are judged first.
         for likeness in [Likeness::SameWay, Likeness::EitherWay] {
             let with_twin: HashSet<usize> = copies.twins.iter().map(|[first, _]| first.start).collect();
-for mut alike in harmful_repeats(draft, assembly, likeness, context)? {
+            for mut alike in harmful_repeats(draft, assembly, likeness, context)? {
                 let first = alike.remove(0);
                 let own = border(&draft.triangles()[first.clone()]);
                 let back = alike.iter().position(|face| border(&draft.triangles()[face.clone()]) != own);
-                copies.twins.extend(back.filter(|_| !with_twin.contains(&first.start)).map(|at| [first, alike.remove(at)]));
+                copies.twins.extend(
+                    back.filter(|_| !with_twin.contains(&first.start)).map(|at| [first, alike.remove(at)]),
+                );
                 copies.repeats.extend(alike);
             }
             copies.blank(draft, context)?;
