@@ -117,3 +117,10 @@ pub(crate) fn excerpt(text: &str) -> String {
     shown.extend(characters.next().map(|_| '…'));
     shown
 }
+
+/// The first few of some names, for a message.
+pub(crate) fn quoted_excerpts(names: &[&str]) -> String {
+    const MOST: usize = 20;
+    let shown: Vec<String> = names.iter().take(MOST).map(|name| format!("\"{}\"", excerpt(name))).collect();
+    shown.join(", ") + if names.len() > MOST { " and more" } else { "" }
+}

@@ -1,12 +1,11 @@
 //! A mesh as a file.
 
 use exact_geometry_core::service::fields::{Delivery, DestinationFields, MeshFields, RepairReport};
+use exact_geometry_core::service::words::counted;
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Within};
 use exact_geometry_core::{MeshFile, Number, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use crate::words::counted;
 
 pub struct ExportMesh;
 

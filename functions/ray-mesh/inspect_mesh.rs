@@ -1,12 +1,13 @@
 //! A mesh's size, and what is wrong with it.
 
-use exact_geometry_core::service::fields::{FewListed, Listing, MeshFields, ObjectListing, RepairReport};
+use exact_geometry_core::service::fields::{
+    Extent, FewListed, Listing, MeshFields, ObjectListing, RepairReport,
+};
+use exact_geometry_core::service::words::{counted, listed, tally};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings};
-use exact_geometry_core::{Bounds, Inspection, Point, arguments};
+use exact_geometry_core::{Bounds, Inspection, Point, Solid, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use crate::words::{counted, listed};
 
 pub struct InspectMesh;
 
@@ -34,6 +35,17 @@ pub struct Output {
     unit: Option<&'static str>,
     /// The area of all faces, rounded.
     area: Numeral,
+    /// The material's volume, rounded. This and the next three are null unless it is closed, consistently wound and
+    /// free of self-intersections.
+    volume: Option<Numeral>,
+    /// The shells with material just inside, and none just outside.
+    body_count: Option<usize>,
+    /// The shells with material just outside, and none just inside.
+    cavity_count: Option<usize>,
+    /// The bodies whose faces point inward.
+    inside_out_count: Option<usize>,
+    /// The file's placed meshes, or the given parts, in order.
+    parts: ObjectListing<Part>,
     /// Whether it has no hole.
     closed: bool,
     /// Whether it has no miswound edge.
@@ -48,6 +60,8 @@ pub struct Output {
     miswound_edges: ObjectListing<Edge>,
     /// The edges that are used more than twice.
     non_manifold_edges: ObjectListing<Edge>,
+    /// The corners at which the faces with an area are not all joined by edges.
+    non_manifold_vertices: ObjectListing<Vertex>,
     /// The faces of zero area.
     degenerate_faces: Listing,
     /// The faces with an area that have the corners of an earlier one.
@@ -61,13 +75,19 @@ pub struct Output {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Extent {
-    /// The least x, y and z.
-    min: [Numeral; 3],
-    /// The greatest x, y and z.
-    max: [Numeral; 3],
-    /// max - min.
-    size: [Numeral; 3],
+struct Part {
+    /// What mesh.part can call it, beside its index. Null if it has no name.
+    name: Option<String>,
+    /// The number of its faces.
+    face_count: usize,
+    /// Where it is. Null if it is empty.
+    bounds: Option<Extent>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Vertex {
+    /// Where it is.
+    point: [Numeral; 3],
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -107,7 +127,7 @@ struct Crossing {
 impl Tool for InspectMesh {
     const NAME: &str = "inspect_mesh";
     const TITLE: &str = "Inspect a mesh";
-    const DESCRIPTION: &str = "Start here with a file that you do not know. Gives its size, unit, area and shells, \
+    const DESCRIPTION: &str = "Start here with a file that you do not know. Gives its size, unit, volume and named parts, \
         and every fault with a place: holes, miswound and non-manifold edges, duplicate faces and self-intersections. \
         summary says which option deals with them.";
     const EXAMPLES: &[Example] = EXAMPLES;
@@ -119,19 +139,29 @@ impl Tool for InspectMesh {
         let mesh = arguments.mesh.into_mesh(call)?;
         let lists = arguments.lists;
         let found = mesh.inspect(lists.most(), call.context)?;
-        let extent = |Bounds { min, max }: &Bounds| Extent {
-            min: call.numbers(min),
-            max: call.numbers(max),
-            size: call.numbers(&std::array::from_fn(|axis| &max[axis] - &min[axis])),
-        };
+        let extent = |bounds: &Bounds| Extent::new(bounds, call);
+        let volume = |_| Solid::new(&mesh, call.context)?.volume(call.digits_for_roots(), call.context);
+        let repairs = RepairReport::of(call)?;
         let edge = |ends: &[Point; 2]| Edge { ends: ends.each_ref().map(|end| call.numbers(end)) };
         Ok(Output {
-            summary: summary(&found),
+            summary: summary(&found, repairs.has_changes()),
             face_count: found.face_count,
             vertex_count: found.vertex_count,
             bounds: found.bounds.as_ref().map(extent),
             unit: found.unit,
             area: call.rounded(&mesh.area(call.digits_for_roots(), call.context)?),
+            volume: found.bodies.map(volume).transpose()?.map(|it| call.rounded(&it)),
+            body_count: found.bodies.map(|it| it.body_count),
+            cavity_count: found.bodies.map(|it| it.cavity_count),
+            inside_out_count: found.bodies.map(|it| it.inside_out_count),
+            parts: ObjectListing::new(&found.parts, call, |it| Part {
+                name: it.name.clone(),
+                face_count: it.face_count,
+                bounds: it.bounds.as_ref().map(extent),
+            })?,
+            non_manifold_vertices: ObjectListing::new(&found.non_manifold_vertices, call, |it| Vertex {
+                point: call.numbers(it),
+            })?,
             closed: found.holes.count == 0,
             consistently_wound: found.miswound_edges.count == 0,
             shell_count: found.shells.count,
@@ -154,16 +184,17 @@ impl Tool for InspectMesh {
             weld_tolerance: found.weld_tolerance.as_ref().map(|it| call.number(it)),
             degenerate_faces: lists.list(found.degenerate_faces),
             duplicate_faces: lists.list(found.duplicate_faces),
-            repairs: RepairReport::of(call)?,
+            repairs,
             warnings: call.warnings(),
         })
     }
 }
 
-fn summary(found: &Inspection) -> String {
+fn summary(found: &Inspection, is_repaired: bool) -> String {
     if found.face_count == 0 {
         return "The mesh is empty.".into();
     }
+    let inside_out_count = found.bodies.map_or(0, |it| it.inside_out_count);
     let faults = [
         (found.holes.count, "hole", "holes"),
         (found.miswound_edges.count, "miswound edge", "miswound edges"),
@@ -174,10 +205,11 @@ fn summary(found: &Inspection) -> String {
         ),
         (found.duplicate_faces.len(), "duplicate face", "duplicate faces"),
         (found.non_manifold_edges.count, "non-manifold edge", "non-manifold edges"),
+        (found.non_manifold_vertices.count, "non-manifold vertex", "non-manifold vertices"),
+        (inside_out_count, "body that is inside out", "bodies that are inside out"),
         (found.degenerate_faces.len(), "face of no area", "faces of no area"),
     ];
-    let faults: Vec<String> =
-        faults.iter().filter(|it| it.0 > 0).map(|&(count, one, many)| counted(count, one, many)).collect();
+    let faults = tally(&faults);
     let mut options = Vec::new();
     match (&found.weld_tolerance, found.holes.count, found.miswound_edges.count) {
         (Some(tolerance), _, 0) => options
@@ -186,16 +218,25 @@ fn summary(found: &Inspection) -> String {
         (_, 0, _) => options.push("mesh.repair to turn the faces that disagree".into()),
         _ => options.push("mesh.repair to close it".into()),
     }
-    if found.self_intersections.count > 0 || found.shells.count > 1 {
+    let may_nest = found
+        .bodies
+        .map_or(found.shells.count > 1, |it| it.body_count + it.cavity_count < found.shells.count);
+    if found.self_intersections.count > 0 || may_nest {
         options.push("union in measure_solid, so that overlaps count once".into());
+    }
+    if inside_out_count > 0 {
+        options.push("mesh.union to turn every face outward".into());
     }
     let shells = counted(found.shells.count, "shell", "shells");
     let unit = found.unit.map(|unit| format!(", measured by the {unit},"));
     let subject = format!("The mesh{} has {shells}", unit.unwrap_or_default());
     match (faults.is_empty(), options.is_empty()) {
+        (true, true) if is_repaired => {
+            format!("{subject}, and is a sound solid thanks to mesh.repair; as given it is not.")
+        }
         (true, true) => format!("{subject}, and is a sound solid."),
         (true, false) => {
-            format!("{subject}, and no faults. One may lie within another, so set {}.", listed(options))
+            format!("{subject}, and no faults. One lies buried within another, so set {}.", listed(options))
         }
         (false, true) => {
             format!("{subject}, with {}. It is closed, and that changes no measure.", listed(faults))

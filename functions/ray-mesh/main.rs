@@ -8,7 +8,6 @@ mod intersect_ray_mesh;
 mod locate_points;
 mod measure_clearance;
 mod measure_thickness;
-mod words;
 
 use exact_geometry_core::service::{Entry, Function};
 

@@ -1,7 +1,7 @@
 //! The element that holds each of many points.
 
 use exact_geometry_core::service::fields::{ElementFields, SkippedCells};
-use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Written};
+use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Written};
 use exact_geometry_core::{ElementLocation, Number, Vertices, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -14,12 +14,18 @@ arguments! {
         points: Vertices,
         /// One number for each vertex, to interpolate at the points.
         values: Option<Vec<Number>>,
+        /// In place of values: the name of one of the file's fields.
+        field: Option<String>,
+        /// A point that is outside, but no further than this, takes the nearest point of the elements.
+        within: Option<Number>,
         ..elements: ElementFields,
     }
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
+    #[serde(flatten)]
+    warnings: Warnings,
     /// One for each point, in order: its element, or null if it is in none.
     results: Vec<Option<Written<Element>>>,
     #[serde(flatten)]
@@ -34,9 +40,30 @@ struct Element {
     vertex_indices: [u32; 4],
     /// Their weights at the point.
     barycentric: [Numeral; 4],
-    /// With values: theirs, so weighted.
+    /// With values or field: theirs, so weighted. A list for a vector, and null where the file has none.
     #[serde(skip_serializing_if = "Option::is_none")]
-    value: Option<Numeral>,
+    value: Option<Value>,
+    /// With within, for a point that is outside: how far, rounded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distance: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum Value {
+    Scalar(Numeral),
+    Vector(Vec<Numeral>),
+    Missing,
+}
+
+impl Value {
+    fn new(numbers: Option<Vec<Number>>, call: &Call) -> Self {
+        match numbers.as_deref() {
+            Some([scalar]) => Self::Scalar(call.number(scalar)),
+            Some(vector) => Self::Vector(vector.iter().map(|it| call.number(it)).collect()),
+            None => Self::Missing,
+        }
+    }
 }
 
 impl Tool for LocateInTetrahedra {
@@ -62,18 +89,34 @@ impl Tool for LocateInTetrahedra {
             ))
             .within("values"));
         }
-        let describe = |found: ElementLocation| {
+        let field = arguments.field.filter(|name| !name.is_empty());
+        if field.is_some() && values.is_some() {
+            return Err(Failure::invalid("values are given too; keep one").within("field"));
+        }
+        let field = field.map(|name| mesh.field(&name)).transpose()?;
+        if arguments.within.as_ref().is_some_and(|within| *within < Number::from(0)) {
+            return Err(Failure::invalid("a distance is never negative; give 0 or more").within("within"));
+        }
+        let describe = |found: ElementLocation, distance: Option<String>| {
+            let given = values.as_ref().map(|values| Value::Scalar(call.number(&found.interpolate(values))));
             call.write(&Element {
                 index: found.index,
                 vertex_indices: found.vertex_indices,
                 barycentric: call.numbers(&found.barycentric),
-                value: values.as_ref().map(|values| call.number(&found.interpolate(values))),
+                value: given.or_else(|| field.map(|field| Value::new(found.sample(field), call))),
+                distance,
             })
         };
         let results = call.each_point(&arguments.points, |point| {
-            mesh.locate(&point, call.context)?.map(describe).transpose()
+            match (mesh.locate(&point, call.context)?, &arguments.within) {
+                (None, Some(within)) => mesh
+                    .locate_nearest(&point, within, call.context)?
+                    .map(|(found, square)| describe(found, Some(call.root(&square)))),
+                (found, _) => found.map(|found| describe(found, None)),
+            }
+            .transpose()
         })?;
-        Ok(Output { results, skipped: SkippedCells::of(&mesh) })
+        Ok(Output { warnings: call.warnings(), results, skipped: SkippedCells::of(&mesh) })
     }
 }
 

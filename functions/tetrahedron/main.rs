@@ -4,6 +4,7 @@ mod locate_in_tetrahedra;
 mod measure_solid;
 mod measure_tetrahedra;
 mod measure_tetrahedron;
+mod weighing;
 
 use exact_geometry_core::service::{Entry, Function};
 

@@ -4,9 +4,11 @@ use exact_geometry_core::service::fields::{
     MassFields, MeshFields, OrientationName, RepairReport, warn_if_inverted,
 };
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings};
-use exact_geometry_core::{Error, ErrorKind, Mesh, Number, Solid, arguments};
+use exact_geometry_core::{Error, ErrorKind, Mesh, Number, Solid, Unit, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use crate::weighing::{SiMeasures, Weighing};
 
 pub struct MeasureSolid;
 
@@ -16,6 +18,10 @@ arguments! {
         mesh: MeshFields,
         /// Mass for each unit of volume. Above 0; 1 by default.
         density: Option<Number>,
+/// In place of density: the known mass, to find the inertia from.
+mass: Option<Number>,
+/// g/cm3 or kg/m3; a mass is then in g or kg. The mesh needs a unit, and the result gains si.
+density_unit: Option<String>,
         /// True measures the material itself, in rounded decimals: use it for any real file. Left out, the exact sums
         /// come with a check for overlap; false skips the check.
         union: Option<bool>,
@@ -26,6 +32,11 @@ arguments! {
 pub struct Output {
     #[serde(flatten)]
     warnings: Warnings,
+    /// With density_unit: the figures in metres and kilograms, rounded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    si: Option<SiMeasures>,
+    /// The unit of the lengths below, like millimeter. Null if the mesh has none.
+    unit: Option<&'static str>,
     /// Positive if the normals point out.
     signed_volume: Numeral,
     /// The signed volume without its sign.
@@ -81,15 +92,17 @@ impl Tool for MeasureSolid {
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
+        let weighing = Weighing::new(arguments.density, arguments.mass, arguments.density_unit)?;
         let mesh = arguments.mesh.into_mesh(call)?;
-        let density = arguments.density.unwrap_or(Number::from(1));
+        let si_scale = weighing.si_scale(mesh.unit())?;
+        let density = weighing.density();
         let about_mesh = |error: Error| match error.kind() {
             ErrorKind::Open | ErrorKind::Wound => Failure::from(error).within("mesh"),
             _ => error.into(),
         };
         let (signed_volume, area, shell_count, mass, doubt) = if arguments.union == Some(true) {
             let solid = Solid::new(&mesh, call.context).map_err(about_mesh)?;
-            let it = solid.measure(&density, call.digits_for_roots(), call.context)?;
+            let it = solid.measure(&density, weighing.digits(call), call.context)?;
             warn_if_inverted(&mesh, call)?;
             (
                 it.signed_volume,
@@ -103,6 +116,7 @@ impl Tool for MeasureSolid {
             let doubt = if arguments.union.is_none() { check(&mesh, call) } else { None };
             (it.signed_volume, None, it.shell_count, it.mass_properties, doubt)
         };
+        let mass = weighing.with_known_mass(mass);
         let numeral =
             |number: &Number| if area.is_some() { call.rounded(number) } else { call.number(number) };
         for Warning { code, message } in
@@ -112,6 +126,8 @@ impl Tool for MeasureSolid {
         }
         Ok(Output {
             warnings: call.warnings(),
+            si: si_scale.map(|scale| scale.apply(&signed_volume.abs(), &mass, call)),
+            unit: mesh.unit().map(Unit::name),
             signed_volume: numeral(&signed_volume),
             volume: numeral(&signed_volume.abs()),
             area: area.as_ref().map(numeral),

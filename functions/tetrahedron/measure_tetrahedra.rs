@@ -1,8 +1,11 @@
 //! A mesh of tetrahedra.
 
 use exact_geometry_core::service::fields::{ElementFields, Listing, MassFields, MaxListed, SkippedCells};
-use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool};
-use exact_geometry_core::{Number, arguments};
+use exact_geometry_core::service::words::{counted, listed, tally};
+use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Written};
+use exact_geometry_core::{
+    ElementInspection, Number, PoorElement, TetrahedraMeasures, TetrahedralMesh, arguments,
+};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -14,6 +17,8 @@ arguments! {
         densities: Option<Vec<Number>>,
         /// List the elements whose quality is below this, as poor_tetrahedra.
         quality_below: Option<Number>,
+        /// Add a summary, the 10 worst elements with the file's own numbers, cracks, repeats and the names of fields.
+        inspect: Option<bool>,
         ..elements: ElementFields,
         ..lists: MaxListed,
     }
@@ -21,6 +26,11 @@ arguments! {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
+    /// With inspect: what is wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    summary: Option<String>,
+    #[serde(flatten)]
+    warnings: Warnings,
     /// The sum of the signed volumes.
     signed_volume: Numeral,
     /// The sum of the absolute volumes.
@@ -40,6 +50,36 @@ pub struct Output {
     flattest: Option<Flattest>,
     #[serde(flatten)]
     mass: MassFields,
+    #[serde(flatten)]
+    inspection: Option<Inspection>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Inspection {
+    /// With inspect: the elements of least quality, worst first.
+    worst: Vec<Written<Element>>,
+    /// How many sets of elements are joined by faces with the same vertex indices.
+    component_count: usize,
+    /// The elements with the corners of an earlier one.
+    duplicate_tetrahedra: Listing,
+    /// How many used vertices lie where an earlier one does. They make a crack.
+    coincident_vertex_count: usize,
+    /// The names of the file's values at vertices, for locate_in_tetrahedra.
+    fields: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Element {
+    /// Among the tetrahedra, from 0.
+    index: usize,
+    /// The file's own number for it, or null.
+    id: Option<i64>,
+    /// Rounded.
+    centroid: [Numeral; 3],
+    /// The cube root of its quality, rounded.
+    shape: String,
+    /// The least angle between two of its faces, rounded to at most 12 digits.
+    least_dihedral_degrees: Numeral,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -78,7 +118,15 @@ impl Tool for MeasureTetrahedra {
         let measures = mesh.measure(call.context)?;
         let poor =
             arguments.quality_below.map(|quality| mesh.poorer_than(&quality, call.context)).transpose()?;
+        let found = (arguments.inspect == Some(true))
+            .then(|| mesh.inspect(arguments.lists.few(), call.context))
+            .transpose()?;
         Ok(Output {
+            summary: found.as_ref().map(|found| summary(&measures, found)),
+            warnings: call.warnings(),
+            inspection: found
+                .map(|found| Inspection::new(found, &mesh, &arguments.lists, call))
+                .transpose()?,
             poor_tetrahedra: poor.map(|poor| arguments.lists.list(poor)),
             skipped: SkippedCells::of(&mesh),
             signed_volume: call.number(&measures.signed_volume),
@@ -94,6 +142,58 @@ impl Tool for MeasureTetrahedra {
             mass: MassFields::new(&measures.mass_properties, |it| call.number(it)),
         })
     }
+}
+
+impl Inspection {
+    fn new(
+        found: ElementInspection,
+        mesh: &TetrahedralMesh,
+        lists: &MaxListed,
+        call: &Call,
+    ) -> Result<Self, Failure> {
+        let describe = |it: &PoorElement| {
+            let least_angle = it.tetrahedron.dihedral_degrees().into_iter().flatten().min();
+            call.write(&Element {
+                index: it.index,
+                id: it.id,
+                centroid: it.tetrahedron.vertex_mean().map(|it| call.rounded(&it)),
+                shape: it.quality.cbrt_to_decimal(call.digits_for_roots()),
+                least_dihedral_degrees: call.degrees(&least_angle.unwrap_or(Number::from(0))),
+            })
+        };
+        Ok(Self {
+            worst: found.worst.iter().map(describe).collect::<Result<_, _>>()?,
+            component_count: found.component_count,
+            duplicate_tetrahedra: lists.list(found.duplicates),
+            coincident_vertex_count: found.coincident_vertex_count,
+            fields: mesh.field_names().into_iter().map(Into::into).collect(),
+        })
+    }
+}
+
+fn summary(measures: &TetrahedraMeasures, found: &ElementInspection) -> String {
+    let Some((_, quality)) = &measures.flattest else { return "The mesh is empty.".into() };
+    let faults = tally(&[
+        (measures.negative.len(), "inverted element", "inverted elements"),
+        (measures.degenerate.len(), "flat element", "flat elements"),
+        (found.duplicates.len(), "repeated element", "repeated elements"),
+        (
+            found.coincident_vertex_count,
+            "doubled vertex, which makes a crack",
+            "doubled vertices, which make a crack",
+        ),
+    ]);
+    format!(
+        "The mesh has {} in {}, with {}. Its worst shape is {}, where a regular element's is 1.",
+        counted(found.element_count, "element", "elements"),
+        counted(found.component_count, "piece", "separate pieces"),
+        if faults.is_empty() {
+            "no inverted, flat or repeated element and no crack".into()
+        } else {
+            listed(faults)
+        },
+        quality.cbrt_to_decimal(3)
+    )
 }
 
 const EXAMPLES: &[Example] = &[

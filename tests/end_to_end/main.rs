@@ -8,6 +8,7 @@ mod hosts;
 mod lambda;
 mod limits;
 mod mcp;
+mod meaning;
 mod mutation;
 mod questions;
 mod rmcp_client;

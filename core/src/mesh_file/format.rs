@@ -18,7 +18,7 @@ pub enum MeshFormat {
     Ply,
     /// Gmsh 2.2 or 4.1, text or binary: tetrahedra.
     Msh,
-    /// A legacy VTK unstructured grid, text or binary: tetrahedra.
+    /// Legacy VTK, text or binary: an unstructured grid of tetrahedra, or polygonal data.
     Vtk,
     /// Medit's text format, whose extension is `mesh`: tetrahedra.
     Medit,
@@ -31,6 +31,9 @@ pub enum MeshFormat {
     /// An XML VTK unstructured grid: tetrahedra. It needs the feature `vtu`.
     #[cfg(feature = "vtu")]
     Vtu,
+    /// XML VTK polygonal data. It needs the feature `vtu`.
+    #[cfg(feature = "vtu")]
+    Vtp,
 }
 
 const EXTENSIONS: &[(&str, MeshFormat)] = &[
@@ -48,6 +51,8 @@ const EXTENSIONS: &[(&str, MeshFormat)] = &[
     ("vtk", MeshFormat::Vtk),
     #[cfg(feature = "vtu")]
     ("vtu", MeshFormat::Vtu),
+    #[cfg(feature = "vtu")]
+    ("vtp", MeshFormat::Vtp),
     ("mesh", MeshFormat::Medit),
 ];
 
@@ -74,10 +79,13 @@ impl FromStr for MeshFormat {
         let found = EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         found.map(|&(_, format)| format).ok_or_else(|| {
             let known: Vec<&str> = EXTENSIONS.iter().map(|&(known, _)| known).collect();
-            Error::invalid(
-                "",
-                format_args!("\"{}\" is no mesh format; use one of {}", excerpt(name), known.join(", ")),
-            )
+            let advice = match &*name.to_ascii_lowercase() {
+"step" | "stp" | "iges" | "igs" => "it holds curved surfaces, so export it as STL or 3MF from a CAD program such as FreeCAD, or ",
+"dae" => "convert it to GLB or STL with Blender, MeshLab or assimp, or ",
+"urdf" | "xacro" => "it only names a mesh file for each link, so take the filename of a <mesh> in it, and ",
+_ => "",
+};
+Error::invalid("", format_args!("\"{}\" is no mesh format; {advice}use one of {}", excerpt(name), known.join(", ")))
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Reading;
 use super::binary::Scalar;
-use super::cells::{CellKind, Cells};
+use super::cells::{Cell, CellKind, Cells};
 use super::stream::Stream;
 use super::text::{Text, is};
 use crate::encoding::without_byte_order_mark;
@@ -29,6 +29,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
     let file = without_byte_order_mark(file);
     let mut text = Text::new(&file, reading.context);
     let mut cells = Cells::new(reading.limits);
+    cells.polygons.first_index = 1;
     let mut nodes = Vec::new();
     let mut is_counted = false;
     text.line_for("its header")?;
@@ -53,16 +54,16 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
         } else if is(word, "Vertices") {
             let mut stream = Stream::after(&text, None);
             for _ in 0..stream.count(Scalar::Double, "the number of vertices")? {
-                stream.point(Scalar::Double, &mut cells.points, reading.context)?;
+                stream.point(Scalar::Double, &mut cells.polygons.points, reading.context)?;
                 stream.integer(Scalar::Double, "a vertex's label")?;
             }
             stream.hand_back(&mut text);
         } else if let Some((_, kind, node_count)) = solid {
-            for _ in 0..text.any_count("the number of elements")? {
+            for id in 1..=text.any_count("the number of elements")? {
                 nodes.clear();
                 (0..node_count)
                     .try_for_each(|_| text.any_count("a vertex index").map(|node| nodes.push(node - 1)))?;
-                cells.push(kind, &nodes, 1, text.position())?;
+                cells.push(Cell { kind, id, nodes: &nodes }, text.position())?;
                 text.reach_word("an element's label").and_then(|()| text.integer("an element's label"))?;
             }
         }

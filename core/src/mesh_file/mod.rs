@@ -16,21 +16,21 @@ mod position;
 mod reading;
 #[cfg(any(feature = "3mf", feature = "gltf"))]
 mod scene;
+mod splitter;
 mod stl;
 mod stream;
 mod text;
 #[cfg(feature = "3mf")]
 mod three_mf;
 mod vtk;
-#[cfg(feature = "vtu")]
-mod vtu;
+
 mod writing;
 #[cfg(any(feature = "3mf", feature = "vtu"))]
 mod xml;
 
 pub use format::MeshFormat;
 use position::FilePosition;
-pub(crate) use reading::{ReadLimits, Reading, SurfaceFile};
+pub(crate) use reading::{Omissions, ReadLimits, Reading, SurfaceFile};
 pub use writing::MeshFile;
 
 use crate::context::Context;
@@ -38,7 +38,9 @@ use crate::error::{Error, Result};
 use crate::geometry::{Mesh, TetrahedralMesh};
 
 impl Mesh {
-    /// Reads a file of faces. Decimals count as written, and binary floats at their exact value.
+    /// Reads a file of faces, or the [boundary](TetrahedralMesh::boundary) of a file of tetrahedra. Decimals count as
+    /// written, and binary floats at their exact value. A slicer's 3MF is what it would print.
+    ///
     /// A damaged file is refused with its place, and so is one that unpacks to over 512 MiB or instances over 20
     /// million triangles. A glTF file's buffers must be within it.
     ///
@@ -53,8 +55,8 @@ impl Mesh {
     /// ```
     pub fn read<'c>(format: MeshFormat, file: &[u8], context: impl Into<Context<'c>>) -> Result<Self> {
         let context = context.into();
-        let SurfaceFile { mesh, unsplit } = Reading::alone(format, context).surface(format, file)?;
-        unsplit.map_or(Ok(mesh), Err)
+        let SurfaceFile { mesh, needs_repair, .. } = Reading::alone(format, context).surface(format, file)?;
+        needs_repair.map_or(Ok(mesh), |(refusal, _)| Err(refusal))
     }
 }
 
@@ -86,30 +88,30 @@ impl Reading<'_> {
             MeshFormat::Off => off::read(file, self.context)?.into_surface(self),
             MeshFormat::Ply => ply::read(file, self.context)?.into_surface(self),
             #[cfg(feature = "3mf")]
-            MeshFormat::ThreeMf => three_mf::read(file, self).map(SurfaceFile::from),
+            MeshFormat::ThreeMf => three_mf::read(file, self),
             #[cfg(feature = "gltf")]
-            MeshFormat::Gltf => gltf::read(file, self).map(SurfaceFile::from),
-            _ => Err(Error::invalid(
-                "",
-                "this format holds tetrahedra and no surface; measure_tetrahedra and locate_in_tetrahedra read it",
-            )),
+            MeshFormat::Gltf => gltf::read(file, self),
+            _ => self.cells(format, file)?.into_surface(self),
         }
     }
 
     pub(crate) fn elements(&self, format: MeshFormat, file: &[u8]) -> Result<TetrahedralMesh> {
         refuse_if_empty(file)?;
-        let cells = match format {
+        self.cells(format, file)?.into_mesh()
+    }
+
+    fn cells(&self, format: MeshFormat, file: &[u8]) -> Result<cells::Cells> {
+        match format {
             MeshFormat::Msh => msh::read(file, self),
-            MeshFormat::Vtk => vtk::read(file, self),
+            MeshFormat::Vtk => vtk::legacy::read(file, self),
             #[cfg(feature = "vtu")]
-            MeshFormat::Vtu => vtu::read(file, self),
+            MeshFormat::Vtu | MeshFormat::Vtp => vtk::xml::read(file, self),
             MeshFormat::Medit => medit::read(file, self),
             _ => Err(Error::invalid(
                 "",
                 "this format holds no tetrahedra; use msh, vtk, vtu or mesh, or a tool for surfaces",
             )),
-        };
-        cells?.into_mesh()
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::binary::Scalar;
-use super::cells::{CellKind, Cells};
+use super::cells::{Cell, CellKind, Cells, unless_damaged};
 use super::stream::Stream;
 use super::text::{Text, is};
 use super::{FilePosition, Reading};
@@ -47,6 +47,10 @@ struct Msh<'a> {
     size: Scalar,
     cells: Cells,
     index_of_tag: HashMap<i64, i64>,
+    /// In version 2.2, the first physical group of each solid, by its first four nodes in ascending order.
+    first_groups: HashMap<[i64; 4], i64>,
+    /// The time step that each field was last read for.
+    steps: HashMap<String, i64>,
     context: Context<'a>,
 }
 
@@ -74,7 +78,10 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
             }
             b"nodes" | b"parametricnodes" => Msh::read_nodes,
             b"elements" => Msh::read_elements,
-            _ => {
+            name => {
+                if let Some(msh) = msh.as_mut().filter(|_| name == b"nodedata") {
+                    unless_damaged(msh.read_field(text.clone()))?;
+                }
                 text.skip_past(&end)?;
                 continue;
             }
@@ -118,6 +125,8 @@ impl<'a> Msh<'a> {
             size,
             cells: Cells::new(reading.limits),
             index_of_tag: HashMap::default(),
+            first_groups: HashMap::default(),
+            steps: HashMap::default(),
             context: reading.context,
         })
     }
@@ -144,7 +153,7 @@ impl<'a> Msh<'a> {
         let mut stream = Stream::after(text, self.is_big_endian);
         for _ in 0..count {
             self.name_node(&mut stream)?;
-            stream.point(Scalar::Double, &mut self.cells.points, self.context)?;
+            stream.point(Scalar::Double, &mut self.cells.polygons.points, self.context)?;
             if is_parametric {
                 let dimension = stream.count(INT, "a dimension")?;
                 stream.skip(INT, 1).and_then(|()| stream.skip(Scalar::Double, dimension % 3))?;
@@ -158,7 +167,7 @@ impl<'a> Msh<'a> {
             let count = stream.count(self.size, "the number of nodes")?;
             (0..count).try_for_each(|_| self.name_node(&mut stream))?;
             for _ in 0..count {
-                stream.point(Scalar::Double, &mut self.cells.points, self.context)?;
+                stream.point(Scalar::Double, &mut self.cells.polygons.points, self.context)?;
                 stream.skip(Scalar::Double, parameters)?;
             }
         }
@@ -172,41 +181,85 @@ impl<'a> Msh<'a> {
         while left > 0 {
             // In text each element has its own type and number of labels. In binary a run of them shares these.
             let is_text = self.is_big_endian.is_none();
-            stream.skip(INT, i64::from(is_text))?;
+            let id = is_text.then(|| stream.integer(INT, "an element's number")).transpose()?;
             let code = stream.count(INT, "an element's type")?;
             let count = if is_text { 1 } else { stream.count(INT, "the number of elements")? };
             let labels = stream.count(INT, "the number of an element's tags")?;
-            self.read_run(&mut stream, code, count, labels + i64::from(!is_text))?;
+            self.read_run(&mut stream, code, count, id, labels)?;
             left -= count;
         }
         for _ in 0..if self.is_version_4 { self.block_count(&mut stream)? } else { 0 } {
             stream.skip(INT, 2)?;
             let code = stream.count(INT, "an element's type")?;
             let count = stream.count(self.size, "the number of elements")?;
-            self.read_run(&mut stream, code, count, 1)?;
+            self.read_run(&mut stream, code, count, None, 0)?;
         }
         stream.hand_back(text);
         Ok(())
     }
 
-    /// Elements of one type, each with some numbers before its nodes.
-    fn read_run(&mut self, stream: &mut Stream, code: i64, count: i64, before_nodes: i64) -> Result<()> {
+    /// Elements of one type, each with its number unless that has been read, its labels, and its nodes.
+    fn read_run(
+        &mut self,
+        stream: &mut Stream,
+        code: i64,
+        count: i64,
+        id: Option<i64>,
+        labels: i64,
+    ) -> Result<()> {
         let (kind, node_count) = element_type(code, stream.position())?;
+        let mut nodes = vec![0; node_count as usize];
         for turn in 0..count {
             self.context.check_turn(turn as usize + 1)?;
-            stream.skip(self.size, before_nodes)?;
-            let mut corners = [0; 4];
-            let corners = &mut corners[..if kind == CellKind::Tetrahedron { 4 } else { 0 }];
-            for corner in corners.iter_mut() {
-                let tag = stream.count(self.size, "a node's tag")?;
+            let id = id.map_or_else(|| stream.integer(self.size, "an element's number"), Ok)?;
+            let group = (labels > 0).then(|| stream.integer(INT, "a physical group")).transpose()?;
+            stream.skip(INT, labels - 1)?;
+            let mut tags = [0; 4];
+            for (tag, node) in tags.iter_mut().zip(&mut nodes).filter(|_| kind != CellKind::Flat) {
+                *tag = stream.count(self.size, "a node's tag")?;
                 let missing = || {
                     stream.position().refuse(format_args!("no node has the tag {tag}; export the file again"))
                 };
-                *corner = *self.index_of_tag.get(&tag).ok_or_else(missing)?;
+                if kind == CellKind::Tetrahedron {
+                    *node = *self.index_of_tag.get(tag).ok_or_else(missing)?;
+                }
             }
-            self.cells.push(kind, corners, 0, stream.position())?;
-            stream.skip(self.size, node_count - corners.len() as i64)?;
+            tags.sort_unstable();
+            // Gmsh writes an element again for each further group that it is in.
+            if kind != CellKind::Flat
+                && group.is_none_or(|group| *self.first_groups.entry(tags).or_insert(group) == group)
+            {
+                self.cells.push(Cell { kind, id, nodes: &nodes }, stream.position())?;
+            }
+            stream.skip(self.size, node_count - if kind == CellKind::Flat { 0 } else { 4 })?;
         }
         Ok(())
+    }
+
+    /// A later time step takes the place of an earlier one.
+    fn read_field(&mut self, mut text: Text) -> Result<()> {
+        let mut name = None;
+        for _ in 0..text.any_count("the number of names")? {
+            text.line_for("a field's name")?;
+            name.get_or_insert(
+                String::from_utf8_lossy(text.rest_of_line().trim_ascii()).trim_matches('"').to_owned(),
+            );
+        }
+        let name = name.unwrap_or_default();
+        (0..text.any_count("the number of times")?).try_for_each(|_| text.any_word("a time").map(drop))?;
+        let further = text.any_count("the number of counts")? - 3;
+        let [step, width, count] = [(); 3].map(|()| text.any_count("a field's step, width and length"));
+        (0..further).try_for_each(|_| text.any_word("a partition").map(drop))?;
+        let step = step?;
+        let field = self.cells.field(&name, width?, self.steps.insert(name.clone(), step) != Some(step))?;
+        let mut stream = Stream::after(&text, self.is_big_endian);
+        let outcome = (0..count?).try_for_each(|_| {
+            let point = self
+                .index_of_tag
+                .get(&stream.count(INT, "a node's tag")?)
+                .map_or(self.index_of_tag.len(), |&it| it as usize);
+            self.cells.read_value(field, point, &mut stream, Scalar::Double, self.context)
+        });
+        self.cells.defer(field, outcome)
     }
 }

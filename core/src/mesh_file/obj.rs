@@ -1,4 +1,4 @@
-//! Wavefront OBJ. Only `v` and `f` matter; normals, textures, groups and lines are passed over.
+//! Wavefront OBJ. Only `v`, `f` and `o` matter; normals, textures, other groups and lines are passed over.
 
 use super::polygons::Polygons;
 use super::text::{Text, integer, is};
@@ -25,6 +25,9 @@ pub(super) fn read(file: &[u8], context: Context) -> Result<Polygons> {
             return Err(text.position().refuse("this is a free-form surface; export the model as polygons"));
         } else if is_keyword(keyword) {
             first_other.get_or_insert_with(|| text.unexpected(keyword, "OBJ vertices (v x y z)"));
+            if is(keyword, "o") {
+                polygons.start_part(text.clone().rest_of_line());
+            }
             if ["mtllib", "usemtl", "o", "g"].iter().any(|naming| is(keyword, naming)) {
                 skip_names(&mut text);
             }
@@ -72,5 +75,5 @@ fn read_face(text: &mut Text, polygons: &mut Polygons) -> Result<()> {
         };
         polygons.corner(index, position)?;
     }
-    polygons.end_face(position)
+    polygons.end_face_or_line(position)
 }

@@ -1,10 +1,14 @@
 //! What every reader of faces collects, and its way to a mesh.
 
+use std::sync::Arc;
+
+use super::splitter::Splitter;
 use super::{FilePosition, Reading, SurfaceFile};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::indexed::IndexedMesh;
-use crate::geometry::{Vertices, split_polygon};
+use crate::geometry::mesh::parts::Part;
+use crate::geometry::{Mesh, Vertices};
 use crate::number::Compact;
 
 /// A coordinate, or why it has no value. That only matters if its vertex is used.
@@ -71,6 +75,8 @@ pub(super) struct Polygons {
     corners: Vec<u32>,
     /// Where each face's corners end, and where in the file it stands.
     faces: Vec<(usize, FilePosition)>,
+    /// The first face of each part, and its name.
+    part_starts: Vec<(usize, Option<Arc<str>>)>,
 }
 
 impl Polygons {
@@ -111,6 +117,15 @@ impl Polygons {
         self.end_face(position)
     }
 
+    /// The faces that follow are a new part.
+    pub(super) fn start_part(&mut self, name: &[u8]) {
+        self.part_starts.pop_if(|(first, _)| *first == self.faces.len());
+        if self.part_starts.is_empty() && !self.faces.is_empty() {
+            self.part_starts.push((0, None));
+        }
+        self.part_starts.push((self.faces.len(), part_name(&String::from_utf8_lossy(name))));
+    }
+
     pub(super) fn triangle_count(&self) -> usize {
         self.corners.len() - 2 * self.faces.len()
     }
@@ -121,7 +136,18 @@ impl Polygons {
                 "the file has vertices but no faces, so it is a point cloud or was cut short; export a surface mesh",
             ));
         }
-        self.into_indexed(reading).map(|(mesh, unsplit)| SurfaceFile { mesh: mesh.into(), unsplit })
+        let ends = self.part_starts.iter().skip(1).map(|(first, _)| *first).chain([self.faces.len()]);
+        let parts = self
+            .part_starts
+            .iter()
+            .zip(ends)
+            .map(|((first, name), end)| Part { name: name.clone(), faces: *first..end });
+        let parts = parts.filter(|part| !part.faces.is_empty()).collect();
+        let (mesh, unsplit) = self.into_indexed(reading)?;
+        Ok(SurfaceFile {
+            needs_repair: unsplit.map(|refusal| (refusal, "fan it")),
+            ..Mesh::from(mesh).with_parts(parts).into()
+        })
     }
 
     pub(super) fn into_indexed(self, reading: &Reading) -> Result<(IndexedMesh, Option<Error>)> {
@@ -131,13 +157,14 @@ impl Polygons {
         let mut face_of_triangle = Vec::with_capacity(count);
         let mut start = 0;
         let mut unsplit = None;
+        let mut splitter = Splitter::new(&self.points.vertices);
         for (face, &(end, position)) in self.faces.iter().enumerate() {
             reading.context.check_turn(face)?;
             let corners = &self.corners[std::mem::replace(&mut start, end)..end];
             corners.iter().try_for_each(|&index| {
                 self.points.check(index.into(), self.first_index, position).map(drop)
             })?;
-            if !split_polygon(&self.points.vertices, corners, &mut triangles, reading.context)? {
+            if !splitter.split(corners, &mut triangles, reading.context)? {
                 unsplit.get_or_insert_with(|| {
                     position.refuse(
                         "this face cannot be split into triangles, as its outline crosses itself; reorder its \
@@ -147,6 +174,7 @@ impl Polygons {
             }
             face_of_triangle.resize(triangles.len(), face as u32);
         }
+        drop(splitter);
         self.points.vertices.check_indices("triangles", &triangles)?;
         Ok((
             IndexedMesh::new(self.points.vertices, triangles).with_faces(face_of_triangle, self.faces.len()),
@@ -158,4 +186,9 @@ impl Polygons {
 /// The triangle that ends at `last` in a strip. Every other one is turned, so that all face one way.
 pub(super) fn in_strip<T: Copy>(strip: &[T], last: usize) -> [T; 3] {
     [strip[last - 2], strip[last - 1 + last % 2], strip[last - last % 2]]
+}
+
+/// `None` for a blank one.
+pub(super) fn part_name(text: &str) -> Option<Arc<str>> {
+    Some(text.trim()).filter(|name| !name.is_empty()).map(Into::into)
 }

@@ -3,13 +3,12 @@
 use super::MeshFormat;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::geometry::Mesh;
+use crate::geometry::{Mesh, TetrahedralMesh};
 
 /// How much a file may come to.
 #[derive(Clone, Copy)]
 pub(crate) struct ReadLimits {
     /// Itself, or unpacked.
-    #[cfg_attr(not(feature = "service"), allow(dead_code, reason = "only some readers unpack"))]
     pub(crate) bytes: usize,
     /// After instancing. Tetrahedra count too.
     pub(crate) triangles: usize,
@@ -28,7 +27,6 @@ impl ReadLimits {
         )))
     }
 
-    #[cfg(any(feature = "3mf", feature = "gltf", feature = "vtu"))]
     pub(super) fn check_unpacked(self, bytes: u64) -> Result<()> {
         if bytes <= self.bytes as u64 {
             return Ok(());
@@ -62,12 +60,34 @@ impl<'a> Reading<'a> {
 
 pub(crate) struct SurfaceFile {
     pub(crate) mesh: Mesh,
-    /// The refusal for the first polygon that could not be split. The mesh has a fan in its place.
-    pub(crate) unsplit: Option<Error>,
+    /// Why it is refused unless a repair is asked for, and what that repair does. The mesh has been so repaired.
+    pub(crate) needs_repair: Option<(Error, &'static str)>,
+    #[cfg_attr(not(feature = "service"), allow(dead_code, reason = "only a call reports them"))]
+    pub(crate) omissions: Omissions,
+}
+
+/// What a file has that its mesh does not.
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(not(feature = "service"), allow(dead_code, reason = "only a call reports them"))]
+pub(crate) struct Omissions {
+    /// Objects and volumes that a slicer would not print.
+    pub(crate) unprinted: usize,
+    pub(crate) skipped_cells: usize,
+    pub(crate) higher_order_count: usize,
+}
+
+impl From<&TetrahedralMesh> for Omissions {
+    fn from(mesh: &TetrahedralMesh) -> Self {
+        Self {
+            unprinted: 0,
+            skipped_cells: mesh.skipped_cells(),
+            higher_order_count: mesh.higher_order_count(),
+        }
+    }
 }
 
 impl From<Mesh> for SurfaceFile {
     fn from(mesh: Mesh) -> Self {
-        Self { mesh, unsplit: None }
+        Self { mesh, needs_repair: None, omissions: Omissions::default() }
     }
 }

@@ -2,22 +2,30 @@
 
 use std::sync::Arc;
 
-use super::Reading;
-use crate::error::{Error, Result};
+use super::{Reading, SurfaceFile};
+use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::geometry::mesh::indexed::IndexedMesh;
-use crate::geometry::{Mesh, Transform};
+use crate::geometry::{Mesh, Transform, Unit};
 use crate::number::Number;
 
 /// What one placed copy of a mesh takes.
-const INSTANCE_BYTES: u64 = 2048;
+pub(super) const INSTANCE_BYTES: u64 = 2048;
 const DEEPEST: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Node {
+    /// A mesh is named by the nearest node over it that has a name.
+    pub(super) name: Option<Arc<str>>,
     pub(super) mesh: Option<Arc<IndexedMesh>>,
-    /// Each with its map into this node's frame.
-    pub(super) children: Vec<(usize, Option<Transform>)>,
+    /// Whether the maps over it do not apply to its mesh.
+    pub(super) is_in_world: bool,
+    pub(super) children: Vec<Child>,
+    /// What is subtracted from its mesh and its children, which are then one mesh.
+    pub(super) cutters: Vec<Child>,
 }
+
+/// A node, with its map into its parent's frame.
+pub(super) type Child = (usize, Option<Transform>);
 
 /// A map from three rows, or `None` if it moves nothing. It may flatten.
 pub(super) fn placement(rows: [[Number; 4]; 3]) -> Option<Transform> {
@@ -26,31 +34,46 @@ pub(super) fn placement(rows: [[Number; 4]; 3]) -> Option<Transform> {
 }
 
 /// The meshes under node 0, in order, each where it is placed. They are counted before any is.
-pub(super) fn assemble(nodes: &[Node], unit: &'static str, reading: &Reading) -> Result<Mesh> {
-    let mut scene = Scene { nodes, reading, sizes: vec![None; nodes.len()], placed: Vec::new(), bytes: 0 };
+pub(super) fn assemble(nodes: &mut [Node], unit: Unit, reading: &Reading) -> Result<SurfaceFile> {
+    let mut scene = Scene {
+        sizes: vec![None; nodes.len()],
+        nodes,
+        reading,
+        with_cutters: Vec::new(),
+        bytes: 0,
+        open_cutter: None,
+    };
     let [triangles, instances] = scene.size(0, 0)?;
-    if triangles == 0 {
-        return Err(Error::invalid(
-            "",
-            "the file places no faces, only points, lines or nothing; export a surface mesh",
-        ));
-    }
     reading.limits.check_triangles(triangles)?;
     reading.limits.check_unpacked((instances as u64).saturating_mul(INSTANCE_BYTES))?;
-    scene.place(0, None)?;
-    Ok(Mesh::joined(&scene.placed)?.into_one_file(unit))
+    std::mem::take(&mut scene.with_cutters).into_iter().try_for_each(|node| scene.carve(node))?;
+    let mut mesh = Mesh::joined(&scene.place((0, None))?)?.into_one_file();
+    if mesh.assembly.triangle_count() == 0 {
+        return Err(Error::invalid(
+            "",
+            "the file places no faces, only points, lines or nothing to print; export a surface mesh",
+        ));
+    }
+    reading.limits.check_triangles(mesh.assembly.triangle_count())?;
+    mesh.unit = Some(unit);
+    Ok(SurfaceFile {
+        needs_repair: scene.open_cutter.map(|refusal| (refusal, "close it first")),
+        ..mesh.into()
+    })
 }
 
 struct Scene<'a> {
-    nodes: &'a [Node],
+    nodes: &'a mut [Node],
     reading: &'a Reading<'a>,
     /// The triangles and the instances under each node.
     sizes: Vec<Option<[usize; 2]>>,
-    placed: Vec<Mesh>,
+    /// Each comes after those under it.
+    with_cutters: Vec<usize>,
     bytes: u64,
+    open_cutter: Option<Error>,
 }
 
-fn check_depth(depth: usize) -> Result<()> {
+pub(super) fn check_depth(depth: usize) -> Result<()> {
     if depth <= DEEPEST {
         return Ok(());
     }
@@ -61,27 +84,63 @@ fn check_depth(depth: usize) -> Result<()> {
 }
 
 impl Scene<'_> {
-    fn size(&mut self, node: usize, depth: usize) -> Result<[usize; 2]> {
-        if let Some(size) = self.sizes[node] {
+    fn size(&mut self, index: usize, depth: usize) -> Result<[usize; 2]> {
+        if let Some(size) = self.sizes[index] {
             return Ok(size);
         }
         check_depth(depth)?;
-        let own = self.nodes[node].mesh.as_ref().map_or(0, |mesh| mesh.triangles.len());
+        let node = &self.nodes[index];
+        let own = node.mesh.as_ref().map_or(0, |mesh| mesh.triangles.len());
         let mut size = [own, own.min(1)];
-        for &(child, _) in &self.nodes[node].children {
+        for child in node.children.iter().chain(&node.cutters).map(|(child, _)| *child).collect::<Vec<_>>() {
             let below = self.size(child, depth + 1)?;
             size = [size[0].saturating_add(below[0]), size[1].saturating_add(below[1])];
         }
-        Ok(*self.sizes[node].insert(size))
+        self.with_cutters.extend((!self.nodes[index].cutters.is_empty()).then_some(index));
+        Ok(*self.sizes[index].insert(size))
     }
 
-    fn place(&mut self, root: usize, to_world: Option<Transform>) -> Result<()> {
+    fn carve(&mut self, node: usize) -> Result<()> {
+        let mut operands = vec![self.place((node, None))?];
+        for cutter in std::mem::take(&mut self.nodes[node].cutters) {
+            operands.push(self.place(cutter)?);
+        }
+        let operands: Vec<Mesh> =
+            operands.iter().map(|meshes| self.closed(Mesh::joined(meshes)?, node)).collect::<Result<_>>()?;
+        let context = self.reading.context;
+        let rest = operands[0].carved(&operands[1..], &[], context)?;
+        self.nodes[node].mesh = Some(rest.assembly.flattened(context)?);
+        self.nodes[node].children.clear();
+        Ok(())
+    }
+
+    fn closed(&mut self, mesh: Mesh, node: usize) -> Result<Mesh> {
+        let context = self.reading.context;
+        if mesh.assembly.closed_winding(context)?.is_some() {
+            return Ok(mesh);
+        }
+        let name = self.nodes[node]
+            .name
+            .as_deref()
+            .map(|name| format!(" \"{}\"", excerpt(name)))
+            .unwrap_or_default();
+        let message = format_args!(
+            "the object{name} or its negative volume is open, so one cannot be subtracted from the other; mend it in the slicer"
+        );
+        self.open_cutter.get_or_insert(Error::new(ErrorKind::Open, "", message));
+        Ok(mesh.repair(context)?.0)
+    }
+
+    fn place(&mut self, (root, to_world): Child) -> Result<Vec<Mesh>> {
         let Reading { limits, context, .. } = self.reading;
-        let mut waiting = vec![(root, to_world, 0)];
-        while let Some((node, to_world, depth)) = waiting.pop() {
+        let mut placed = Vec::new();
+        let mut waiting = vec![(root, to_world, None, 0)];
+        while let Some((node, to_world, outer_name, depth)) = waiting.pop() {
             context.check().and(check_depth(depth))?;
-            if let Some(mesh) = self.nodes[node].mesh.as_ref().filter(|mesh| !mesh.triangles.is_empty()) {
-                self.placed.push(match &to_world {
+            let node = &self.nodes[node];
+            let name = node.name.clone().or(outer_name);
+            if let Some(mesh) = node.mesh.as_ref().filter(|mesh| !mesh.triangles.is_empty()) {
+                let mut part: Mesh = match to_world.as_ref().filter(|_| !node.is_in_world) {
                     None => Arc::clone(mesh).into(),
                     Some(map) if !map.determinant().is_zero() => Mesh::from(Arc::clone(mesh)).placed(map),
                     // A map that flattens has no inverse to keep, so it is applied now.
@@ -93,25 +152,32 @@ impl Scene<'_> {
                             mesh.triangles.to_vec(),
                         )?
                     }
-                });
+                };
+                part.name = name.clone();
+                placed.push(part);
                 // Every vertex of every copy takes some room in the topology of the whole.
                 self.bytes +=
                     4 * (to_world.as_ref().map_or(0, Transform::bytes) + mesh.vertices.len()) as u64;
                 limits.check_unpacked(self.bytes)?;
             }
             for (child, own) in
-                self.nodes[node].children.iter().rev().filter(|(child, _)| self.sizes[*child] != Some([0, 0]))
+                node.children.iter().rev().filter(|(child, _)| self.sizes[*child] != Some([0, 0]))
             {
-                let placed = match (own, &to_world) {
-                    (Some(own), Some(outer)) => Some(own.then(outer)),
-                    _ => own.clone().or_else(|| to_world.clone()),
-                };
+                let map = followed_by(own.clone(), to_world.as_ref());
                 context
                     .check()
-                    .and(context.check_memory(waiting.len() * placed.as_ref().map_or(0, Transform::bytes)))?;
-                waiting.push((*child, placed, depth + 1));
+                    .and(context.check_memory(waiting.len() * map.as_ref().map_or(0, Transform::bytes)))?;
+                waiting.push((*child, map, name.clone(), depth + 1));
             }
         }
-        Ok(())
+        Ok(placed)
+    }
+}
+
+/// `None` stands for a map that moves nothing.
+pub(super) fn followed_by(first: Option<Transform>, next: Option<&Transform>) -> Option<Transform> {
+    match (first, next) {
+        (Some(first), Some(next)) => Some(first.then(next)),
+        (first, next) => first.or_else(|| next.cloned()),
     }
 }

@@ -35,6 +35,21 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<SurfaceFile> {
     }
 }
 
+/// Each facet ends in a count of further bytes. Nearly all writers use it for something else, so it is believed only if
+/// that accounts for the whole file.
+fn without_attribute_bytes(file: &[u8]) -> Option<Vec<[u8; FACET]>> {
+    let (count, mut rest) = file.get(HEADER..)?.split_first_chunk()?;
+    let count = Some(u32::from_le_bytes(*count) as usize)
+        .filter(|&count| (count as u64 * FACET as u64) < rest.len() as u64)?;
+    let mut facets = Vec::new();
+    for _ in 0..count {
+        let (facet @ [.., low, high], after) = rest.split_first_chunk::<FACET>()?;
+        facets.push(*facet);
+        rest = after.get(u16::from_le_bytes([*low, *high]).into()..)?;
+    }
+    rest.is_empty().then_some(facets)
+}
+
 /// The whole facets that the file holds.
 fn facets(file: &[u8]) -> Result<&[[u8; FACET]]> {
     let mut data = Binary::new(file, 0, false);
@@ -113,7 +128,8 @@ fn merged(facets: &[[u8; FACET]], first: usize) -> Result<(Vec<Corner>, Vec<[u16
 fn read_binary(file: &[u8], reading: &Reading) -> Result<Mesh> {
     const RUN: usize = 1 << 14;
     const _: () = assert!(3 * RUN <= u16::MAX as usize);
-    let facets = facets(file)?;
+    let repacked = without_attribute_bytes(file);
+    let facets = repacked.as_deref().map_or_else(|| facets(file), Ok)?;
     reading.limits.check_triangles(facets.len())?;
     let context = reading.context;
     let runs = parallel::map_runs(context, facets.len(), RUN, |run| {
@@ -206,7 +222,10 @@ fn read_text(mut text: Text) -> Result<Polygons> {
             }
             (keyword @ (Keyword::Solid | Keyword::EndSolid), _) => {
                 is_ended = keyword == Keyword::EndSolid;
-                skip_until(&mut text, &["facet normal", "endsolid"]);
+                let name = text.passed_by(|text| skip_until(text, &["facet normal", "endsolid"]));
+                if !is_ended {
+                    polygons.start_part(name);
+                }
             }
             // A colour, the rest of a name, or a signature at the end. A damaged facet still shows by its vertices.
             (Keyword::Other, _) => skip_until(&mut text, &["facet normal", "endsolid", "vertex"]),

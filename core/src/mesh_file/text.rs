@@ -60,6 +60,18 @@ impl<'a> Text<'a> {
         self.bytes[..self.at].trim_ascii_end().ends_with(b"\\")
     }
 
+    /// Passes the rest of a line that may hold any text.
+    pub(super) fn rest_of_line(&mut self) -> &'a [u8] {
+        self.passed_by(Self::skip_to_line_end)
+    }
+
+    /// The text that `pass` goes over.
+    pub(super) fn passed_by(&mut self, pass: impl FnOnce(&mut Self)) -> &'a [u8] {
+        let start = self.at;
+        pass(self);
+        &self.bytes[start..self.at]
+    }
+
     pub(super) fn position(&self) -> FilePosition {
         FilePosition::Line(self.line)
     }

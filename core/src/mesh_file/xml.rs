@@ -19,10 +19,10 @@ pub(super) struct Xml<'a> {
     context: Context<'a>,
 }
 
-pub(super) enum Item<'a> {
+enum Item<'a> {
     Open(Tag<'a>),
     Close,
-    #[cfg_attr(not(feature = "vtu"), expect(dead_code, reason = "3MF has all its data in attributes"))]
+
     Text(&'a [u8]),
 }
 
@@ -52,7 +52,7 @@ impl<'a> Xml<'a> {
     }
 
     /// The file must not end here.
-    pub(super) fn next(&mut self) -> Result<Item<'a>> {
+    fn next(&mut self) -> Result<Item<'a>> {
         loop {
             self.turn += 1;
             self.context.check_turn(self.turn)?;
@@ -79,6 +79,19 @@ impl<'a> Xml<'a> {
             match self.next()? {
                 Item::Open(tag) => return Ok(Some(tag)),
                 Item::Close => return Ok(None),
+                Item::Text(_) => {}
+            }
+        }
+    }
+
+    /// The text of the open tag, beside any tags of information in it.
+    pub(super) fn own_text(&mut self) -> Result<&'a [u8]> {
+        let mut found: &[u8] = &[];
+        loop {
+            match self.next()? {
+                Item::Open(_) => self.skip()?,
+                Item::Close => return Ok(found),
+                Item::Text(text) if found.is_empty() => found = text.trim_ascii(),
                 Item::Text(_) => {}
             }
         }
@@ -111,6 +124,11 @@ impl Tag<'_> {
 
     pub(super) fn get(&self, name: &str) -> Option<Cow<'_, str>> {
         self.attributes().find(|(key, _)| *key == name.as_bytes()).map(|(_, value)| value)
+    }
+
+    /// The same without its escapes, for names.
+    pub(super) fn text(&self, name: &str) -> Option<String> {
+        self.get(name).map(|raw| quick_xml::escape::unescape(&raw).as_deref().unwrap_or(&raw).to_owned())
     }
 
     pub(super) fn required(&self, name: &str) -> Result<Cow<'_, str>> {

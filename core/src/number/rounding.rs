@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use dashu_int::UBig;
-use dashu_int::ops::{BitTest, DivRem, SquareRoot, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 use num_traits::ToPrimitive;
 
 use super::{Approx, Compact, Number, Repr, Ring};
@@ -32,6 +32,11 @@ impl Number {
         Approx::from(self).sqrt().certain_decimal(significant_digits).unwrap_or_else(|| {
             self.truncated_root(2, significant_digits).map_or_else(|| "0".into(), |cut| cut.rounded(""))
         })
+    }
+
+    /// The cube root of this number's magnitude, rounded and written as by [`Self::to_decimal`].
+    pub fn cbrt_to_decimal(&self, significant_digits: u8) -> String {
+        self.truncated_root(3, significant_digits).map_or_else(|| "0".into(), |cut| cut.rounded(""))
     }
 
     /// The nearest `f64`; ties go to the even one. Past the largest it is infinite.
@@ -103,7 +108,7 @@ impl Number {
         Some((digits * self.sign() as i64, cut.exponent.try_into().ok()?))
     }
 
-    /// The first `count` digits of the magnitude's root of degree 1 or 2, unless the number is zero.
+    /// The first `count` digits of the magnitude's root of that degree, unless the number is zero.
     fn truncated_root(&self, degree: usize, count: u8) -> Option<Truncated> {
         if self.is_zero() {
             return None;
@@ -126,7 +131,7 @@ impl Number {
                 (numerator.clone(), &denominator * power)
             };
             let (whole, remainder) = (&numerator).div_rem(&denominator);
-            let digits = if degree == 1 { whole.clone() } else { whole.sqrt() };
+            let digits = whole.nth_root(degree);
             if digits < least {
                 exponent -= 1;
             } else if digits >= &least * 10_u8 {

@@ -18,7 +18,7 @@ use super::{Failure, Within, size};
 use crate::geometry::spatial::morton::along_curve;
 use crate::lazy::lock;
 use crate::sort::sorted_by_key;
-use crate::{Context, Deadline, Number, Point, Repairs, Vertices};
+use crate::{Context, Deadline, Number, Point, Repairs, Unit, Vertices};
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits<'a> {
@@ -42,6 +42,7 @@ pub struct Call<'a> {
     triangles: AtomicUsize,
     held: AtomicUsize,
     repairs: Mutex<Vec<Repairs>>,
+    units: Mutex<Vec<Unit>>,
     warnings: Mutex<Vec<Warning>>,
     pub(super) is_for_agent: bool,
     /// A file that gets its name once nothing else can fail.
@@ -67,6 +68,7 @@ impl<'a> Call<'a> {
             triangles: AtomicUsize::new(0),
             held: AtomicUsize::new(0),
             repairs: Mutex::default(),
+            units: Mutex::default(),
             warnings: Mutex::default(),
             is_for_agent,
             staged: Mutex::default(),
@@ -88,6 +90,10 @@ impl<'a> Call<'a> {
 
     /// Those so far.
     pub fn warnings(&self) -> Warnings {
+        if let Some(&[first, second]) = self.units().windows(2).find(|pair| pair[0] != pair[1]) {
+            let [first, second] = [first, second].map(Unit::name);
+            self.warn("units", format_args!("one mesh is measured by the {first} and another by the {second}, and their numbers were mixed as they are; give each the same unit, like \"unit\": \"mm\""));
+        }
         Warnings { warnings: lock(&self.warnings).clone() }
     }
 
@@ -98,6 +104,11 @@ impl<'a> Call<'a> {
     /// What has been done to each mesh that asked for repair.
     pub(crate) fn repairs(&self) -> MutexGuard<'_, Vec<Repairs>> {
         lock(&self.repairs)
+    }
+
+    /// The units of its meshes, but for those that were scaled.
+    pub(crate) fn units(&self) -> MutexGuard<'_, Vec<Unit>> {
+        lock(&self.units)
     }
 
     pub(crate) fn hold(&self, bytes: usize) -> Result<(), Failure> {
@@ -140,6 +151,11 @@ impl<'a> Call<'a> {
     /// A value that is only known to be close.
     pub fn rounded(&self, number: &Number) -> Numeral {
         Numeral { significant_digits: Some(self.digits_for_roots()), ..self.number(number) }
+    }
+
+    /// An angle, which is known to fewer digits than others.
+    pub fn degrees(&self, angle: &Number) -> Numeral {
+        Numeral { significant_digits: Some(self.digits_for_roots().min(12)), ..self.number(angle) }
     }
 
     /// A value that the true one does not exceed.

@@ -122,6 +122,11 @@ impl Failure {
         self
     }
 
+    pub(super) fn after(mut self, words: impl Display) -> Self {
+        self.0.message = format!("{words}{}", self.0.message);
+        self
+    }
+
     pub(super) fn is_about_missing_key(&self) -> bool {
         self.0.message.starts_with(MISSING_KEY)
     }

@@ -25,6 +25,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod tool;
+pub mod words;
 
 pub use call::{Call, Numeral, Warnings, Written};
 pub use failure::{Failure, Within};

@@ -91,6 +91,7 @@ fn files() -> Vec<(MeshFormat, Vec<u8>, usize)> {
     vec![
         (Msh, MSH_2.into(), 1),
         (Msh, MSH_2.replace('\n', "\r\n").into(), 1),
+        (Msh, MSH_2.replace("$Elements\n3\n", "$Elements\n4\n9 4 2 7 1 10 20 30 40\n").into(), 1),
         (Msh, msh_4().into(), 0),
         (Msh, binary_msh_4(), 0),
         (Medit, MEDIT.into(), 1),
@@ -116,6 +117,43 @@ fn every_encoding_gives_the_same_element() {
         let volume = mesh.measure(Deadline::NEVER).unwrap().signed_volume;
         assert_eq!((volume, mesh.skipped_cells()), (4.into(), skipped), "{format:?}");
     }
+}
+
+/// The element twice, once as a ghost, with a vector at each vertex, and metadata with a blank name.
+fn annotated_vtk() -> String {
+    format!(
+        "# vtk DataFile Version 4.2\n\nASCII\nDATASET UNSTRUCTURED_GRID\nPOINTS 5 double\n{LINES}\
+         METADATA\nCOMPONENT_NAMES\n\n\nup\n\nCELLS 2 10\n4 0 1 2 3\n4 0 1 2 3\nCELL_TYPES 2\n10 10\n\
+         CELL_DATA 2\nFIELD FieldData 1\nvtkGhostType 1 2 unsigned_char\n1 0\nPOINT_DATA 5\nVECTORS flow double\n{LINES}"
+    )
+}
+
+fn annotated_msh() -> String {
+    format!("{MSH_2}$NodeData\n1\n\"flow\"\n1\n0\n3\n0\n3\n2\n30 0 3 0\n10 1 1 1\n$EndNodeData\n")
+}
+
+#[test]
+fn a_files_own_fields_and_numbers_are_kept() {
+    for (format, file, id) in [(Vtk, annotated_vtk(), 1), (Msh, annotated_msh(), 2)] {
+        let mesh = read(format, &file).unwrap();
+        assert_eq!(mesh.measure(Deadline::NEVER).unwrap().signed_volume, 4.into());
+        assert_eq!(mesh.field_names(), ["flow"]);
+        assert_eq!(mesh.field("flow").unwrap().at(2), Some(vec![0.into(), 3.into(), 0.into()]));
+        assert_eq!(mesh.inspect(1, Deadline::NEVER).unwrap().worst[0].id, Some(id));
+        assert_mutations_are_safe(file.as_bytes(), |file| read(format, file).err());
+    }
+}
+
+#[test]
+fn elements_and_polydata_serve_as_a_surface() {
+    let polydata = format!(
+        "# vtk DataFile Version 3.0\n\nASCII\nDATASET POLYDATA\nPOINTS 5 float\n{LINES}\
+         POLYGONS 1 4\n3 1 2 3\nTRIANGLE_STRIPS 2 9\n4 2 1 0 3\n3 0 3 2\n"
+    );
+    for (format, file, _) in files().into_iter().chain([(Vtk, polydata.clone().into(), 0)]) {
+        assert_eq!(crate::volume(format, &file), "4", "{}", String::from_utf8_lossy(&file));
+    }
+    assert_mutations_are_safe(polydata.as_bytes(), |file| crate::read(Vtk, file).err());
 }
 
 #[test]

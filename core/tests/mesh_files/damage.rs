@@ -16,7 +16,7 @@ fn damage_is_refused_with_its_place() {
         (Obj, OBJ.replace("f 1 2 5", "f 1 2 6"), "line 11: there is no vertex 6"),
         (Obj, OBJ.replace("f 1 2 5", "f 0 1 2"), "line 11: there is no vertex 0"),
         (Obj, OBJ.replace("f 1 2 5", "f 1 2 -5"), "line 11: index -5"),
-        (Obj, OBJ.replace("f 1 2 5", "f 1 2"), "line 11: a face needs"),
+        (Obj, OBJ.replace("f 1 2 5", "f"), "line 11: a face needs"),
         (Obj, OBJ.replace("l 1 2", "surf 0 1 0 1"), "line 17: this is a free-form"),
         (Obj, text_stl(), "line 1: expected OBJ vertices"),
         (Obj, " \n".into(), "line 1: the file is empty"),

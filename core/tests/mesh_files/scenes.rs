@@ -27,11 +27,15 @@ xmlns:b="http://schemas.microsoft.com/3dmanufacturing/beamlattice/2017/02">
 
 /// The first model is the root.
 fn package(method: CompressionMethod, models: &[String]) -> Vec<u8> {
+    package_with(method, models, None)
+}
+
+fn package_with(method: CompressionMethod, models: &[String], other: Option<(String, &str)>) -> Vec<u8> {
     let relationships = r#"<Relationships><Relationship Target="/3D/0.model" Id="r"
 Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>"#;
     let named = models.iter().enumerate().map(|(at, model)| (format!("3D/{at}.model"), &**model));
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in named.chain([("_rels/.rels".into(), relationships)]) {
+    for (name, text) in named.chain([("_rels/.rels".into(), relationships)]).chain(other) {
         archive.start_file(name, SimpleFileOptions::default().compression_method(method)).unwrap();
         archive.write_all(text.as_bytes()).unwrap();
     }
@@ -74,6 +78,56 @@ fn a_3mf_that_cannot_be_read_whole_is_refused() {
     }
 }
 
+/// A slicer's project: the tetrahedron, and a copy of half its size in its corner, in the role `kind`.
+fn bambu_project(kind: &str) -> [String; 3] {
+    let half = r#"transform="0.5 0 0 0 0.5 0 0 0 0.5 0 0 0""#;
+    let assembly = format!(
+        r#"{OBJECT}<object id="2"><components><component objectid="1"/><component objectid="1" {half}/></components></object>"#
+    );
+    let settings = format!(
+        r#"<config><object id="2"><metadata key="name" value="A &amp; B"/><part id="1" subtype="normal_part"/><part id="1" subtype="{kind}"/></object></config>"#
+    );
+    [model(&assembly, r#"<item objectid="2"/>"#), "Metadata/model_settings.config".into(), settings]
+}
+
+/// The same as PrusaSlicer writes it, in one mesh.
+fn prusa_project(kind: &str) -> [String; 3] {
+    let corners =
+        r#"<vertex x="1" y="0" z="0"/><vertex x="0" y="1.5" z="0"/><vertex x="0" y="0" z="2"/></vertices>"#;
+    let faces = r#"<triangle v1="0" v2="5" v3="4"/><triangle v1="0" v2="4" v3="6"/><triangle v1="0" v2="6" v3="5"/>
+        <triangle v1="4" v2="5" v3="6"/></triangles>"#;
+    let object = OBJECT.replace("</vertices>", corners).replace("</triangles>", faces);
+    let settings = format!(
+        r#"<config><object id="1"><volume firstid="0" lastid="3"/><volume firstid="4" lastid="7">
+        <metadata type="volume" key="volume_type" value="{kind}"/></volume></object></config>"#
+    );
+    [model(&object, r#"<item objectid="1"/>"#), "Metadata/Slic3r_PE_model.config".into(), settings]
+}
+
+fn packed([model, name, settings]: &[String; 3]) -> Vec<u8> {
+    package_with(CompressionMethod::Stored, std::slice::from_ref(model), Some((name.clone(), settings)))
+}
+
+#[test]
+fn a_slicers_project_is_what_would_be_printed() {
+    for (bambu, prusa, want) in [
+        ("normal_part", "ModelPart", "9/2"),
+        ("negative_part", "NegativeVolume", "7/2"),
+        ("modifier_part", "ParameterModifier", "4"),
+        ("support_blocker", "SupportBlocker", "4"),
+        ("support_enforcer", "SupportEnforcer", "4"),
+    ] {
+        let volumes = [bambu_project(bambu), prusa_project(prusa)].map(|it| volume(ThreeMf, packed(&it)));
+        assert_eq!(volumes, [want; 2], "{bambu}");
+    }
+    let carved = read(ThreeMf, packed(&bambu_project("negative_part"))).unwrap();
+    assert_eq!(carved.part_names(), [Some("A & B".into())]);
+
+    let support = OBJECT.replace(r#"id="1""#, r#"id="2" type="support""#);
+    let items = r#"<item objectid="1"/><item objectid="1" printable="0"/><item objectid="2"/>"#;
+    assert_eq!(volume_3mf(&[model(&format!("{OBJECT}{support}"), items)]), "4");
+}
+
 /// Four corners, then a strip that wraps them, then a list of triangles.
 fn buffer() -> Vec<u8> {
     let corners = [0_f32, 0., 0., 2., 0., 0., 0., 3., 0., 0., 0., 4.].map(f32::to_le_bytes).concat();
@@ -111,6 +165,46 @@ fn glb() -> Vec<u8> {
 #[test]
 fn a_gltf_is_its_default_scene() {
     assert_eq!([volume(Gltf, gltf()), volume(Gltf, glb())], ["12", "12"]);
+}
+
+/// The tetrahedron under `nodes`. Accessors 2 and 3 bind each corner to joint 0, and 4 holds the corners again.
+fn rigged(nodes: &str) -> String {
+    let weights = [1_f32, 0., 0., 0.].map(f32::to_le_bytes).concat().repeat(4);
+    let data = BASE64_STANDARD.encode([buffer(), vec![0; 16], weights].concat());
+    format!(
+        r#"{{"asset":{{"version":"2.0"}},"scenes":[{{"nodes":[0,1]}}],"nodes":[{nodes}],"skins":[{{"joints":[1]}}],
+"meshes":[{{"primitives":[{{"attributes":{{"POSITION":0,"JOINTS_0":2,"WEIGHTS_0":3}},"indices":1}}]}}],
+"accessors":[{{"bufferView":0,"componentType":5126,"count":4,"type":"VEC3"}},
+  {{"bufferView":0,"byteOffset":56,"componentType":5121,"count":12,"type":"SCALAR"}},
+  {{"bufferView":0,"byteOffset":68,"componentType":5121,"count":4,"type":"VEC4"}},
+  {{"bufferView":0,"byteOffset":84,"componentType":5126,"count":4,"type":"VEC4"}},
+  {{"bufferView":0,"componentType":5126,"count":4,"type":"VEC3"}}],
+"bufferViews":[{{"buffer":0,"byteLength":148}}],
+"buffers":[{{"uri":"data:application/octet-stream;base64,{data}","byteLength":148}}]}}"#
+    )
+}
+
+const SKINNED: &str = r#"{"mesh":0,"skin":0,"scale":[5,5,5]},{"scale":[3,1,1]}"#;
+const INSTANCED: &str =
+    r#"{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":4}}}},null"#;
+
+#[test]
+fn a_gltf_is_posed_as_a_viewer_shows_it() {
+    let hidden = r#"{"mesh":0},{"mesh":0,"scale":[0,0,0],"translation":[99,0,0]}"#;
+    assert_eq!([SKINNED, INSTANCED, hidden].map(|nodes| volume(Gltf, rigged(nodes))), ["12", "16", "4"]);
+    assert_eq!(read(Gltf, rigged(hidden)).unwrap().triangles().len(), 4);
+}
+
+#[test]
+fn mutated_projects_and_rigs_are_read_or_refused() {
+    for [model, name, settings] in [bambu_project("negative_part"), prusa_project("NegativeVolume")] {
+        assert_mutations_are_safe(settings.as_bytes(), |text| {
+            read(ThreeMf, packed(&[model.clone(), name.clone(), String::from_utf8_lossy(text).into()])).err()
+        });
+    }
+    for nodes in [SKINNED, INSTANCED] {
+        assert_mutations_are_safe(rigged(nodes).as_bytes(), |file| read(Gltf, file).err());
+    }
 }
 
 #[test]

@@ -17,6 +17,7 @@ use crate::number::Signed;
 const MOST_PAIRS: usize = 4_000_000;
 
 /// Each pair of triangles that meet beyond the corners and edge that they share: both ways round, ascending.
+#[derive(Default)]
 pub(super) struct Contacts(Vec<[TriangleId; 2]>);
 
 impl Contacts {

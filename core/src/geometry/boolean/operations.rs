@@ -1,5 +1,6 @@
 //! Booleans: an outline as a mesh of its own.
 
+use super::contacts::Contacts;
 use super::fill_rule::FillRule;
 use super::material::Material;
 use crate::context::Context;
@@ -90,6 +91,16 @@ impl Mesh {
     pub(crate) fn has_opposed_bodies(&self, context: Context) -> Result<bool> {
         let windings = &self.kept_outline(context)?.windings;
         Ok(FillRule::of(self, context)? == FillRule::NonZero && *windings.start() < 0 && *windings.end() > 0)
+    }
+
+    /// Saves the search for contacts, for a caller that has found that no two triangles meet.
+    pub(crate) fn keep_outline_without_contacts(&self, context: Context) -> Result<()> {
+        let (unplaced, _) = self.unplaced();
+        let find = || {
+            Material::of_one(unplaced, FillRule::of(self, context)?)
+                .outline_from(&Contacts::default(), context)
+        };
+        unplaced.assembly.outline.get_or_build(context, find).map(drop)
     }
 
     /// The outline of its material before it was [placed](Self::unplaced). It is found once, and kept.

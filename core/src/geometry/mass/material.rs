@@ -13,11 +13,12 @@ use crate::geometry::boolean::solid::Solid;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::instance::TriangleId;
-use crate::geometry::mesh::outline::Outline;
+use crate::geometry::mesh::outline::{Facing, Outline};
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::shape::transform::Transform;
 use crate::number::{Approx, Number, Ring};
 use crate::parallel;
+use foldhash::HashMap;
 
 /// What the material of a [`Solid`] measures. Each number is within a thousandth of the last digit that was asked
 /// for. A coordinate of the centre or a product of inertia may be 0 if it is under 1e-30 of the size or of the
@@ -85,6 +86,14 @@ impl Solid<'_> {
             mass_properties,
         })
     }
+
+    /// The material's volume alone, within a thousandth of its last digit.
+    pub fn volume<'c>(&self, significant_digits: u8, context: impl Into<Context<'c>>) -> Result<Number> {
+        let context = context.into();
+        let mesh = self.surface.mesh;
+        PlacedOutline::new(mesh.kept_outline(context)?, &mesh.assembly, mesh.unplaced().1, context)?
+            .volume(significant_digits, context)
+    }
 }
 
 impl Assembly {
@@ -104,7 +113,8 @@ impl Assembly {
 
 /// An outline where it stands in the world.
 pub(crate) struct PlacedOutline<'a> {
-    outline: &'a Outline,
+    /// The facing of each triangle that is summed exactly.
+    whole: Vec<Option<Facing>>,
     world: &'a Assembly,
     corners: Vec<Homogeneous>,
     /// Wound outward, also after a mirror.
@@ -114,12 +124,12 @@ pub(crate) struct PlacedOutline<'a> {
 impl<'a> PlacedOutline<'a> {
     /// `map` takes the assembly that the outline was found for to `world`.
     pub(crate) fn new(
-        outline: &'a Outline,
+        outline: &Outline,
         world: &'a Assembly,
         map: Option<&Transform>,
         context: Context,
     ) -> Result<Self> {
-        let corners = parallel::map(context, outline.corners.len(), |at| {
+        let mut corners = parallel::map(context, outline.corners.len(), |at| {
             let point = &outline.corners[at].point;
             context
                 .check_turn(at)
@@ -129,18 +139,37 @@ impl<'a> PlacedOutline<'a> {
         if map.is_some_and(|map| map.determinant().sign().is_lt()) {
             pieces.iter_mut().for_each(|piece| piece.reverse());
         }
-        Ok(Self { outline, world, corners, pieces })
+        // The corners that a boolean leaves have unrelated denominators, so their triangles are summed as pieces are.
+        let mut whole = outline.whole.clone();
+        let mut corner_at = HashMap::default();
+        for instance in world.instances().iter().filter(|it| it.mesh.vertices.has_fractions()) {
+            for (triangle, own) in instance.mesh.triangles.iter().enumerate() {
+                if own.iter().any(|&vertex| instance.mesh.vertices.is_fraction(vertex))
+                    && let Some(facing) = whole[instance.id(triangle).index()].take()
+                {
+                    context.check_turn(pieces.len())?;
+                    pieces.push(facing.turned_outward(instance.ordered(*own)).map(|vertex| {
+                        *corner_at.entry(instance.first.vertex + vertex).or_insert_with(|| {
+                            corners.push(Homogeneous::from(&instance.point(vertex)));
+                            corners.len() as u32 - 1
+                        })
+                    }));
+                }
+            }
+        }
+        Ok(Self { whole, world, corners, pieces })
     }
 
     fn area(&self, digits: u8, context: Context) -> Result<Number> {
-        let whole =
-            self.world.area_of(|triangle| self.outline.whole[triangle.index()].is_some(), digits, context)?;
+        let whole = self.world.area_of(|triangle| self.whole[triangle.index()].is_some(), digits, context)?;
         Ok(whole + area_of_pieces(&self.corners, &self.pieces, digits, context)?)
     }
 
     /// Within a thousandth of its last digit.
     pub(crate) fn volume(&self, digits: u8, context: Context) -> Result<Number> {
-        Ok(self.mass(&Number::ONE, digits, context)?.0.determinant / Number::from(6))
+        self.refined(digits, context, |cones| {
+            Ok(cones.has_proven_volume(digits).then(|| &cones.moments.determinant / Number::from(6)))
+        })
     }
 
     fn mass(
@@ -149,14 +178,28 @@ impl<'a> PlacedOutline<'a> {
         digits: u8,
         context: Context,
     ) -> Result<(Moments<Number>, MassProperties)> {
+        self.refined(digits, context, |cones| {
+            Ok(cones
+                .proven_properties(density, digits, context)?
+                .map(|properties| (cones.moments, properties)))
+        })
+    }
+
+    /// Sums on ever finer grids, until `proven` takes the sums.
+    fn refined<T>(
+        &self,
+        digits: u8,
+        context: Context,
+        proven: impl Fn(RoundedCones) -> Result<Option<T>>,
+    ) -> Result<T> {
         let apex = self.world.apex();
-        let whole = self.world.cones(|triangle| self.outline.whole[triangle.index()], context)?;
+        let whole = self.world.cones(|triangle| self.whole[triangle.index()], context)?;
         let mut bits = 128 + 4 * i32::from(digits);
         loop {
             let mut cones = RoundedCones::new(&apex, &self.corners, &self.pieces, bits, context)?;
             cones.moments.include_sums(&whole, &Number::ONE, &Number::ONE);
-            if let Some(mass_properties) = cones.proven_properties(density, digits, context)? {
-                return Ok((cones.moments, mass_properties));
+            if let Some(result) = proven(cones)? {
+                return Ok(result);
             }
             bits *= 3;
         }

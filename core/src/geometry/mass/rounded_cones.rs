@@ -91,6 +91,10 @@ impl<'a> RoundedCones<'a> {
         })
     }
 
+    pub(super) fn has_proven_volume(&self, digits: u8) -> bool {
+        self.errors.weight <= &self.moments.determinant * allowed_share(digits)
+    }
+
     /// The mass properties, if the errors leave every digit of them proven.
     ///
     /// Let W, F and S be the exact weight, first and second sums about the apex, let W', F' and S' be ours, and let
@@ -110,8 +114,8 @@ impl<'a> RoundedCones<'a> {
     ) -> Result<Option<MassProperties>> {
         let Self { moments, apex, errors } = self;
         let weight = &moments.determinant;
-        let allowed = Number::scaled(2, 10, -4 - i32::from(digits));
-        if errors.weight > weight * &allowed {
+        let allowed = allowed_share(digits);
+        if !self.has_proven_volume(digits) {
             return Ok(None);
         }
         let mut properties = moments.mass_properties(density, context)?;
@@ -148,4 +152,9 @@ impl<'a> RoundedCones<'a> {
         });
         Ok((is_center_proven && is_inertia_proven).then_some(properties))
     }
+}
+
+/// The relative error that keeps a number within a thousandth of its last digit.
+fn allowed_share(digits: u8) -> Number {
+    Number::scaled(2, 10, -4 - i32::from(digits))
 }

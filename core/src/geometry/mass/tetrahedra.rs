@@ -110,6 +110,11 @@ fn is_poorer<T: Signed>(corners @ [a, b, c, d]: &[[T; 3]; 4], limit: &[T; 2]) ->
     )
 }
 
+/// An element's [`ratio`].
+pub(crate) fn quality<T: Ring>(corners @ [a, b, c, d]: &[[T; 3]; 4]) -> [T; 2] {
+    ratio(&[orient3d(a, b, c, d), squared_edges(corners)])
+}
+
 /// The quality over 432, as a numerator and a denominator.
 fn ratio<T: Ring>([size, squared_edges]: &[T; 2]) -> [T; 2] {
     [size.times(size), squared_edges.times(squared_edges).times(squared_edges)]

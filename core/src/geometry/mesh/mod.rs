@@ -2,11 +2,14 @@
 
 mod arrays;
 pub(crate) mod assembly;
+pub(crate) mod boundary;
 mod cracks;
+pub(crate) mod field;
 pub(crate) mod indexed;
 pub(crate) mod instance;
 mod joint_topology;
 pub(crate) mod outline;
+pub(crate) mod parts;
 pub(crate) mod repair;
 pub(crate) mod static_filter;
 mod surface_mesh;
@@ -14,6 +17,7 @@ pub(crate) mod tetrahedral;
 pub(crate) mod topology;
 pub(crate) mod triangulate;
 pub(crate) mod union_find;
+pub(crate) mod unit;
 pub(crate) mod validity;
 pub(crate) mod vertices;
 pub(crate) mod weld;

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::assembly::Assembly;
 use super::indexed::IndexedMesh;
 use super::instance::{Instance, Offsets, Placement};
+use super::parts::{Part, Parts};
+use super::unit::Unit;
 use super::vertices::Vertices;
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -20,11 +22,10 @@ use crate::geometry::shape::transform::Transform;
 #[derive(Clone, Debug)]
 pub struct Mesh {
     pub(crate) assembly: Arc<Assembly>,
-    /// The first face of each part and then the end of the last, if it was joined from parts.
-    part_bounds: Arc<[usize]>,
-    name: Option<Arc<str>>,
+    pub(super) parts: Parts,
+    pub(crate) name: Option<Arc<str>>,
     /// The unit that all its files name, unless a map has changed lengths since.
-    pub(crate) unit: Option<&'static str>,
+    pub(crate) unit: Option<Unit>,
     /// What it was before it was [placed](Self::placed), if it was, and the map from there.
     unplaced: Option<Arc<(Self, Transform)>>,
 }
@@ -37,7 +38,7 @@ impl From<IndexedMesh> for Mesh {
 
 impl From<Arc<IndexedMesh>> for Mesh {
     fn from(mesh: Arc<IndexedMesh>) -> Self {
-        Self::of(vec![Instance { mesh, placement: None, first: Offsets::default() }], Arc::default())
+        Self::of(vec![Instance { mesh, placement: None, first: Offsets::default() }], Parts::Whole)
     }
 }
 
@@ -65,14 +66,8 @@ impl Mesh {
         Ok(IndexedMesh::new(vertices, triangles).into())
     }
 
-    fn of(instances: Vec<Instance>, part_bounds: Arc<[usize]>) -> Self {
-        Self {
-            assembly: Arc::new(Assembly::new(instances)),
-            part_bounds,
-            name: None,
-            unit: None,
-            unplaced: None,
-        }
+    fn of(instances: Vec<Instance>, parts: Parts) -> Self {
+        Self { assembly: Arc::new(Assembly::new(instances)), parts, name: None, unit: None, unplaced: None }
     }
 
     /// The mesh after `transform`, which takes no time however large it is. A mirror reverses the corners of each
@@ -91,7 +86,7 @@ impl Mesh {
             name: self.name.clone(),
             unit: self.unit.filter(|_| transform.squared_scale() == Some(1.into())),
             unplaced: Some(Arc::new((unplaced.clone(), whole_map))),
-            ..Self::of(self.assembly.instances().iter().map(moved).collect(), Arc::clone(&self.part_bounds))
+            ..Self::of(self.assembly.instances().iter().map(moved).collect(), self.parts.clone())
         }
     }
 
@@ -108,33 +103,63 @@ impl Mesh {
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
     pub fn joined(parts: &[Self]) -> Result<Self> {
+        let mut next_face = 0;
+        let describe = |part: &Self| {
+            let first = next_face;
+            next_face += part.assembly.instances().iter().map(|it| it.mesh.labels.face_count).sum::<usize>();
+            Part { name: part.name.clone(), faces: first..next_face }
+        };
+        Ok(Self {
+            parts: Parts::Joined(parts.iter().map(describe).collect()),
+            unit: parts.iter().map(|part| part.unit).reduce(|a, b| a.filter(|_| a == b)).flatten(),
+            ..Self::of_instances(parts.iter().flat_map(|part| part.assembly.instances()).cloned())?
+        })
+    }
+
+    /// Numbers them on from each other.
+    pub(super) fn of_instances(given: impl Iterator<Item = Instance>) -> Result<Self> {
         let mut instances = Vec::new();
-        let mut part_bounds = vec![0];
         let mut next = Offsets::default();
         let too_many = || Error::invalid("parts", "the parts have over 2^32 corners; split them");
         let after = |first: u32, count: usize| u32::try_from(first as usize + count).map_err(|_| too_many());
-        for part in parts {
-            for instance in part.assembly.instances() {
-                instances.push(Instance { first: next, ..instance.clone() });
-                let IndexedMesh { vertices, triangles, labels, .. } = &*instance.mesh;
-                next = Offsets {
-                    triangle: next.triangle + triangles.len(),
-                    vertex: after(next.vertex, vertices.len())?,
-                    face: next.face + labels.face_count,
-                    vertex_number: after(next.vertex_number, labels.vertex_count)?,
-                };
-                after(1, 3 * next.triangle)?;
-            }
-            part_bounds.push(next.face);
+        for instance in given {
+            let first = next;
+            let IndexedMesh { vertices, triangles, labels, .. } = &*instance.mesh;
+            next = Offsets {
+                triangle: next.triangle + triangles.len(),
+                vertex: after(next.vertex, vertices.len())?,
+                face: next.face + labels.face_count,
+                vertex_number: after(next.vertex_number, labels.vertex_count)?,
+            };
+            after(1, 3 * next.triangle)?;
+            instances.push(Instance { first, ..instance });
         }
-        let unit = parts.iter().map(|part| part.unit).reduce(|a, b| a.filter(|_| a == b)).flatten();
-        Ok(Self { unit, ..Self::of(instances, part_bounds.into()) })
+        Ok(Self::of(instances, Parts::Whole))
     }
 
-    /// A file's own instances are no parts to its caller.
-    #[cfg(any(feature = "3mf", feature = "gltf"))]
-    pub(crate) fn into_one_file(self, unit: &'static str) -> Self {
-        Self { unit: Some(unit), part_bounds: Arc::default(), ..self }
+    /// The unit that its file names, or that it was [given](Self::in_unit). A map that changes lengths takes it away.
+    pub fn unit(&self) -> Option<Unit> {
+        self.unit
+    }
+
+    /// The mesh converted to `unit`, exactly. One that has no unit is taken to be in that.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Cuboid, Mesh, Number, Unit};
+    ///
+    /// let cube = Mesh::from(&Cuboid::new([0; 3].map(Number::from), [1; 3].map(Number::from))?);
+    /// let converted = cube.in_unit(Unit::Inch).in_unit(Unit::Millimeter);
+    /// assert_eq!(converted.vertices().last().unwrap()[0].to_decimal(9), "25.4");
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn in_unit(self, unit: Unit) -> Self {
+        let Some(own) = self.unit.filter(|&own| own != unit) else {
+            return Self { unit: Some(unit), ..self };
+        };
+        let factor = own.in_meters() / unit.in_meters();
+        let scaling = Transform::scaling([(); 3].map(|()| factor.clone())).expect("no unit is zero");
+        // A weld comes after this, so its tolerance is in the new unit.
+        Self { unit: Some(unit), unplaced: None, ..self.placed(&scaling) }
     }
 
     /// The same mesh under a name, which a [written](Self::write) file keeps.
@@ -145,12 +170,6 @@ impl Mesh {
     /// Its name, if it has one.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
-    }
-
-    /// Which of the [joined](Self::joined) parts a face belongs to, if any.
-    pub fn part_of(&self, face: usize) -> Option<usize> {
-        let after = self.part_bounds.partition_point(|&first| first <= face);
-        after.checked_sub(1).filter(|_| after < self.part_bounds.len())
     }
 
     /// The faces of zero area, ascending.
@@ -198,6 +217,6 @@ impl Mesh {
 
     /// A new mesh that has the same parts.
     pub(super) fn remade(&self, mesh: IndexedMesh) -> Self {
-        Self { part_bounds: Arc::clone(&self.part_bounds), ..mesh.into() }.labelled_as(self)
+        Self { parts: self.parts.clone(), ..mesh.into() }.labelled_as(self)
     }
 }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use super::Mesh;
+use super::field::Field;
 use super::vertices::Vertices;
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, excerpt, quoted_excerpts};
 use crate::geometry::spatial::bvh::Bvh;
 use crate::lazy::Lazy;
 use crate::number::{Compact, Number, PackedNumbers};
@@ -15,8 +17,19 @@ pub struct TetrahedralMesh {
     pub(crate) vertices: Arc<Vertices>,
     pub(crate) tetrahedra: Arc<Vec<[u32; 4]>>,
     pub(crate) densities: Option<PackedNumbers>,
-    skipped_cells: usize,
+    pub(crate) from_file: Arc<FileData>,
     bvh: Arc<Lazy<Bvh>>,
+    pub(crate) boundary: Arc<Lazy<Mesh>>,
+}
+
+/// What a file has beside its tetrahedra.
+#[derive(Debug, Default)]
+pub(crate) struct FileData {
+    pub(crate) skipped_cells: usize,
+    pub(crate) higher_order_count: usize,
+    /// The file's own number for each element.
+    pub(crate) ids: Vec<i64>,
+    pub(crate) fields: Vec<Field>,
 }
 
 impl TetrahedralMesh {
@@ -25,7 +38,14 @@ impl TetrahedralMesh {
         vertices.check_indices("tetrahedra", &tetrahedra)?;
         let vertices = Arc::new(vertices);
         let tetrahedra = Arc::new(tetrahedra);
-        Ok(Self { vertices, tetrahedra, densities: None, skipped_cells: 0, bvh: Arc::default() })
+        Ok(Self {
+            vertices,
+            tetrahedra,
+            densities: None,
+            from_file: Arc::default(),
+            bvh: Arc::default(),
+            boundary: Arc::default(),
+        })
     }
 
     /// The same mesh with one density for each tetrahedron, all above 0.
@@ -43,10 +63,6 @@ impl TetrahedralMesh {
         Ok(Self { densities: Some(densities.into_iter().map(Compact::from).collect()), ..self })
     }
 
-    pub(crate) fn with_skipped_cells(self, skipped_cells: usize) -> Self {
-        Self { skipped_cells, ..self }
-    }
-
     /// How many vertices it has, used or not.
     pub fn vertex_count(&self) -> usize {
         self.vertices.len()
@@ -54,7 +70,34 @@ impl TetrahedralMesh {
 
     /// How many solid cells of its file were no tetrahedra, and so were left out.
     pub fn skipped_cells(&self) -> usize {
-        self.skipped_cells
+        self.from_file.skipped_cells
+    }
+
+    /// How many elements of its file had further nodes, which were passed over.
+    pub fn higher_order_count(&self) -> usize {
+        self.from_file.higher_order_count
+    }
+
+    /// The names of its file's values at vertices.
+    pub fn field_names(&self) -> Vec<&str> {
+        self.from_file.fields.iter().map(|field| &*field.name).collect()
+    }
+
+    /// One of its file's fields. An unknown name is refused, and so is a field that could not be read.
+    pub fn field(&self, name: &str) -> Result<&Field> {
+        match self.from_file.fields.iter().find(|field| field.name == name) {
+            Some(field) => field.refusal.clone().map_or(Ok(field), |refusal| Err(refusal.about("field"))),
+            None => {
+                let known = match &self.field_names()[..] {
+                    [] => "it has no values at its vertices, so give them as values".into(),
+                    names => format!("it has {}", quoted_excerpts(names)),
+                };
+                Err(Error::invalid(
+                    "field",
+                    format_args!("the mesh has no field \"{}\"; {known}", excerpt(name)),
+                ))
+            }
+        }
     }
 
     pub(crate) fn bvh(&self, context: Context) -> Result<&Bvh> {

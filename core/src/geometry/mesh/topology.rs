@@ -124,6 +124,33 @@ impl Topology {
         (0..3).filter_map(move |side| self.across(triangle, side))
     }
 
+    /// The vertices at which the triangles that are in are not all joined by edges, ascending.
+    pub(crate) fn pinched_vertices(&self, is_in: &[bool], vertex_count: usize) -> Vec<u32> {
+        // A corner has the number of the half-edge that starts at it.
+        let starts = self.triangles.as_flattened();
+        let next_corner = |corner: u32| corner - corner % 3 + (corner + 1) % 3;
+        let corners = || (0..starts.len() as u32).filter(|&corner| is_in[corner as usize / 3]);
+        let mut fans = UnionFind::singletons(starts.len());
+        for own in corners() {
+            let mut other = self.ring[own as usize];
+            while other != NONE && !is_in[other as usize / 3] {
+                other = self.ring[other as usize];
+            }
+            if other == NONE {
+                fans.join(own, next_corner(own));
+            } else if own < other {
+                let is_alike = starts[own as usize] == starts[other as usize];
+                fans.join(own, if is_alike { other } else { next_corner(other) });
+                fans.join(next_corner(own), if is_alike { next_corner(other) } else { other });
+            }
+        }
+        let mut fan_counts = vec![0_u32; vertex_count];
+        corners()
+            .filter(|&corner| fans.lowest(corner) == corner)
+            .for_each(|corner| fan_counts[starts[corner as usize] as usize] += 1);
+        (0..).zip(fan_counts).filter_map(|(vertex, count)| (count > 1).then_some(vertex)).collect()
+    }
+
     /// The sets of triangles that edges join.
     pub(crate) fn shells(&self) -> Shells {
         let mut sets = UnionFind::singletons(self.triangles.len());

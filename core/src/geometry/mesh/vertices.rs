@@ -85,6 +85,15 @@ impl Vertices {
         filtered!(context, corners.map(|vertex| self.approx_point(vertex)), exact(), |it| is_flat(&it))
     }
 
+    /// False if every coordinate is a short decimal or a float.
+    pub(crate) fn has_fractions(&self) -> bool {
+        self.0.has_unpacked()
+    }
+
+    pub(crate) fn is_fraction(&self, index: u32) -> bool {
+        (0..3).any(|axis| matches!(self.coordinate(index, axis), Compact::Other(_)))
+    }
+
     pub(crate) fn typical_magnitude(&self) -> f64 {
         self.0.typical_magnitude()
     }

@@ -2,8 +2,10 @@
 
 use std::ops::ControlFlow::Continue;
 
+use super::ray_cast::Surface;
 use crate::context::Context;
 use crate::error::Result;
+use crate::geometry::mesh::field::Field;
 use crate::geometry::mesh::tetrahedral::TetrahedralMesh;
 use crate::geometry::predicates::integral;
 use crate::geometry::predicates::orientation::orient3d;
@@ -37,6 +39,19 @@ impl ElementLocation {
             .zip(&self.barycentric)
             .map(|(&vertex, weight)| weight * &values[vertex as usize]);
         terms.fold(Number::ZERO, |sum, term| sum + term)
+    }
+
+    /// The same for each number of a file's field. `None` if a corner that has a weight has no value.
+    pub fn sample(&self, field: &Field) -> Option<Vec<Number>> {
+        let mut corners =
+            self.vertex_indices.iter().zip(&self.barycentric).filter(|(_, weight)| !weight.is_zero());
+        let weighted = |(&vertex, weight): (&u32, &Number)| {
+            Some(field.at(vertex)?.iter().map(|it| it * weight).collect::<Vec<_>>())
+        };
+        let first = weighted(corners.next()?)?;
+        corners.try_fold(first, |sums, corner| {
+            Some(sums.into_iter().zip(weighted(corner)?).map(|(sum, term)| sum + term).collect())
+        })
     }
 }
 
@@ -89,5 +104,25 @@ impl TetrahedralMesh {
             }
         }
         Ok(None)
+    }
+
+    /// Locates the point of the [boundary](Self::boundary) that is nearest to `point`, and gives its squared distance.
+    /// `None` if that is further than `within`.
+    pub fn locate_nearest<'c>(
+        &self,
+        point: &Point,
+        within: &Number,
+        context: impl Into<Context<'c>>,
+    ) -> Result<Option<(ElementLocation, Number)>> {
+        let context = context.into();
+        let boundary = self.boundary(context)?;
+        if boundary.assembly.degenerate_triangles(context)?.len() == boundary.assembly.triangle_count() {
+            return Ok(None);
+        }
+        let nearest = Surface::new(boundary, context)?.closest_point(point, context)?;
+        if nearest.squared_distance > within * within {
+            return Ok(None);
+        }
+        Ok(self.locate(&nearest.point, context)?.map(|found| (found, nearest.squared_distance)))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::bodies::Bodies;
 use super::intersecting_faces::SelfIntersection;
 use crate::context::Context;
 use crate::error::Result;
@@ -9,11 +10,13 @@ use crate::geometry::listed::Listed;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::instance::TriangleId;
-use crate::geometry::mesh::topology::{Edge, NONE, Topology, used_vertices};
+use crate::geometry::mesh::parts::Part;
+use crate::geometry::mesh::topology::{Edge, NONE, Shells, Topology, used_vertices};
 use crate::geometry::mesh::union_find::UnionFind;
 use crate::geometry::query::bounds::Bounds;
 use crate::geometry::vector::Point;
 use crate::number::Number;
+use crate::parallel;
 
 /// What [`Mesh::inspect`] finds. Vertices at one position are one.
 #[derive(Clone, Debug)]
@@ -27,6 +30,8 @@ pub struct Inspection {
     pub bounds: Option<Bounds>,
     /// The unit that its file names, like `"millimeter"`, unless it has been scaled since.
     pub unit: Option<&'static str>,
+    /// Its [parts](Mesh::part_names), in order.
+    pub parts: Listed<PartExtent>,
     /// The sets of faces that edges join, most faces first.
     pub shells: Listed<Shell>,
     /// The connected sets of edges that are used an odd number of times, most edges first. A closed mesh has none.
@@ -35,6 +40,8 @@ pub struct Inspection {
     pub miswound_edges: Listed<[Point; 2]>,
     /// The ends of each edge that is used more than twice.
     pub non_manifold_edges: Listed<[Point; 2]>,
+    /// The corners at which the faces with an area are not all joined by edges.
+    pub non_manifold_vertices: Listed<Point>,
     /// The faces of no area, ascending.
     pub degenerate_faces: Vec<usize>,
     /// The faces with an area that have the corners of an earlier one, ascending.
@@ -43,6 +50,20 @@ pub struct Inspection {
     pub self_intersections: Listed<SelfIntersection>,
     /// A tiny tolerance for [`Mesh::weld`] that would close it.
     pub weld_tolerance: Option<Number>,
+    /// `None` unless it is closed, consistently wound and free of self-intersections.
+    pub bodies: Option<Bodies>,
+}
+
+/// One of a mesh's parts.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PartExtent {
+    /// What its file or its caller calls it.
+    pub name: Option<String>,
+    /// How many faces it has, without those that a repair added.
+    pub face_count: usize,
+    /// `None` if it is empty.
+    pub bounds: Option<Bounds>,
 }
 
 /// A set of faces that edges join.
@@ -97,19 +118,57 @@ impl Mesh {
             first.map(|first| Listed { count: edges.count(), first })
         };
         let closing_weld = if topology.is_closed() { None } else { self.closing_weld(context)? };
+        let degenerate_faces = self.degenerate_faces(context)?;
+        let shells = topology.shells();
+        let (self_intersections, pinches) = parallel::join(
+            context,
+            self.assembly.is_large(),
+            || self.assembly.intersecting_faces(&copies, most_listed, context),
+            || self.assembly.list_pinches(topology, &degenerate_faces, most_listed),
+        );
+        let self_intersections = self_intersections?;
+        let bounds_bodies = topology.is_balanced() && self_intersections.count == 0;
         Ok(Inspection {
+            bodies: bounds_bodies.then(|| self.bodies(&shells, context)).transpose()?,
+            non_manifold_vertices: pinches,
             face_count: self.assembly.faces().count(),
             vertex_count: used.len(),
             bounds: self.assembly.bounds_of(&used, context)?,
-            unit: self.unit,
-            shells: self.assembly.list_shells(topology, most_listed, context)?,
+            unit: self.unit.map(|unit| unit.name()),
+            parts: self.list_parts(most_listed, context)?,
+            shells: self.assembly.list_shells(topology, &shells, most_listed, context)?,
             holes: self.assembly.list_holes(topology, most_listed, context)?,
             miswound_edges: edges(|edge| edge.is_miswound())?,
             non_manifold_edges: edges(|edge| edge.uses > 2)?,
-            degenerate_faces: self.degenerate_faces(context)?,
+            degenerate_faces,
             duplicate_faces: copies.iter().map(|&[_, copy]| self.assembly.face_of(copy)).collect(),
-            self_intersections: self.assembly.intersecting_faces(&copies, most_listed, context)?,
+            self_intersections,
             weld_tolerance: closing_weld,
+        })
+    }
+
+    fn list_parts(&self, most: usize, context: Context) -> Result<Listed<PartExtent>> {
+        let assembly = &*self.assembly;
+        let describe = |part: &Part| {
+            context.check()?;
+            let triangles = || assembly.triangles_of_faces(&part.faces).map(TriangleId::new);
+            let mut last_face = None;
+            let faces = triangles().map(|triangle| assembly.face_of(triangle));
+            let face_count = faces.filter(|&face| last_face.replace(face) != Some(face)).count();
+            let bounds = if triangles().len() == assembly.triangle_count() {
+                assembly.bounds(context)?
+            } else {
+                assembly.bounds_of(
+                    &triangles().flat_map(|it| assembly.find(it).vertices()).collect::<Vec<_>>(),
+                    context,
+                )?
+            };
+            Ok(PartExtent { name: part.name.as_deref().map(Into::into), face_count, bounds })
+        };
+        let parts = self.parts();
+        Ok(Listed {
+            count: parts.len(),
+            first: parts.iter().take(most).map(describe).collect::<Result<_>>()?,
         })
     }
 }
@@ -142,8 +201,25 @@ impl Assembly {
         sets.into_iter().zip(vertices).map(bounded).collect()
     }
 
-    fn list_shells(&self, topology: &Topology, most: usize, context: Context) -> Result<Listed<Shell>> {
-        let shells = topology.shells();
+    fn list_pinches(&self, topology: &Topology, degenerate_faces: &[usize], most: usize) -> Listed<Point> {
+        let mut has_area = vec![true; self.triangle_count()];
+        degenerate_faces
+            .iter()
+            .for_each(|&face| has_area[self.triangles_of_faces(&(face..face + 1))].fill(false));
+        let pinches = topology.pinched_vertices(&has_area, self.stored_vertex_count());
+        Listed {
+            count: pinches.len(),
+            first: pinches.into_iter().take(most).map(|vertex| self.point(vertex)).collect(),
+        }
+    }
+
+    fn list_shells(
+        &self,
+        topology: &Topology,
+        shells: &Shells,
+        most: usize,
+        context: Context,
+    ) -> Result<Listed<Shell>> {
         let count = shells.first_triangles.len();
         let mut sizes = vec![0; count];
         let mut last_face = vec![usize::MAX; count];

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::geometry::predicates::orientation::orient3d;
-use crate::geometry::vector::{Point, add, divide};
+use crate::geometry::vector::{Point, add, divide, dot, normal, sub};
 use crate::number::Number;
 
 /// Four corners A, B, C and D.
@@ -58,9 +58,42 @@ impl Tetrahedron {
         self.determinant() / Number::from(6)
     }
 
+    /// The angles between its faces along AB, AC, AD, BC, BD and CD, unless it is degenerate. Each is good to 14 digits.
+    pub fn dihedral_degrees(&self) -> Option<[Number; 6]> {
+        let determinant = self.determinant();
+        let at_edge = |[from, to, p, q]: [usize; 4]| {
+            let [from, to, p, q] = [from, to, p, q].map(|corner| &self.0[corner]);
+            let edge = sub(to, from);
+            degrees(
+                &(&determinant * &determinant * dot(&edge, &edge)),
+                &dot(&normal(from, to, p), &normal(from, to, q)),
+            )
+        };
+        (!determinant.is_zero()).then(|| EDGES.map(at_edge))
+    }
+
     /// The mean of the corners, which is the centroid of the solid unless that has no volume.
     pub fn vertex_mean(&self) -> Point {
         let [a, b, c, d] = &self.0;
         divide(&add(&add(a, b), &add(c, d)), &Number::from(4))
     }
+}
+
+/// Each edge's ends, and then the other two corners.
+const EDGES: [[usize; 4]; 6] =
+    [[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 1, 2], [1, 2, 0, 3], [1, 3, 0, 2], [2, 3, 0, 1]];
+
+/// The angle whose sine and cosine are in that proportion. Its tangent is exact until it is rounded to a double, and the
+/// three steps after that lose under five roundings.
+fn degrees(squared_sine: &Number, cosine: &Number) -> Number {
+    let exact = |float: f64| Number::try_from(float).expect("an angle is finite");
+    if cosine.is_zero() {
+        return Number::from(90);
+    }
+    let squared_tangent = squared_sine / (cosine * cosine);
+    // A tiny angle is its own tangent, and may be too small for a double.
+    let shift = (squared_tangent.binary_exponent() + 200).min(0) / 2;
+    let angle = libm::atan((squared_tangent * Number::scaled(1, 2, -2 * shift)).to_f64().sqrt()).to_degrees();
+    let acute = exact(angle) * Number::scaled(1, 2, shift);
+    if cosine.sign().is_gt() { acute } else { Number::from(180) - acute }
 }

@@ -124,6 +124,22 @@ impl Transform {
         Ray { origin: self.apply(&ray.origin), direction, t_min: ray.t_min.clone(), t_max: ray.t_max.clone() }
     }
 
+    /// Whether it takes every point to the same one.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn is_constant(&self) -> bool {
+        self.linear.as_flattened().iter().all(Integer::is_zero)
+    }
+
+    /// Each with its translation last.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn rows(&self) -> [[Number; 4]; 3] {
+        from_fn(|row| {
+            from_fn(|column| {
+                Number::quotient(self.linear[row].get(column).unwrap_or(&self.shift[row]), &self.denominator)
+            })
+        })
+    }
+
     fn scaled_determinant(&self) -> Integer {
         let [a, b, c] = &self.linear;
         dot(a, &cross(b, c))

@@ -152,7 +152,32 @@ impl<'a> Accessors<'a> {
 
     /// Adds its points to `points`.
     pub(super) fn positions(&mut self, index: usize, points: &mut Points) -> Result<()> {
-        let (bytes, scalar, place) = self.elements(index, "VEC3", 3)?;
+        let context = self.reading.context;
+        self.each(index, "VEC3", |point| {
+            points.push(point);
+            points.check_memory(context)
+        })
+    }
+
+    /// All elements of an accessor. None may be NaN or infinite.
+    pub(super) fn numbers<const N: usize>(&mut self, index: usize, shape: &str) -> Result<Vec<[Number; N]>> {
+        let limits = self.reading.limits;
+        let mut list = Vec::new();
+        self.each(index, shape, |element: [Coordinate; N]| {
+            let element: Vec<Compact> = element.into_iter().collect::<Result<_>>()?;
+            list.push(std::array::from_fn(|at| element[at].exact()));
+            limits.check_unpacked(size_of_val(&list[..]) as u64)
+        })?;
+        Ok(list)
+    }
+
+    fn each<const N: usize>(
+        &mut self,
+        index: usize,
+        shape: &str,
+        mut keep: impl FnMut([Coordinate; N]) -> Result<()>,
+    ) -> Result<()> {
+        let (bytes, scalar, place) = self.elements(index, shape, N)?;
         // A normalized integer is a share of the largest one, and no less than -1.
         let largest = match scalar {
             Scalar::Signed(size) => Some(Number::from((1 << (8 * size - 1)) - 1)),
@@ -165,9 +190,9 @@ impl<'a> Accessors<'a> {
             (value, _) => value.map_err(|error| error.after(format_args!("{place}, "))),
         };
         let mut data = Binary::new(&bytes, 0, false);
-        for turn in 0..bytes.len() / (3 * scalar.size()) {
-            self.reading.context.check_turn(turn).and(points.check_memory(self.reading.context))?;
-            points.push(data.point(scalar)?.map(finished));
+        for turn in 0..bytes.len() / (N * scalar.size()) {
+            self.reading.context.check_turn(turn)?;
+            keep(std::array::from_fn(|_| finished(data.coordinate(scalar).flatten())))?;
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 type Extensions = BTreeMap<String, IgnoredAny>;
 
@@ -13,7 +14,9 @@ pub(super) struct Document {
     pub(super) extensions_required: Vec<String>,
     pub(super) scene: Option<usize>,
     pub(super) scenes: Vec<Scene>,
-    pub(super) nodes: Vec<Node>,
+    /// Some exporters write an empty node as null.
+    pub(super) nodes: Vec<Option<Node>>,
+    pub(super) skins: Vec<Skin>,
     pub(super) meshes: Vec<Mesh>,
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffer_views: Vec<BufferView>,
@@ -29,6 +32,8 @@ pub(super) struct Scene {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
+    pub(super) name: Value,
+    pub(super) skin: Option<usize>,
     pub(super) children: Vec<usize>,
     pub(super) mesh: Option<usize>,
     /// Column by column.
@@ -38,12 +43,33 @@ pub(super) struct Node {
     pub(super) rotation: Option<[f64; 4]>,
     pub(super) scale: Option<[f64; 3]>,
     pub(super) weights: Option<Vec<f64>>,
-    pub(super) extensions: Extensions,
+    pub(super) extensions: NodeExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct NodeExtensions {
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub(super) instancing: Option<Instancing>,
+    #[serde(flatten)]
+    pub(super) others: Extensions,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Instancing {
+    pub(super) attributes: BTreeMap<String, usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Skin {
+    pub(super) joints: Vec<usize>,
+    pub(super) inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Mesh {
+    pub(super) name: Value,
     pub(super) primitives: Vec<Primitive>,
     pub(super) weights: Vec<f64>,
 }
@@ -51,16 +77,17 @@ pub(super) struct Mesh {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Primitive {
-    pub(super) attributes: Attributes,
+    /// The accessor of each.
+    pub(super) attributes: BTreeMap<String, Value>,
     pub(super) indices: Option<usize>,
     pub(super) mode: Option<u32>,
     pub(super) extensions: Extensions,
 }
 
-#[derive(Default, Deserialize)]
-pub(super) struct Attributes {
-    #[serde(rename = "POSITION")]
-    pub(super) position: Option<usize>,
+impl Primitive {
+    pub(super) fn attribute(&self, name: &str) -> Option<usize> {
+        self.attributes.get(name)?.as_u64()?.try_into().ok()
+    }
 }
 
 #[derive(Deserialize)]

@@ -34,7 +34,7 @@ struct Contents<'a> {
     /// On one line, with no control character.
     name: Option<String>,
     #[cfg(feature = "3mf")]
-    unit: Option<&'static str>,
+    unit: Option<crate::geometry::Unit>,
     context: Context<'a>,
 }
 

@@ -8,6 +8,7 @@ use zip::write::SimpleFileOptions;
 
 use super::Contents;
 use crate::error::{Error, Result};
+use crate::geometry::Unit;
 
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 const CONTENT_TYPES: &str = r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
@@ -45,7 +46,7 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
 }
 
 fn model(contents: &Contents) -> Result<String> {
-    let unit = contents.unit.unwrap_or("millimeter");
+    let unit = contents.unit.unwrap_or(Unit::Millimeter).name();
     let name = contents.name.as_deref().map(|name| format!(" name=\"{}\"", escape(name))).unwrap_or_default();
     let text = [
         format!(

@@ -114,6 +114,10 @@ impl PackedNumbers {
         true
     }
 
+    pub(crate) fn has_unpacked(&self) -> bool {
+        !self.others.is_empty()
+    }
+
     pub(crate) fn is_decimal(&self) -> bool {
         self.base == Base::Ten
     }

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::file::FileFields;
-use crate::mesh_file::Reading;
+use crate::mesh_file::{Omissions, Reading};
 use crate::service::{Call, Failure, Fields, Missing, Prepared, Reader, Within};
-use crate::{Error, MeshFormat, TetrahedralMesh, Vertices, arguments};
+use crate::{Error, Field, MeshFormat, TetrahedralMesh, Vertices, arguments};
 
 arguments! {
     pub struct Given {
@@ -53,8 +53,10 @@ impl Prepared for TetrahedralMesh {
     }
 
     fn bytes(&self) -> usize {
-        const FOR_EACH_ELEMENT: usize = 64;
-        4096 + self.vertices.bytes() + FOR_EACH_ELEMENT * self.tetrahedra.len()
+        const FOR_EACH_ELEMENT: usize = 72;
+        let fields: usize = self.from_file.fields.iter().map(Field::bytes).sum();
+        let boundary = self.boundary.get().map_or(0, |mesh| mesh.assembly.prepared_bytes());
+        4096 + self.vertices.bytes() + FOR_EACH_ELEMENT * self.tetrahedra.len() + fields + boundary
     }
 }
 
@@ -68,7 +70,9 @@ impl ElementFields {
                 Ok(TetrahedralMesh::new(vertices, tetrahedra)?)
             }
             Given { vertices: None, tetrahedra: None, mesh: Some(file) } if file.ways() <= 1 => {
-                file.load::<TetrahedralMesh>(call).map(|mesh| (*mesh).clone()).within("mesh")
+                let mesh = file.load::<TetrahedralMesh>(call).within("mesh")?;
+                warn_of(Omissions::from(&*mesh), call);
+                Ok((*mesh).clone())
             }
             _ => Err(Failure::invalid(
                 "the elements are given in two ways; give vertices and tetrahedra, or one file",
@@ -88,5 +92,17 @@ pub struct SkippedCells {
 impl SkippedCells {
     pub fn of(mesh: &TetrahedralMesh) -> Self {
         Self { skipped_cells: Some(mesh.skipped_cells()).filter(|&count| count > 0) }
+    }
+}
+
+pub(super) fn warn_of(Omissions { unprinted, skipped_cells, higher_order_count }: Omissions, call: &Call) {
+    if unprinted > 0 {
+        call.warn("left_out", format_args!("the file's modifiers, supports and unprintable items are left out ({unprinted} in all), as a slicer would print none; to measure one, export it alone"));
+    }
+    if higher_order_count > 0 {
+        call.warn("higher_order", format_args!("elements with nodes beyond their corners ({higher_order_count} in all) are taken as straight, so curved ones are only approximated; refine the mesh, or save it in first order"));
+    }
+    if skipped_cells > 0 {
+        call.warn("skipped", format_args!("solid cells that are no tetrahedra ({skipped_cells} in all) are left out of every figure; mesh the whole volume with tetrahedra"));
     }
 }

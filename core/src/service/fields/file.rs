@@ -39,6 +39,11 @@ impl FileFields {
         }
     }
 
+    /// Without its folder.
+    pub(super) fn name(&self) -> Option<Arc<str>> {
+        self.path.as_deref()?.rsplit(['/', std::path::MAIN_SEPARATOR]).next().map(Into::into)
+    }
+
     /// The key that a fault in the file is reported at.
     pub(super) fn key(&self) -> &'static str {
         match (&self.path, &self.text) {

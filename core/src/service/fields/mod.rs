@@ -6,17 +6,23 @@ mod casting;
 mod destination;
 mod elements;
 mod file;
+mod mending;
 mod mesh;
+mod mesh_source;
 mod numbers;
 mod placement;
 mod repairs;
 mod results;
+mod shaping;
 
 pub use crate::geometry::query::first_crossing::FirstHit;
 pub use casting::{Casting, PlainHit, RayExtras, RayFields, RayOfMany};
 pub use destination::{Delivery, DestinationFields};
 pub use elements::{ElementFields, SkippedCells};
-pub use mesh::{MeshFields, MeshList, warn_if_inverted};
+pub use mesh::{MeshFields, MeshList};
 pub use placement::PlacedBox;
 pub use repairs::RepairReport;
-pub use results::{FewListed, Listing, MassFields, MaxListed, ObjectListing, OrientationName, Stretch};
+pub use results::{
+    Extent, FewListed, Listing, MassFields, MaxListed, ObjectListing, OrientationName, Stretch,
+};
+pub use shaping::warn_if_inverted;

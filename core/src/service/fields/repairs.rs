@@ -28,6 +28,12 @@ struct Totals {
 }
 
 impl RepairReport {
+    pub fn has_changes(&self) -> bool {
+        self.repairs.as_ref().is_some_and(|it| {
+            it.weld_tolerance.is_some() || it.removed_faces + it.flipped_faces + it.filled_holes > 0
+        })
+    }
+
     pub fn of(call: &Call) -> Result<Self, Failure> {
         let all = call.repairs();
         let mut area = Number::ZERO;

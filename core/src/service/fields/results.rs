@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::geometry::vector::sub;
 use crate::service::{Call, Failure, Numeral, Written};
-use crate::{Interval, Listed, MassProperties, Number, Orientation, Point, arguments};
+use crate::{Bounds, Interval, Listed, MassProperties, Number, Orientation, Point, arguments};
 
 arguments! {
     pub struct MaxListed {
@@ -30,6 +31,11 @@ impl Listing {
 }
 
 impl MaxListed {
+    /// For a list of objects.
+    pub fn few(&self) -> usize {
+        self.max_listed.unwrap_or(10)
+    }
+
     pub fn list(&self, ascending: Vec<usize>) -> Listing {
         Listing::new(ascending, self.max_listed.unwrap_or(100))
     }
@@ -119,5 +125,21 @@ impl MassFields {
             center_of_mass: properties.center_of_mass.as_ref().map(numerals),
             inertia: properties.inertia.as_ref().map(|rows| rows.each_ref().map(numerals)),
         }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Extent {
+    /// The least x, y and z.
+    min: [Numeral; 3],
+    /// The greatest x, y and z.
+    max: [Numeral; 3],
+    /// max - min.
+    size: [Numeral; 3],
+}
+
+impl Extent {
+    pub fn new(Bounds { min, max }: &Bounds, call: &Call) -> Self {
+        Self { min: call.numbers(min), max: call.numbers(max), size: call.numbers(&sub(max, min)) }
     }
 }

@@ -8,12 +8,10 @@ use foldhash::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::geometry::mesh::boundary::{key_of, sides};
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::topology::Edge;
-use crate::geometry::predicates::orientation::orient3d;
-use crate::geometry::predicates::{filtered, integral};
-use crate::number::Signed;
 use crate::service::fields::{ElementFields, MeshList};
 use crate::service::{Call, Entry, Example, Failure, Numeral, Tool, Written};
 use crate::{Bounds, Context, Error, Mesh, Number, TetrahedralMesh, arguments};
@@ -99,7 +97,7 @@ impl Tool for Drawing {
         }
         Ok(Output {
             bounds: corners,
-            unit: whole.unit,
+            unit: whole.unit.map(|unit| unit.name()),
             count: flaws
                 .map_or_else(|| meshes.iter().map(|mesh| mesh.assembly.faces().count()).sum(), |it| it.len()),
             triangle_count: whole.assembly.triangle_count(),
@@ -115,15 +113,9 @@ fn flaws(
 ) -> Result<Vec<Flaw>, Error> {
     let mut flaws = vec![Flaw::None; elements.tetrahedra.len()];
     marked.for_each(|element| flaws.get_mut(element).into_iter().for_each(|it| *it = Flaw::Marked));
-    for (turn, (cell, flaw)) in elements.tetrahedra.iter().zip(&mut flaws).enumerate() {
-        context.check_turn(turn)?;
-        let exact = || integral(cell.map(|vertex| elements.vertices.point(vertex)).each_ref());
-        *flaw = match filtered!(
-            context,
-            cell.map(|vertex| elements.vertices.approx_point(vertex)),
-            exact(),
-            |[a, b, c, d]| orient3d(&a, &b, &c, &d).known_sign()
-        )? {
+    for (element, flaw) in flaws.iter_mut().enumerate() {
+        context.check_turn(element)?;
+        *flaw = match elements.sign_of(element, context)? {
             Ordering::Less => Flaw::Inverted,
             Ordering::Equal => Flaw::Flat,
             Ordering::Greater => *flaw,
@@ -135,22 +127,18 @@ fn flaws(
 /// The outer faces, those of every flawed element, and all of a small mesh. Each is numbered as its element.
 fn visible_faces(elements: &TetrahedralMesh, flaws: &[Flaw], context: Context) -> Result<Mesh, Error> {
     const SMALL: usize = 50;
-    let sides = |&[a, b, c, d]: &[u32; 4]| [[a, c, b], [a, b, d], [a, d, c], [b, c, d]];
-    let key = |mut side: [u32; 3]| {
-        side.sort_unstable();
-        side
-    };
+
     let mut unshared = HashSet::default();
-    for (turn, side) in elements.tetrahedra.iter().flat_map(sides).enumerate() {
+    for (turn, side) in elements.tetrahedra.iter().copied().flat_map(sides).enumerate() {
         context.check_turn(turn)?;
-        if !unshared.insert(key(side)) {
-            unshared.remove(&key(side));
+        if !unshared.insert(key_of(side)) {
+            unshared.remove(&key_of(side));
         }
     }
     let is_visible = |&(side, element): &([u32; 3], u32)| {
-        flaws.len() <= SMALL || flaws[element as usize] != Flaw::None || unshared.contains(&key(side))
+        flaws.len() <= SMALL || flaws[element as usize] != Flaw::None || unshared.contains(&key_of(side))
     };
-    let all = elements.tetrahedra.iter().zip(0..).flat_map(|(cell, at)| sides(cell).map(|side| (side, at)));
+    let all = elements.tetrahedra.iter().zip(0..).flat_map(|(&cell, at)| sides(cell).map(|side| (side, at)));
     let (triangles, faces) = all.filter(is_visible).unzip();
     Ok(IndexedMesh::new(Arc::clone(&elements.vertices), triangles).with_faces(faces, flaws.len()).into())
 }

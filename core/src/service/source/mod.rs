@@ -20,6 +20,7 @@ use super::Failure;
 use super::budget::Budget;
 use super::failure::Code;
 use super::settings::Settings;
+use crate::error::excerpt;
 use crate::mesh_file::{ReadLimits, Reading};
 use crate::{Context, Error, MeshFormat};
 
@@ -143,7 +144,10 @@ impl Store {
                 others.borrow_mut().push(file.version.map(|version| (other, version)));
                 Ok(file.bytes)
             });
-            found.map_err(|failure| Error::invalid("", refusal.borrow_mut().insert(failure)))
+            let named = |failure: Failure| {
+                failure.after(format_args!("it needs the file \"{}\", but ", excerpt(name)))
+            };
+            found.map_err(|failure| Error::invalid("", refusal.borrow_mut().insert(named(failure))))
         };
         let value =
             T::read(format, &file.bytes, &Reading { limits: self.limits, context, beside: Some(&beside) });

@@ -1,24 +1,22 @@
-//! 3MF: a zip of XML models, whose build items place objects that are meshes or lists of other objects.
+//! The zip of a 3MF file, and the XML models in it.
 
 use std::array::from_fn;
 use std::io::{Cursor, Read};
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use percent_encoding::percent_decode_str;
 use zip::ZipArchive;
 
-use super::polygons::Polygons;
-use super::scene::{Node, assemble, placement};
-use super::text::spelt_coordinate;
-use super::xml::{Tag, Xml};
-use super::{FilePosition, Reading};
 use crate::encoding::without_byte_order_mark;
 use crate::error::{Error, Result, excerpt};
-use crate::geometry::{Mesh, Transform};
+use crate::geometry::{Transform, Unit};
+use crate::mesh_file::polygons::Polygons;
+use crate::mesh_file::scene::placement;
+use crate::mesh_file::text::spelt_coordinate;
+use crate::mesh_file::xml::{Tag, Xml};
+use crate::mesh_file::{FilePosition, Reading};
 use crate::number::Number;
-
-const UNITS: [&str; 6] = ["micron", "millimeter", "centimeter", "inch", "foot", "meter"];
 
 /// What extensions add to an object that changes its shape.
 const SHAPES: [(&str, &str); 5] = [
@@ -45,22 +43,28 @@ const KNOWN: [&str; 10] = [
 ];
 
 /// A model file's name in small letters, and an object's id in it.
-type ObjectName = (Arc<str>, i64);
+pub(super) type ObjectName = (Arc<str>, i64);
 
 #[derive(Default)]
-struct Object {
-    mesh: Polygons,
-    components: Vec<(ObjectName, Option<Transform>)>,
+pub(super) struct Object {
+    pub(super) name: Option<String>,
+    pub(super) mesh: Polygons,
+    pub(super) components: Vec<(ObjectName, Option<Transform>)>,
     /// Why it cannot be used.
-    refusal: Option<Error>,
+    pub(super) refusal: Option<Error>,
+    is_unprinted: bool,
 }
 
-struct Package<'a> {
+pub(super) struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
     /// Each entry's index, by its name in small letters, until it has been read.
     unread: HashMap<Arc<str>, usize>,
     objects: HashMap<ObjectName, Object>,
-    unit: Option<&'static str>,
+    /// The objects that only guide a slicer.
+    unprinted: HashSet<ObjectName>,
+    /// How many build items are switched off.
+    pub(super) switched_off: usize,
+    pub(super) unit: Option<Unit>,
     /// The bytes unpacked, the triangles read, and the memory that components take.
     spent: [usize; 3],
     reading: &'a Reading<'a>,
@@ -85,45 +89,48 @@ fn damaged(problem: impl ToString) -> Error {
     )
 }
 
-pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Mesh> {
-    let archive = ZipArchive::new(Cursor::new(file)).map_err(damaged)?;
-    let name_of = |index| Some((part_name(&archive.name_for_index(index)?.ok()?), index));
-    let unread = (0..archive.len()).filter_map(name_of).collect();
-    let mut package =
-        Package { archive, unread, objects: HashMap::new(), unit: None, spent: [0; 3], reading };
-    let root = package.root_name()?;
-    let build = package.read_model(&root)?;
+/// What Cura says of an object that is no part of the print.
+const CURA_HELPERS: [&str; 4] = ["anti_overhang_mesh", "cutting_mesh", "infill_mesh", "support_mesh"];
 
-    // Only what the build uses becomes a node.
-    let mut nodes = Vec::new();
-    let mut objects = vec![build];
-    let mut node_of = HashMap::new();
-    while let Some(Object { mesh, components, refusal }) = objects.get_mut(nodes.len()).map(std::mem::take) {
-        let mut node = Node {
-            mesh: Some(Arc::new(refusal.map_or_else(|| mesh.into_indexed(reading), Err)?.0)),
-            children: Vec::new(),
-        };
-        for (name, map) in components {
-            if !node_of.contains_key(&name) {
-                if package.unread.contains_key(&name.0) {
-                    package.read_model(&name.0)?;
-                }
-                let missing = || {
-                    Error::invalid(
-                        "",
-                        format_args!("{} has no object {}; export the file again", excerpt(&name.0), name.1),
-                    )
-                };
-                objects.push(package.objects.remove(&name).ok_or_else(missing)?);
-            }
-            node.children.push((*node_of.entry(name).or_insert(objects.len() - 1), map));
-        }
-        nodes.push(node);
+impl<'a> Package<'a> {
+    pub(super) fn open(file: &'a [u8], reading: &'a Reading<'a>) -> Result<Self> {
+        let archive = ZipArchive::new(Cursor::new(file)).map_err(damaged)?;
+        let name_of = |index| Some((part_name(&archive.name_for_index(index)?.ok()?), index));
+        let unread = (0..archive.len()).filter_map(name_of).collect();
+        Ok(Self {
+            archive,
+            unread,
+            objects: HashMap::new(),
+            unprinted: HashSet::default(),
+            switched_off: 0,
+            unit: None,
+            spent: [0; 3],
+            reading,
+        })
     }
-    assemble(&nodes, package.unit.unwrap_or("millimeter"), reading)
-}
 
-impl Package<'_> {
+    /// `name` is in small letters.
+    pub(super) fn unpack_if_there(&mut self, name: &str) -> Result<Option<Vec<u8>>> {
+        self.unread.contains_key(name).then(|| self.unpack(name)).transpose()
+    }
+
+    pub(super) fn is_printed(&mut self, name: &ObjectName) -> Result<bool> {
+        if self.unread.contains_key(&name.0) {
+            self.read_model(&name.0)?;
+        }
+        Ok(!self.unprinted.contains(name))
+    }
+
+    /// Each can be taken once, after [`Self::is_printed`] has been asked of it.
+    pub(super) fn take(&mut self, name: &ObjectName) -> Result<Object> {
+        self.objects.remove(name).ok_or_else(|| {
+            Error::invalid(
+                "",
+                format_args!("{} has no object {}; export the file again", excerpt(&name.0), name.1),
+            )
+        })
+    }
+
     fn unpack(&mut self, name: &str) -> Result<Vec<u8>> {
         const PIECE: u64 = 4 << 20;
         let index = self.unread.remove(name).ok_or_else(|| damaged(format_args!("it has no {name}")))?;
@@ -141,9 +148,8 @@ impl Package<'_> {
         Ok(bytes)
     }
 
-    fn root_name(&mut self) -> Result<Arc<str>> {
-        if self.unread.contains_key("_rels/.rels") {
-            let bytes = self.unpack("_rels/.rels")?;
+    pub(super) fn root_name(&mut self) -> Result<Arc<str>> {
+        if let Some(bytes) = self.unpack_if_there("_rels/.rels")? {
             let bytes = without_byte_order_mark(&bytes);
             let mut xml = Xml::new(&bytes, self.reading.context);
             xml.child()?;
@@ -158,7 +164,7 @@ impl Package<'_> {
     }
 
     /// Keeps its objects, and returns its build as one.
-    fn read_model(&mut self, name: &Arc<str>) -> Result<Object> {
+    pub(super) fn read_model(&mut self, name: &Arc<str>) -> Result<Object> {
         let bytes = self.unpack(name)?;
         let bytes = without_byte_order_mark(&bytes);
         let mut xml = Xml::new(&bytes, self.reading.context);
@@ -191,9 +197,8 @@ impl Package<'_> {
                 )));
             }
         }
-        let named =
-            model.get("unit").map(|name| UNITS.into_iter().find(|unit| name.eq_ignore_ascii_case(unit)));
-        let unit = *self.unit.get_or_insert(named.flatten().unwrap_or("millimeter"));
+        let named = model.get("unit").map(|name| name.parse().ok());
+        let unit = *self.unit.get_or_insert(named.flatten().unwrap_or(Unit::Millimeter));
         if named.is_some_and(|named| named != Some(unit)) {
             return Err(model
                 .position
@@ -208,10 +213,13 @@ impl Package<'_> {
                 xml.skip()?;
                 continue;
             }
-            let mut object = Object::default();
+            let is_unprinted = matches!(tag.get("type").as_deref(), Some("other" | "support"));
+            let mut object = Object { name: tag.text("name"), is_unprinted, ..Object::default() };
             self.hold(2 * size_of::<Object>())?;
             self.read_object(xml, model, &mut object)?;
-            if self.objects.insert((Arc::clone(model), tag.count("id")?), object).is_some() {
+            let name = (Arc::clone(model), tag.count("id")?);
+            self.unprinted.extend(object.is_unprinted.then(|| name.clone()));
+            if self.objects.insert(name, object).is_some() {
                 return Err(tag.position.refuse("two objects have this id; export the file again"));
             }
         }
@@ -232,9 +240,20 @@ impl Package<'_> {
                 continue;
             };
             match tag.name() {
-                b"mesh" | b"vertices" | b"triangles" | b"components" => {
+                b"mesh" | b"vertices" | b"triangles" | b"components" | b"metadatagroup" => {
                     depth += 1;
                     continue;
+                }
+                b"metadata"
+                    if tag.get("name").is_some_and(|name| {
+                        name.strip_prefix("cura:").is_some_and(|key| CURA_HELPERS.contains(&key))
+                    }) =>
+                {
+                    object.is_unprinted |= xml.own_text()?.eq_ignore_ascii_case(b"true");
+                    continue;
+                }
+                b"item" if matches!(tag.get("printable").as_deref(), Some("0" | "false")) => {
+                    self.switched_off += 1
                 }
                 b"vertex" => {
                     let [x, y, z] = ["x", "y", "z"]

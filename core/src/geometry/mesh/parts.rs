@@ -1,0 +1,133 @@
+//! The parts of a mesh: a file's placed meshes, or the meshes that it was joined from.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Mesh;
+use super::assembly::Assembly;
+use super::indexed::IndexedMesh;
+use super::instance::{Instance, TriangleId};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub(crate) name: Option<Arc<str>>,
+    pub(crate) faces: Range<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Parts {
+    /// The mesh is its one part.
+    #[default]
+    Whole,
+    OfFile(Arc<[Part]>),
+    Joined(Arc<[Part]>),
+}
+
+impl Mesh {
+    pub(crate) fn with_parts(mut self, parts: Vec<Part>) -> Self {
+        self.parts = if parts.is_empty() { Parts::Whole } else { Parts::OfFile(parts.into()) };
+        self
+    }
+
+    /// The same parts, as those of one file.
+    pub(crate) fn into_one_file(mut self) -> Self {
+        if let Parts::Joined(parts) = self.parts {
+            self.parts = Parts::OfFile(parts);
+        }
+        self
+    }
+
+    pub(crate) fn parts(&self) -> Arc<[Part]> {
+        match &self.parts {
+            Parts::Whole => [Part { name: self.name.clone(), faces: 0..usize::MAX }].into(),
+            Parts::OfFile(parts) | Parts::Joined(parts) => Arc::clone(parts),
+        }
+    }
+
+    /// Which of the [joined](Self::joined) parts a face belongs to, if any.
+    pub fn part_of(&self, face: usize) -> Option<usize> {
+        let Parts::Joined(parts) = &self.parts else { return None };
+        Some(parts.partition_point(|part| part.faces.end <= face)).filter(|&index| index < parts.len())
+    }
+
+    /// One entry for each part, in order. The parts are the meshes that it was [joined](Self::joined) from, or its
+    /// file's: a 3MF's items and components, a glTF's nodes, an OBJ's `o` groups or a text STL's solids. Any other mesh is
+    /// one part.
+    pub fn part_names(&self) -> Vec<Option<String>> {
+        self.parts().iter().map(|part| part.name.as_deref().map(Into::into)).collect()
+    }
+
+    /// The parts with these indices, as a mesh whose faces are numbered afresh. The other parts are not copied.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Context, Mesh, MeshFormat};
+    ///
+    /// let file = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\no floor\nf 1 3 2\no walls\nf 1 2 4\nf 1 4 3\n";
+    /// let walls = Mesh::read(MeshFormat::Obj, file, Context::default())?.select_parts(&[1])?;
+    /// assert_eq!((walls.name(), walls.triangles().len()), (Some("walls"), 2));
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn select_parts(&self, indices: &[usize]) -> Result<Self> {
+        let parts = self.parts();
+        let mut chosen = Vec::new();
+        for &index in indices {
+            let missing = || {
+                Error::invalid(
+                    "part",
+                    format_args!("there is no part {index} among the {}; indices count from 0", parts.len()),
+                )
+            };
+            let Part { name, faces } = parts.get(index).ok_or_else(missing)?;
+            let mut part = self.assembly.cut_out(self.assembly.triangles_of_faces(faces))?;
+            part.name = name.clone();
+            chosen.push(part);
+        }
+        let mut mesh = Self::joined(&chosen)?.into_one_file().labelled_as(self);
+        let common_name =
+            chosen.iter().map(|part| part.name.clone()).reduce(|a, b| a.filter(|a| Some(a) == b.as_ref()));
+        mesh.name = common_name.flatten().or(mesh.name);
+        Ok(mesh)
+    }
+}
+
+impl Assembly {
+    pub(crate) fn triangles_of_faces(&self, faces: &Range<usize>) -> Range<usize> {
+        let first_from = |face: usize| {
+            let mut range = 0..self.triangle_count();
+            while !range.is_empty() {
+                let middle = range.start.midpoint(range.end);
+                range = if self.face_of(TriangleId::new(middle)) < face {
+                    middle + 1..range.end
+                } else {
+                    range.start..middle
+                };
+            }
+            range.start
+        };
+        first_from(faces.start)..first_from(faces.end)
+    }
+
+    /// Whole instances are shared.
+    fn cut_out(&self, triangles: Range<usize>) -> Result<Mesh> {
+        let instances = self.instances();
+        let first =
+            instances.partition_point(|it| it.first.triangle + it.mesh.triangles.len() <= triangles.start);
+        let within =
+            instances[first..].iter().take_while(|it| it.first.triangle < triangles.end).map(|instance| {
+                let Instance { mesh, first, .. } = instance;
+                let own = triangles.start.saturating_sub(first.triangle)
+                    ..mesh.triangles.len().min(triangles.end - first.triangle);
+                if own.len() == mesh.triangles.len() {
+                    return instance.clone();
+                }
+                let faces: Vec<u32> =
+                    own.clone().map(|it| (mesh.face_of(it) - mesh.face_of(own.start)) as u32).collect();
+                let face_count = faces.last().map_or(0, |&last| last as usize + 1);
+                let cut = IndexedMesh::of_used_vertices(&mesh.vertices, &mesh.triangles[own])
+                    .with_faces(faces, face_count);
+                Instance { mesh: cut.into(), ..instance.clone() }
+            });
+        Mesh::of_instances(within)
+    }
+}

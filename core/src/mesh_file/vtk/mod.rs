@@ -1,0 +1,129 @@
+//! VTK's unstructured grids and polygonal data: what its two formats share.
+
+#[cfg(feature = "vtu")]
+mod arrays;
+pub(super) mod legacy;
+#[cfg(feature = "vtu")]
+pub(super) mod xml;
+
+use super::FilePosition;
+use super::binary::Scalar;
+use super::cells::{Cell, CellKind, Cells};
+use super::polygons::in_strip;
+use crate::error::Result;
+
+const INT: Scalar = Scalar::Signed(4);
+const POLYGON: i64 = 7;
+const STRIP: i64 = 6;
+/// The types that stand for the four lists of polygonal data: points, lines, polygons and strips.
+const POLYGONAL_TYPES: [i64; 4] = [2, 4, POLYGON, STRIP];
+
+/// The cells of one piece.
+#[derive(Default)]
+struct CellLists {
+    nodes: Vec<i64>,
+    /// Where each cell's nodes end.
+    ends: Vec<i64>,
+    types: Vec<i64>,
+    /// Which cells belong to another piece, or are blanked. It may be empty.
+    is_ghost: Vec<bool>,
+    is_polygonal: bool,
+}
+
+/// If an array of this name marks ghosts, the bits that do.
+fn ghost_bits(name: &str) -> Option<i64> {
+    const DUPLICATE: i64 = 1;
+    const HIDDEN: i64 = 32;
+    match name {
+        "vtkGhostType" => Some(DUPLICATE | HIDDEN),
+        "vtkGhostLevels" => Some(!0),
+        _ => None,
+    }
+}
+
+impl CellLists {
+    /// From the lists of polygonal data, in the order of [`POLYGONAL_TYPES`].
+    fn polygonal(lists: [Self; 4]) -> Self {
+        let mut all = Self { is_polygonal: true, ..Self::default() };
+        for (list, code) in lists.into_iter().zip(POLYGONAL_TYPES) {
+            all.ends.extend(list.ends.iter().map(|end| end.saturating_add(all.nodes.len() as i64)));
+            all.types.resize(all.ends.len(), code);
+            all.nodes.extend(list.nodes);
+        }
+        all
+    }
+
+    /// Their nodes count from `first_point`, and their numbers from `first_id`.
+    fn add_to(
+        &self,
+        cells: &mut Cells,
+        first_point: usize,
+        first_id: i64,
+        position: FilePosition,
+    ) -> Result<()> {
+        let damaged = |cell: usize| {
+            position
+                .refuse(format_args!("the nodes of cell {cell} do not fit its lists; export the file again"))
+        };
+        if self.ends.len() != self.types.len() {
+            return Err(damaged(self.ends.len().min(self.types.len())));
+        }
+        let mut start = 0;
+        let mut nodes = Vec::new();
+        for (cell, (&end, &code)) in self.ends.iter().zip(&self.types).enumerate() {
+            let own = self
+                .nodes
+                .get(std::mem::replace(&mut start, end as usize)..end as usize)
+                .ok_or_else(|| damaged(cell))?;
+            nodes.clear();
+            nodes.extend(own.iter().map(|node| node.saturating_add(first_point as i64)));
+            let kind = match (code, nodes.len()) {
+                _ if self.is_ghost.get(cell) == Some(&true) => continue,
+                (POLYGON, 1..) if self.is_polygonal => {
+                    nodes.iter().try_for_each(|&node| cells.polygons.corner(node, position))?;
+                    cells.polygons.end_face_or_line(position)?;
+                    continue;
+                }
+                (STRIP, count) if self.is_polygonal => {
+                    (2..count)
+                        .try_for_each(|last| cells.polygons.triangle(in_strip(&nodes, last), position))?;
+                    continue;
+                }
+                // A last type of 10 that is cut to 1 would otherwise pass for a point.
+                (1, 2..) => return Err(damaged(cell)),
+                (10, count) if count != 4 => return Err(damaged(cell)),
+                (10 | 24 | 55 | 64 | 71 | 78, _) => CellKind::Tetrahedron,
+                (11..=16 | 25..=27 | 29 | 31..=33 | 37 | 41 | 42 | 56 | 65..=67 | 72..=74 | 79..=81, _) => {
+                    CellKind::OtherSolid
+                }
+                (0..=9 | 21..=23 | 28 | 30 | 34..=36 | 51..=54 | 60..=63 | 68..=70 | 75..=77, _) => {
+                    CellKind::Flat
+                }
+                _ => {
+                    return Err(position
+                        .refuse(format_args!("VTK's cell type {code} cannot be read; export linear cells")));
+                }
+            };
+            cells.push(Cell { kind, id: first_id + cell as i64, nodes: &nodes }, position)?;
+        }
+        Ok(())
+    }
+}
+
+/// The names of both formats. `long` is as on 64-bit Unix, and an id is written as an `int`.
+fn scalar_named(name: &[u8]) -> Option<Scalar> {
+    let name = name.to_ascii_lowercase();
+    Some(match name.strip_prefix(b"vtktype").unwrap_or(&name) {
+        b"float" | b"float32" => Scalar::Single,
+        b"double" | b"float64" => Scalar::Double,
+        b"char" | b"signed_char" | b"int8" => Scalar::Signed(1),
+        b"short" | b"int16" => Scalar::Signed(2),
+        b"int" | b"int32" | b"vtkidtype" => INT,
+        b"long" | b"int64" => Scalar::Signed(8),
+        b"unsigned_char" | b"uint8" => Scalar::Unsigned(1),
+        b"unsigned_short" | b"uint16" => Scalar::Unsigned(2),
+        b"unsigned_int" | b"uint32" => Scalar::Unsigned(4),
+        b"unsigned_long" | b"uint64" => Scalar::Unsigned(8),
+        _ => return None,
+    })
+}

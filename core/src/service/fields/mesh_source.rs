@@ -1,0 +1,161 @@
+//! Where a mesh comes from, and what is kept of a file between calls.
+
+use std::sync::{Arc, Mutex};
+
+use lru::LruCache;
+
+use super::elements::warn_of;
+use super::file::FileFields;
+use super::mending::{Mended, Mending, MendingFields};
+use super::mesh::Part;
+use super::shaping::Mark;
+use crate::lazy::lock_by;
+use crate::mesh_file::{Reading, SurfaceFile};
+use crate::service::{Call, Failure, Missing, Prepared, Within};
+use crate::{Context, Cuboid, Error, Mesh, MeshFormat, Point, Vertices, arguments};
+
+arguments! {
+    pub struct SourceFields {
+        /// Points.
+        vertices: Option<Vertices>,
+        /// Vertex indices, from 0.
+        triangles: Option<Vec<[u32; 3]>>,
+        /// A box's low corner.
+        box_min: Option<Point>,
+        /// Its high corner.
+        box_max: Option<Point>,
+        /// Meshes like this, taken as one.
+        parts: Option<Vec<Part>>,
+        ..file: FileFields,
+    }
+}
+
+const EITHER: &str = "give either vertices and triangles, or a file as path or as format with text or base64, or box_min and box_max, or parts";
+
+pub(super) struct Source {
+    pub(super) mesh: Mesh,
+    file: Option<Arc<PreparedFile>>,
+    /// Whether its triangles have been counted, as those of its parts.
+    is_counted: bool,
+}
+
+impl SourceFields {
+    pub(super) fn missing(&self) -> Option<Missing> {
+        let pair = |is_given: [bool; 2], keys: [&'static str; 2]| match is_given {
+            [true, true] => None,
+            [true, false] => Some(keys[1]),
+            [false, true] => Some(keys[0]),
+            [false, false] => Some(""),
+        };
+        let missing = [
+            pair([self.vertices.is_some(), self.triangles.is_some()], ["vertices", "triangles"]),
+            self.file.missing_key(),
+            pair([self.box_min.is_some(), self.box_max.is_some()], ["box_min", "box_max"]),
+            self.parts.is_none().then_some(""),
+        ];
+        let key = missing.into_iter().flatten().find(|key| !key.is_empty()).unwrap_or("");
+        (!missing.contains(&None)).then_some(Missing { key, advice: EITHER })
+    }
+
+    pub(super) fn load(self, mending: &MendingFields, call: &Call) -> Result<Source, Failure> {
+        let Self { vertices, triangles, box_min, box_max, parts, file } = self;
+        let inline = |mesh| Source { mesh, file: None, is_counted: false };
+        Ok(match (vertices, triangles, box_min, box_max, parts, file.ways()) {
+            (Some(vertices), Some(triangles), None, None, None, 0) => inline(Mesh::new(vertices, triangles)?),
+            (None, None, Some(min), Some(max), None, 0) => inline(Mesh::from(&Cuboid::new(min, max)?)),
+            (None, None, None, None, Some(parts), 0) => {
+                // Each may come in a unit of its own.
+                let unit = mending.unit()?;
+                let build = |(index, Part(part))| {
+                    let part = part.build(call).within(format_args!("parts[{index}]"))?;
+                    Ok(if let Some(unit) = unit { part.in_unit(unit) } else { part })
+                };
+                let parts: Vec<Mesh> =
+                    parts.into_iter().enumerate().map(build).collect::<Result<_, Failure>>()?;
+                Source { is_counted: true, ..inline(Mesh::joined(&parts)?) }
+            }
+            (None, None, None, None, None, 1) => {
+                let key = file.key();
+                let name = file.name();
+                let prepared: Arc<PreparedFile> = file.load(call)?;
+                if let Some((refusal, mending)) =
+                    prepared.file.needs_repair.as_ref().filter(|_| !mending.repairs())
+                {
+                    return Err(
+                        Failure::invalid(format_args!("{refusal}; or set repair to {mending}")).within(key)
+                    );
+                }
+                warn_of(prepared.file.omissions, call);
+                let mut mesh = prepared.file.mesh.clone();
+                mesh.name = name;
+                Source { mesh, file: Some(prepared), is_counted: false }
+            }
+            _ => return Err(Failure::invalid(format_args!("the mesh is given in two ways; {EITHER}"))),
+        })
+    }
+}
+
+impl Source {
+    pub(super) fn mended(&self, mending: &Mending, mark: Mark, call: &Call) -> Result<Mesh, Failure> {
+        if !self.is_counted {
+            let assembly = &self.mesh.assembly;
+            let parts = self.mesh.parts();
+            let chosen =
+                mending.parts.iter().map(|&part| assembly.triangles_of_faces(&parts[part].faces).len());
+            call.count_triangles(chosen.reduce(|a, b| a + b).unwrap_or(assembly.triangle_count()))?;
+        }
+        let (mut mesh, repairs) = match &self.file {
+            Some(file) => file.mended(mending, call.context)?,
+            None => mending.apply(&self.mesh, call.context)?,
+        };
+        mesh.name = mesh.name.or_else(|| self.mesh.name.clone());
+        call.repairs().extend(repairs);
+        if mending.unit.is_some() || !self.is_counted {
+            mark.set_unit(mesh.unit, call);
+        }
+        Ok(mesh)
+    }
+}
+
+struct PreparedFile {
+    file: SurfaceFile,
+    /// The latest meshes that were made from it. Together they have at most about as many triangles as it does.
+    mended: Mutex<LruCache<Mending, Mended>>,
+}
+
+impl Prepared for PreparedFile {
+    fn read(format: MeshFormat, file: &[u8], reading: &Reading) -> Result<Self, Error> {
+        Ok(Self { file: reading.surface(format, file)?, mended: LruCache::unbounded().into() })
+    }
+
+    fn bytes(&self) -> usize {
+        let own = self.file.mesh.assembly.prepared_bytes();
+        let of_mended = self
+            .mended
+            .try_lock()
+            .map(|all| all.iter().map(|(_, (mesh, _))| mesh.assembly.prepared_bytes()).sum());
+        own + of_mended.unwrap_or(own)
+    }
+}
+
+impl PreparedFile {
+    fn mended(&self, mending: &Mending, context: Context) -> Result<Mended, Error> {
+        if *mending == Mending::default() {
+            return Ok((self.file.mesh.clone(), None));
+        }
+        let mut kept = lock_by(&self.mended, context)?;
+        if let Some(mended) = kept.get(mending) {
+            return Ok(mended.clone());
+        }
+        let size = |(mesh, _): &Mended| mesh.assembly.triangle_count();
+        let mended = mending.apply(&self.file.mesh, context)?;
+        let mut total = size(&mended) + kept.iter().map(|(_, other)| size(other)).sum::<usize>();
+        while total > self.file.mesh.assembly.triangle_count() * 5 / 4 + 1000
+            && let Some((_, oldest)) = kept.pop_lru()
+        {
+            total -= size(&oldest);
+        }
+        kept.put(mending.clone(), mended.clone());
+        Ok(mended)
+    }
+}
