@@ -3,11 +3,13 @@
 mod cast_rays_at_mesh;
 mod closest_points;
 mod export_mesh;
+mod find_thin_walls;
 mod inspect_mesh;
 mod intersect_ray_mesh;
 mod locate_points;
 mod measure_clearance;
 mod measure_thickness;
+mod section_mesh;
 
 use exact_geometry_core::service::{Entry, Function};
 
@@ -31,6 +33,8 @@ const FUNCTION: Function = Function {
         Entry::of::<closest_points::ClosestPoints>(),
         Entry::of::<measure_clearance::MeasureClearance>(),
         Entry::of::<measure_thickness::MeasureThickness>(),
+        Entry::of::<find_thin_walls::FindThinWalls>(),
+        Entry::of::<section_mesh::SectionMesh>(),
         Entry::of::<export_mesh::ExportMesh>(),
     ],
     drawing: include_str!("drawing.js"),

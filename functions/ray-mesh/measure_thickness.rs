@@ -52,9 +52,9 @@ struct Sample {
 impl Tool for MeasureThickness {
     const NAME: &str = "measure_thickness";
     const TITLE: &str = "Measure wall thickness";
-    const DESCRIPTION: &str = "Finds the thinnest wall of a closed mesh, the median, and the faces below a limit. From \
-        the centroid of each triangle, a ray runs along the normal through the material. That samples the part: a wall \
-        may be thinner between centroids, and a sharp edge reads as thin.";
+    const DESCRIPTION: &str = "Samples the wall thickness of a closed mesh, with one ray from each triangle's centroid \
+        along its normal, and gives the least and the median. It can miss a thin wall, and a sharp edge reads as thin. To \
+        check a least thickness, use find_thin_walls, which proves its answer.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;
@@ -68,6 +68,7 @@ impl Tool for MeasureThickness {
             arguments.lists.most(),
             call.context,
         )?;
+        call.warn("sampled", "one ray for each triangle can miss a thin wall, and reads a sharp edge as thin; use find_thin_walls for a proof");
         let describe = |wall: &Wall| Sample {
             face_index: wall.face,
             point: call.numbers(&wall.point),

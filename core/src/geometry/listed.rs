@@ -8,3 +8,9 @@ pub struct Listed<T> {
     /// As many of its items as were asked for.
     pub first: Vec<T>,
 }
+
+impl<T> Default for Listed<T> {
+    fn default() -> Self {
+        Self { count: 0, first: Vec::new() }
+    }
+}

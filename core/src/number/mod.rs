@@ -195,6 +195,13 @@ fn short_power(base: u8, exponent: u32) -> Option<i128> {
     }
 }
 
+/// Zero.
+impl Default for Number {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
 impl From<i64> for Number {
     fn from(integer: i64) -> Self {
         Self::integer(integer.into())

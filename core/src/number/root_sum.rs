@@ -72,3 +72,13 @@ impl RootSum {
         Number::quotient(&sum, &(Integer::ONE << least.unsigned_abs() as usize))
     }
 }
+
+impl Number {
+    /// The square root of a number that is not negative, short of the true one by under a thousandth of that digit.
+    pub(crate) fn root_below(&self, significant_digits: u8) -> Self {
+        let (numerator, denominator) = self.fraction();
+        let mut sum = RootSum::new(significant_digits);
+        sum.add_root(&numerator, &denominator);
+        sum.total()
+    }
+}

@@ -69,11 +69,26 @@ impl Number {
         cut.is_exact.then(|| cut.rounded(if self.sign().is_lt() { "-" } else { "" }))
     }
 
+    /// The nearest decimal of that many digits to this number's magnitude.
+    pub(crate) fn rounded(&self, significant_digits: u8) -> Self {
+        self.cut_to(significant_digits, |cut| cut.rest.is_ge())
+    }
+
     /// The least decimal of that many digits that is no less than this number's magnitude.
     #[cfg(feature = "service")]
     pub(crate) fn rounded_up(&self, significant_digits: u8) -> Self {
+        self.cut_to(significant_digits, |cut| !cut.is_exact)
+    }
+
+    /// The greatest that is no more.
+    #[cfg(feature = "service")]
+    pub(crate) fn rounded_down(&self, significant_digits: u8) -> Self {
+        self.cut_to(significant_digits, |_| false)
+    }
+
+    fn cut_to(&self, significant_digits: u8, goes_up: fn(&Truncated) -> bool) -> Self {
         self.truncated_root(1, significant_digits).map_or(Self::ZERO, |cut| {
-            let digits = super::Integer::from(cut.digits + u8::from(!cut.is_exact));
+            let digits = super::Integer::from(&cut.digits + u8::from(goes_up(&cut)));
             Self::quotient(&digits, &super::Integer::ONE) * Self::scaled(1, 10, cut.exponent as i32)
         })
     }

@@ -1,5 +1,7 @@
 //! Pieces of summaries.
 
+use crate::{Number, Point};
+
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
@@ -12,4 +14,26 @@ pub fn listed(mut items: Vec<String>) -> String {
 /// Each count that is not zero, with its noun for one and for many.
 pub fn tally(counts: &[(usize, &str, &str)]) -> Vec<String> {
     counts.iter().filter(|it| it.0 > 0).map(|&(count, one, many)| counted(count, one, many)).collect()
+}
+
+/// A length, an area or a volume, as a person would say it.
+pub fn figure(number: &Number) -> String {
+    number.to_decimal(4)
+}
+
+/// A position, with the digits that tell it from another `detail` away.
+pub fn position(point: &Point, detail: &Number) -> String {
+    let last_place = detail.decimal_exponent().map_or(i32::MIN / 2, |exponent| exponent - 1);
+    let written = point.each_ref().map(|coordinate| match coordinate.decimal_exponent() {
+        Some(exponent) if exponent >= last_place => {
+            coordinate.to_decimal((exponent - last_place + 1).clamp(4, 9) as u8)
+        }
+        _ => "0".into(),
+    });
+    format!("({})", written.join(", "))
+}
+
+/// The position between two points.
+pub fn middle([a, b]: [&Point; 2], detail: &Number) -> String {
+    position(&std::array::from_fn(|axis| (&a[axis] + &b[axis]) / Number::from(2)), detail)
 }

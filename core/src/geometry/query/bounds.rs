@@ -1,13 +1,12 @@
 //! Exact bounding boxes.
 
-use std::array::from_fn;
-
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::topology::used_vertices;
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::vector::Point;
+use crate::geometry::vector::{Point, dot, sub};
+use crate::number::Number;
 
 /// The least axis-aligned box around some points.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +15,32 @@ pub struct Bounds {
     pub min: Point,
     /// The greatest x, y and z.
     pub max: Point,
+}
+
+impl Bounds {
+    pub(crate) fn around<'a>(points: impl IntoIterator<Item = &'a Point>) -> Option<Self> {
+        let mut points = points.into_iter();
+        let first = points.next()?;
+        let mut bounds = Self { min: first.clone(), max: first.clone() };
+        points.for_each(|point| bounds.include(point));
+        Some(bounds)
+    }
+
+    fn include(&mut self, point: &Point) {
+        for ((min, max), coordinate) in self.min.iter_mut().zip(&mut self.max).zip(point) {
+            if coordinate < min {
+                min.clone_from(coordinate);
+            } else if coordinate > max {
+                max.clone_from(coordinate);
+            }
+        }
+    }
+
+    /// The square of its diagonal.
+    pub(crate) fn squared_size(&self) -> Number {
+        let diagonal = sub(&self.max, &self.min);
+        dot(&diagonal, &diagonal)
+    }
 }
 
 impl Assembly {
@@ -44,10 +69,7 @@ impl Assembly {
         for (turn, (vertex, _)) in boxes().filter(is_candidate).enumerate() {
             context.check_turn(turn)?;
             let point = self.point(vertex);
-            let [min, max] = bounds.as_ref().map_or([&point; 2], |it| [&it.min, &it.max]);
-            let min = from_fn(|i| (&min[i]).min(&point[i]).clone());
-            let max = from_fn(|i| (&max[i]).max(&point[i]).clone());
-            bounds = Some(Bounds { min, max });
+            bounds.get_or_insert_with(|| Bounds { min: point.clone(), max: point.clone() }).include(&point);
         }
         Ok(bounds)
     }

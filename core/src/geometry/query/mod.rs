@@ -8,6 +8,7 @@ mod fans;
 #[cfg(feature = "service")]
 pub(crate) mod first_crossing;
 mod groups;
+pub(crate) mod local_frame;
 pub(crate) mod point_location;
 pub(crate) mod ray_cast;
 pub(crate) mod ray_triangle;

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::geometry::vector::sum;
+use crate::geometry::vector::{dot, sum};
 use crate::number::{Approx, Ring};
 
 /// Each bound is infinite, outwards, or within `±1e150`.
@@ -10,6 +10,12 @@ use crate::number::{Approx, Ring};
 pub(crate) struct Aabb {
     /// The lower corner, then the upper.
     pub(crate) corners: [[f64; 3]; 2],
+}
+
+impl Default for Aabb {
+    fn default() -> Self {
+        Self::EMPTY
+    }
 }
 
 impl Aabb {
@@ -47,6 +53,45 @@ impl Aabb {
         let lower = |axis: usize| if other_low[axis] < low[axis] { other_low[axis] } else { low[axis] };
         let upper = |axis: usize| if other_high[axis] > high[axis] { other_high[axis] } else { high[axis] };
         Self { corners: [[lower(0), lower(1), lower(2)], [upper(0), upper(1), upper(2)]] }
+    }
+
+    /// What both hold. It is [`Self::EMPTY`] if they do not overlap.
+    #[inline(always)]
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
+        let [low, high] = &self.corners;
+        let [other_low, other_high] = &other.corners;
+        let corners = [from_fn(|i| low[i].max(other_low[i])), from_fn(|i| high[i].min(other_high[i]))];
+        if self.overlaps(other) { Self { corners } } else { Self::EMPTY }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.corners[0][0] > self.corners[1][0]
+    }
+
+    /// Its image through the origin.
+    #[inline(always)]
+    pub(crate) fn negated(&self) -> Self {
+        let [low, high] = self.corners;
+        Self { corners: [high.map(|x| -x), low.map(|x| -x)] }
+    }
+
+    /// `margin` must also cover the rounding of these sums.
+    #[inline(always)]
+    pub(crate) fn grown(&self, margin: f64) -> Self {
+        let [low, high] = self.corners;
+        Self { corners: [low.map(|x| x - margin), high.map(|x| x + margin)] }
+    }
+
+    /// By a positive factor, and with one rounding.
+    #[inline(always)]
+    pub(crate) fn scaled(&self, factor: f64) -> Self {
+        Self { corners: self.corners.map(|corner| corner.map(|x| x * factor)) }
+    }
+
+    #[inline]
+    pub(crate) fn diagonal(&self) -> f64 {
+        dot(&self.extents(), &self.extents()).sqrt()
     }
 
     #[inline(always)]

@@ -210,7 +210,10 @@ impl<'a> Subtree<'a> {
 
     /// The two pairs that this pair of different subtrees falls into, or `None` for two leaves.
     #[inline(always)]
-    fn split_pair([a, b]: [Self; 2], is_first_larger: impl FnOnce() -> bool) -> Option<[[Self; 2]; 2]> {
+    pub(crate) fn split_pair(
+        [a, b]: [Self; 2],
+        is_first_larger: impl FnOnce() -> bool,
+    ) -> Option<[[Self; 2]; 2]> {
         match (a.children(), b.children()) {
             (Some([left, right]), of_b) if of_b.is_none() || is_first_larger() => {
                 Some([[left, b], [right, b]])

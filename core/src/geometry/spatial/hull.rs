@@ -1,5 +1,6 @@
 //! Bounds on the distance between points or triangles, from a guess at where they are nearest.
 
+use super::gjk::{Convex, Polytope};
 use super::{SLACK, TINY, l1_norm, unit};
 use crate::geometry::vector::{add, dot, scaled, sub};
 use crate::number::Approx;
@@ -78,5 +79,17 @@ impl<const N: usize> Hull<N> {
             ],
             direction,
         )
+    }
+}
+
+impl<const N: usize> Convex for Hull<N> {
+    #[inline(always)]
+    fn lowest(&self, direction: &[f64; 3]) -> [f64; 3] {
+        Polytope { points: &self.corners, slack: self.slack }.lowest(direction)
+    }
+
+    #[inline(always)]
+    fn slack(&self) -> f64 {
+        self.slack
     }
 }

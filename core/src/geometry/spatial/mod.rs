@@ -3,6 +3,7 @@
 pub(crate) mod aabb;
 mod box_fitting;
 pub(crate) mod bvh;
+pub(crate) mod gjk;
 pub(crate) mod hull;
 pub(crate) mod morton;
 pub(crate) mod oriented_box;
@@ -14,14 +15,14 @@ pub(crate) mod zonotope;
 
 /// Plain float code in this room adds this share of the sizes involved to every bound. It is 512 roundings, and no
 /// formula here takes more than 64, those of its inputs included.
-const SLACK: f64 = 256.0 * f64::EPSILON;
+pub(crate) const SLACK: f64 = 256.0 * f64::EPSILON;
 
 /// Added as well: more than any underflow loses.
 const TINY: f64 = 1e-140;
 
 /// The sum of the components' sizes, which is at least the length.
 #[inline(always)]
-fn l1_norm([x, y, z]: &[f64; 3]) -> f64 {
+pub(crate) fn l1_norm([x, y, z]: &[f64; 3]) -> f64 {
     x.abs() + y.abs() + z.abs()
 }
 

@@ -7,6 +7,7 @@ use std::array::from_fn;
 
 use super::aabb::Aabb;
 use super::bvh::Volume;
+use super::gjk::Convex;
 use super::oriented_box::WORLD_AXES;
 use super::{SLACK, TINY, l1_norm, unit};
 use crate::geometry::shape::transform::ApproxTransform;
@@ -103,5 +104,19 @@ impl Zonotope {
         };
         let [a, b, c] = &self.half_edges;
         add(&add(&self.center, &along(a)), &add(&along(b), &along(c)))
+    }
+}
+
+impl Convex for Zonotope {
+    #[inline(always)]
+    fn lowest(&self, direction: &[f64; 3]) -> [f64; 3] {
+        let rising = |edge: &[f64; 3]| scaled(edge, &1.0_f64.copysign(dot(edge, direction)));
+        let [a, b, c] = &self.half_edges;
+        sub(&sub(&self.center, &rising(a)), &add(&rising(b), &rising(c)))
+    }
+
+    #[inline(always)]
+    fn slack(&self) -> f64 {
+        self.slack
     }
 }

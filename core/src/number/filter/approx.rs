@@ -59,10 +59,16 @@ impl Approx {
         }
     }
 
-    /// The square root of the magnitude, as `|√x - √v| = |x - v| / (√x + √v)`.
+    /// The square root of the magnitude, as `|√x - √v| = |x - v| / (√x + √v)`, which is also at most `√|x - v|`.
     pub(crate) fn sqrt(self) -> Self {
         let value = self.value.abs().sqrt();
-        Self { value, error: self.error / value + f64::EPSILON * value }
+        Self { value, error: (self.error / value).min(self.error.sqrt()) + f64::EPSILON * value }
+    }
+
+    /// The lesser of two. Neither's error can move it by more than its own size.
+    #[inline]
+    pub(crate) fn min(self, other: Self) -> Self {
+        Self { value: self.value.min(other.value), error: self.error + other.error }
     }
 
     #[inline]

@@ -11,6 +11,7 @@ mod mesh;
 mod mesh_source;
 mod numbers;
 mod placement;
+mod plane;
 mod repairs;
 mod results;
 mod shaping;
@@ -21,8 +22,9 @@ pub use destination::{Delivery, DestinationFields};
 pub use elements::{ElementFields, SkippedCells};
 pub use mesh::{MeshFields, MeshList};
 pub use placement::PlacedBox;
+pub use plane::PlaneFields;
 pub use repairs::RepairReport;
 pub use results::{
     Extent, FewListed, Listing, MassFields, MaxListed, ObjectListing, OrientationName, Stretch,
 };
-pub use shaping::warn_if_inverted;
+pub use shaping::{outline_of, warn_if_inverted};

@@ -120,3 +120,9 @@ pub fn warn_if_inverted(mesh: &Mesh, call: &Call) -> Result<(), Error> {
     }
     Ok(())
 }
+
+/// The outline of a mesh that must be closed.
+pub fn outline_of(mesh: &Mesh, call: &Call) -> Result<Mesh, Error> {
+    warn_if_inverted(mesh, call)?;
+    mesh.union(call.context)
+}

@@ -1,0 +1,71 @@
+//! A frame near the origin and near size 1, in which floats settle as much as they can.
+
+use std::array::from_fn;
+use std::sync::Arc;
+
+use super::bounds::Bounds;
+use crate::context::Context;
+use crate::error::Result;
+use crate::geometry::mesh::Mesh;
+use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::shape::transform::Transform;
+use crate::geometry::spatial::aabb::Aabb;
+use crate::geometry::vector::{Point, add, divide, scaled, sub};
+use crate::number::Number;
+
+/// A point p of the world is `(p - origin) * scale` in it.
+pub(crate) struct LocalFrame {
+    origin: Point,
+    pub(crate) scale: Number,
+}
+
+impl LocalFrame {
+    /// It is the world's own if that serves, which saves copying the meshes.
+    pub(crate) fn around(meshes: &[&Mesh], context: Context) -> Result<Self> {
+        let world = Self { origin: [Number::ZERO; 3], scale: Number::ONE };
+        let mut aabb = Aabb::EMPTY;
+        for mesh in meshes {
+            aabb = aabb.union(&mesh.assembly.instance_tree(context)?.aabb());
+        }
+        if (1e-3..1e6).contains(&aabb.diagonal()) && aabb.magnitude() < 32.0 * aabb.diagonal() {
+            return Ok(world);
+        }
+        let mut corners = Vec::new();
+        for mesh in meshes {
+            corners.extend(mesh.assembly.bounds(context)?.into_iter().flat_map(|it| [it.min, it.max]));
+        }
+        let Some(bounds) = Bounds::around(&corners).filter(|it| it.min != it.max) else { return Ok(world) };
+        let exponent = bounds.squared_size().binary_exponent() / 2;
+        // Whole multiples of a power of two keep short coordinates short.
+        let unit = Number::scaled(1, 2, exponent);
+        let origin = from_fn(|axis| (&bounds.min[axis] / &unit).floor() * &unit);
+        Ok(Self { origin, scale: Number::scaled(1, 2, -exponent) })
+    }
+
+    pub(crate) fn place(&self, mesh: &Mesh) -> Mesh {
+        if self.scale == Number::ONE && self.origin.iter().all(Number::is_zero) {
+            return mesh.clone();
+        }
+        let scaling =
+            Transform::scaling(from_fn(|_| self.scale.clone())).expect("a power of two is not zero");
+        mesh.placed(&Transform::translation(self.origin.each_ref().map(|x| -x)).then(&scaling))
+    }
+
+    /// The mesh over one list of vertices, whose floats are then as near as floats can be.
+    pub(crate) fn flatten(&self, mesh: &Mesh, context: Context) -> Result<Arc<IndexedMesh>> {
+        self.place(mesh).assembly.flattened(context)
+    }
+
+    pub(crate) fn point_in_frame(&self, point: &Point) -> Point {
+        scaled(&sub(point, &self.origin), &self.scale)
+    }
+
+    pub(crate) fn point_in_world(&self, point: &Point) -> Point {
+        add(&divide(point, &self.scale), &self.origin)
+    }
+
+    /// For an area, or the square of a length.
+    pub(crate) fn square_in_world(&self, square: &Number) -> Number {
+        square / (&self.scale * &self.scale)
+    }
+}

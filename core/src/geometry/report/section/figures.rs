@@ -1,0 +1,181 @@
+//! The measures of one loop.
+//!
+//! Each corner has a denominator of its own, so exact sums would grow with the loop. The corners are rounded to a grid
+//! instead, which is made finer until the error is proven small.
+
+use dashu_int::ops::BitTest;
+
+use super::SectionLoop;
+use crate::context::Context;
+use crate::error::Result;
+use crate::geometry::homogeneous::Homogeneous;
+use crate::geometry::query::bounds::Bounds;
+use crate::geometry::shape::plane::CuttingPlane;
+use crate::geometry::vector::{Point, add, cross, dot, scaled, sub};
+use crate::number::{Approx, Exact, Integer, Number, Ring, RootSum, approx_after_shift};
+
+type Vector = [Integer; 3];
+
+pub(super) fn measure(
+    corners: &[Homogeneous],
+    plane: &CuttingPlane,
+    digits: u8,
+    context: Context,
+) -> Result<SectionLoop> {
+    let mut points: Vec<Point> = Vec::with_capacity(corners.len());
+    for corner in corners {
+        context.check_turn(points.len())?;
+        points.push(corner.to_point());
+    }
+    let bounds = Bounds::around(&points).expect("a loop has corners");
+    let least = (0..points.len()).min_by_key(|&at| &points[at]).unwrap_or(0);
+    points.rotate_left(least);
+
+    let needed_bits = (usize::from(digits) + 4) * 10 / 3;
+    let mut bits = needed_bits + 40;
+    let (exponent, grid) = loop {
+        let exponent = bounds.squared_size().binary_exponent() / 2 - bits as i32;
+        let grid = OnGrid::new(corners, &corners[least], exponent, plane.axis, context)?;
+        if grid.is_good_to(needed_bits) {
+            break (exponent, grid);
+        }
+        bits *= 2;
+    };
+    let step = Number::scaled(1, 2, exponent);
+    let error = grid.center_error().exact() * &step;
+    // What cannot be told from zero, as by symmetry, is zero.
+    let or_zero = |value: Number| if value.abs() <= error { Number::ZERO } else { value };
+    let center = grid.moment.each_ref().map(|moment| moment / (&grid.doubled_area * 3));
+    let [inner, outer] = grid.squared_radii(&center, bits, context)?;
+    let diameter =
+        |squared_radius: Number| or_zero(squared_radius.root_below(digits) * &step * Number::from(2));
+
+    let mut perimeter = RootSum::new(digits);
+    for (from, to) in grid.edges() {
+        perimeter.add_root(&dot(&sub(to, from), &sub(to, from)), &Integer::ONE);
+    }
+    // The area was taken as seen along one axis.
+    let foreshortened = &plane.normal[plane.axis] * 2;
+    let squared_area = Number::quotient(
+        &(grid.doubled_area.pow(2) * dot(&plane.normal, &plane.normal)),
+        &(&foreshortened * &foreshortened),
+    );
+    let offset = scaled(&center.each_ref().map(Exact::exact), &step);
+    Ok(SectionLoop {
+        is_hole: Exact::signum(&grid.doubled_area).is_gt() != plane.is_rising(),
+        area: squared_area.root_below(digits) * &step * &step,
+        perimeter: perimeter.total() * &step,
+        center: std::array::from_fn(|axis| match &offset[axis] {
+            offset if offset.is_zero() => points[0][axis].clone(),
+            offset => or_zero(&points[0][axis] + offset),
+        }),
+        inner_diameter: diameter(inner),
+        outer_diameter: diameter(outer),
+        bounds,
+        points,
+    })
+}
+
+/// A loop in whole steps from one of its corners. Each coordinate is off by less than one step.
+struct OnGrid {
+    corners: Vec<Vector>,
+    /// As seen along one axis.
+    doubled_area: Integer,
+    /// The centre, times three times that.
+    moment: Vector,
+    /// At least the length of the true loop, and of this one.
+    length: Integer,
+}
+
+impl OnGrid {
+    /// A step is `2^exponent`.
+    fn new(
+        exact: &[Homogeneous],
+        origin: &Homogeneous,
+        exponent: i32,
+        axis: usize,
+        context: Context,
+    ) -> Result<Self> {
+        let mut corners = Vec::with_capacity(exact.len());
+        for corner in exact {
+            context.check_turn(corners.len())?;
+            let denominator = (&corner.denominator * &origin.denominator) << exponent.max(0) as usize;
+            corners.push(
+                corner
+                    .scaled_offset_from(origin)
+                    .map(|it| (it << (-exponent).max(0) as usize) / &denominator),
+            );
+        }
+        let mut doubled_area = Integer::ZERO;
+        let mut moment = [Integer::ZERO; 3];
+        let mut length = Integer::from(6 * corners.len());
+        for (from, to) in edges(&corners) {
+            let [x, y] = [1, 2].map(|next| (axis + next) % 3);
+            let area = &from[x] * &to[y] - &from[y] * &to[x];
+            moment = add(&moment, &scaled(&add(from, to), &area));
+            doubled_area += area;
+            length += sub(to, from).iter().map(Exact::magnitude).sum::<Integer>();
+        }
+        Ok(Self { corners, doubled_area, moment, length })
+    }
+
+    fn edges(&self) -> impl Iterator<Item = (&Vector, &Vector)> {
+        edges(&self.corners)
+    }
+
+    /// Rounding moves the border by under 2 steps, and so sweeps an area under 2 L, for a length L. That lies within
+    /// L / 2 of the centre, which it moves by under L² / A, for an area A. This is eight times as much, which covers
+    /// the third axis, the diameters and the last division.
+    fn center_error(&self) -> Integer {
+        self.length.pow(2) * 16 / self.doubled_area.magnitude() + 8
+    }
+
+    /// Whether that error is below `2^-bits` of the mean width, A / L. The area's and the length's then are too.
+    fn is_good_to(&self, bits: usize) -> bool {
+        !self.doubled_area.is_zero()
+            && (self.center_error() * &self.length).bit_len() + bits + 2
+                < self.doubled_area.magnitude().bit_len()
+    }
+
+    /// The squares of the least and the greatest distance from a point to the loop, whose coordinates have `bits`.
+    fn squared_radii(&self, center: &Vector, bits: usize, context: Context) -> Result<[Number; 2]> {
+        let exact: Vec<Vector> = self.corners.iter().map(|corner| sub(corner, center)).collect();
+        let approx: Vec<[Approx; 3]> =
+            exact.iter().map(|it| it.each_ref().map(|x| approx_after_shift(x, bits))).collect();
+        let nearest = approx.iter().map(|it| dot(it, it).upper()).fold(f64::INFINITY, f64::min);
+        let furthest = approx.iter().map(|it| dot(it, it).lower()).fold(0.0, f64::max);
+        let mut inner = dot(&exact[0], &exact[0]).exact();
+        let mut outer = inner.clone();
+        for (turn, ((from, to), (near_from, near_to))) in edges(&exact).zip(edges(&approx)).enumerate() {
+            context.check_turn(turn)?;
+            if dot(near_from, near_from).upper() >= furthest {
+                outer = outer.max(dot(from, from).exact());
+            }
+            if dot(near_from, near_from).lower() <= nearest {
+                inner = inner.min(dot(from, from).exact());
+            }
+            let ([before, after], [square, per]) = foot(near_from, near_to);
+            if !(before.certainly_positive()
+                || after.certainly_negative()
+                || square.over(per).lower() > nearest)
+                && let ([before, after], [square, per]) = foot(from, to)
+                && Exact::signum(&before).is_lt()
+                && Exact::signum(&after).is_gt()
+            {
+                inner = inner.min(Number::quotient(&square, &per));
+            }
+        }
+        Ok([inner, outer])
+    }
+}
+
+fn edges<T>(corners: &[T]) -> impl Iterator<Item = (&T, &T)> {
+    corners.iter().zip(corners.iter().cycle().skip(1))
+}
+
+/// How far along a segment each end lies from the origin's foot, and the square of its line's distance as a fraction.
+fn foot<T: Ring>(from: &[T; 3], to: &[T; 3]) -> ([T; 2], [T; 2]) {
+    let edge = sub(to, from);
+    let area = cross(from, &edge);
+    ([dot(from, &edge), dot(to, &edge)], [dot(&area, &area), dot(&edge, &edge)])
+}

@@ -1,0 +1,108 @@
+//! What a plane shares with the material: `border` finds its loops, and `figures` measures them.
+
+mod border;
+mod figures;
+
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::geometry::listed::Listed;
+use crate::geometry::mesh::Mesh;
+use crate::geometry::query::bounds::Bounds;
+use crate::geometry::shape::plane::CuttingPlane;
+use crate::geometry::vector::Point;
+use crate::number::Number;
+use crate::parallel;
+use crate::sort::sorted_by_key;
+
+/// What [`Mesh::section`] finds. Each measure is within a thousandth of its last digit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Section {
+    /// Of the material, so less the holes.
+    pub area: Number,
+    /// Of all loops.
+    pub perimeter: Number,
+    /// Greatest area first.
+    pub loops: Listed<SectionLoop>,
+    /// How many of them are holes.
+    pub hole_count: usize,
+}
+
+/// A simple closed curve of a section's border.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SectionLoop {
+    /// Whether the material is outside it.
+    pub is_hole: bool,
+    /// What it encloses, whatever other loops lie in that.
+    pub area: Number,
+    /// Its length.
+    pub perimeter: Number,
+    /// Exact.
+    pub bounds: Bounds,
+    /// Of the area that it encloses. This and the diameters count their digits from the loop's mean width.
+    pub center: Point,
+    /// Twice the least distance from the centre to the loop.
+    pub inner_diameter: Number,
+    /// Twice the greatest.
+    pub outer_diameter: Number,
+    /// Its exact corners, from the least, and none in line with its neighbours. They run anticlockwise about the
+    /// plane's normal, unless it is a hole.
+    pub points: Vec<Point>,
+}
+
+impl Mesh {
+    /// What a plane shares with the material and its outline, less any part of no area. So a plane in a face gives that
+    /// face. The mesh must be closed.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Context, Cuboid, CuttingPlane, Mesh, Number};
+    ///
+    /// let point = |xyz: [i64; 3]| xyz.map(Number::from);
+    /// let cube = Mesh::from(&Cuboid::new(point([0, 0, 0]), point([2, 2, 2]))?);
+    /// let plane = CuttingPlane::new(point([1, 1, 1]), point([1, 1, 1]))?;
+    /// let hexagon = &cube.section(&plane, 10, 9, Context::default())?.loops.first[0];
+    /// assert_eq!((hexagon.points.len(), hexagon.area.to_decimal(9).as_str()), (6, "5.19615242"));
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn section<'c>(
+        &self,
+        plane: &CuttingPlane,
+        max_listed: usize,
+        significant_digits: u8,
+        context: impl Into<Context<'c>>,
+    ) -> Result<Section> {
+        let context = context.into();
+        let loops = self.section_border(plane, context)?;
+        let measure_all = |digits: u8| {
+            let measure = |at: usize| figures::measure(&loops[at], plane, digits, context);
+            let runs = parallel::map_runs(context, loops.len(), loops.len().div_ceil(16).max(8), |run| {
+                run.map(measure).collect::<Result<Vec<_>>>()
+            })?;
+            Ok::<Vec<_>, Error>(runs.into_iter().flatten().collect())
+        };
+        let total = |loops: &[SectionLoop], term: fn(&SectionLoop) -> Number| {
+            loops.iter().fold(Number::ZERO, |sum, it| (sum + term(it)).lowest_terms())
+        };
+        // Holes cancel digits of the area, so a thin ring is measured again with more.
+        let mut spare = 4;
+        let (measured, area) = loop {
+            let measured = measure_all(significant_digits.saturating_add(spare))?;
+            let area = total(&measured, |it| if it.is_hole { -&it.area } else { it.area.clone() });
+            if &area * Number::scaled(1, 10, spare.into()) >= total(&measured, |it| it.area.clone()) {
+                break (measured, area);
+            }
+            let too_thin =
+                || Error::invalid("", "the section is a ring under 1e-128 of its own size wide; thicken it");
+            spare = spare.checked_mul(2).ok_or_else(too_thin)?;
+        };
+        let perimeter = total(&measured, |it| it.perimeter.clone());
+        let hole_count = measured.iter().filter(|it| it.is_hole).count();
+        let count = measured.len();
+        let keyed =
+            measured.into_iter().map(|it| ((-it.area.rounded(significant_digits), it.points[0].clone()), it));
+        let mut first = sorted_by_key(context, keyed.collect::<Vec<_>>())?;
+        first.truncate(max_listed);
+        Ok(Section { area, perimeter, loops: Listed { count, first }, hole_count })
+    }
+}

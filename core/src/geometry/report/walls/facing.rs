@@ -1,0 +1,143 @@
+//! The walk of an outline's tree against itself, steered by the directions in which the material lies.
+
+use std::ops::ControlFlow::Continue;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::span::Span;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::geometry::homogeneous::approx_quotients;
+use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::predicates::integral;
+use crate::geometry::spatial::aabb::Aabb;
+use crate::geometry::spatial::bvh::{Bvh, Subtree};
+use crate::geometry::spatial::gjk::{Swept, are_apart};
+use crate::geometry::spatial::zonotope::Zonotope;
+use crate::geometry::vector::{dot, normal};
+use crate::number::{Approx, Exact, Number};
+use crate::parallel;
+
+/// Each component of a unit normal in floats is within a quarter of this. The rest covers a few more operations.
+pub(super) const NORMAL_MARGIN: f64 = 1.0 / (1 << 24) as f64;
+
+/// An outline in a local frame, and the limit that it is held to.
+pub(super) struct Search<'a> {
+    pub(super) mesh: &'a IndexedMesh,
+    pub(super) context: Context<'a>,
+    pub(super) below: Number,
+    pub(super) squared_limit: Number,
+    /// At least the length of any span.
+    pub(super) reach: f64,
+    /// Each triangle's unit normal, into the material.
+    pub(super) inward: Vec<[f64; 3]>,
+    /// A box around those, for each node of the tree.
+    pub(super) inward_of_node: Vec<Aabb>,
+    pub(super) tree: &'a Bvh,
+    held_bytes: AtomicUsize,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(mesh: &'a IndexedMesh, below: Number, context: Context<'a>) -> Result<Self> {
+        let tree = mesh.bvh(context)?;
+        let size = tree.aabb().diagonal();
+        if below.approximate() < 1e-30 * size {
+            return Err(Error::invalid(
+                "below",
+                "it is under 1e-30 of the mesh's size; give it in the mesh's own unit",
+            ));
+        }
+        let inward = parallel::map(context, mesh.triangles.len(), |at| inward_normal(mesh, at, context))?;
+        let of_leaf = |triangles: &[u32]| {
+            triangles.iter().fold(Aabb::EMPTY, |all, &at| all.union(&around_direction(inward[at as usize])))
+        };
+        Ok(Self {
+            mesh,
+            context,
+            squared_limit: (&below * &below).lowest_terms(),
+            reach: Approx::from(&below).upper().min(2.0 * size),
+            below,
+            inward_of_node: tree.summarize(context, of_leaf, |a, b| a.union(&b)),
+            inward,
+            tree,
+            held_bytes: AtomicUsize::new(0),
+        })
+    }
+
+    /// False only if no span leads from the first subtree to the second in any of these directions.
+    #[inline]
+    pub(super) fn may_reach(&self, [from, to]: [Subtree; 2], directions: &Aabb) -> bool {
+        let swept = Swept { start: &Zonotope::of(from.volume(), None), steps: directions.scaled(self.reach) };
+        !are_apart(&swept, &Zonotope::of(to.volume(), None))
+    }
+
+    /// Collects what `find` adds for each pair of near triangles whose subtrees `may_face` each other. Each pair comes
+    /// in one order only.
+    pub(super) fn walk(
+        &self,
+        may_face: impl Fn([Subtree; 2]) -> bool + Sync,
+        find: impl Fn([u32; 2], &mut Vec<Span>) -> Result<()> + Sync,
+    ) -> Result<Vec<Span>> {
+        let may_meet =
+            |pair @ [a, b]: [Subtree; 2]| a.volume().aabb.gap(b.volume().aabb) < self.reach && may_face(pair);
+        let share = (self.mesh.triangles.len() / 32).max(256);
+        let mut jobs = Vec::new();
+        if let Some(root) = self.tree.root() {
+            let is_small = |[a, b]: [Subtree; 2]| a.items().len() + b.items().len() <= share;
+            _ = Subtree::visit_overlaps([root; 2], may_meet, is_small, |pair| {
+                jobs.push(pair);
+                Ok(Continue(()))
+            })?;
+        }
+        let run = |job| {
+            let mut spans = Vec::new();
+            let visit = |[a, b]: [Subtree; 2]| {
+                let known = spans.len();
+                for (at, &first) in a.items().iter().enumerate() {
+                    for &second in if a.index == b.index { &b.items()[..at] } else { b.items() } {
+                        find([first, second], &mut spans)?;
+                    }
+                }
+                let bytes = spans[known..].iter().map(Span::bytes).sum();
+                self.context.check_memory(self.held_bytes.fetch_add(bytes, Relaxed) + bytes)?;
+                self.context.check().map(Continue)
+            };
+            Subtree::visit_overlaps(job, may_meet, |_| false, visit).map(|_| spans)
+        };
+        Ok(parallel::map_jobs(self.context, jobs.into_iter(), run)?.into_iter().flatten().collect())
+    }
+
+    #[inline]
+    pub(super) fn are_near(&self, [a, b]: [u32; 2]) -> bool {
+        let aabb = |triangle: u32| Aabb::spanning(&self.mesh.float_corners(triangle as usize)).widened();
+        aabb(a).gap(&aabb(b)) < self.reach
+    }
+
+    /// The cosine between two triangles' normals, within twice the margin.
+    #[inline(always)]
+    pub(super) fn cosine(&self, [a, b]: [u32; 2]) -> f64 {
+        dot(&self.inward[a as usize], &self.inward[b as usize])
+    }
+}
+
+#[inline(always)]
+pub(super) fn around_direction(direction: [f64; 3]) -> Aabb {
+    Aabb::spanning(&[direction]).grown(NORMAL_MARGIN)
+}
+
+fn inward_normal(mesh: &IndexedMesh, triangle: usize, context: Context) -> Result<[f64; 3]> {
+    let unit = |vector: [Approx; 3]| {
+        let length = dot(&vector, &vector).sqrt();
+        vector.map(|component| component.over(length))
+    };
+    let [a, b, c] = &mesh.approx_corners(triangle);
+    let mut inward = unit(normal(a, c, b));
+    if !inward.iter().all(|component| component.error_bound() < NORMAL_MARGIN / 4.0) {
+        context.check()?;
+        let [a, b, c] = &integral(mesh.corners(triangle).each_ref());
+        let exact = normal(a, c, b);
+        let longest = exact.iter().map(Exact::magnitude).max().unwrap_or_default();
+        inward = unit(approx_quotients(exact.each_ref(), &longest));
+    }
+    Ok(inward.map(Approx::value))
+}

@@ -1,0 +1,235 @@
+//! The segments between two sites that no small move of an end shortens.
+
+use std::array::from_fn;
+
+use super::facing::{NORMAL_MARGIN, around_direction};
+use super::patches::OPPOSITE_COSINE;
+use super::sites::{Site, Sites};
+use super::span::{ExactSpan, Origin, Span};
+use crate::error::Result;
+use crate::geometry::homogeneous::Homogeneous;
+use crate::geometry::predicates::nearest::{Feature, weights_on};
+use crate::geometry::spatial::aabb::Aabb;
+use crate::geometry::spatial::bvh::Subtree;
+use crate::geometry::spatial::gjk::gap;
+use crate::geometry::spatial::hull::Hull;
+use crate::geometry::vector::{add, cross, dot, mix, normal, scaled, sub, sum};
+use crate::number::{Approx, Exact, Integer, Number, over_one_denominator};
+
+impl Sites<'_> {
+    /// Two flat faces have a neck only where they have a wall, so they are not tried.
+    pub(super) fn necks(&self) -> Result<Vec<Span>> {
+        let search = self.search;
+        let of_leaf = |triangles: &[u32]| {
+            triangles.iter().fold(Aabb::EMPTY, |all, &it| all.union(self.directions_of(it)))
+        };
+        let of_node = search.tree.summarize(search.context, of_leaf, |a, b| a.union(&b));
+        let may_face = |pair @ [a, b]: [Subtree; 2]| {
+            let to_sites = of_node[b.index].negated();
+            let directions = of_node[a.index]
+                .intersection(&to_sites)
+                .union(&of_node[a.index].intersection(&search.inward_of_node[b.index].negated()))
+                .union(&search.inward_of_node[a.index].intersection(&to_sites));
+            !directions.is_empty() && search.may_reach(pair, &directions)
+        };
+        search.walk(may_face, |pair @ [a, b], spans| {
+            let faces = |from: u32, to: u32| {
+                self.directions_of(from).overlaps(&around_direction(search.inward[to as usize]).negated())
+            };
+            let do_sites_face = self.directions_of(a).overlaps(&self.directions_of(b).negated());
+            if !(do_sites_face || faces(a, b) || faces(b, a)) || !search.are_near(pair) {
+                return Ok(());
+            }
+            let mut try_pair = |sites: [Site; 2]| {
+                if !self.is_ruled_out(sites) {
+                    let neck = self.exact_neck(sites, &search.squared_limit)?;
+                    spans.extend(neck.map(|it| Span::of_exact(Origin::Neck(sites), &it)));
+                }
+                Result::Ok(())
+            };
+            for (from, to) in [(a, b), (b, a)].into_iter().filter(|&(from, to)| faces(from, to)) {
+                self.of(from).try_for_each(|site| try_pair([site, Site::Face(to)]))?;
+            }
+            for first in self.of(a).filter(|_| do_sites_face) {
+                for second in self.of(b) {
+                    try_pair(if matches!(first, Site::Vertex(_)) {
+                        [first, second]
+                    } else {
+                        [second, first]
+                    })?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Three, of which the last is repeated if it has fewer.
+    #[inline]
+    fn vertices_of(&self, site: Site) -> [u32; 3] {
+        match site {
+            Site::Vertex(vertex) => [vertex; 3],
+            Site::Edge([from, to]) => [from, to, to],
+            Site::Face(triangle) => self.search.mesh.triangles[triangle as usize],
+        }
+    }
+
+    /// Whether floats show that there is no neck between them, or none that a wall does not cover.
+    fn is_ruled_out(&self, sites: [Site; 2]) -> bool {
+        let search = self.search;
+        let [own, other] = sites.map(|site| self.vertices_of(site));
+        if own.iter().any(|vertex| other.contains(vertex)) {
+            return true;
+        }
+        let [own, other] =
+            [own, other].map(|vertices| vertices.map(|it| search.mesh.vertices.approx_point(it)));
+        if let Site::Face(face) = sites[1] {
+            // An opposite face at the site has a patch with this one, which reaches the neck and is no thicker.
+            let is_opposite =
+                |triangle: u32| search.cosine([triangle, face]) < OPPOSITE_COSINE - 2.0 * NORMAL_MARGIN;
+            let is_needless = match sites[0] {
+                Site::Edge(ends) => {
+                    dot(&normal(&other[0], &other[1], &other[2]), &sub(&own[1], &own[0])).certainly_nonzero()
+                        || self.stars.along_edge(ends).any(|(triangle, _)| is_opposite(triangle))
+                }
+                Site::Vertex(vertex) => self.stars.at_vertex(vertex).iter().copied().any(is_opposite),
+                Site::Face(_) => true,
+            };
+            if is_needless {
+                return true;
+            }
+        }
+        self.is_fenced_off(sites[1], &other, &own)
+            || self.is_fenced_off(sites[0], &own, &other)
+            || gap(&Hull::of(&own), &Hull::of(&other), search.reach..search.reach) >= search.reach
+    }
+
+    /// A neck that leaves a site stays behind some planes. This says whether all of `other` lies beyond one.
+    fn is_fenced_off(
+        &self,
+        site: Site,
+        corners @ [a, b, c]: &[[Approx; 3]; 3],
+        other: &[[Approx; 3]; 3],
+    ) -> bool {
+        let point = |vertex: u32| self.search.mesh.vertices.approx_point(vertex);
+        let is_beyond = |base: &[Approx; 3], outward: [Approx; 3]| {
+            other.iter().all(|corner| dot(&outward, &sub(corner, base)).certainly_positive())
+        };
+        match site {
+            Site::Vertex(vertex) => {
+                self.stars.neighbours(vertex).any(|end| is_beyond(a, sub(&point(end), a)))
+            }
+            Site::Edge(ends) => {
+                let is_beyond_wing = |(_, apex)| is_beyond(a, cross(&normal(a, b, &point(apex)), &sub(b, a)));
+                is_beyond(a, sub(a, b))
+                    || is_beyond(b, sub(b, a))
+                    || self.stars.along_edge(ends).any(is_beyond_wing)
+            }
+            Site::Face(_) => {
+                let up = normal(a, b, c);
+                is_beyond(a, up)
+                    || (0..3).any(|at| {
+                        is_beyond(&corners[at], cross(&sub(&corners[(at + 1) % 3], &corners[at]), &up))
+                    })
+            }
+        }
+    }
+
+    /// The first site has no more corners than the second, and is no face.
+    pub(super) fn exact_neck(&self, sites: [Site; 2], squared_limit: &Number) -> Result<Option<ExactSpan>> {
+        let context = self.search.context;
+        context.check()?;
+        let vertices = sites.map(|site| self.vertices_of(site));
+        let [[a, b, _], [c, d, e]] =
+            &vertices.map(|it| it.map(|vertex| self.search.mesh.vertices.point(vertex)));
+        let ([a, b, c, d, e], unit) = over_one_denominator([a, b, c, d, e]);
+        let own = [a, b];
+        let other = [c, d, e];
+        let Some(Stretch { shares, weights }) = Stretch::between(&own, &other, sites[1]) else {
+            return Ok(None);
+        };
+
+        let segment = |at: usize| {
+            let [of_first, of_second] = &shares[at];
+            let numerators = add(&scaled(&own[0], of_first), &scaled(&own[1], of_second));
+            [
+                Homogeneous { numerators, denominator: (of_first + of_second) * &unit },
+                Homogeneous { numerators: mix(&other, &weights[at]), denominator: sum(&weights[at]) * &unit },
+            ]
+        };
+        let segments = vec![segment(0), segment(1)];
+        let [from, to] = &segments[0];
+        let step = to.scaled_offset_from(from);
+        let squared_thickness =
+            Number::quotient(&dot(&step, &step), &(&from.denominator * &to.denominator).pow(2));
+        if squared_thickness.is_zero() || squared_thickness >= *squared_limit {
+            return Ok(None);
+        }
+        let start = &vertices[0][..if matches!(sites[0], Site::Vertex(_)) { 1 } else { 2 }];
+        let is_used = |&at: &usize| weights.iter().any(|weights| !weights[at].is_zero());
+        let end: Vec<u32> = (0..3).filter(is_used).map(|at| vertices[1][at]).collect();
+        let back = step.each_ref().map(|component| -component);
+        let is_held = self.stars.holds_neck(start, &step, context)?
+            && match end.len() {
+                3 => Exact::signum(&dot(&normal(&other[0], &other[1], &other[2]), &back)).is_lt(),
+                _ => self.stars.holds_neck(&end, &back, context)?,
+            };
+        Ok(is_held.then_some(ExactSpan { squared_thickness, segments, area: 0.0 }))
+    }
+}
+
+/// The first and the last of the segments that are square to two sites. They differ if the sites are parallel.
+struct Stretch {
+    /// Their ends, as weights on the corners of each site.
+    shares: [[Integer; 2]; 2],
+    weights: [[Integer; 3]; 2],
+}
+
+impl Stretch {
+    /// `own` is an edge, or a vertex twice. A segment must end on `site`, and within `own` if that is an edge.
+    fn between(
+        own @ [a, b]: &[[Integer; 3]; 2],
+        other @ [c, d, e]: &[[Integer; 3]; 3],
+        site: Site,
+    ) -> Option<Self> {
+        let edge = sub(b, a);
+        let feature = match site {
+            Site::Vertex(_) => Feature::Corner(0),
+            Site::Edge(_) if cross(&edge, &sub(d, c)).iter().all(Integer::is_zero) => Feature::Edge(0),
+            Site::Edge(_) => return Self::between_skew(own, [c, d]),
+            Site::Face(_) if dot(&edge, &normal(c, d, e)).is_zero() => Feature::Face,
+            Site::Face(_) => return None,
+        };
+        // The weights of the foot are affine along `own`, and none may be negative.
+        let [at_start, at_end] = own.each_ref().map(|point| weights_on(feature, other, point));
+        let mut first = Number::ZERO;
+        let mut last = Number::ONE;
+        for (start, end) in at_start.iter().zip(&at_end) {
+            match [start, end].map(|weight| Exact::signum(weight).is_lt()) {
+                [true, true] => return None,
+                [true, false] => first = first.max(Number::quotient(start, &(start - end))),
+                [false, true] => last = last.min(Number::quotient(start, &(start - end))),
+                [false, false] => {}
+            }
+        }
+        let shares = [&first, &last].map(Number::fraction).map(|(share, whole)| [whole - &share, share]);
+        let weights = shares
+            .each_ref()
+            .map(|[of_start, of_end]| add(&scaled(&at_start, of_start), &scaled(&at_end, of_end)));
+        (first < last).then_some(Self { shares, weights })
+    }
+
+    fn between_skew([a, b]: &[[Integer; 3]; 2], [c, d]: [&[Integer; 3]; 2]) -> Option<Self> {
+        let across = cross(&sub(b, a), &sub(d, c));
+        let within = |other_edge: [Integer; 3]| {
+            let share = dot(&cross(&sub(c, a), &other_edge), &across);
+            Some([dot(&across, &across) - &share, share])
+                .filter(|both| both.iter().all(|it| Exact::signum(it).is_gt()))
+        };
+        let shares = within(sub(d, c))?;
+        let [of_start, of_end] = within(sub(b, a))?;
+        Some(Self {
+            shares: from_fn(|_| shares.clone()),
+            weights: from_fn(|_| [of_start.clone(), of_end.clone(), Integer::ZERO]),
+        })
+    }
+}
