@@ -125,6 +125,41 @@ def clearance(bench: Bench) -> list[float]:
     return times
 
 
+def walls(bench: Bench) -> list[float]:
+    path, trimesh = bench.file(workloads.torus(100_000, repr)), module("trimesh")
+    mesh = trimesh.load(path)
+
+    def sample() -> None:
+        fresh = trimesh.Trimesh(mesh.vertices, mesh.faces, process=False)
+        trimesh.proximity.thickness(fresh, fresh.triangles_center, normals=fresh.face_normals, method="ray")
+
+    return best_of(bench.cold("find_thin_walls", {"mesh": {"path": path}, "below": "0.8"}), timed(sample, 1), rounds=3)
+
+
+def section(bench: Bench) -> list[float]:
+    path = bench.file(workloads.torus(100_000, repr))
+    cut = partial(module("trimesh").load(path).section, [0, 0, 1], [0, 0, 0.3])
+    times = bench.warm("section_mesh", {"mesh": {"path": path}, "z": "0.3"}, timed(cut))
+    assert math.isclose(cut().length, float(bench.result["perimeter"]), rel_tol=1e-6)
+    return times
+
+
+def full_turn(bench: Bench) -> list[float]:
+    path, trimesh, fcl = bench.file(workloads.torus(100_000, repr)), module("trimesh"), module("fcl")
+    model, axis, shift = trimesh.collision.mesh_to_BVH(trimesh.load(path)), [2, 1, 2], ["8.3", "0.4", "0.3"]
+
+    def distance(degrees: int) -> float:
+        rows = trimesh.transformations.rotation_matrix(math.radians(degrees), axis)[:3, :3]
+        posed = fcl.CollisionObject(model, fcl.Transform(rows, list(map(float, shift))))
+        return float(fcl.distance(fcl.CollisionObject(model), posed))
+
+    turn = {"point": shift, "axis": axis, "degrees": 360}
+    arguments = {"moving": {"path": path, "translate": shift}, "fixed": {"path": path}, "turn": turn}
+    times = bench.warm("check_motion", arguments, timed(lambda: min(map(distance, range(360))), 1))
+    assert math.isclose(min(map(distance, range(360))), float(bench.result["closest"]["distance"]), rel_tol=0.02)
+    return times
+
+
 def scan(bench: Bench) -> list[float]:
     path, trimesh, numpy = bench.file(workloads.torus(400_000, repr)), module("trimesh"), module("numpy")
     caster, rays = (
@@ -161,6 +196,9 @@ def parts_beside_others() -> Table:
         ("weigh a 90 MB STL with `union: false`, cold", "admesh, which finds no inertia", large_file),
         ("10,000 closest points on 400,000 faces, warm", "CGAL in doubles", closest),
         ("clearance of two parts of 100,000 faces, warm", "FCL in doubles", clearance),
+        ("thin walls of 100,000 faces, cold", "trimesh with Embree, which only samples", walls),
+        ("a section of 100,000 faces, warm", "trimesh in doubles", section),
+        ("a full turn of two parts of 100,000 faces, warm", "FCL, which only tries each degree", full_turn),
         ("16,384 rays at 400,000 faces, warm", "trimesh with Embree, in floats", scan),
     ]:
         with new_bench() as bench:
@@ -206,6 +244,8 @@ def hard_cases() -> Table:
         as_parts = weigh({"parts": [half, half | {"translate": ["1.3", 0, 0], "transform": tilt}]}, union=True)
         cavities = [weigh(shapes.row_of_cavities(count)) for count in (10_000, 1000)]
         bars = [weigh(shapes.crossing_bars(count), union=True) for count in (48, 12)]
+        notched = ring | {"subtract": [{"box_min": ["3.5", -1, -1], "box_max": [5, 1, 1]}]}
+        revised = bench.cold("compare_meshes", {"before": ring, "after": notched})
         cases: list[tuple[str, Timing, str, Timing]] = [
             ("10,000 points among 400 tilted rods", in_rods(shapes.tilted), "upright", in_rods(shapes.upright)),
             ("10,000 rays at a tilted rod of 5,000 sides", at_rod(shapes.tilted), "upright", at_rod(shapes.upright)),
@@ -216,6 +256,7 @@ def hard_cases() -> Table:
                 inspect(workloads.torus(200_000, repr)),
             ),
             ("the material of 48 bars in one plane", bars[0], "12", bars[1]),
+            ("compare two versions of 100,000 faces", revised, "weighing one", weigh(ring, union=True)),
             ("weigh 10,000 cavities in a row", cavities[0], "1,000", cavities[1]),
             ("weigh 100,000 faces, with the check", weigh(ring), "`union: false`", weigh(ring, union=False)),
             ("the material of 100,000 rotated faces", weigh(turned, union=True), "unrotated", weigh(rings, union=True)),

@@ -8,9 +8,12 @@
 //! | where a ray meets a box, or many boxes | [`Cuboid::intersect`], [`BoxSet::cast`] |
 //! | each triangle that one ray meets | [`Mesh::scan`] |
 //! | one hit for each crossing, for many rays | [`Surface::cast`] |
-//! | inside, outside and wall thickness | [`Solid::locate`], [`Solid::thickness`] |
+//! | inside or outside | [`Solid::locate`] |
+//! | every thin wall or narrow gap, and a section | [`Mesh::thin_walls`], [`Mesh::narrow_gaps`], [`Mesh::section`] |
 //! | a mesh's faults, and a closed mesh from it | [`Mesh::inspect`], [`Mesh::repair`] |
 //! | distances to points and between meshes | [`Surface::closest_point`], [`Mesh::clearances`] |
+//! | whether parts clash, and how deep | [`Mesh::relations`], [`Mesh::clearances_with`] |
+//! | whether a motion is clear, and what a revision changed | [`Mesh::check_motion`], [`Mesh::compare`] |
 //! | what a real part measures, with overlaps counted once | [`Solid::measure`] |
 //! | a union, difference or intersection as a mesh | [`Mesh::union`], [`Mesh::subtract`], [`Mesh::intersect`] |
 //! | a file that stays sound when it is rounded | [`Mesh::write`] |

@@ -118,7 +118,7 @@ function least(items, measure) {
 
 DRAWINGS.measure_clearance = {
   takes: "surface",
-  shapes: ({ meshes }) => ({ meshes }),
+  shapes: ({ meshes, assembly }) => ({ meshes: meshes ?? [assembly] }),
   // Until a second file is dropped, a plate beside the first.
   question: (model) => ({
     meshes: [
@@ -130,8 +130,9 @@ DRAWINGS.measure_clearance = {
   }),
   draw(scene, _, result) {
     for (const { relation, points, distance, overlap_volume } of result?.pairs ?? []) {
+      if (!points) continue;
       if (relation === "overlapping")
-        scene.dot(points[0], `overlap ${briefly(overlap_volume)}`, ["bad", "overlapping"]);
+        scene.dot(points[0], `overlap ${briefly(overlap_volume ?? "")}`, ["bad", "overlapping"]);
       else if (relation === "touching") scene.dot(points[0], "touching", ["odd", "touching"]);
       else scene.line(points, briefly(distance), ["hit", "shortest gap"]);
     }
@@ -142,10 +143,11 @@ DRAWINGS.measure_clearance = {
     const those = (/** @type {string} */ relation) => pairs.filter((/** @type {any} */ it) => it.relation === relation);
     const [overlapping, touching] = [those("overlapping"), those("touching")];
     const { meshes, relation, distance, overlap_volume } =
-      overlapping[0] ?? touching[0] ?? least(pairs, (it) => it.squared_distance);
-    const finding = { overlapping: `overlap by a volume of ${briefly(overlap_volume ?? "0")}`, touching: "touch" };
+      overlapping[0] ?? touching[0] ?? least(pairs, (it) => it.squared_distance ?? "0");
+    const amount = overlap_volume ? ` by a volume of ${briefly(overlap_volume)}` : "";
+    const finding = { overlapping: `overlap${amount}`, touching: "touch" };
     const tally = ` Of ${pairs.length} pairs, ${overlapping.length} overlap and ${touching.length} touch.`;
-    const words = finding[/** @type {"touching"} */ (relation)] ?? `are ${briefly(distance)} apart`;
+    const words = finding[/** @type {"touching"} */ (relation)] ?? `are ${distance ? `${briefly(distance)} ` : ""}apart`;
     return `Meshes ${meshes.join(" and ")} ${words}.${pairs.length > 1 ? tally : ""}`;
   },
 };
@@ -170,6 +172,49 @@ DRAWINGS.measure_thickness = {
     const where = `at face ${thinnest.face_index}; the median is ${briefly(median)}`;
     return `The thinnest wall sampled is ${briefly(thinnest.thickness)}, ${where}.${thin}`;
   },
+};
+
+DRAWINGS.find_thin_walls = {
+  ...ONE_SURFACE,
+  question: () => ({ below: "0.8" }),
+  draw(scene, _, result) {
+    for (const { kind, points, thickness } of result?.places.listed ?? []) {
+      scene.line(points, "", ["hit", ""]);
+      scene.dot(points[0], `${kind} ${briefly(thickness)}`, ["hit", "thinnest point of a place"]);
+    }
+  },
+  verdict: ({ summary }) => summary,
+};
+
+DRAWINGS.section_mesh = {
+  ...ONE_SURFACE,
+  question: (model) => ({ z: model.written(model.center)[2], points: true }),
+  draw(scene, _, result) {
+    for (const { points = [], hole } of result?.loops.listed ?? [])
+      for (const [at, point] of points.entries())
+        scene.line([point, points[(at + 1) % points.length]], "", hole ? ["odd", "hole"] : ["hit", "outer loop"]);
+  },
+  verdict: ({ summary }) => summary,
+};
+
+DRAWINGS.check_motion = {
+  shapes: ({ moving, fixed }) => ({ meshes: [moving, fixed] }),
+  draw(scene, _, result) {
+    if (result?.first_contact) scene.dot(result.first_contact.point, "first contact", ["bad", "first contact"]);
+    if (result?.closest) scene.line(result.closest.points, briefly(result.closest.distance), ["hit", "least gap"]);
+    scene.numbers("mesh");
+  },
+  verdict: ({ summary }) => summary,
+};
+
+DRAWINGS.compare_meshes = {
+  shapes: ({ before, after }) => ({ meshes: [before, after] }),
+  draw(scene, _, result) {
+    for (const { kind, bounds } of result?.changes?.listed ?? []) scene.tag([bounds.min, bounds.max], kind, "bad");
+    if (result) scene.dot(result.deviation.point, briefly(result.deviation.distance), ["hit", "furthest move"]);
+    scene.alternates = true;
+  },
+  verdict: ({ summary }) => summary,
 };
 
 DRAWINGS.export_mesh = {

@@ -142,7 +142,7 @@ fn summary(found: &ThinWalls, below: &Number, words: &Words) -> String {
     let describe = |place: &ThinPlace| {
         let thickness = place.squared_thickness.sqrt_to_decimal(4);
         let area = figure(&place.area);
-        let at = middle(place.points.each_ref(), below);
+        let at = middle(place.points.each_ref());
         match place.kind {
             ThinKind::Wall => format!("a {wall} of area {area}, down to {thickness} {thick} at {at}"),
             ThinKind::Neck => format!("a neck {thickness} {thick} at {at}"),

@@ -60,6 +60,10 @@ fn every_example_prints_what_the_docs_show() {
         "closest_points",
         "measure_clearance",
         "measure_thickness",
+        "find_thin_walls",
+        "section_mesh",
+        "check_motion",
+        "compare_meshes",
         "locate_in_tetrahedra",
         "export_mesh",
     ] {

@@ -4,10 +4,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn block(min: [i32; 3], max: [i32; 3]) -> Value {
-    json!({"box_min": min, "box_max": max})
-}
-
 /// Two tetrahedra of volumes 4 and 8, in groups.
 fn two_wedges() -> Value {
     let second = "v 9 0 0\nv 11 0 0\nv 9 3 0\nv 9 0 8\nf 5 7 6\nf 5 6 8\nf 5 8 7\nf 6 7 8\n";

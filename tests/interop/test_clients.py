@@ -21,12 +21,12 @@ class Clients(unittest.TestCase):
     def test_each_client_calls_all_thirteen_tools(self):
         for name, client in CLIENTS.items():
             with self.subTest(name):
-                self.assertEqual(sum(len(check_client(client, url)) for url in self.urls.values()), 13)
+                self.assertEqual(sum(len(check_client(client, url)) for url in self.urls.values()), 17)
 
     def test_both_eras_work_over_stdio(self):
         for name in ["Python 1", "Python 2"]:
             with self.subTest(name):
-                self.assertEqual(len(check_client(CLIENTS[name], self.urls["ray-mesh"], BINARIES / "ray-mesh")), 7)
+                self.assertEqual(len(check_client(CLIENTS[name], self.urls["ray-mesh"], BINARIES / "ray-mesh")), 11)
 
     def test_conformance(self):
         for version, scenarios in SCENARIOS.items():

@@ -71,23 +71,27 @@ impl Number {
 
     /// The nearest decimal of that many digits to this number's magnitude.
     pub(crate) fn rounded(&self, significant_digits: u8) -> Self {
-        self.cut_to(significant_digits, |cut| cut.rest.is_ge())
+        self.cut_to(1, significant_digits, |cut| cut.rest.is_ge())
     }
 
     /// The least decimal of that many digits that is no less than this number's magnitude.
     #[cfg(feature = "service")]
     pub(crate) fn rounded_up(&self, significant_digits: u8) -> Self {
-        self.cut_to(significant_digits, |cut| !cut.is_exact)
+        self.cut_to(1, significant_digits, |cut| !cut.is_exact)
     }
 
     /// The greatest that is no more.
-    #[cfg(feature = "service")]
     pub(crate) fn rounded_down(&self, significant_digits: u8) -> Self {
-        self.cut_to(significant_digits, |_| false)
+        self.cut_to(1, significant_digits, |_| false)
     }
 
-    fn cut_to(&self, significant_digits: u8, goes_up: fn(&Truncated) -> bool) -> Self {
-        self.truncated_root(1, significant_digits).map_or(Self::ZERO, |cut| {
+    /// The greatest number of that many digits that is at most its square root.
+    pub(crate) fn root_rounded_down(&self, significant_digits: u8) -> Self {
+        self.cut_to(2, significant_digits, |_| false)
+    }
+
+    fn cut_to(&self, degree: usize, significant_digits: u8, goes_up: fn(&Truncated) -> bool) -> Self {
+        self.truncated_root(degree, significant_digits).map_or(Self::ZERO, |cut| {
             let digits = super::Integer::from(&cut.digits + u8::from(goes_up(&cut)));
             Self::quotient(&digits, &super::Integer::ONE) * Self::scaled(1, 10, cut.exponent as i32)
         })

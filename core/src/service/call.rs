@@ -137,6 +137,11 @@ impl<'a> Call<'a> {
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 
+    /// Fails once the time is up.
+    pub fn check(&self) -> Result<(), Failure> {
+        Ok(self.context.check()?)
+    }
+
     /// For work that the result can do without. It leaves time to write that.
     pub fn fifth_of_the_time(&self) -> Context<'a> {
         let spare = self.context.deadline.time_left().map_or(Duration::MAX, |left| left / 2);
@@ -161,6 +166,11 @@ impl<'a> Call<'a> {
     /// A value that the true one does not exceed.
     pub fn upper_bound(&self, number: &Number) -> Numeral {
         self.rounded(&number.rounded_up(self.digits_for_roots()))
+    }
+
+    /// A value that the true one is not below.
+    pub fn lower_bound(&self, number: &Number) -> Numeral {
+        self.rounded(&number.rounded_down(self.digits_for_roots()))
     }
 
     pub fn number(&self, number: &Number) -> Numeral {

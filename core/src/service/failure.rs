@@ -78,6 +78,10 @@ impl Failure {
         Self::new(Code::InvalidArgument, message)
     }
 
+    pub fn missing(advice: &str) -> Self {
+        Self::invalid(format_args!("{MISSING_KEY}; {advice}"))
+    }
+
     pub(super) fn request_too_large(limit: usize) -> Self {
         let advice = "send a smaller mesh, fewer rays or shorter numbers (the setting is MAX_REQUEST_BYTES)";
         Self::new(

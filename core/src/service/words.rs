@@ -21,19 +21,17 @@ pub fn figure(number: &Number) -> String {
     number.to_decimal(4)
 }
 
-/// A position, with the digits that tell it from another `detail` away.
-pub fn position(point: &Point, detail: &Number) -> String {
-    let last_place = detail.decimal_exponent().map_or(i32::MIN / 2, |exponent| exponent - 1);
+/// A position, to five digits of its largest coordinate.
+pub fn position(point: &Point) -> String {
+    let last_place = point.iter().filter_map(Number::decimal_exponent).max().unwrap_or(0) - 4;
     let written = point.each_ref().map(|coordinate| match coordinate.decimal_exponent() {
-        Some(exponent) if exponent >= last_place => {
-            coordinate.to_decimal((exponent - last_place + 1).clamp(4, 9) as u8)
-        }
+        Some(exponent) if exponent >= last_place => coordinate.to_decimal((exponent - last_place + 1) as u8),
         _ => "0".into(),
     });
     format!("({})", written.join(", "))
 }
 
 /// The position between two points.
-pub fn middle([a, b]: [&Point; 2], detail: &Number) -> String {
-    position(&std::array::from_fn(|axis| (&a[axis] + &b[axis]) / Number::from(2)), detail)
+pub fn middle([a, b]: [&Point; 2]) -> String {
+    position(&std::array::from_fn(|axis| (&a[axis] + &b[axis]) / Number::from(2)))
 }

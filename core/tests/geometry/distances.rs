@@ -8,7 +8,7 @@ use num_traits::{Signed, Zero};
 
 use crate::material::{assert_proven, cones};
 use crate::placement::in_parts;
-use crate::plain::{PlainRay, Q, Vector, cross, dot, number, point, q, solve, sub, vertices};
+use crate::plain::{PlainRay, Q, Vector, bounds, cross, dot, number, point, q, solve, sub, vertices};
 use crate::plain_solids::{Face, around, common, is_within, middle, outline, proper_faces};
 use crate::scenes::{Scene, for_scenes};
 
@@ -18,7 +18,7 @@ pub fn apart(a: &Vector, b: &Vector) -> Q {
     dot(&sub(a, b), &sub(a, b))
 }
 
-fn along(start: &Vector, step: &Vector, t: &Q) -> Vector {
+pub fn along(start: &Vector, step: &Vector, t: &Q) -> Vector {
     from_fn(|axis| &start[axis] + &step[axis] * t)
 }
 
@@ -32,23 +32,26 @@ pub fn nearest_on((_, corners, plane): &Face, to: &Vector) -> Vector {
 }
 
 /// The squared distance between faces that do not meet.
-fn gap(one: &Face, other: &Face) -> Q {
-    let from_corners = [(one, other), (other, one)]
-        .into_iter()
-        .flat_map(|(a, b)| a.1.iter().map(|corner| apart(corner, &nearest_on(b, corner))));
+pub fn gap(one: &Face, other: &Face) -> Q {
+    near_pairs(one, other).iter().map(|[a, b]| apart(a, b)).min().unwrap()
+}
+
+/// A point of each, from each corner and between each two edges. The nearest pair is among them.
+pub fn near_pairs(one: &Face, other: &Face) -> Vec<[Vector; 2]> {
+    let from_one = one.1.iter().map(|corner| [corner.clone(), nearest_on(other, corner)]);
+    let from_other = other.1.iter().map(|corner| [nearest_on(one, corner), corner.clone()]);
     let between_edges = around(&one.1).flat_map(|(a, b)| {
         around(&other.1).filter_map(move |(c, d)| {
             let ab = sub(b, a);
             let dc = sub(c, d);
-            let normal = cross(&ab, &dc);
-            let [s, t, height] = solve([&ab, &dc, &normal], &sub(c, a))?;
-            [s, t]
+            let [s, t, _] = solve([&ab, &dc, &cross(&ab, &dc)], &sub(c, a))?;
+            [&s, &t]
                 .iter()
                 .all(|it| (q(0)..=q(1)).contains(it))
-                .then(|| &height * &height * dot(&normal, &normal))
+                .then(|| [along(a, &ab, &s), along(c, &dc, &-t)])
         })
     });
-    from_corners.chain(between_edges).min().unwrap()
+    from_one.chain(from_other).chain(between_edges).collect()
 }
 
 #[test]
@@ -76,7 +79,8 @@ fn clearances_agree_with_plain_rationals() {
         let shift: Vector = from_fn(|_| q(scene.rng.i64(0..4) * scene.rng.i64(0..2)));
         other.points.iter_mut().for_each(|corner| *corner = sub(corner, &shift));
         // An affine map keeps the outline, which is far quicker to find on the lattice.
-        let shared: Q = cones(&scene.place_mesh(&outline(&[&one, &other]))).1.iter().sum();
+        let overlap = scene.place_mesh(&outline(&[&one, &other]));
+        let shared: Q = cones(&overlap).1.iter().sum();
         let [one, other] = [one, other].map(|mesh| scene.place_mesh(&mesh));
         let faces = [&one, &other].map(proper_faces);
         let pairs = || faces[0].iter().flat_map(|a| faces[1].iter().map(move |b| (a, b)));
@@ -91,6 +95,8 @@ fn clearances_agree_with_plain_rationals() {
         };
         assert_eq!((got.relation, &got.squared_distance), (relation, &number(&least)));
         assert_proven(got.overlap_volume.as_ref().unwrap(), &shared, 17, &q(0));
+        assert_eq!(got.overlap_bounds, bounds(&overlap.points));
+        assert_eq!(Mesh::relations(&meshes, &Default::default(), NEVER).unwrap(), [([0, 1], relation)]);
         let ends = got.points.each_ref().map(|end| end.each_ref().map(Q::from));
         assert_eq!(apart(&ends[0], &ends[1]), least);
         for side in 0..2 {

@@ -3,19 +3,24 @@
 mod arrays;
 mod booleans;
 mod boxes;
+mod changes;
 mod distances;
+mod fit;
 mod inspection;
 mod material;
 mod measures;
+mod motion;
 mod placement;
 mod plain;
 mod plain_solids;
 mod rays;
 mod repair;
 mod scenes;
+mod sections;
 #[path = "../support/seed.rs"]
 mod seed;
 mod sheets;
 mod solids;
+mod walls;
 mod welding;
 mod writing;

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use exact_geometry_core::{Mesh, Number, Point, Ray, Vertices};
+use exact_geometry_core::{Bounds, Mesh, Number, Point, Ray, Vertices};
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 
@@ -23,6 +23,16 @@ pub fn point(vector: &Vector) -> Point {
 
 pub fn vertices(points: &[Vector]) -> Vertices {
     points.iter().map(point).collect()
+}
+
+pub fn bounds(points: &[Vector]) -> Option<Bounds> {
+    let sides = |axis: usize| points.iter().map(move |point| number(&point[axis]));
+    let min = [sides(0).min()?, sides(1).min()?, sides(2).min()?];
+    Some(Bounds { min, max: from_fn(|axis| sides(axis).max().unwrap()) })
+}
+
+pub fn plain(point: &Point) -> Vector {
+    point.each_ref().map(Q::from)
 }
 
 pub fn sub(a: &Vector, b: &Vector) -> Vector {

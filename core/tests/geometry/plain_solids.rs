@@ -33,7 +33,7 @@ pub fn middle(points: &[Vector]) -> Vector {
 }
 
 /// The part on which an affine function is at least 0.
-fn clip(polygon: &[Vector], value: impl Fn(&Vector) -> Q) -> Polygon {
+pub fn clip(polygon: &[Vector], value: impl Fn(&Vector) -> Q) -> Polygon {
     let mut kept = Vec::new();
     for (from, to) in around(polygon) {
         let a = value(from);

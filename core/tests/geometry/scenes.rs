@@ -3,9 +3,10 @@
 use std::array::from_fn;
 use std::collections::BTreeSet;
 
+use exact_geometry_core::Point;
 use fastrand::Rng;
 
-use crate::plain::{PlainMesh, PlainRay, Q, Vector, q, sub};
+use crate::plain::{PlainMesh, PlainRay, Q, Vector, dot, plain, q, sub};
 use crate::seed::seeded;
 
 /// Runs `check` on that many scenes, and on a quarter as many more whose coordinates are binary floats. It names the
@@ -167,29 +168,72 @@ impl Scene {
     /// Some unit cubes, and their outside, wound outwards, in which no two triangles share a vertex index.
     pub fn heap(&mut self) -> (Cubes, PlainMesh) {
         self.nudge = q(0);
-        let cubes = Cubes((0..self.rng.u8(1..14)).map(|_| from_fn(|_| self.rng.i64(-1..=1))).collect());
+        let cubes = self.cubes(13);
         let mesh = self.outside_of(&cubes);
         (cubes, mesh)
     }
 
+    pub fn cubes(&mut self, most: u8) -> Cubes {
+        Cubes((0..self.rng.u8(1..most + 1)).map(|_| from_fn(|_| self.rng.i64(-1..=1))).collect())
+    }
+
     pub fn outside_of(&mut self, cubes: &Cubes) -> PlainMesh {
-        let mut mesh = PlainMesh::default();
-        for (cube, axis, side) in
-            cubes.0.iter().flat_map(|cube| (0..6).map(move |i| (cube, i / 2, i as i64 % 2)))
-        {
-            if cubes.0.contains(&from_fn(|i| cube[i] + (2 * side - 1) * i64::from(i == axis))) {
-                continue;
-            }
-            for half in [[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]] {
-                let first = mesh.points.len() as u32;
-                for (u, v) in half {
-                    let offset = if side == 1 { [side, u, v] } else { [side, v, u] };
-                    mesh.points.push(self.place(&from_fn(|i| q(cube[i] + offset[(i + 3 - axis) % 3]))));
-                }
-                mesh.triangles.push([first, first + 1, first + 2]);
-            }
-        }
+        let mut mesh = cubes.outside();
+        mesh.points.iter_mut().for_each(|point| *point = self.place(point));
         mesh
+    }
+
+    /// A few triangles with an area, in lattice space.
+    pub fn unplaced_triangles(&mut self, most: u32) -> PlainMesh {
+        let count = self.rng.u32(1..=most);
+        let mesh = PlainMesh {
+            points: (0..count + 2).map(|_| self.lattice()).collect(),
+            triangles: (0..count).map(|at| [at, at + 1, at + 2]).collect(),
+        };
+        if mesh.faces().iter().all(Option::is_some) { mesh } else { self.unplaced_triangles(most) }
+    }
+}
+
+/// A map that keeps shapes, from lattice space to the world. Distances can then be worked out in short numbers.
+pub struct Similarity {
+    pub scale: Q,
+    rows: [Vector; 3],
+    shift: Vector,
+}
+
+impl Similarity {
+    pub fn new(scene: &mut Scene) -> Self {
+        let [w, x, y, z]: [i64; 4] =
+            if scene.rng.bool() { [1, 0, 0, 0] } else { from_fn(|_| scene.rng.i64(1..5)) };
+        let rows = [
+            [w * w + x * x - y * y - z * z, 2 * (x * y - w * z), 2 * (x * z + w * y)],
+            [2 * (x * y + w * z), w * w - x * x + y * y - z * z, 2 * (y * z - w * x)],
+            [2 * (x * z - w * y), 2 * (y * z + w * x), w * w - x * x - y * y + z * z],
+        ];
+        let scale = scene.scale[0].clone();
+        let rows = rows.map(|row| row.map(|entry| q(entry) * &scale / q(w * w + x * x + y * y + z * z)));
+        Self { shift: from_fn(|axis| &scene.shift[axis] / &scene.scale[axis] * &scale), scale, rows }
+    }
+
+    pub fn vector(&self, vector: &Vector) -> Vector {
+        self.rows.each_ref().map(|row| dot(row, vector))
+    }
+
+    pub fn point(&self, point: &Vector) -> Vector {
+        let turned = self.vector(point);
+        from_fn(|axis| &turned[axis] + &self.shift[axis])
+    }
+
+    pub fn mesh(&self, mesh: &PlainMesh) -> PlainMesh {
+        PlainMesh {
+            points: mesh.points.iter().map(|point| self.point(point)).collect(),
+            triangles: mesh.triangles.clone(),
+        }
+    }
+
+    pub fn back(&self, point: &Point) -> Vector {
+        let offset = sub(&plain(point), &self.shift);
+        from_fn(|axis| dot(&self.rows.each_ref().map(|row| row[axis].clone()), &offset) / self.scale.pow(2))
     }
 }
 
@@ -204,6 +248,27 @@ pub fn box_mesh(ends: [[i64; 2]; 3]) -> PlainMesh {
 pub struct Cubes(pub BTreeSet<[i64; 3]>);
 
 impl Cubes {
+    /// In lattice space.
+    pub fn outside(&self) -> PlainMesh {
+        let mut mesh = PlainMesh::default();
+        for (cube, axis, side) in
+            self.0.iter().flat_map(|cube| (0..6).map(move |i| (cube, i / 2, i as i64 % 2)))
+        {
+            if self.0.contains(&from_fn(|i| cube[i] + (2 * side - 1) * i64::from(i == axis))) {
+                continue;
+            }
+            for half in [[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]] {
+                let first = mesh.points.len() as u32;
+                for (u, v) in half {
+                    let offset = if side == 1 { [side, u, v] } else { [side, v, u] };
+                    mesh.points.push(from_fn(|i| q(cube[i] + offset[(i + 3 - axis) % 3])));
+                }
+                mesh.triangles.push([first, first + 1, first + 2]);
+            }
+        }
+        mesh
+    }
+
     /// How many of the eight octants around `point` are filled: all inside, none outside.
     pub fn octants_at(&self, point: &Vector) -> usize {
         let cell = |x: &Q, is_above: bool| if is_above { x.floor() } else { x.ceil() - q(1) };

@@ -82,6 +82,10 @@ pub fn with(mut base: Value, changes: Value) -> Value {
     base
 }
 
+pub fn block(min: [i32; 3], max: [i32; 3]) -> Value {
+    json!({"box_min": min, "box_max": max})
+}
+
 pub fn box_example() -> Value {
     json!({"origin": [-2, 1, 1], "direction": [2, 0, 0], "box_min": [0, 0, 0], "box_max": [3, 2, 2]})
 }

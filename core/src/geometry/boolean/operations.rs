@@ -11,6 +11,7 @@ use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::outline::{Facing, Outline};
 use crate::geometry::mesh::vertices::Vertices;
 use crate::lazy::Lazy;
+use crate::parallel;
 
 impl Mesh {
     /// The outline of the material: every part of a face that has material on exactly one side. The mesh must be
@@ -86,6 +87,27 @@ impl Mesh {
         Ok(Material::new(&operands, &expression)?.to_mesh(context)?.labelled_as(self))
     }
 
+    /// The [outline](Self::union), or the mesh as it is if that is the same, which keeps its trees.
+    pub(crate) fn outline_or_itself(&self, context: Context) -> Result<Self> {
+        let outline = self.kept_outline(context)?;
+        let is_own =
+            self.assembly.only().is_some() && outline.whole.iter().all(|it| *it == Some(Facing::Outward));
+        if is_own { Ok(self.clone()) } else { self.union(context) }
+    }
+
+    /// The outlines of what only this mesh has, and of what only the other has.
+    pub(crate) fn differences(&self, other: &Self, context: Context) -> Result<[Self; 2]> {
+        let operands = [(self, FillRule::of(self, context)?), (other, FillRule::of(other, context)?)];
+        let own = Material::new(&operands, &|inside| inside[0] && !inside[1])?;
+        let others = own.with_expression(&|inside| inside[1] && !inside[0]);
+        let contacts = Contacts::find(&own.assembly, |_| true, context)?.expect("every pair is admitted");
+        let to_mesh =
+            |material: &Material| material.outline_from(&contacts, context)?.to_mesh(&own.assembly, context);
+        let (first, second) =
+            parallel::join(context, own.assembly.is_large(), || to_mesh(&own), || to_mesh(&others));
+        Ok([first?, second?])
+    }
+
     /// Whether its winding number is above zero in one place, and below it in another.
     #[cfg(feature = "service")]
     pub(crate) fn has_opposed_bodies(&self, context: Context) -> Result<bool> {
@@ -119,7 +141,7 @@ impl Material<'_> {
 
 impl Outline {
     /// `assembly` is the one that it was found for.
-    pub(super) fn to_mesh(&self, assembly: &Assembly, context: Context) -> Result<Mesh> {
+    pub(crate) fn to_mesh(&self, assembly: &Assembly, context: Context) -> Result<Mesh> {
         let mut vertices = Vertices::default();
         let mut new_index = vec![None; assembly.stored_vertex_count()];
         let mut copy = |vertex: u32, vertices: &mut Vertices| {
@@ -149,17 +171,22 @@ impl Outline {
         }
         triangles.extend(self.pieces.iter().map(|piece| piece.map(|corner| of_corner[corner as usize])));
 
-        // An outline is its own, which saves the search when it is weighed or measured to.
-        let own = Self {
-            whole: vec![Some(Facing::Outward); triangles.len()],
+        Mesh::of_outline(IndexedMesh::new(vertices, triangles), context)
+    }
+}
+
+impl Mesh {
+    /// An outline is its own, which saves the search when it is weighed or measured to.
+    pub(crate) fn of_outline(mut mesh: IndexedMesh, context: Context) -> Result<Self> {
+        let own = Outline {
+            whole: vec![Some(Facing::Outward); mesh.triangles.len()],
             corners: Vec::new(),
             pieces: Vec::new(),
-            windings: 0..=i64::from(!triangles.is_empty()),
+            windings: 0..=i64::from(!mesh.triangles.is_empty()),
             mesh: Lazy::default(),
         };
-        let mut mesh = IndexedMesh::new(vertices, triangles);
         mesh.has_distinct_vertices = true;
-        let mesh = Mesh::from(mesh);
+        let mesh = Self::from(mesh);
         mesh.assembly.outline.get_or_build(context, || Ok(own))?;
         Ok(mesh)
     }

@@ -11,6 +11,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::boolean::solid::Solid;
 use crate::geometry::homogeneous::Homogeneous;
+use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::outline::{Facing, Outline};
@@ -61,8 +62,7 @@ impl Solid<'_> {
 
         let mesh = self.surface.mesh;
         let measure = || {
-            let outline =
-                PlacedOutline::new(mesh.kept_outline(context)?, &mesh.assembly, mesh.unplaced().1, context)?;
+            let outline = mesh.placed_outline(context)?;
             let (moments, mass_properties) = outline.mass(density, significant_digits, context)?;
             Ok((
                 moments.determinant / Number::from(6),
@@ -90,9 +90,13 @@ impl Solid<'_> {
     /// The material's volume alone, within a thousandth of its last digit.
     pub fn volume<'c>(&self, significant_digits: u8, context: impl Into<Context<'c>>) -> Result<Number> {
         let context = context.into();
-        let mesh = self.surface.mesh;
-        PlacedOutline::new(mesh.kept_outline(context)?, &mesh.assembly, mesh.unplaced().1, context)?
-            .volume(significant_digits, context)
+        self.surface.mesh.placed_outline(context)?.volume(significant_digits, context)
+    }
+}
+
+impl Mesh {
+    pub(crate) fn placed_outline(&self, context: Context) -> Result<PlacedOutline<'_>> {
+        PlacedOutline::new(self.kept_outline(context)?, &self.assembly, self.unplaced().1, context)
     }
 }
 
@@ -160,7 +164,7 @@ impl<'a> PlacedOutline<'a> {
         Ok(Self { whole, world, corners, pieces })
     }
 
-    fn area(&self, digits: u8, context: Context) -> Result<Number> {
+    pub(crate) fn area(&self, digits: u8, context: Context) -> Result<Number> {
         let whole = self.world.area_of(|triangle| self.whole[triangle.index()].is_some(), digits, context)?;
         Ok(whole + area_of_pieces(&self.corners, &self.pieces, digits, context)?)
     }

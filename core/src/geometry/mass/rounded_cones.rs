@@ -92,7 +92,7 @@ impl<'a> RoundedCones<'a> {
     }
 
     pub(super) fn has_proven_volume(&self, digits: u8) -> bool {
-        self.errors.weight <= &self.moments.determinant * allowed_share(digits)
+        self.errors.weight <= self.moments.determinant.abs() * allowed_share(digits)
     }
 
     /// The mass properties, if the errors leave every digit of them proven.

@@ -44,7 +44,7 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    pub(super) fn new(to_world: Transform) -> Self {
+    fn new(to_world: Transform) -> Self {
         let to_frame = to_world.inverse().reduced();
         Self {
             approx_to_world: to_world.approx(),
@@ -111,6 +111,12 @@ impl Instance {
     #[inline(always)]
     pub(crate) fn id(&self, triangle: usize) -> TriangleId {
         TriangleId::new(self.first.triangle + triangle)
+    }
+
+    pub(crate) fn placed(&self, transform: &Transform) -> Self {
+        let to_world =
+            self.placement.as_ref().map_or_else(|| transform.clone(), |it| it.to_world.then(transform));
+        Self { placement: Some(Arc::new(Placement::new(to_world))), ..self.clone() }
     }
 
     /// A mirror reverses the order of a triangle's corners, so that outside stays outside.

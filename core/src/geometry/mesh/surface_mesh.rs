@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::assembly::Assembly;
 use super::indexed::IndexedMesh;
-use super::instance::{Instance, Offsets, Placement};
+use super::instance::{Instance, Offsets};
 use super::parts::{Part, Parts};
 use super::unit::Unit;
 use super::vertices::Vertices;
@@ -38,7 +38,13 @@ impl From<IndexedMesh> for Mesh {
 
 impl From<Arc<IndexedMesh>> for Mesh {
     fn from(mesh: Arc<IndexedMesh>) -> Self {
-        Self::of(vec![Instance { mesh, placement: None, first: Offsets::default() }], Parts::Whole)
+        Instance { mesh, placement: None, first: Offsets::default() }.into()
+    }
+}
+
+impl From<Instance> for Mesh {
+    fn from(instance: Instance) -> Self {
+        Self::of(vec![Instance { first: Offsets::default(), ..instance }], Parts::Whole)
     }
 }
 
@@ -73,13 +79,7 @@ impl Mesh {
     /// The mesh after `transform`, which takes no time however large it is. A mirror reverses the corners of each
     /// face, so that outside stays outside.
     pub fn placed(&self, transform: &Transform) -> Self {
-        let moved = |instance: &Instance| {
-            let to_world = instance
-                .placement
-                .as_ref()
-                .map_or_else(|| transform.clone(), |it| it.to_world.then(transform));
-            Instance { placement: Some(Arc::new(Placement::new(to_world))), ..instance.clone() }
-        };
+        let moved = |instance: &Instance| instance.placed(transform);
         let (unplaced, earlier) = self.unplaced();
         let whole_map = earlier.map_or_else(|| transform.clone(), |earlier| earlier.then(transform));
         Self {

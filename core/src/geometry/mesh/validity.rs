@@ -30,6 +30,11 @@ impl Assembly {
 }
 
 impl Mesh {
+    /// It builds the trees meanwhile.
+    pub(crate) fn is_closed(&self, context: Context) -> Result<bool> {
+        Ok(self.assembly.prepare(context, || self.assembly.closed_winding(context))?.is_some())
+    }
+
     /// Whether it is consistently wound. An open mesh is refused.
     pub(crate) fn require_closed(&self, context: Context) -> Result<bool> {
         if let Some(is_consistently_wound) = self.assembly.closed_winding(context)? {

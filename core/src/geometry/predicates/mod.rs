@@ -3,9 +3,11 @@
 //! A predicate is written once, for any [`Signed`] numbers, and gives `None` where it needs a sign that they leave
 //! open. [`filtered!`] runs it in floats with an error bound, and then if it must in integers.
 
+pub(crate) mod intrusion;
 pub(crate) mod nearest;
 pub(crate) mod orientation;
 pub(crate) mod ray_triangle;
+pub(crate) mod sliding;
 pub(crate) mod triangle_triangle;
 
 use super::vector::Point;
@@ -33,4 +35,10 @@ pub(crate) use filtered;
 /// The points times one positive factor, which changes the sign of no predicate.
 pub(crate) fn integral<const N: usize>(points: [&Point; N]) -> [[Integer; 3]; N] {
     over_one_denominator(points).0
+}
+
+/// Two triangles as integers over one denominator, and that.
+pub(crate) fn in_integers([[a, b, c], [d, e, f]]: &[[Point; 3]; 2]) -> ([[[Integer; 3]; 3]; 2], Integer) {
+    let ([a, b, c, d, e, f], denominator) = over_one_denominator([a, b, c, d, e, f]);
+    ([[a, b, c], [d, e, f]], denominator)
 }

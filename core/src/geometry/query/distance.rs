@@ -2,21 +2,20 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use foldhash::HashMap;
-
+use super::leaf_pairs::search_leaf_pairs;
+use super::slab::Slab;
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Assembly;
-use crate::geometry::mesh::instance::TriangleId;
-use crate::geometry::mesh::instance::{BoxedTriangle, Instance};
+use crate::geometry::mesh::instance::{BoxedTriangle, Instance, InstanceTriangle, TriangleId};
 use crate::geometry::predicates::nearest::{PAIRINGS, paired_weights};
 use crate::geometry::predicates::triangle_triangle::{common_point, meet_beyond_shared};
-use crate::geometry::predicates::{filtered, integral};
+use crate::geometry::predicates::{filtered, in_integers};
 use crate::geometry::spatial::bvh::{Narrowing, Subtree};
 use crate::geometry::spatial::hull::Hull;
-use crate::geometry::spatial::zonotope::Zonotope;
-use crate::geometry::vector::{Point, approx, dot, mix, scaled, sub, sum};
-use crate::number::{Exact, Integer, Number, Signed, over_one_denominator};
+
+use crate::geometry::vector::{Point, dot, mix, scaled, sub, sum};
+use crate::number::{Exact, Integer, Number, over_one_denominator};
 
 pub(crate) struct Nearest {
     pub(crate) triangles: [TriangleId; 2],
@@ -39,46 +38,26 @@ struct Search<'a> {
     /// The way between the nearest pair so far, which is a good one to judge the others along.
     way: [f64; 3],
     best: Option<Nearest>,
-    /// For vertices of each mesh, whether they lie beyond the best pair's point on it, as seen from the other.
-    is_beyond: [HashMap<u32, bool>; 2],
+    /// Between the best pair.
+    slab: Option<Slab>,
 }
 
 /// Only faces with an area count. `None` if they are certainly further apart than `upper_bound`.
 pub(crate) fn nearest_points(
-    meshes @ [a, b]: [&Assembly; 2],
-    mut upper_bound: f64,
+    meshes: [&Assembly; 2],
+    upper_bound: f64,
     context: Context,
 ) -> Result<Option<Nearest>> {
-    let mut search = Search {
-        meshes,
-        context,
-        candidates: Vec::new(),
-        way: [0.0; 3],
-        best: None,
-        is_beyond: Default::default(),
-    };
-    for own in a.instances() {
-        let around = own.aabb(context)?;
-        let visit = |other: &Instance, _| {
-            if let Some(roots) =
-                own.mesh.oriented_bvh(context)?.root().zip(other.mesh.oriented_bvh(context)?.root())
-            {
-                let maps = [own.approx_map(), other.approx_map()];
-                let bound = |a: &Zonotope, b: &Zonotope| Some(a.gap(b));
-                let visit = |leaves, upper_bound| search.visit([own, other], leaves, upper_bound);
-                match Subtree::search_pairs(roots.into(), maps, upper_bound, bound, visit)? {
-                    Continue(narrower) => upper_bound = narrower,
-                    Break(()) => return Ok(Break(())),
-                }
-            }
-            Ok(Continue(upper_bound))
-        };
-        if b.search(context, |volume| Some(volume.gap(&around)), visit)?.is_break() {
-            // They meet, so no candidate can be nearer.
-            return Ok(search.best);
-        }
+    let mut search =
+        Search { meshes, context, candidates: Vec::new(), way: [0.0; 3], best: None, slab: None };
+    let visit = |instances, leaves: [Subtree; 2], upper_bound| search.visit(instances, leaves, upper_bound);
+    // It breaks if they meet, and no candidate can be nearer than that.
+    if let Continue(upper_bound) =
+        search_leaf_pairs(meshes, upper_bound, |a, b| Some(a.gap(b)), visit, context)?
+    {
+        search.settle(upper_bound)?;
     }
-    search.settle(upper_bound).map(|()| search.best)
+    Ok(search.best)
 }
 
 impl Search<'_> {
@@ -102,14 +81,7 @@ impl Search<'_> {
                 continue;
             }
             let triangles = [a.id(first.0), b.id(second.0)];
-            let plain = [own.corners, other.corners];
-            let guesses = (0..PAIRINGS).filter_map(|it| {
-                paired_weights(&plain, it).map(|[u, v]| (it, [own.point_at(u), other.point_at(v)]))
-            });
-            let square = |[from, to]: &[[f64; 3]; 2]| dot(&sub(to, from), &sub(to, from));
-            let (pairing, guess) = guesses
-                .min_by(|a, b| square(&a.1).total_cmp(&square(&b.1)))
-                .unwrap_or((0, [plain[0][0], plain[1][0]]));
+            let (pairing, guess) = own.guess_nearest(other);
             let ([least, most], way) = own.distance(other, guess);
             if least == 0.0 && self.record_if_meeting(instances, [first, second])? {
                 return Ok(Break(()));
@@ -148,54 +120,23 @@ impl Search<'_> {
         candidates.sort_by(|a, b| b.least.total_cmp(&a.least));
         for Candidate { triangles, pairing, .. } in candidates {
             self.context.check()?;
-            if self.is_no_nearer(triangles)? {
+            let pair = [0, 1].map(|which| self.meshes[which].find(triangles[which]));
+            if let Some(slab) = &mut self.slab
+                && slab.parts(pair, self.context)?
+            {
                 continue;
             }
-            let points =
-                nearest_on(&[0, 1].map(|which| self.meshes[which].corners(triangles[which])), pairing);
+            let points = nearest_on(&pair.map(InstanceTriangle::corners), pairing);
             let ([from, to], denominator) = over_one_denominator(points.each_ref());
             let squared_distance =
                 Number::quotient(&dot(&sub(&to, &from), &sub(&to, &from)), &denominator.pow(2));
             if self.best.as_ref().is_none_or(|best| squared_distance < best.squared_distance) {
+                self.slab = Some(Slab::new(points.clone(), sub(&points[1], &points[0])));
                 self.best = Some(Nearest { triangles, points, squared_distance });
-                self.is_beyond = Default::default();
             }
         }
         Ok(())
     }
-
-    /// Whether both triangles lie outside the slab between the best pair. Parallel faces tie in great numbers, and
-    /// this settles them with one test for each vertex.
-    fn is_no_nearer(&mut self, triangles: [TriangleId; 2]) -> Result<bool> {
-        fn is_beyond<T: Signed>([own, facing, vertex]: &[[T; 3]; 3]) -> Option<bool> {
-            Some(dot(&sub(facing, own), &sub(vertex, own)).known_sign()?.is_le())
-        }
-        let Some(best) = &self.best else { return Ok(false) };
-        for (which, mesh) in self.meshes.into_iter().enumerate() {
-            let own = &best.points[which];
-            let facing = &best.points[1 - which];
-            for vertex in mesh.find(triangles[which]).vertices() {
-                let known = match self.is_beyond[which].get(&vertex) {
-                    Some(&known) => known,
-                    None => {
-                        let near = [approx(own), approx(facing), mesh.approx_point(vertex)];
-                        filtered!(self.context, near, integral([own, facing, &mesh.point(vertex)]), |it| {
-                            is_beyond(&it)
-                        })?
-                    }
-                };
-                if !*self.is_beyond[which].entry(vertex).or_insert(known) {
-                    return Ok(false);
-                }
-            }
-        }
-        Ok(true)
-    }
-}
-
-fn in_integers([[a, b, c], [d, e, f]]: &[[Point; 3]; 2]) -> ([[[Integer; 3]; 3]; 2], Integer) {
-    let ([a, b, c, d, e, f], denominator) = over_one_denominator([a, b, c, d, e, f]);
-    ([[a, b, c], [d, e, f]], denominator)
 }
 
 /// For triangles that do not meet. Two points are nearest if neither triangle enters the slab between them.

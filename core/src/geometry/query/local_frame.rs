@@ -8,6 +8,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::mesh::instance::Instance;
 use crate::geometry::shape::transform::Transform;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::vector::{Point, add, divide, scaled, sub};
@@ -27,7 +28,7 @@ impl LocalFrame {
         for mesh in meshes {
             aabb = aabb.union(&mesh.assembly.instance_tree(context)?.aabb());
         }
-        if (1e-3..1e6).contains(&aabb.diagonal()) && aabb.magnitude() < 32.0 * aabb.diagonal() {
+        if is_ordinary(&aabb) {
             return Ok(world);
         }
         let mut corners = Vec::new();
@@ -56,6 +57,19 @@ impl LocalFrame {
         self.place(mesh).assembly.flattened(context)
     }
 
+    /// The mesh as one instance. It keeps its own vertices and trees if their floats are about as good.
+    pub(crate) fn instance(&self, mesh: &Mesh, context: Context) -> Result<Instance> {
+        let mut placed = self.place(mesh);
+        let is_near = |only: &Instance| {
+            let is_similar = only.placement.as_ref().is_none_or(|it| it.squared_scale.is_some());
+            only.mesh.bvh(context).map(|tree| is_similar && is_ordinary(&tree.aabb()))
+        };
+        if !placed.assembly.only().map_or(Ok(false), is_near)? {
+            placed = placed.assembly.flattened(context)?.into();
+        }
+        Ok(placed.assembly.instances()[0].clone())
+    }
+
     pub(crate) fn point_in_frame(&self, point: &Point) -> Point {
         scaled(&sub(point, &self.origin), &self.scale)
     }
@@ -68,4 +82,8 @@ impl LocalFrame {
     pub(crate) fn square_in_world(&self, square: &Number) -> Number {
         square / (&self.scale * &self.scale)
     }
+}
+
+fn is_ordinary(aabb: &Aabb) -> bool {
+    (1e-3..1e6).contains(&aabb.diagonal()) && aabb.magnitude() < 32.0 * aabb.diagonal()
 }

@@ -7,7 +7,9 @@ pub(crate) mod distance;
 mod fans;
 #[cfg(feature = "service")]
 pub(crate) mod first_crossing;
+pub(crate) mod furthest;
 mod groups;
+pub(crate) mod leaf_pairs;
 pub(crate) mod local_frame;
 pub(crate) mod point_location;
 pub(crate) mod ray_cast;
@@ -15,5 +17,6 @@ pub(crate) mod ray_triangle;
 pub(crate) mod scan;
 mod self_intersection;
 mod sheets;
+pub(crate) mod slab;
 
 pub(crate) mod winding;

@@ -1,8 +1,8 @@
 //! Answers that put several questions together.
 
 pub(crate) mod bodies;
-pub(crate) mod clearance;
 pub(crate) mod elements;
+pub(crate) mod fit;
 pub(crate) mod inspection;
 pub(crate) mod intersecting_faces;
 pub(crate) mod rounding;

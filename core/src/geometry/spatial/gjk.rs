@@ -67,23 +67,6 @@ impl<A: Convex> Convex for Swept<'_, A> {
     }
 }
 
-/// The convex hull of two sets.
-pub(crate) struct Both<A>(pub(crate) [A; 2]);
-
-impl<A: Convex> Convex for Both<A> {
-    #[inline(always)]
-    fn lowest(&self, direction: &Vector) -> Vector {
-        let first = self.0[0].lowest(direction);
-        let second = self.0[1].lowest(direction);
-        if dot(&first, direction) <= dot(&second, direction) { first } else { second }
-    }
-
-    #[inline(always)]
-    fn slack(&self) -> f64 {
-        self.0[0].slack() + self.0[1].slack()
-    }
-}
-
 pub(crate) fn are_apart(a: &impl Convex, b: &impl Convex) -> bool {
     gap(a, b, 0.0..0.0) > 0.0
 }

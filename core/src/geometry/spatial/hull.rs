@@ -1,7 +1,9 @@
 //! Bounds on the distance between points or triangles, from a guess at where they are nearest.
 
 use super::gjk::{Convex, Polytope};
+use super::turning::Pose;
 use super::{SLACK, TINY, l1_norm, unit};
+use crate::geometry::predicates::nearest::{PAIRINGS, paired_weights};
 use crate::geometry::vector::{add, dot, scaled, sub};
 use crate::number::Approx;
 
@@ -27,6 +29,12 @@ impl<const N: usize> Hull<N> {
     #[inline(always)]
     pub(crate) fn within(corners: [[f64; 3]; N], size: f64) -> Self {
         Self { corners, slack: SLACK * 3.0 * size + TINY }
+    }
+
+    /// Its slack doubles, as that of a [`Turned`](super::turning::Turned) set does.
+    #[inline]
+    pub(crate) fn turned(&self, pose: &Pose) -> Self {
+        Self { corners: self.corners.map(|corner| pose.apply(&corner)), slack: 2.0 * self.slack }
     }
 
     /// A point in it, near where these weights say.
@@ -79,6 +87,21 @@ impl<const N: usize> Hull<N> {
             ],
             direction,
         )
+    }
+}
+
+impl Hull<3> {
+    /// A point of each of two triangles that do not meet, where floats take them to be nearest, and that pairing.
+    #[inline]
+    pub(crate) fn guess_nearest(&self, other: &Self) -> (usize, [[f64; 3]; 2]) {
+        let plain = [self.corners, other.corners];
+        let guesses = (0..PAIRINGS).filter_map(|it| {
+            paired_weights(&plain, it).map(|[u, v]| (it, [self.point_at(u), other.point_at(v)]))
+        });
+        let square = |[from, to]: &[[f64; 3]; 2]| dot(&sub(to, from), &sub(to, from));
+        guesses
+            .min_by(|a, b| square(&a.1).total_cmp(&square(&b.1)))
+            .unwrap_or((0, [plain[0][0], plain[1][0]]))
     }
 }
 

@@ -10,6 +10,7 @@ pub(crate) mod oriented_box;
 pub(crate) mod slab_ray;
 #[cfg(test)]
 mod tests;
+pub(crate) mod turning;
 pub(crate) mod wide_tree;
 pub(crate) mod zonotope;
 

@@ -6,8 +6,11 @@ use fastrand::Rng;
 
 use super::aabb::Aabb;
 use super::bvh::{Bvh, Volume};
+use super::gjk::{Swept, gap};
+use super::hull::Hull;
 use super::oriented_box::OrientedBox;
 use super::slab_ray::SlabRay;
+use super::turning::{Pose, Turned};
 use super::wide_tree::WideTree;
 use super::zonotope::Zonotope;
 use crate::context::Context;
@@ -177,4 +180,40 @@ fn a_large_tree_holds_each_item_once_within_every_box_above_it() {
     }
     seen.sort_unstable();
     assert!(seen.into_iter().eq(0..90_000));
+}
+
+#[test]
+fn no_gap_of_a_swept_or_turned_triangle_exceeds_the_distance_of_a_point_that_it_passes() {
+    let mut rng = seeded(6);
+    let mut useful = 0;
+    for _ in 0..1500 {
+        let size = any_size(&mut rng);
+        let corners: [Point; 3] = from_fn(|_| vector(&mut rng, &size));
+        let hull = Hull::of(&corners.each_ref().map(approx));
+        let nearness = &size * Number::scaled(rng.i128(0..2), 10, -rng.i32(0..16));
+        let step = vector(&mut rng, &nearness);
+        let beside = |passed: &Point| Hull::of(&[approx(&add(passed, &step))]);
+        let share = Number::scaled(rng.i128(0..=4), 4, -1);
+
+        let slide = vector(&mut rng, &size);
+        let swept = Swept { start: &hull, steps: Aabb::around(approx(&slide)) };
+        let of_slide = gap(&swept, &beside(&add(&corners[0], &scaled(&slide, &share))), 0.0..f64::INFINITY);
+
+        // A quaternion of whole numbers gives an exact turn, and its angle in floats.
+        let axis = [rng.i64(1..9), rng.i64(-9..9), rng.i64(-9..9)];
+        let w = rng.i64(-40..40);
+        let matrix = Transform::quaternion_matrix(&w.into(), &axis.map(Number::from));
+        let square: i64 = axis.iter().map(|it| it * it).sum();
+        let passed = matrix.each_ref().map(|row| dot(row, &corners[0]) / Number::from(w * w + square));
+        let span = 0.78 * 0.1_f64.powi(rng.i32(0..9));
+        let from = 2.0 * (square as f64).sqrt().atan2(w as f64) - span * share.to_f64();
+        let poses = Pose::around_arc(&super::unit(axis.map(|it| it as f64)).unwrap(), [from, from + span]);
+        let of_turn = gap(&Turned { start: &hull, poses: &poses }, &beside(&passed), 0.0..f64::INFINITY);
+
+        for gap in [of_slide, of_turn].map(|gap| Compact::binary(gap).unwrap().exact()) {
+            assert!(&gap * &gap <= dot(&step, &step));
+            useful += usize::from(!gap.is_zero());
+        }
+    }
+    assert!(useful >= 200, "the bounds say nothing: {useful}");
 }

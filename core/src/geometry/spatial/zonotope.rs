@@ -17,7 +17,7 @@ use crate::geometry::vector::{add, cross, dot, scaled, sub};
 /// slack also covers the rounding of a shadow.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Zonotope {
-    center: [f64; 3],
+    pub(crate) center: [f64; 3],
     half_edges: [[f64; 3]; 3],
     slack: f64,
 }
@@ -49,7 +49,7 @@ impl Zonotope {
 
     /// Half the width of its shadow on a line along the unit vector `direction`.
     #[inline(always)]
-    fn radius(&self, direction: &[f64; 3]) -> f64 {
+    pub(crate) fn radius(&self, direction: &[f64; 3]) -> f64 {
         let [a, b, c] = &self.half_edges;
         dot(a, direction).abs() + dot(b, direction).abs() + dot(c, direction).abs() + self.slack
     }

@@ -36,6 +36,11 @@ impl Approx {
         Self { value, error: 2.0 * f64::EPSILON * value.abs() + UNDERFLOW }
     }
 
+    /// For a number that was itself only within this share of the true one.
+    pub(crate) fn with_share_of_error(self, share: f64) -> Self {
+        Self { error: self.error + share * self.value.abs(), ..self }
+    }
+
     #[inline(always)]
     pub(crate) fn value(self) -> f64 {
         self.value

@@ -55,10 +55,7 @@ impl FileFields {
 
     pub(super) fn load<T: Prepared>(self, call: &Call) -> Result<Arc<T>, Failure> {
         if let Some(key) = self.missing_key() {
-            return Err(Failure::invalid(
-                "a required key is missing; give a path, or a format with text or base64",
-            )
-            .within(key));
+            return Err(Failure::missing("give a path, or a format with text or base64").within(key));
         }
         let key = self.key();
         let format: Option<MeshFormat> =

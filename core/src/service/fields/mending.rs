@@ -133,6 +133,10 @@ impl MendingFields {
 }
 
 impl Mending {
+    pub(super) fn of_parts(&self, parts: Vec<usize>) -> Self {
+        Self { parts, weld_tolerance: self.weld_tolerance.clone(), ..*self }
+    }
+
     pub(super) fn apply(&self, whole: &Mesh, context: Context) -> Result<Mended, Error> {
         let mut mesh = if self.parts.is_empty() { whole.clone() } else { whole.select_parts(&self.parts)? };
         if let Some(unit) = self.unit {

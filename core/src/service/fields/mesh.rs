@@ -8,7 +8,7 @@ use super::mending::MendingFields;
 use super::mesh_source::SourceFields;
 use super::shaping::{Mark, ShapingFields};
 use crate::service::{Argument, Call, Failure, Fields, Missing, Reader, Within};
-use crate::{Mesh, arguments};
+use crate::{ErrorKind, Mesh, arguments};
 
 arguments! {
     pub struct Given {
@@ -84,6 +84,10 @@ impl Argument for MeshList {
 }
 
 impl MeshList {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Failures have paths from the key `meshes`.
     pub fn into_meshes(self, call: &Call) -> Result<Vec<Mesh>, Failure> {
         self.0
@@ -108,6 +112,39 @@ impl MeshFields {
     /// Failures have paths from the key `mesh`.
     pub fn into_mesh(self, call: &Call) -> Result<Mesh, Failure> {
         self.build(call).within("mesh")
+    }
+
+    /// The same for a mesh under another key.
+    pub fn into_mesh_at(self, key: &str, call: &Call) -> Result<Mesh, Failure> {
+        self.build(call).within(key)
+    }
+
+    /// One mesh for each of its parts, each mended, cut and placed as the whole would be.
+    pub fn into_parts(self, call: &Call) -> Result<Vec<Mesh>, Failure> {
+        let Given { source, mending, shaping } = *self.0;
+        let shaping = shaping.checked()?.without_name();
+        let mut mark = Mark::of(call);
+        let source = source.load(&mending, call)?;
+        let mending = mending.resolved(&source.mesh, call.context)?;
+        let shaping = shaping.with_operands(call)?;
+        let chosen = if mending.parts.is_empty() {
+            (0..source.mesh.parts().len()).collect()
+        } else {
+            mending.parts.clone()
+        };
+        let build = |index: usize| {
+            call.context.check()?;
+            let mesh =
+                shaping.apply(source.mended_part(index, &mending, mark, call)?, mending.unit, mark, call)?;
+            mark = Mark::of(call);
+            match mesh.require_area(call.context) {
+                Err(error) if error.kind() == ErrorKind::Invalid => Err(Failure::invalid(format_args!(
+                    "part {index} has no face with an area; list the others in part"
+                ))),
+                checked => Ok(checked.map(|()| mesh)?),
+            }
+        };
+        chosen.into_iter().map(build).collect()
     }
 
     fn read_one_of_many(reader: &mut Reader) -> Result<Self, Failure> {

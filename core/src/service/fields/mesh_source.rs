@@ -37,6 +37,8 @@ pub(super) struct Source {
     file: Option<Arc<PreparedFile>>,
     /// Whether its triangles have been counted, as those of its parts.
     is_counted: bool,
+    /// What it was joined from. Each still shares the outline that its file keeps.
+    members: Vec<Mesh>,
 }
 
 impl SourceFields {
@@ -59,7 +61,7 @@ impl SourceFields {
 
     pub(super) fn load(self, mending: &MendingFields, call: &Call) -> Result<Source, Failure> {
         let Self { vertices, triangles, box_min, box_max, parts, file } = self;
-        let inline = |mesh| Source { mesh, file: None, is_counted: false };
+        let inline = |mesh| Source { mesh, file: None, is_counted: false, members: Vec::new() };
         Ok(match (vertices, triangles, box_min, box_max, parts, file.ways()) {
             (Some(vertices), Some(triangles), None, None, None, 0) => inline(Mesh::new(vertices, triangles)?),
             (None, None, Some(min), Some(max), None, 0) => inline(Mesh::from(&Cuboid::new(min, max)?)),
@@ -72,7 +74,7 @@ impl SourceFields {
                 };
                 let parts: Vec<Mesh> =
                     parts.into_iter().enumerate().map(build).collect::<Result<_, Failure>>()?;
-                Source { is_counted: true, ..inline(Mesh::joined(&parts)?) }
+                Source { mesh: Mesh::joined(&parts)?, file: None, is_counted: true, members: parts }
             }
             (None, None, None, None, None, 1) => {
                 let key = file.key();
@@ -88,7 +90,7 @@ impl SourceFields {
                 warn_of(prepared.file.omissions, call);
                 let mut mesh = prepared.file.mesh.clone();
                 mesh.name = name;
-                Source { mesh, file: Some(prepared), is_counted: false }
+                Source { file: Some(prepared), ..inline(mesh) }
             }
             _ => return Err(Failure::invalid(format_args!("the mesh is given in two ways; {EITHER}"))),
         })
@@ -96,6 +98,20 @@ impl SourceFields {
 }
 
 impl Source {
+    pub(super) fn mended_part(
+        &self,
+        index: usize,
+        mending: &Mending,
+        mark: Mark,
+        call: &Call,
+    ) -> Result<Mesh, Failure> {
+        match self.members.get(index) {
+            Some(member) => Self { mesh: member.clone(), file: None, is_counted: true, members: Vec::new() }
+                .mended(&mending.of_parts(Vec::new()), mark, call),
+            None => self.mended(&mending.of_parts(vec![index]), mark, call),
+        }
+    }
+
     pub(super) fn mended(&self, mending: &Mending, mark: Mark, call: &Call) -> Result<Mesh, Failure> {
         if !self.is_counted {
             let assembly = &self.mesh.assembly;

@@ -20,6 +20,7 @@ pub use crate::geometry::query::first_crossing::FirstHit;
 pub use casting::{Casting, PlainHit, RayExtras, RayFields, RayOfMany};
 pub use destination::{Delivery, DestinationFields};
 pub use elements::{ElementFields, SkippedCells};
+pub use mending::Label;
 pub use mesh::{MeshFields, MeshList};
 pub use placement::PlacedBox;
 pub use plane::PlaneFields;
@@ -27,4 +28,4 @@ pub use repairs::RepairReport;
 pub use results::{
     Extent, FewListed, Listing, MassFields, MaxListed, ObjectListing, OrientationName, Stretch,
 };
-pub use shaping::{outline_of, warn_if_inverted};
+pub use shaping::{outline_of, warn_if_inverted, warn_if_open};

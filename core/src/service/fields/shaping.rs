@@ -2,6 +2,7 @@
 
 use super::mesh::Operand;
 use super::placement::Placement;
+use crate::service::words::listed;
 use crate::service::{Call, Failure, Within};
 use crate::{Error, Mesh, Transform, Unit, arguments};
 
@@ -59,6 +60,10 @@ impl ShapingFields {
 }
 
 impl Shaping<Operand> {
+    pub(super) fn without_name(self) -> Self {
+        Self { name: None, ..self }
+    }
+
     pub(super) fn with_operands(self, call: &Call) -> Result<Shaping<Mesh>, Failure> {
         let Self { name, is_united, subtract, intersect, transform } = self;
         let built = |key: &str, list: Vec<Operand>| {
@@ -125,4 +130,32 @@ pub fn warn_if_inverted(mesh: &Mesh, call: &Call) -> Result<(), Error> {
 pub fn outline_of(mesh: &Mesh, call: &Call) -> Result<Mesh, Error> {
     warn_if_inverted(mesh, call)?;
     mesh.union(call.context)
+}
+
+/// Warns of the meshes that are open, each by its label. `effect` says what the result lacks for that.
+pub fn warn_if_open<'a>(
+    meshes: impl IntoIterator<Item = (String, &'a Mesh)>,
+    effect: &str,
+    call: &Call,
+) -> Result<(), Error> {
+    const MOST_NAMED: usize = 8;
+    let mut labels = Vec::new();
+    for (label, mesh) in meshes {
+        labels.extend((!mesh.is_closed(call.context)?).then_some(label));
+    }
+    let verb = if labels.len() == 1 { "is" } else { "are" };
+    if labels.len() > MOST_NAMED {
+        let rest = labels.drain(MOST_NAMED - 1..).count();
+        labels.push(format!("{rest} more"));
+    }
+    if !labels.is_empty() {
+        call.warn(
+            "open",
+            format_args!(
+                "{} {verb} open, so {effect}; set repair to true to close the holes",
+                listed(labels)
+            ),
+        );
+    }
+    Ok(())
 }

@@ -75,6 +75,7 @@ macro_rules! fixed_array {
     };
 }
 
+fixed_array!(2: b'[' b',');
 fixed_array!(3: b'[' b',' b',');
 fixed_array!(4: b'[' b',' b',' b',');
 

@@ -1,0 +1,147 @@
+//! The connected bodies of an outline. Two that share only an edge or a corner are two.
+
+use std::cmp::Ordering;
+
+use foldhash::HashMap;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::geometry::homogeneous::Homogeneous;
+use crate::geometry::mesh::Mesh;
+use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::mesh::instance::TriangleId;
+use crate::geometry::mesh::union_find::UnionFind;
+use crate::geometry::planar::Plane;
+use crate::geometry::predicates::orientation::orient3d;
+use crate::geometry::predicates::{filtered, integral};
+use crate::geometry::query::winding::{Contact, Start};
+use crate::number::{Approx, Number, Ring, Signed};
+use crate::parallel;
+
+/// Some shells of an outline.
+pub(super) struct Component<'a> {
+    outline: &'a IndexedMesh,
+    triangles: Vec<u32>,
+    /// In the outline's own frame.
+    pub(super) volume: Approx,
+}
+
+impl<'a> Component<'a> {
+    /// Each body with its cavities. The outline must be unplaced.
+    pub(super) fn all(outline: &'a Mesh, context: Context) -> Result<Vec<Self>> {
+        let mesh = &*outline.assembly.instances()[0].mesh;
+        let mut sets = joined_across_material(mesh, context)?;
+        let shell_of: Vec<u32> =
+            (0..mesh.triangles.len() as u32).map(|triangle| sets.lowest(triangle)).collect();
+        let mut order: Vec<u32> = (0..shell_of.len() as u32).collect();
+        order.sort_by_key(|&triangle| shell_of[triangle as usize]);
+        let lists: Vec<&[u32]> =
+            order.chunk_by(|&a, &b| shell_of[a as usize] == shell_of[b as usize]).collect();
+        let shells = parallel::map(context, lists.len(), |at| Self::of_shell(mesh, lists[at], context))?;
+        let (mut bodies, cavities): (Vec<_>, Vec<_>) =
+            shells.into_iter().partition(|shell| shell.volume.value() > 0.0);
+        for mut cavity in cavities {
+            // Of the shells that enclose it, the innermost is its own body's.
+            let mut windings = HashMap::default();
+            for (triangle, sign) in crossings_from(outline, TriangleId(cavity.triangles[0]), context)? {
+                if let Ok(body) =
+                    bodies.binary_search_by_key(&shell_of[triangle.index()], |it| it.triangles[0])
+                {
+                    *windings.entry(body).or_insert(0) += sign;
+                }
+            }
+            let around: Vec<usize> =
+                windings.into_iter().filter_map(|(body, winding)| (winding != 0).then_some(body)).collect();
+            let depth = |body: usize| {
+                let crossings = crossings_from(outline, TriangleId(bodies[body].triangles[0]), context)?;
+                let is_of_other = |it: &&(TriangleId, i64)| {
+                    around
+                        .iter()
+                        .any(|&other| other != body && bodies[other].triangles[0] == shell_of[it.0.index()])
+                };
+                Result::Ok((crossings.iter().filter(is_of_other).map(|it| it.1).sum::<i64>(), body))
+            };
+            let depths =
+                around.iter().map(|&body| if around.len() == 1 { Ok((0, body)) } else { depth(body) });
+            let (_, body) =
+                depths.collect::<Result<Vec<_>>>()?.into_iter().max().expect("a cavity lies in a body");
+            bodies[body].triangles.append(&mut cavity.triangles);
+            bodies[body].volume = bodies[body].volume.plus(&cavity.volume);
+        }
+        Ok(bodies)
+    }
+
+    /// The value of its volume has the true sign, even if it underflows.
+    fn of_shell(outline: &'a IndexedMesh, triangles: &[u32], context: Context) -> Result<Self> {
+        context.check()?;
+        let [apex, ..] = outline.approx_corners(triangles[0] as usize);
+        let cones = triangles.iter().map(|&triangle| outline.approx_corners(triangle as usize));
+        let total = cones.fold(Approx::ZERO, |total, [a, b, c]| total.plus(&orient3d(&apex, &a, &b, &c)));
+        let mut shell =
+            Self { outline, triangles: triangles.to_vec(), volume: total.over(Approx::near(6.0)) };
+        if !shell.volume.certainly_nonzero() {
+            let volume = shell.to_mesh(context)?.placed_outline(context)?.volume(3, context)?;
+            let size = volume.approximate().abs().max(f64::MIN_POSITIVE);
+            shell.volume = Approx::near(size * f64::from(volume.sign() as i8)).with_share_of_error(1e-5);
+        }
+        Ok(shell)
+    }
+
+    pub(super) fn to_mesh(&self, context: Context) -> Result<Mesh> {
+        let triangles: Vec<[u32; 3]> =
+            self.triangles.iter().map(|&it| self.outline.triangles[it as usize]).collect();
+        Mesh::of_outline(IndexedMesh::of_used_vertices(&self.outline.vertices, &triangles), context)
+    }
+}
+
+/// Joins each triangle to the one that it meets first on turning about an edge through the material.
+fn joined_across_material(mesh: &IndexedMesh, context: Context) -> Result<UnionFind> {
+    let topology = mesh.topology(context)?;
+    let mut sets = UnionFind::singletons(mesh.triangles.len());
+    for (triangle, corners) in mesh.triangles.iter().enumerate() {
+        context.check_turn(triangle)?;
+        for side in 0..3 {
+            let [from, to, apex] = [0, 1, 2].map(|next| corners[(side + next) % 3]);
+            let apex_of = |other: usize| {
+                mesh.triangles[other].into_iter().find(|&it| it != from && it != to).unwrap_or(apex)
+            };
+            let side_of = |face: u32, point: u32| {
+                let vertices = [from, to, face, point];
+                let exact = || integral(vertices.map(|it| mesh.vertices.point(it)).each_ref());
+                let approx = vertices.map(|it| mesh.vertices.approx_point(it));
+                filtered!(context, approx, exact(), |[a, b, c, d]| orient3d(&a, &b, &c, &d).known_sign())
+            };
+            // Faces alternate around an edge, so the first is one that runs along it the other way.
+            let runs_back = |&other: &usize| {
+                (0..3).any(|at| [0, 1].map(|next| mesh.triangles[other][(at + next) % 3]) == [to, from])
+            };
+            let mut others = topology.around(triangle, side).filter(runs_back);
+            let mut first = others.next().expect("an outline is closed");
+            for other in others {
+                let order: Ordering = side_of(apex, apex_of(other))?.cmp(&side_of(apex, apex_of(first))?);
+                if order.then(side_of(apex_of(other), apex_of(first))?).is_lt() {
+                    first = other;
+                }
+            }
+            sets.join(triangle as u32, first as u32);
+        }
+    }
+    Ok(sets)
+}
+
+/// The other triangles that a ray from within this one crosses, each with what it adds to the winding number.
+fn crossings_from(outline: &Mesh, triangle: TriangleId, context: Context) -> Result<Vec<(TriangleId, i64)>> {
+    let corners = outline.assembly.corners(triangle).each_ref().map(Homogeneous::from);
+    let (plane, _) = Plane::through(corners.each_ref()).expect("it has an area");
+    let centroid = Homogeneous::centroid(&corners);
+    let exact: [Number; 3] = centroid.to_point();
+    let start = Start {
+        approx: centroid.approx(),
+        exact: &|| &exact,
+        axis: plane.axis,
+        is_coplanar: &|it| it == triangle,
+    };
+    let ahead =
+        |(other, contact)| if let Contact::Ahead(sign) = contact { Some((other, sign)) } else { None };
+    Ok(outline.assembly.contacts_from(&start, context)?.into_iter().filter_map(ahead).collect())
+}

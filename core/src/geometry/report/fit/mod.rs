@@ -1,0 +1,12 @@
+//! How two meshes stand to each other: at rest, in motion, and as two versions of one part.
+
+pub(crate) mod changes;
+pub(crate) mod clearance;
+mod components;
+pub(crate) mod depth;
+mod meridian;
+pub(crate) mod motion;
+mod pairs;
+pub(crate) mod relation;
+mod slide;
+mod turn;
