@@ -12,6 +12,8 @@ pub(crate) enum FillRule {
     EvenOdd,
     /// For an outline whose corners have moved. What they turned inside out is no material.
     Positive,
+    /// For one outline less another: what only the other has.
+    Negative,
 }
 
 impl FillRule {
@@ -26,6 +28,7 @@ impl FillRule {
             Self::NonZero => winding != 0,
             Self::EvenOdd => winding % 2 != 0,
             Self::Positive => winding > 0,
+            Self::Negative => winding < 0,
         }
     }
 }

@@ -81,10 +81,6 @@ impl<'a> Material<'a> {
         Ok(Self { assembly, operands: operands.iter().map(numbered).collect(), expression })
     }
 
-    pub(super) fn with_expression(&self, expression: Expression<'a>) -> Self {
-        Self { assembly: Arc::clone(&self.assembly), operands: self.operands.clone(), expression }
-    }
-
     pub(super) fn operand_of(&self, triangle: TriangleId) -> OperandId {
         OperandId(self.operands.partition_point(|&(first, _)| first <= triangle) as u32 - 1)
     }

@@ -95,17 +95,19 @@ impl Mesh {
         if is_own { Ok(self.clone()) } else { self.union(context) }
     }
 
-    /// The outlines of what only this mesh has, and of what only the other has.
-    pub(crate) fn differences(&self, other: &Self, context: Context) -> Result<[Self; 2]> {
-        let operands = [(self, FillRule::of(self, context)?), (other, FillRule::of(other, context)?)];
-        let own = Material::new(&operands, &|inside| inside[0] && !inside[1])?;
-        let others = own.with_expression(&|inside| inside[1] && !inside[0]);
-        let contacts = Contacts::find(&own.assembly, |_| true, context)?.expect("every pair is admitted");
-        let to_mesh =
-            |material: &Material| material.outline_from(&contacts, context)?.to_mesh(&own.assembly, context);
-        let (first, second) =
-            parallel::join(context, own.assembly.is_large(), || to_mesh(&own), || to_mesh(&others));
-        Ok([first?, second?])
+    /// The outlines of where the winding number of a closed, consistently wound mesh is above zero, and below it.
+    pub(crate) fn split_by_sign(&self, context: Context) -> Result<[Self; 2]> {
+        let contacts = Contacts::find(&self.assembly, |_| true, context)?.expect("every pair is admitted");
+        let outline = |rule| {
+            Material::of_one(self, rule).outline_from(&contacts, context)?.to_mesh(&self.assembly, context)
+        };
+        let (above, below) = parallel::join(
+            context,
+            self.assembly.is_large(),
+            || outline(FillRule::Positive),
+            || outline(FillRule::Negative),
+        );
+        Ok([above?, below?])
     }
 
     /// Whether its winding number is above zero in one place, and below it in another.

@@ -12,6 +12,7 @@ use crate::geometry::predicates::nearest::{PAIRINGS, paired_weights};
 use crate::geometry::predicates::triangle_triangle::{common_point, meet_beyond_shared};
 use crate::geometry::predicates::{filtered, in_integers};
 use crate::geometry::spatial::bvh::{Narrowing, Subtree};
+use crate::geometry::spatial::gjk::gap;
 use crate::geometry::spatial::hull::Hull;
 
 use crate::geometry::vector::{Point, dot, mix, scaled, sub, sum};
@@ -77,7 +78,10 @@ impl Search<'_> {
         for ((own, first), (other, second)) in
             of_a.iter().flat_map(|it| of_b.iter().map(move |other| (it, other)))
         {
-            if own.gap_along(other, &self.way) > upper_bound || first.2.gap(&second.2) > upper_bound {
+            if own.gap_along(other, &self.way) > upper_bound
+                || first.2.gap(&second.2) > upper_bound
+                || gap(own, other, upper_bound..upper_bound) > upper_bound
+            {
                 continue;
             }
             let triangles = [a.id(first.0), b.id(second.0)];

@@ -50,20 +50,12 @@ pub(crate) fn greater_size([a, b]: [&Mesh; 2], context: Context) -> Result<f64> 
 /// `enough` gives the upper bound that will do, from the distance so far. It must exceed that by 0.1% and by 1e-8 of
 /// the size.
 pub(crate) fn furthest(
-    pairs: [[&Mesh; 2]; 2],
+    pairs: &[[&Mesh; 2]],
     enough: &(dyn Fn(f64) -> f64 + Sync),
     context: Context,
 ) -> Result<Furthest> {
     const RUNS: usize = 8;
-    let [first, second] = pairs;
-    let is_large = first[1].assembly.is_large();
-    let searches = parallel::join(
-        context,
-        is_large,
-        || Search::new(first, enough, context),
-        || Search::new(second, enough, context),
-    );
-    let searches = [searches.0?, searches.1?];
+    let searches = parallel::map_jobs(context, pairs.iter(), |&pair| Search::new(pair, enough, context))?;
     // A sample of corners comes near the answer, which then settles most pieces at once.
     let mut start = searches[0].measure(searches[0].sources[0], [1.0, 0.0, 0.0])?;
     for search in &searches {

@@ -68,7 +68,8 @@ fn aligned_sum(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {
 
 /// Its volume with a thin skin, so that flat boxes can be compared too.
 fn bulk(aabb: &Aabb) -> f64 {
-    let extents = aabb.extents();
-    let skin = extents.iter().sum::<f64>() / 500.0;
+    let mut extents = aabb.extents();
+    extents.sort_by(f64::total_cmp);
+    let skin = extents[1] / 200.0;
     extents.iter().map(|extent| extent + skin).product()
 }

@@ -1,11 +1,16 @@
 //! What a revision of a part changed.
 
+use std::sync::Arc;
+
 use super::components::Component;
 use super::relation::Part;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::Mesh;
+use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::mesh::instance::TriangleId;
+use crate::geometry::mesh::vertices::Vertices;
 use crate::geometry::query::bounds::Bounds;
 use crate::geometry::query::furthest::{furthest, greater_size, within_a_hundredth};
 use crate::geometry::query::local_frame::LocalFrame;
@@ -91,26 +96,81 @@ impl Mesh {
         let context = context.into();
         let part = |key, mesh| Part::new(mesh, context).map_err(|error| error.about(key));
         let parts = [part("before", self)?, part("after", after)?];
-        if parts.iter().any(|part| part.solid.is_none()) {
-            return Ok(Comparison { material: None, deviation: Deviation::between([self, after], context)? });
-        }
-        let material = || MaterialChanges::between([self, after], max_listed, significant_digits, context);
-        let deviation = || {
+        let is_closed = parts.iter().all(|part| part.solid.is_some());
+        let surfaces =
+            if is_closed { [parts[0].outline(context)?, parts[1].outline(context)?] } else { [self, after] };
+        let unshared = Unshared::new(surfaces, context)?;
+        let material = is_closed
+            .then(|| MaterialChanges::of(&unshared, max_listed, significant_digits, context))
+            .transpose()?;
+        let deviation = match surfaces.map(|surface| surface.assembly.triangle_count() > 0) {
+            [true, true] if material.as_ref().is_some_and(|it| it.changes.count == 0) => {
+                Deviation::none(surfaces[0])
+            }
+            [true, true] => Deviation::between(surfaces, &unshared, context)?,
             // With no material, a mesh has only its faces to measure to.
-            let [before, after] = parts.each_ref().map(|part| {
-                part.outline(context)
-                    .map(|outline| if outline.assembly.triangle_count() == 0 { part.mesh } else { outline })
-            });
-            Deviation::between([before?, after?], context)
+            has_material => {
+                let surfaces =
+                    [0, 1].map(|which| if has_material[which] { surfaces[which] } else { parts[which].mesh });
+                Deviation::between(surfaces, &Unshared::new(surfaces, context)?, context)?
+            }
         };
-        let (material, deviation) = parallel::join(context, self.assembly.is_large(), material, deviation);
-        Ok(Comparison { material: Some(material?), deviation: deviation? })
+        Ok(Comparison { material, deviation })
+    }
+}
+
+/// The triangles with an area that only one of two surfaces has. A revision usually leaves most as they were.
+struct Unshared {
+    vertices: Arc<Vertices>,
+    triangles: [Vec<[u32; 3]>; 2],
+}
+
+impl Unshared {
+    fn new(surfaces: [&Mesh; 2], context: Context) -> Result<Self> {
+        let both = Mesh::joined(&surfaces.map(Mesh::clone))?.assembly;
+        let mut keyed = Vec::with_capacity(both.triangle_count());
+        for triangle in both.triangle_ids() {
+            let [a, b, c] = both.positions(triangle, context)?;
+            let side = usize::from(triangle.index() >= surfaces[0].assembly.triangle_count());
+            keyed.extend(
+                (!both.is_degenerate(triangle, context)?)
+                    .then_some(([a, b, c].min([b, c, a]).min([c, a, b]), side)),
+            );
+        }
+        keyed.sort_unstable();
+        keyed.dedup();
+        let mut vertices = Vertices::default();
+        let mut new_index = vec![None; both.stored_vertex_count()];
+        let mut triangles = [Vec::new(), Vec::new()];
+        for (turn, copies) in keyed.chunk_by(|a, b| a.0 == b.0).enumerate() {
+            context.check_turn(turn).and(context.check_memory(vertices.bytes()))?;
+            if let [(corners, side)] = *copies {
+                triangles[side].push(corners.map(|vertex| {
+                    *new_index[vertex as usize].get_or_insert_with(|| {
+                        vertices.push(both.compact_point(vertex));
+                        vertices.len() as u32 - 1
+                    })
+                }));
+            }
+        }
+        Ok(Self { vertices: vertices.into(), triangles })
+    }
+
+    fn mesh_of(&self, triangles: Vec<[u32; 3]>) -> Mesh {
+        let mut mesh = IndexedMesh::new(Arc::clone(&self.vertices), triangles);
+        mesh.has_distinct_vertices = true;
+        mesh.into()
     }
 }
 
 impl MaterialChanges {
-    fn between([before, after]: [&Mesh; 2], max_listed: usize, digits: u8, context: Context) -> Result<Self> {
-        let [removed, added] = before.differences(after, context)?;
+    /// An outline has a winding number of 1 in its material, and else 0. So the later one, with the earlier turned inside
+    /// out, has 1 where material was added and -1 where it was removed. Shared triangles cancel in that.
+    fn of(unshared: &Unshared, max_listed: usize, digits: u8, context: Context) -> Result<Self> {
+        let [before, after] = &unshared.triangles;
+        let difference = unshared
+            .mesh_of(before.iter().map(|&[a, b, c]| [c, b, a]).chain(after.iter().copied()).collect());
+        let [added, removed] = difference.split_by_sign(context)?;
         let mut bodies = Vec::new();
         for (kind, outline) in [(ChangeKind::Added, &added), (ChangeKind::Removed, &removed)] {
             bodies.extend(Component::all(outline, context)?.into_iter().map(|body| (kind, body)));
@@ -142,16 +202,28 @@ impl MaterialChanges {
 }
 
 impl Deviation {
-    fn between(surfaces: [&Mesh; 2], context: Context) -> Result<Self> {
+    fn none(surface: &Mesh) -> Self {
+        let [point, ..] = surface.assembly.corners(TriangleId(0));
+        Self { distance: Number::ZERO, point, is_rounding: true }
+    }
+
+    fn between(surfaces: [&Mesh; 2], unshared: &Unshared, context: Context) -> Result<Self> {
         let frame = LocalFrame::around(&surfaces, context)?;
-        let [before, after] = surfaces.map(|mesh| frame.flatten(mesh, context).map(Mesh::from));
-        let [before, after] = [before?, after?];
-        let size = greater_size([&before, &after], context)?;
-        let found = furthest(
-            [[&after, &before], [&before, &after]],
-            &|distance| within_a_hundredth(distance, 9e-7 * size),
-            context,
-        )?;
+        let flat = |mesh: &Mesh| frame.flatten(mesh, context).map(Mesh::from);
+        let targets = [flat(surfaces[1])?, flat(surfaces[0])?];
+        let [before, after] = unshared.triangles.clone().map(|triangles| flat(&unshared.mesh_of(triangles)));
+        let sources = [before?, after?];
+        let pairs: Vec<[&Mesh; 2]> = sources
+            .iter()
+            .zip(&targets)
+            .filter(|(source, _)| source.assembly.triangle_count() > 0)
+            .map(Into::into)
+            .collect();
+        if pairs.is_empty() {
+            return Ok(Self::none(surfaces[0]));
+        }
+        let size = greater_size(targets.each_ref(), context)?;
+        let found = furthest(&pairs, &|distance| within_a_hundredth(distance, 9e-7 * size), context)?;
         Ok(Self {
             distance: frame.square_in_world(&found.squared_distance).root_rounded_down(20),
             point: frame.point_in_world(&found.point),

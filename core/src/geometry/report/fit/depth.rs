@@ -51,7 +51,7 @@ impl Depth {
             depth if 1.009 * depth < limit => limit.max(depth + 2e-8 * size),
             depth => within_a_hundredth(depth, 5e-7 * size),
         };
-        let reach = furthest([[&inner, &first], [&inner, &second]], &enough, context)?;
+        let reach = furthest(&[[&inner, &first], [&inner, &second]], &enough, context)?;
         if reach.upper_bound.max(1.000_000_001 * start) <= limit {
             return Ok(None);
         }

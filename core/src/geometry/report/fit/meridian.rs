@@ -25,7 +25,7 @@ use crate::parallel;
 type Vector = [f64; 3];
 
 /// For each moving triangle, at most its distance from the fixed part in any pose. Bounds near `distance` are good to
-/// a share of 0.004, where the profiles allow. The axis has length 1, and runs through the origin.
+/// a share of 0.001, where the profiles allow. The axis has length 1, and runs through the origin.
 pub(super) fn bounds_in_any_pose(
     [moving, fixed]: &[Instance; 2],
     axis: &Vector,
@@ -34,7 +34,7 @@ pub(super) fn bounds_in_any_pose(
 ) -> Result<Vec<f64>> {
     /// A triangle with more neighbours than this gets no bound.
     const MOST_TRIES: usize = 96;
-    let step = distance / 2000.0;
+    let step = distance / 5000.0;
     let (own, others) = parallel::join(
         context,
         moving.mesh.triangles.len() > parallel::WORTH_A_THREAD,
@@ -54,7 +54,7 @@ pub(super) fn bounds_in_any_pose(
             }
             tries += 1;
             // Staying a little short lets the search pass over the many that nearly tie.
-            let least = 0.998 * gap(&own.hull(at), &others.hull(other), 0.0..2.0 * bound);
+            let least = 0.9995 * gap(&own.hull(at), &others.hull(other), 0.0..2.0 * bound);
             Ok(if least > 0.0 && tries <= MOST_TRIES { Continue(bound.min(least)) } else { Break(()) })
         };
         let found = tree.search(distance, |volume| Some(volume.gap(&around)), visit)?;

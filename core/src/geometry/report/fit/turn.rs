@@ -49,6 +49,7 @@ pub(super) fn check(
         radians: degrees.approximate().to_radians(),
         closest: (f64::INFINITY, 0.0),
         contact: None,
+        share_to_keep: 1.0,
         in_any_pose: None,
         context,
     };
@@ -94,6 +95,8 @@ struct Search<'a> {
     closest: (f64, f64),
     /// The earliest share at which they are known to be near enough to meet, and where.
     contact: Option<(f64, Vector)>,
+    /// A task is dismissed if it keeps this share of the closest distance, which is over 100/101.
+    share_to_keep: f64,
     in_any_pose: Option<InAnyPose>,
     context: Context<'a>,
 }
@@ -139,6 +142,9 @@ impl<'a> Search<'a> {
         while let Some(mut task) = waiting.pop() {
             turn += 1;
             self.context.check_turn(turn)?;
+            // Spells of a stricter search bring the closest distance well within reach of the bounds.
+            self.share_to_keep =
+                if turn > patience && turn % patience < patience / 4 { 0.9995 } else { 0.9905 };
             if turn % patience == 0 {
                 self.bound_any_pose()?;
             }
@@ -164,7 +170,7 @@ impl<'a> Search<'a> {
 
     /// What a task must stay clear by.
     fn margin(&self) -> f64 {
-        if self.contact.is_some() { 0.0 } else { 0.992 * self.closest.0 }
+        if self.contact.is_some() { 0.0 } else { self.share_to_keep * self.closest.0 }
     }
 
     fn task(&self, pair: Pair<'a>, shares: [f64; 2]) -> Task<'a> {
