@@ -8,6 +8,16 @@ Parameters:
     Type: String
     AllowedValues: [NONE, AWS_IAM]
     Default: NONE
+  FunctionUrls:
+    Description: Set it to false in a region that has no function URLs, or to serve through the throttled API alone.
+    Type: String
+    AllowedValues: ["true", "false"]
+    Default: "true"
+  Defaults:
+    Description: readable suits an agent, with short decimals for files and a refusal for a misspelt key.
+    Type: String
+    AllowedValues: [exact, readable]
+    Default: exact
   Architecture:
     Description: Must match the build. For arm64, first run sam build --parameter-overrides Architecture=arm64.
     Type: String
@@ -41,6 +51,16 @@ Parameters:
     Type: String
     AllowedPattern: ^([A-Za-z0-9_][A-Za-z0-9_.=-]*/)*$
     Default: ""
+  MeshKmsKeyArn:
+    Description: The customer managed KMS key that the meshes are encrypted under. Leave it empty for none.
+    Type: String
+    AllowedPattern: ^(arn:[a-z-]+:kms:[a-z0-9-]+:[0-9]{12}:key/[A-Za-z0-9-]+)?$
+    Default: ""
+  UseFipsEndpoint:
+    Description: Whether to read the bucket through the FIPS endpoint of S3.
+    Type: String
+    AllowedValues: ["true", "false"]
+    Default: "false"
   MeshesArePublic:
     Description: Any caller can learn a mesh's shape. So with AuthType NONE, a bucket needs this to be true.
     Type: String
@@ -80,7 +100,9 @@ Rules:
 
 Conditions:
   HasNoBucket: !Equals [!Ref MeshBucket, ""]
-  IsOpen: !Equals [!Ref AuthType, NONE]
+  HasNoKmsKey: !Equals [!Ref MeshKmsKeyArn, ""]
+  HasUrls: !Equals [!Ref FunctionUrls, "true"]
+  HasOpenUrls: !And [!Equals [!Ref FunctionUrls, "true"], !Equals [!Ref AuthType, NONE]]
   IsUncapped: !Equals [!Ref ReservedConcurrency, "-1"]
 
 Globals:
@@ -96,6 +118,8 @@ Globals:
       Variables:
         # The handler answers CORS. Setting it on the URLs or the API as well would double the headers.
         ALLOWED_ORIGINS: !Ref AllowedOrigins
+        DEFAULTS: !Ref Defaults
+        AWS_USE_FIPS_ENDPOINT: !Ref UseFipsEndpoint
         TIME_LIMIT_MS: !Ref TimeLimitMs
         MAX_RESULT_BYTES: !Ref MaxResultBytes
         MESH_ROOTS: !If [HasNoBucket, "", !Sub "s3://${MeshBucket}/${MeshPrefix}"]
@@ -124,6 +148,13 @@ Resources:
                 - Effect: Allow
                   Action: s3:GetObject
                   Resource: !Sub arn:${AWS::Partition}:s3:::${MeshBucket}/${MeshPrefix}*
+              - !If
+                - HasNoKmsKey
+                - !Ref AWS::NoValue
+                - Effect: Allow
+                  Action: kms:Decrypt
+                  Resource: !Ref MeshKmsKeyArn
+                  Condition: {StringLike: {"kms:ViaService": !Sub "s3.${AWS::Region}.*"}}
 
   # Plain API Gateway resources, as SAM's own HttpApi cannot take its authorizer from a parameter.
   Api:
@@ -152,15 +183,20 @@ Resources:
       CodeUri: .
       Role: !GetAtt LoggingRole.Arn
       LoggingConfig: {LogGroup: !Ref RayBoxLogs}
-      FunctionUrlConfig: {AuthType: !Ref AuthType}
+  RayBoxFunctionUrl:
+    Type: AWS::Lambda::Url
+    Condition: HasUrls
+    Properties:
+      TargetFunctionArn: !Ref RayBoxFunction
+      AuthType: !Ref AuthType
   RayBoxLogs:
     Type: AWS::Logs::LogGroup
     Properties:
       RetentionInDays: !Ref LogRetentionDays
-  # An open URL needs both of these, and SAM adds them only for a literal AuthType.
+  # An open URL needs both of these.
   RayBoxPublicUrlPermission:
     Type: AWS::Lambda::Permission
-    Condition: IsOpen
+    Condition: HasOpenUrls
     Properties:
       FunctionName: !Ref RayBoxFunction
       Action: lambda:InvokeFunctionUrl
@@ -168,7 +204,7 @@ Resources:
       FunctionUrlAuthType: NONE
   RayBoxPublicInvokePermission:
     Type: AWS::Lambda::Permission
-    Condition: IsOpen
+    Condition: HasOpenUrls
     Properties:
       FunctionName: !Ref RayBoxFunction
       Action: lambda:InvokeFunction
@@ -227,14 +263,19 @@ Resources:
       CodeUri: .
       Role: !GetAtt LoggingRole.Arn
       LoggingConfig: {LogGroup: !Ref RayMeshLogs}
-      FunctionUrlConfig: {AuthType: !Ref AuthType}
+  RayMeshFunctionUrl:
+    Type: AWS::Lambda::Url
+    Condition: HasUrls
+    Properties:
+      TargetFunctionArn: !Ref RayMeshFunction
+      AuthType: !Ref AuthType
   RayMeshLogs:
     Type: AWS::Logs::LogGroup
     Properties:
       RetentionInDays: !Ref LogRetentionDays
   RayMeshPublicUrlPermission:
     Type: AWS::Lambda::Permission
-    Condition: IsOpen
+    Condition: HasOpenUrls
     Properties:
       FunctionName: !Ref RayMeshFunction
       Action: lambda:InvokeFunctionUrl
@@ -242,7 +283,7 @@ Resources:
       FunctionUrlAuthType: NONE
   RayMeshPublicInvokePermission:
     Type: AWS::Lambda::Permission
-    Condition: IsOpen
+    Condition: HasOpenUrls
     Properties:
       FunctionName: !Ref RayMeshFunction
       Action: lambda:InvokeFunction
@@ -301,14 +342,19 @@ Resources:
       CodeUri: .
       Role: !GetAtt LoggingRole.Arn
       LoggingConfig: {LogGroup: !Ref TetrahedronLogs}
-      FunctionUrlConfig: {AuthType: !Ref AuthType}
+  TetrahedronFunctionUrl:
+    Type: AWS::Lambda::Url
+    Condition: HasUrls
+    Properties:
+      TargetFunctionArn: !Ref TetrahedronFunction
+      AuthType: !Ref AuthType
   TetrahedronLogs:
     Type: AWS::Logs::LogGroup
     Properties:
       RetentionInDays: !Ref LogRetentionDays
   TetrahedronPublicUrlPermission:
     Type: AWS::Lambda::Permission
-    Condition: IsOpen
+    Condition: HasOpenUrls
     Properties:
       FunctionName: !Ref TetrahedronFunction
       Action: lambda:InvokeFunctionUrl
@@ -316,7 +362,7 @@ Resources:
       FunctionUrlAuthType: NONE
   TetrahedronPublicInvokePermission:
     Type: AWS::Lambda::Permission
-    Condition: IsOpen
+    Condition: HasOpenUrls
     Properties:
       FunctionName: !Ref TetrahedronFunction
       Action: lambda:InvokeFunction
@@ -370,20 +416,29 @@ Outputs:
     Description: The throttled API. Add /ray-box, /ray-mesh or /tetrahedron for a page, and then /call or /mcp.
     Value: !GetAtt Api.ApiEndpoint
   RayBoxPageUrl:
+    Condition: HasUrls
     Value: !GetAtt RayBoxFunctionUrl.FunctionUrl
   RayBoxCallUrl:
+    Condition: HasUrls
     Value: !Sub ${RayBoxFunctionUrl.FunctionUrl}call
   RayBoxMcpUrl:
+    Condition: HasUrls
     Value: !Sub ${RayBoxFunctionUrl.FunctionUrl}mcp
   RayMeshPageUrl:
+    Condition: HasUrls
     Value: !GetAtt RayMeshFunctionUrl.FunctionUrl
   RayMeshCallUrl:
+    Condition: HasUrls
     Value: !Sub ${RayMeshFunctionUrl.FunctionUrl}call
   RayMeshMcpUrl:
+    Condition: HasUrls
     Value: !Sub ${RayMeshFunctionUrl.FunctionUrl}mcp
   TetrahedronPageUrl:
+    Condition: HasUrls
     Value: !GetAtt TetrahedronFunctionUrl.FunctionUrl
   TetrahedronCallUrl:
+    Condition: HasUrls
     Value: !Sub ${TetrahedronFunctionUrl.FunctionUrl}call
   TetrahedronMcpUrl:
+    Condition: HasUrls
     Value: !Sub ${TetrahedronFunctionUrl.FunctionUrl}mcp

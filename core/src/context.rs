@@ -7,6 +7,8 @@ use crate::cpus::{self, CpuBudget};
 use crate::deadline::Deadline;
 use crate::error::{Error, ErrorKind, Result};
 use crate::number::Number;
+#[cfg(feature = "service")]
+use crate::queue::Ticket;
 
 /// The limits of a call. Every operation on a whole mesh takes one, or a [`Deadline`], which converts into one.
 /// The default has no limit.
@@ -29,6 +31,8 @@ pub struct Context<'a> {
     /// The most memory that one growing list may take. Long numbers can exhaust that before the time.
     most_bytes: usize,
     pub(crate) cpus: &'a CpuBudget,
+    #[cfg(feature = "service")]
+    ticket: Option<&'a Ticket>,
 }
 
 impl Default for Context<'_> {
@@ -49,6 +53,8 @@ impl<'a> Context<'a> {
         cancellation: None,
         most_bytes: usize::MAX,
         cpus: &cpus::OF_PROCESS,
+        #[cfg(feature = "service")]
+        ticket: None,
     };
 
     /// The same limits, for calls that also stop once `cancellation` is set.
@@ -102,7 +108,36 @@ impl<'a> Context<'a> {
         }
     }
 
+    #[cfg(feature = "service")]
+    pub(crate) fn with_ticket(self, ticket: &'a Ticket) -> Self {
+        Self { ticket: Some(ticket), ..self }
+    }
+
+    /// Tries something every half millisecond until it works, and meanwhile holds up no other call.
+    pub(crate) fn wait_for<T>(self, mut attempt: impl FnMut() -> Option<T>) -> Result<T> {
+        if let Some(value) = attempt() {
+            return Ok(value);
+        }
+        #[cfg(feature = "service")]
+        let _aside = self.ticket.and_then(Ticket::step_aside);
+        loop {
+            self.check_time(Duration::ZERO)?;
+            std::thread::sleep(Duration::from_micros(500));
+            if let Some(value) = attempt() {
+                return Ok(value);
+            }
+        }
+    }
+
     fn check_ahead(self, step: Duration) -> Result<()> {
+        #[cfg(feature = "service")]
+        if let Some(ticket) = self.ticket {
+            ticket.wait_for_turn(|| self.check_time(step))?;
+        }
+        self.check_time(step)
+    }
+
+    fn check_time(self, step: Duration) -> Result<()> {
         if self.cancellation.is_some_and(Cancellation::is_cancelled) {
             return Err(Error::new(ErrorKind::Cancelled, "", "the call was cancelled"));
         }

@@ -28,7 +28,7 @@ impl CpuBudget {
         Self { total: total.into(), busy: AtomicUsize::new(0) }
     }
 
-    fn total(&self) -> usize {
+    pub(crate) fn total(&self) -> usize {
         *self.total.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
     }
 

@@ -1,7 +1,6 @@
 //! A value that is built on first use, by one thread, and that may fail to be.
 
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
-use std::time::Duration;
 
 use crate::context::Context;
 use crate::error::Result;
@@ -44,12 +43,9 @@ pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// [`lock()`], but not past the deadline.
 pub(crate) fn lock_by<'a, T>(lock: &'a Mutex<T>, context: Context) -> Result<MutexGuard<'a, T>> {
-    loop {
-        match lock.try_lock() {
-            Ok(guard) => return Ok(guard),
-            Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
-            Err(TryLockError::WouldBlock) => context.check()?,
-        }
-        std::thread::sleep(Duration::from_micros(500));
-    }
+    context.wait_for(|| match lock.try_lock() {
+        Ok(guard) => Some(guard),
+        Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
+        Err(TryLockError::WouldBlock) => None,
+    })
 }

@@ -56,6 +56,10 @@ mod lazy;
 mod mesh_file;
 mod number;
 mod parallel;
+#[cfg(feature = "service")]
+mod picture;
+#[cfg(feature = "service")]
+mod queue;
 #[cfg(test)]
 #[path = "../tests/support/seed.rs"]
 mod seed;

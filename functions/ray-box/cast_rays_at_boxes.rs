@@ -6,7 +6,7 @@ use exact_geometry_core::{BoxHit, BoxSet, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::passage::{FaceName, Passage};
+use super::passage::{FaceName, Passage};
 
 pub struct CastRaysAtBoxes;
 
@@ -74,15 +74,16 @@ struct Hit {
     exit_faces: Option<Vec<FaceName>>,
     /// With distances: from the ray's origin to the entry point.
     #[serde(skip_serializing_if = "Option::is_none")]
-    distance: Option<String>,
+    distance: Option<Numeral>,
 }
 
 impl Tool for CastRaysAtBoxes {
     const NAME: &str = "cast_rays_at_boxes";
     const TITLE: &str = "Cast rays at boxes";
-    const DESCRIPTION: &str = "Casts many rays at many boxes, each of which may be scaled, turned, moved or \
-        sheared. Touching counts as a hit. Points are in the world, and face names in the box's own frame. t is a \
-        distance only if direction has length 1; set distances for real ones.";
+    const DESCRIPTION: &str = "Which boxes does each ray hit? A box may be scaled, turned, moved or sheared, and \
+        touching is a hit. Points are in the world, and face names in the box's own frame. t is \
+        a distance only if direction has length 1; set distances for real ones. For other \
+        shapes, use cast_rays_at_mesh.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;

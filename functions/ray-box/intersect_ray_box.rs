@@ -6,7 +6,7 @@ use exact_geometry_core::{Cuboid, Point, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::passage::Passage;
+use super::passage::Passage;
 
 pub struct IntersectRayBox;
 
@@ -31,9 +31,9 @@ pub struct Output {
 impl Tool for IntersectRayBox {
     const NAME: &str = "intersect_ray_box";
     const TITLE: &str = "Intersect a ray with a box";
-    const DESCRIPTION: &str = "Finds where a ray enters and leaves an axis-aligned box. Touching a face, edge or \
-        corner is a hit, and a ray that starts inside enters at its start. t is a distance only if direction has \
-        length 1.";
+    const DESCRIPTION: &str = "Where does one ray enter and leave an axis-aligned box? Touching a face, edge or corner \
+        is a hit, and a ray that starts inside enters at its start. t is a distance only if \
+        direction has length 1. For turned boxes or many rays, use cast_rays_at_boxes.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;

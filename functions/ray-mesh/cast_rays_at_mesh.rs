@@ -102,10 +102,10 @@ struct Hit {
     overlap_end: Option<Option<HitPoint>>,
     /// With distances: from the ray's origin to the start.
     #[serde(skip_serializing_if = "Option::is_none")]
-    distance: Option<String>,
+    distance: Option<Numeral>,
     /// If hit_fields names it: the triangle's unit normal, rounded.
     #[serde(skip_serializing_if = "Option::is_none")]
-    normal: Option<[String; 3]>,
+    normal: Option<[Numeral; 3]>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -122,15 +122,16 @@ struct Inside {
     stretch: Stretch,
     /// With distances: its Euclidean length.
     #[serde(skip_serializing_if = "Option::is_none")]
-    length: Option<String>,
+    length: Option<Numeral>,
 }
 
 impl Tool for CastRaysAtMesh {
     const NAME: &str = "cast_rays_at_mesh";
     const TITLE: &str = "Cast rays at a mesh";
-    const DESCRIPTION: &str = "Casts many rays at a mesh, for picking, scans and line of sight. Each connected piece \
-        of contact is one hit: a shared edge or corner counts once, and so does a slide along faces. t is a distance \
-        only if direction has length 1; set distances for real ones. For wall thickness, use measure_thickness.";
+    const DESCRIPTION: &str = "What does each ray hit? For picking, scans and line of sight. Each connected piece of \
+        contact is one hit: a shared edge or corner counts once, and so does a slide along \
+        faces. t is a distance only if direction has length 1; set distances for real ones. For \
+        wall thickness, use find_thin_walls.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;
@@ -213,7 +214,9 @@ impl Hit {
                 .keeps("overlap_end")
                 .then(|| (start != end).then(|| HitPoint { t: call.number(end), point: point(end) })),
             distance: ray.keeps("distance").then(|| ray.distance(start, call)).flatten(),
-            normal: ray.names("normal").then(|| surface.unit_normal(hit, call.digits_for_roots())),
+            normal: ray
+                .names("normal")
+                .then(|| surface.unit_normal(hit, call.digits_for_roots()).map(|it| call.decimal(it))),
             ..Self::on_face(hit.face, hit.front_facing, mesh, ray)
         }
     }

@@ -62,7 +62,7 @@ struct Closest {
     /// The share of the motion, from 0 to 1.
     at: Numeral,
     /// Theirs there: the least of a slide, and within 1% of the least of a turn.
-    distance: String,
+    distance: Numeral,
     /// A nearest pair there, on moving and on fixed.
     points: [[Numeral; 3]; 2],
 }

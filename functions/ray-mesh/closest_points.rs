@@ -6,7 +6,7 @@ use exact_geometry_core::{Number, Solid, Surface, Vertices, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::locate_points::LocationName;
+use super::locate_points::LocationName;
 
 pub struct ClosestPoints;
 
@@ -43,7 +43,7 @@ struct Nearest {
     /// The square of the distance, which is exact.
     squared_distance: Numeral,
     /// Rounded, to significant_digits or else 17.
-    distance: String,
+    distance: Numeral,
     /// With solid: where the given point is.
     #[serde(skip_serializing_if = "Option::is_none")]
     location: Option<LocationName>,
@@ -52,8 +52,8 @@ struct Nearest {
 impl Tool for ClosestPoints {
     const NAME: &str = "closest_points";
     const TITLE: &str = "Find the closest points on a mesh";
-    const DESCRIPTION: &str = "For each point, finds the nearest point on a mesh and the distance to it. Use this, and \
-        not a spray of rays, to ask how far a point is from a surface. Faces of no area are passed over.";
+    const DESCRIPTION: &str = "How far is each point from a mesh? Gives the nearest point and the distance. Use this, \
+        and not a spray of rays. For the distance between two meshes, use measure_clearance.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;

@@ -217,6 +217,13 @@ DRAWINGS.compare_meshes = {
   verdict: ({ summary }) => summary,
 };
 
+DRAWINGS.draw_mesh = {
+  ...ONE_SURFACE,
+  question: () => ({}),
+  draw() {},
+  verdict: ({ summary }) => summary,
+};
+
 DRAWINGS.export_mesh = {
   ...ONE_SURFACE,
   question: () => ({ format: "stl" }),

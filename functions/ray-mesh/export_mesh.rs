@@ -39,8 +39,10 @@ pub struct Output {
 impl Tool for ExportMesh {
     const NAME: &str = "export_mesh";
     const TITLE: &str = "Export a mesh";
-    const DESCRIPTION: &str = "Writes a mesh as a file, after any repair, union, subtract or intersect. A sound mesh is \
-        kept sound when its corners are rounded, and sound says whether the written file is. No file is replaced.";
+    const DESCRIPTION: &str = "Saves a mesh as a file, after any repair, union, subtract or intersect. A sound mesh is \
+        kept sound when its corners are rounded, and sound says whether the written file is. No \
+        file is replaced. To ask about a mended or cut mesh, give those keys to the other tool \
+        instead.";
     const EXAMPLES: &[Example] = EXAMPLES;
     const IS_READABLE: bool = true;
     const WRITES_FILES: bool = true;

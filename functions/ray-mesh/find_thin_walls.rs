@@ -32,7 +32,7 @@ pub struct Output {
     /// False proves that no wall or neck is thinner than below, but for specks.
     thin: bool,
     /// The least thickness of any place, or null.
-    thinnest: Option<String>,
+    thinnest: Option<Numeral>,
     /// The thin area of one side, good to 0.1%.
     thin_area: Numeral,
     /// Slivers that rounding folded over. They are not among the places.
@@ -48,7 +48,7 @@ struct Place {
     /// edge if it runs out to a thickness of 0; else neck if it has no area; else wall.
     kind: &'static str,
     /// The least that it has.
-    thickness: String,
+    thickness: Numeral,
     /// Of one side, good to 0.1%.
     area: Numeral,
     /// The two ends of its least thickness.

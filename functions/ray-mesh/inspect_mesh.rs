@@ -127,9 +127,10 @@ struct Crossing {
 impl Tool for InspectMesh {
     const NAME: &str = "inspect_mesh";
     const TITLE: &str = "Inspect a mesh";
-    const DESCRIPTION: &str = "Start here with a file that you do not know. Gives its size, unit, volume and named parts, \
-        and every fault with a place: holes, miswound and non-manifold edges, duplicate faces and self-intersections. \
-        summary says which option deals with them.";
+    const DESCRIPTION: &str = "What is this file, and is it sound? Start here. Gives its size, unit, volume and named \
+        parts, and every fault with a place: holes, miswound and non-manifold edges, duplicate \
+        faces and self-intersections. summary says which option deals with them. To see it, use \
+        draw_mesh.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;

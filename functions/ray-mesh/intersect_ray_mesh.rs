@@ -51,10 +51,10 @@ struct Hit {
 impl Tool for IntersectRayMesh {
     const NAME: &str = "intersect_ray_mesh";
     const TITLE: &str = "Intersect a ray with a triangle mesh";
-    const DESCRIPTION: &str = "Lists every triangle that one ray hits, from either side, edges and corners included, \
-        so a shared edge gives a hit for each face. A face whose plane holds the ray's line is listed as coplanar and \
-        gives no hit; cast_rays_at_mesh resolves those, and merges shared hits. t is a distance only if direction has \
-        length 1.";
+    const DESCRIPTION: &str = "Which triangles does one ray hit? Both sides, edges and corners count, so a shared edge \
+        gives a hit for each face. A face whose plane holds the ray's line is listed as coplanar \
+        and gives no hit. t is a distance only if direction has length 1. For a file, many rays \
+        or merged hits, use cast_rays_at_mesh.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;

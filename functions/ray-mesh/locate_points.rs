@@ -48,9 +48,9 @@ impl From<Location> for LocationName {
 impl Tool for LocatePoints {
     const NAME: &str = "locate_points";
     const TITLE: &str = "Locate points in a solid";
-    const DESCRIPTION: &str = "Says of each point whether it is inside a closed mesh, outside it, or on its boundary \
-        (on a face that is not buried). If the mesh is consistently wound, overlapping bodies act as their union; otherwise \
-        inside means an odd number of crossings.";
+    const DESCRIPTION: &str = "Is each point inside a closed mesh, outside it, or on its boundary? Overlapping bodies \
+        act as their union, unless the mesh is miswound. For the distance too, use \
+        closest_points with solid.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;

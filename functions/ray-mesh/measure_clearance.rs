@@ -58,7 +58,7 @@ struct Measures {
     /// Between their faces, so above 0 for a part that is buried in another.
     squared_distance: Numeral,
     /// Rounded, to significant_digits or else 17.
-    distance: String,
+    distance: Numeral,
     /// A nearest pair of points, one on each.
     points: [[Numeral; 3]; 2],
     /// A face of each that holds its point.
@@ -157,7 +157,7 @@ fn list_of(
     call: &Call,
 ) -> Result<Vec<Mesh>, Failure> {
     let (meshes, key, too_few) = match (meshes, assembly) {
-        (Some(meshes), None) => {
+        (Some(meshes), assembly) if assembly.as_ref().is_none_or(MeshFields::is_blank) => {
             (meshes.into_meshes(call)?, "meshes", "a clearance needs two meshes or more; add one")
         }
         (meshes, Some(assembly)) if meshes.as_ref().is_none_or(MeshList::is_empty) => (

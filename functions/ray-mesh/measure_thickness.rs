@@ -27,7 +27,7 @@ pub struct Output {
     /// The thinnest sample, at the lowest face in a tie. Null if there is none.
     thinnest: Option<Sample>,
     /// The samples' median thickness, rounded; the lower one of two.
-    median: Option<String>,
+    median: Option<Numeral>,
     /// With below: the faces that are thinner than it, thinnest first and then by index.
     #[serde(skip_serializing_if = "Option::is_none")]
     thin_faces: Option<ObjectListing<Sample>>,
@@ -46,15 +46,15 @@ struct Sample {
     /// The square of the thickness, which is exact.
     squared_thickness: Numeral,
     /// Rounded, to significant_digits or else 17.
-    thickness: String,
+    thickness: Numeral,
 }
 
 impl Tool for MeasureThickness {
     const NAME: &str = "measure_thickness";
     const TITLE: &str = "Measure wall thickness";
-    const DESCRIPTION: &str = "Samples the wall thickness of a closed mesh, with one ray from each triangle's centroid \
-        along its normal, and gives the least and the median. It can miss a thin wall, and a sharp edge reads as thin. To \
-        check a least thickness, use find_thin_walls, which proves its answer.";
+    const DESCRIPTION: &str = "How thick are the walls, typically? Samples a closed mesh with one ray from each \
+        triangle, and gives the least and the median. It can miss a thin wall, and a sharp edge \
+        reads as thin. To check a least thickness, use find_thin_walls, which proves its answer.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;

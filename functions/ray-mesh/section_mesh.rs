@@ -62,9 +62,9 @@ struct Loop {
 impl Tool for SectionMesh {
     const NAME: &str = "section_mesh";
     const TITLE: &str = "Cut a section";
-    const DESCRIPTION: &str = "Cuts a closed mesh with a plane. Gives the area, and each loop's centre, bounds and \
-        diameters. Use it to measure a bore, a nut trap's flats, or the area that carries a load. A plane in a face \
-        gives that face.";
+    const DESCRIPTION: &str = "What does a plane cut from a closed mesh? Gives the area, and each loop's centre, bounds \
+        and diameters. Use it to measure a bore, a nut trap's flats, or the area that carries a \
+        load. A plane in a face gives that face. To see the cut, use draw_mesh.";
     const EXAMPLES: &[Example] = EXAMPLES;
     const IS_READABLE: bool = true;
 

@@ -45,7 +45,7 @@ struct Element {
     value: Option<Value>,
     /// With within, for a point that is outside: how far, rounded.
     #[serde(skip_serializing_if = "Option::is_none")]
-    distance: Option<String>,
+    distance: Option<Numeral>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -69,8 +69,8 @@ impl Value {
 impl Tool for LocateInTetrahedra {
     const NAME: &str = "locate_in_tetrahedra";
     const TITLE: &str = "Locate points in a mesh of tetrahedra";
-    const DESCRIPTION: &str = "For each point, finds the tetrahedron that holds it and its barycentric weights, and \
-        interpolates values that are given at the vertices. The elements come as arrays or as a file.";
+    const DESCRIPTION: &str = "Which element of a volume mesh holds each point? Gives its barycentric weights, and \
+        interpolates a field there. For a surface mesh, use locate_points.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;
@@ -97,7 +97,7 @@ impl Tool for LocateInTetrahedra {
         if arguments.within.as_ref().is_some_and(|within| *within < Number::from(0)) {
             return Err(Failure::invalid("a distance is never negative; give 0 or more").within("within"));
         }
-        let describe = |found: ElementLocation, distance: Option<String>| {
+        let describe = |found: ElementLocation, distance: Option<Numeral>| {
             let given = values.as_ref().map(|values| Value::Scalar(call.number(&found.interpolate(values))));
             call.write(&Element {
                 index: found.index,

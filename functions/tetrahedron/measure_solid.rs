@@ -8,7 +8,7 @@ use exact_geometry_core::{Error, ErrorKind, Mesh, Number, Solid, Unit, arguments
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::weighing::{SiMeasures, Weighing};
+use super::weighing::{SiMeasures, Weighing};
 
 pub struct MeasureSolid;
 
@@ -22,8 +22,8 @@ arguments! {
 mass: Option<Number>,
 /// g/cm3 or kg/m3; a mass is then in g or kg. The mesh needs a unit, and the result gains si.
 density_unit: Option<String>,
-        /// True measures the material itself, in rounded decimals: use it for any real file. Left out, the exact sums
-        /// come with a check for overlap; false skips the check.
+        /// True measures the material itself, in rounded decimals. False sums over the faces, exactly and with no check,
+        /// so overlaps count twice.
         union: Option<bool>,
     }
 }
@@ -86,6 +86,9 @@ impl Tool for MeasureSolid {
         set union: true, which measures the material however its bodies overlap, and adds its area; if the mesh is \
         open, also set mesh.repair. Without union the sums are exact fractions, but where shells overlap the volume \
         counts twice, and warnings says so.";
+    const READABLE_DESCRIPTION: &str = "What does a part weigh? Gives the volume, area, mass, centre of mass and inertia \
+        of a closed mesh's material, however its bodies overlap. For kilograms, give mesh.unit, density and \
+        density_unit. If the mesh is open, set mesh.repair. For its size and faults, use inspect_mesh.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;
@@ -100,22 +103,23 @@ impl Tool for MeasureSolid {
             ErrorKind::Open | ErrorKind::Wound => Failure::from(error).within("mesh"),
             _ => error.into(),
         };
-        let (signed_volume, area, shell_count, mass, doubt) = if arguments.union == Some(true) {
-            let solid = Solid::new(&mesh, call.context).map_err(about_mesh)?;
-            let it = solid.measure(&density, weighing.digits(call), call.context)?;
-            warn_if_inverted(&mesh, call)?;
-            (
-                it.signed_volume,
-                Some(it.area),
-                it.shell_count,
-                it.mass_properties,
-                (!solid.is_consistently_wound()).then_some(WOUND),
-            )
-        } else {
-            let it = mesh.measure(&density, call.context).map_err(about_mesh)?;
-            let doubt = if arguments.union.is_none() { check(&mesh, call) } else { None };
-            (it.signed_volume, None, it.shell_count, it.mass_properties, doubt)
-        };
+        let (signed_volume, area, shell_count, mass, doubt) =
+            if arguments.union.unwrap_or(call.defaults.has_union()) {
+                let solid = Solid::new(&mesh, call.context).map_err(about_mesh)?;
+                let it = solid.measure(&density, weighing.digits(call), call.context)?;
+                warn_if_inverted(&mesh, call)?;
+                (
+                    it.signed_volume,
+                    Some(it.area),
+                    it.shell_count,
+                    it.mass_properties,
+                    (!solid.is_consistently_wound()).then_some(WOUND),
+                )
+            } else {
+                let it = mesh.measure(&density, call.context).map_err(about_mesh)?;
+                let doubt = if arguments.union.is_none() { check(&mesh, call) } else { None };
+                (it.signed_volume, None, it.shell_count, it.mass_properties, doubt)
+            };
         let mass = weighing.with_known_mass(mass);
         let numeral =
             |number: &Number| if area.is_some() { call.rounded(number) } else { call.number(number) };

@@ -77,7 +77,7 @@ struct Element {
     /// Rounded.
     centroid: [Numeral; 3],
     /// The cube root of its quality, rounded.
-    shape: String,
+    shape: Numeral,
     /// The least angle between two of its faces, rounded to at most 12 digits.
     least_dihedral_degrees: Numeral,
 }
@@ -101,10 +101,10 @@ struct Flattest {
 impl Tool for MeasureTetrahedra {
     const NAME: &str = "measure_tetrahedra";
     const TITLE: &str = "Measure a mesh of tetrahedra";
-    const DESCRIPTION: &str = "Checks a mesh of tetrahedra, given as arrays or as a file. \
-        Lists the inverted elements, where det(B-A, C-A, D-A) is \
-        below 0, and the exactly flat ones; finds the smallest and the flattest; and sums volume, mass, centre of mass \
-        and inertia. The mass properties use absolute volumes.";
+    const DESCRIPTION: &str = "Is a volume mesh of tetrahedra fit to run? Lists the inverted elements, where det(B-A, \
+        C-A, D-A) is below 0, and the flat ones, and sums the mass properties from absolute \
+        volumes. Set inspect for the worst elements and cracks. For a surface mesh, use \
+        measure_solid.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;
@@ -157,7 +157,7 @@ impl Inspection {
                 index: it.index,
                 id: it.id,
                 centroid: it.tetrahedron.vertex_mean().map(|it| call.rounded(&it)),
-                shape: it.quality.cbrt_to_decimal(call.digits_for_roots()),
+                shape: call.decimal(it.quality.cbrt_to_decimal(call.digits_for_roots())),
                 least_dihedral_degrees: call.degrees(&least_angle.unwrap_or(Number::from(0))),
             })
         };

@@ -11,9 +11,12 @@ mod limits;
 mod mcp;
 mod meaning;
 mod mutation;
+mod one_command;
+mod pictures;
 mod questions;
 mod rmcp_client;
 mod routes;
+mod s3;
 #[path = "../../core/tests/support/seed.rs"]
 mod seed;
 mod solids;

@@ -21,7 +21,8 @@ async fn list_and_call(client: &Peer<RoleClient>) {
             "find_thin_walls",
             "section_mesh",
             "check_motion",
-            "compare_meshes"
+            "compare_meshes",
+            "draw_mesh"
         ]
     );
 

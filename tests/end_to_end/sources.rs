@@ -86,6 +86,25 @@ fn nothing_outside_the_roots_is_read_or_told_to_exist() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn the_parent_of_a_link_is_that_of_its_target() {
+    let (_folder, root) = library();
+    fs::create_dir(root.join("sub dir/deep")).unwrap();
+    fs::write(root.join("sub dir/wedge.obj"), wedge_obj(7)).unwrap();
+    std::os::unix::fs::symlink("sub dir/deep", root.join("link")).unwrap();
+    std::os::unix::fs::symlink("../root-other", root.join("door")).unwrap();
+    let server = Server::with_settings("tetrahedron", &[("MESH_ROOTS", root.to_str().unwrap())]);
+    let call = |path: &str| server.call("measure_solid", by_path(path));
+    assert_eq!(
+        [call("link/../wedge.obj"), call("../root/wedge.obj")].map(|it| it.ok()["volume"].take()),
+        ["7", "4"]
+    );
+    for path in ["door/../root/wedge.obj", "../root-other/../root/wedge.obj", "../none/../root/wedge.obj"] {
+        call(path).invalid("mesh.path", "outside");
+    }
+}
+
 #[test]
 fn the_cache_never_changes_an_answer() {
     let (_folder, root) = library();

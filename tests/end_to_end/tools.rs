@@ -33,8 +33,14 @@ fn checked_call(server: &Server, name: &str, arguments: &Value) -> Value {
     let tool = listed(server).into_iter().find(|tool| tool["name"] == name).unwrap();
     let result = server.call(name, arguments).ok();
     jsonschema::validate(&tool["inputSchema"], arguments).unwrap();
-    jsonschema::validate(&closed(tool["outputSchema"].clone()), &result).unwrap();
     let over_mcp = &server.post("/mcp", tool_call(name, arguments.clone())).ok()["result"];
+    if name == "draw_mesh" {
+        let picture = json!({"png_base64": over_mcp["content"][1]["data"]});
+        assert_eq!(with(parse(over_mcp["content"][0]["text"].as_str().unwrap().as_bytes()), picture), result);
+        assert_eq!([tool.get("outputSchema"), over_mcp.get("structuredContent")], [None; 2]);
+        return result;
+    }
+    jsonschema::validate(&closed(tool["outputSchema"].clone()), &result).unwrap();
     assert_eq!(over_mcp["structuredContent"], result);
     assert_eq!(parse(over_mcp["content"][0]["text"].as_str().unwrap().as_bytes()), result);
     result
@@ -80,7 +86,7 @@ fn every_published_example_runs_and_fits_its_schemas() {
             tools += 1;
         }
     }
-    assert_eq!(tools, 17);
+    assert_eq!(tools, 18);
 }
 
 /// A list of tools describes the keys of a mesh only once.
@@ -109,12 +115,12 @@ fn assert_portable(schema: &Value, is_input: bool, is_described: bool) {
 fn schemas_keep_to_what_every_host_loads() {
     for tool in servers().values().flat_map(listed) {
         let hints = json!({"readOnlyHint": true, "idempotentHint": true, "destructiveHint": false, "openWorldHint": false});
-        assert_has(
-            &tool,
-            json!({"annotations": hints, "inputSchema": {"type": "object"}, "outputSchema": {"type": "object"}}),
-        );
+        assert_has(&tool, json!({"annotations": hints, "inputSchema": {"type": "object"}}));
         assert_portable(&tool["inputSchema"], true, true);
-        assert_portable(&tool["outputSchema"], false, true);
+        if tool["name"] != "draw_mesh" {
+            assert_eq!(tool["outputSchema"]["type"], "object");
+            assert_portable(&tool["outputSchema"], false, true);
+        }
         assert!(tool["title"].is_string() && tool["inputSchema"].to_string().contains("2^53"));
         assert!(tool["description"].as_str().unwrap().contains("significant_digits"));
     }
@@ -140,4 +146,42 @@ fn distances_are_euclidean_and_lists_are_cut() {
         "degenerate_faces": {"count": 2, "indices": [4]},
     });
     assert_has(&Server::start("ray-mesh").call("cast_rays_at_mesh", arguments).ok(), want);
+}
+
+#[test]
+fn float32_and_hexadecimal_floats_are_taken_at_their_exact_values() {
+    let server = Server::start("tetrahedron");
+    let determinant = |x: Value, floats: &str| {
+        server.post(
+            "/call",
+            json!({"vertices": [[0, 0, 0], [x, 0, 0], [0, 1, 0], [0, 0, 1]], "floats": floats}),
+        )
+    };
+    assert_eq!(determinant(json!(0.1), "float32").ok()["determinant"], "13421773/134217728");
+    assert_eq!(determinant(json!("-0x1.8p-3"), "float32").ok()["determinant"], "-3/16");
+    assert_eq!(determinant(json!("0X.Ap+4"), "decimal").ok()["determinant"], "10");
+    determinant(json!(1e39), "float32").invalid("vertices[1][0]", "float32");
+    determinant(json!(0.1), "float16").invalid("floats", "float32");
+    for bad in ["0x10", "0x1p", "0xp1", "0x-1p1", "0x1p99999"] {
+        determinant(json!(bad), "decimal").invalid("vertices[1][0]", bad);
+    }
+}
+
+#[test]
+fn a_tetrahedron_s_details_are_null_where_it_is_flat() {
+    let server = Server::start("tetrahedron");
+    let details = |height: i32| {
+        let vertices = json!([[0, 0, 0], [3, 0, 0], [0, 4, 0], [0, 0, height]]);
+        server.post("/call", json!({"vertices": vertices, "details": true, "significant_digits": 5})).ok()
+    };
+    let want = json!({
+        "edge_lengths": ["3", "4", "12", "5", "12.369", "12.649"], "face_areas": ["30.594", "24", "18", "6"],
+        "dihedral_degrees": ["90", "90", "90", "78.69", "53.96", "38.329"], "inradius": "0.9161",
+        "circumradius": "6.5", "circumcenter": ["1.5", "2", "6"],
+    });
+    assert_has(&details(12), want);
+    assert_has(
+        &details(0),
+        json!({"face_areas": ["6", "0", "0", "6"], "inradius": null, "circumcenter": null}),
+    );
 }

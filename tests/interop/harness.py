@@ -72,6 +72,15 @@ def examples(url):
     }
 
 
+def as_over_http(result):
+    """A picture comes as an image beside the text of the rest."""
+    blocks = {block["type"]: block for block in result["content"]}
+    if "image" not in blocks:
+        return result["structuredContent"]
+    assert blocks["image"]["mimeType"] == "image/png" and not result.get("structuredContent")
+    return json.loads(blocks["text"]["text"]) | {"png_base64": blocks["image"]["data"]}
+
+
 def check_client(client, url, target=None):
     """Has a client list the tools, call every example, and make one bad call. Returns the tools' names."""
     by_tool = examples(url)
@@ -84,7 +93,7 @@ def check_client(client, url, target=None):
 
     assert report["tools"] == list(by_tool), report["tools"]
     *results, refusal = report["results"]
-    assert [result["structuredContent"] for result in results] == [result for *_, result in good]
+    assert list(map(as_over_http, results)) == [result for *_, result in good]
     assert refusal["isError"] and "missing" in refusal["content"][0]["text"], refusal
     return report["tools"]
 

@@ -18,15 +18,22 @@ class Clients(unittest.TestCase):
         self.urls = {function: self.enterContext(serving(function)) for function in FUNCTIONS}
         self.scratch = self.enterContext(tempfile.TemporaryDirectory())
 
-    def test_each_client_calls_all_thirteen_tools(self):
+    def test_each_client_calls_every_tool(self):
         for name, client in CLIENTS.items():
             with self.subTest(name):
-                self.assertEqual(sum(len(check_client(client, url)) for url in self.urls.values()), 17)
+                self.assertEqual(sum(len(check_client(client, url)) for url in self.urls.values()), 18)
 
     def test_both_eras_work_over_stdio(self):
         for name in ["Python 1", "Python 2"]:
             with self.subTest(name):
-                self.assertEqual(len(check_client(CLIENTS[name], self.urls["ray-mesh"], BINARIES / "ray-mesh")), 11)
+                self.assertEqual(len(check_client(CLIENTS[name], self.urls["ray-mesh"], BINARIES / "ray-mesh")), 12)
+
+    def test_each_client_calls_every_tool_of_the_one_command_over_stdio(self):
+        url = self.enterContext(serving("exact-geometry"))
+        for name, client in CLIENTS.items():
+            with self.subTest(name):
+                tools = check_client(client, url, BINARIES / "exact-geometry")
+                self.assertEqual((len(tools), "draw_mesh" in tools), (18, True))
 
     def test_conformance(self):
         for version, scenarios in SCENARIOS.items():

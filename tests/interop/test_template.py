@@ -39,6 +39,8 @@ class Stack:
                 return not self.resolve(condition)
             case {"Fn::Or": conditions}:
                 return any(map(self.resolve, conditions))
+            case {"Fn::And": conditions}:
+                return all(map(self.resolve, conditions))
             case {"Fn::Sub": str(text)}:
                 return {"Fn::Sub": re.sub(r"\$\{(\w+)\}", lambda it: self.parameters.get(it[1], it[0]), text)}
             case dict():
@@ -85,6 +87,18 @@ class Template(unittest.TestCase):
 
     def test_iam_closes_the_urls_and_the_routes(self):
         self.assert_access(Stack(AuthType="AWS_IAM"), "AWS_IAM", BY_THE_API)
+
+    def test_the_urls_can_be_left_out_with_all_that_names_them(self):
+        stack = Stack(FunctionUrls="false")
+        self.assertEqual(stack.all("Lambda::Url"), {})
+        self.assertEqual([stack.grants(function) for function in stack.all("Lambda::Function")], [BY_THE_API] * 3)
+        self.assertEqual([name for name, it in stack.template["Outputs"].items() if "Condition" not in it], ["ApiUrl"])
+
+    def test_a_kms_key_may_be_used_only_to_decrypt_through_s3(self):
+        [role] = Stack(MeshBucket="parts", MeshKmsKeyArn="key").all("IAM::Role").values()
+        statement = role["Policies"][0]["PolicyDocument"]["Statement"][2]
+        self.assertEqual((statement["Action"], statement["Resource"]), ("kms:Decrypt", "key"))
+        self.assertIn("kms:ViaService", statement["Condition"]["StringLike"])
 
     def test_each_route_leads_to_the_binary_that_it_names(self):
         stack, binaries = Stack(), {}

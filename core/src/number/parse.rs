@@ -58,7 +58,7 @@ fn is_short_after_zeros(decimal: &[u8]) -> bool {
 }
 
 /// Reads a decimal (`"-1.5e-7"`) or two decimals around a slash (`"3/4"`), of at most 2,000 characters
-/// and with exponents within ±400.
+/// and with exponents within ±400; or a hexadecimal float with its exponent (`"0x1.8p-3"`).
 impl FromStr for Number {
     type Err = Error;
 
@@ -74,7 +74,7 @@ pub(super) fn any_spelling(text: &str) -> Result<Number> {
     }
     let plain = text.replace('−', "-");
     let read = |part: &str| {
-        decimal(part.trim()).map_err(|fault| match fault {
+        hexadecimal(part.trim()).unwrap_or_else(|| decimal(part.trim())).map_err(|fault| match fault {
             Fault::Exponent => refuse("has an exponent outside ±400; scale the geometry to other units"),
             Fault::Spelling => refuse(advice(&plain)),
         })
@@ -108,6 +108,32 @@ fn decimal(text: &str) -> std::result::Result<Number, Fault> {
     let size: i32 = exponent.parse().ok().filter(|&size| size <= LARGEST_EXPONENT).ok_or(Fault::Exponent)?;
     let exponent = if lowers { -size } else { size } - fraction.len() as i32;
     Ok(Number::from_integer(digits) * Number::scaled(if negative { -1 } else { 1 }, 10, exponent))
+}
+
+/// `None` unless it starts like one. Its exponent, which is a power of two, tells it from an integer in base 16.
+fn hexadecimal(text: &str) -> Option<std::result::Result<Number, Fault>> {
+    const LARGEST_BINARY_EXPONENT: i32 = LARGEST_EXPONENT * 10 / 3;
+    let (negative, text) = signed(text);
+    let text = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"))?;
+    let read = || {
+        let (mantissa, exponent) = text.split_once(['p', 'P']).ok_or(Fault::Spelling)?;
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let (lowers, exponent) = signed(exponent);
+        let digits =
+            Some([whole, fraction].concat()).filter(|it| it.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        let digits = digits
+            .and_then(|it| BigInt::parse_bytes(it.as_bytes(), 16))
+            .filter(|_| !exponent.is_empty())
+            .ok_or(Fault::Spelling)?;
+        let size: i32 = digit_run(exponent)?
+            .parse()
+            .ok()
+            .filter(|&size| size <= LARGEST_BINARY_EXPONENT)
+            .ok_or(Fault::Exponent)?;
+        let exponent = if lowers { -size } else { size } - 4 * fraction.len() as i32;
+        Ok(Number::from_integer(digits) * Number::scaled(if negative { -1 } else { 1 }, 2, exponent))
+    };
+    Some(read())
 }
 
 fn signed(text: &str) -> (bool, &str) {

@@ -28,6 +28,7 @@ impl App {
             room: max_result_bytes.saturating_sub(size::ENVELOPE),
             store: &self.store,
             is_for_agent: false,
+            defaults: self.function.defaults,
         }
     }
 }

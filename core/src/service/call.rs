@@ -1,24 +1,24 @@
 //! One running call: its limits, and the writing of its result.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::marker::PhantomData;
-use std::sync::atomic::AtomicUsize;
+
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::ser::Error as _;
-use serde::{Serialize, Serializer};
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::numeral::{Form, Numeral};
 use super::source::{StagedFile, Store};
-use super::{Failure, Within, size};
+use super::{Defaults, Failure, Within, size};
 use crate::geometry::spatial::morton::along_curve;
 use crate::lazy::lock;
 use crate::sort::sorted_by_key;
-use crate::{Context, Deadline, Number, Point, Repairs, Unit, Vertices};
+use crate::{Context, Number, Point, Repairs, Unit, Vertices};
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits<'a> {
@@ -29,12 +29,23 @@ pub(super) struct Limits<'a> {
     pub(super) store: &'a Store,
     /// Whether a model reads the result, and so has no use for a file's bytes.
     pub(super) is_for_agent: bool,
+    pub(super) defaults: Defaults,
+}
+
+/// The digits that a call's numbers are rounded to.
+#[derive(Clone, Copy)]
+pub(super) enum Rounding {
+    Never,
+    Always(u8),
+    OnceAFileIsRead(u8),
 }
 
 pub struct Call<'a> {
     pub context: Context<'a>,
+    pub defaults: Defaults,
     pub(crate) store: &'a Store,
-    significant_digits: Option<u8>,
+    rounding: Rounding,
+    pub(crate) has_read_file: AtomicBool,
     time_limit: Duration,
     room: usize,
     /// How much of the result is written, how many triangles are loaded, and what memory their placements hold.
@@ -55,13 +66,15 @@ fn add(total: &AtomicUsize, more: usize) -> usize {
 
 impl<'a> Call<'a> {
     pub(super) fn new(
-        Limits { context, time_limit, room, store, is_for_agent }: Limits<'a>,
-        significant_digits: Option<u8>,
+        Limits { context, time_limit, room, store, is_for_agent, defaults }: Limits<'a>,
+        rounding: Rounding,
     ) -> Self {
         Self {
             context,
+            defaults,
             store,
-            significant_digits,
+            rounding,
+            has_read_file: AtomicBool::new(false),
             time_limit,
             room,
             written: AtomicUsize::new(0),
@@ -149,18 +162,23 @@ impl<'a> Call<'a> {
     }
 
     /// The square root, correctly rounded.
-    pub fn root(&self, square: &Number) -> String {
-        square.sqrt_to_decimal(self.digits_for_roots())
+    pub fn root(&self, square: &Number) -> Numeral {
+        self.decimal(square.sqrt_to_decimal(self.digits_for_roots()))
+    }
+
+    /// A value that the library has rounded already.
+    pub fn decimal(&self, text: String) -> Numeral {
+        Numeral(Form::Rounded(text))
     }
 
     /// A value that is only known to be close.
     pub fn rounded(&self, number: &Number) -> Numeral {
-        Numeral { significant_digits: Some(self.digits_for_roots()), ..self.number(number) }
+        self.numeral(number, Some(self.digits_for_roots()))
     }
 
     /// An angle, which is known to fewer digits than others.
     pub fn degrees(&self, angle: &Number) -> Numeral {
-        Numeral { significant_digits: Some(self.digits_for_roots().min(12)), ..self.number(angle) }
+        self.numeral(angle, Some(self.digits_for_roots().min(12)))
     }
 
     /// A value that the true one does not exceed.
@@ -174,10 +192,18 @@ impl<'a> Call<'a> {
     }
 
     pub fn number(&self, number: &Number) -> Numeral {
-        Numeral {
-            number: number.clone(),
-            significant_digits: self.significant_digits,
-            deadline: self.context.deadline,
+        self.numeral(number, self.significant_digits())
+    }
+
+    fn numeral(&self, number: &Number, significant_digits: Option<u8>) -> Numeral {
+        Numeral(Form::Pending { number: number.clone(), significant_digits, deadline: self.context.deadline })
+    }
+
+    fn significant_digits(&self) -> Option<u8> {
+        match self.rounding {
+            Rounding::Never => None,
+            Rounding::Always(digits) => Some(digits),
+            Rounding::OnceAFileIsRead(digits) => self.has_read_file.load(Relaxed).then_some(digits),
         }
     }
 
@@ -187,7 +213,7 @@ impl<'a> Call<'a> {
 
     /// The significant digits for a value that cannot be written exactly.
     pub fn digits_for_roots(&self) -> u8 {
-        self.significant_digits.unwrap_or(17)
+        self.significant_digits().unwrap_or(17)
     }
 
     /// Writes one item of a list that could outgrow the request, so that a result which is too large is refused
@@ -224,34 +250,6 @@ struct Warning {
     code: &'static str,
     /// What it means, and what to do.
     message: String,
-}
-
-/// A number of a result. It is reduced or rounded when it is written.
-#[derive(Clone)]
-pub struct Numeral {
-    number: Number,
-    significant_digits: Option<u8>,
-    deadline: Deadline,
-}
-
-impl Serialize for Numeral {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Context::from(self.deadline).check_room_for(&self.number).map_err(S::Error::custom)?;
-        match self.significant_digits {
-            Some(digits) => serializer.serialize_str(&self.number.to_decimal(digits)),
-            None => serializer.collect_str(&self.number),
-        }
-    }
-}
-
-impl JsonSchema for Numeral {
-    fn schema_name() -> Cow<'static, str> {
-        "Numeral".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": "string"})
-    }
 }
 
 // A `T` as JSON text. A doc comment here would end up in the schemas.

@@ -91,9 +91,18 @@ impl Failure {
     }
 
     pub(super) fn result_too_large() -> Self {
-        let message = "the result is over the size limit (the setting is MAX_RESULT_BYTES). Ask for less: set \
+        let message = "the result is over the size limit (the setting is MAX_RESULT_BYTES, and a load balancer takes only 1 MB). \
+            Ask for less: set \
             significant_digits, send fewer rays, points or faces, narrow t_min and t_max, or use the mode nearest or \
             any of a casting tool. MCP carries a result twice, so /call has room for more";
+        Self::new(Code::ResultTooLarge, message)
+    }
+
+    pub(super) fn too_long_to_read(most: usize) -> Self {
+        let message = format_args!(
+            "the result is over {most} characters, which is too much to read. Ask for less: lower max_listed or \
+             significant_digits, send fewer rays or points, name hit_fields, or set within or detail"
+        );
         Self::new(Code::ResultTooLarge, message)
     }
 
@@ -128,6 +137,11 @@ impl Failure {
 
     pub(super) fn after(mut self, words: impl Display) -> Self {
         self.0.message = format!("{words}{}", self.0.message);
+        self
+    }
+
+    pub(super) fn before(mut self, words: impl Display) -> Self {
+        self.0.message += &words.to_string();
         self
     }
 

@@ -25,9 +25,13 @@ fn lists_gzip(headers: &HeaderMap, name: HeaderName) -> bool {
     })
 }
 
+pub(super) fn is_declared(headers: &HeaderMap) -> bool {
+    lists_gzip(headers, CONTENT_ENCODING)
+}
+
 /// A gateway may have unpacked the body and left the header, so the bytes must look packed too.
 pub(super) fn is_packed(headers: &HeaderMap, body: &[u8]) -> bool {
-    body.starts_with(&[0x1f, 0x8b]) && lists_gzip(headers, CONTENT_ENCODING)
+    body.starts_with(&[0x1f, 0x8b]) && is_declared(headers)
 }
 
 /// The body as it was before any packing, if that is within `limit`.

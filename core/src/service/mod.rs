@@ -1,10 +1,11 @@
-//! What the three binaries share: tools, routes, MCP and hosts. Internal: it may change in any release.
+//! What the binaries share: tools, routes, MCP and hosts. Internal: it may change in any release.
 
 #![allow(missing_docs)]
 
 mod app;
 mod budget;
 mod call;
+mod defaults;
 mod failure;
 pub mod fields;
 mod gzip;
@@ -12,6 +13,8 @@ mod host;
 mod http;
 mod log;
 mod mcp;
+mod memory;
+mod numeral;
 mod openapi;
 mod origin;
 mod page;
@@ -27,8 +30,10 @@ mod tests;
 mod tool;
 pub mod words;
 
-pub use call::{Call, Numeral, Warnings, Written};
+pub use call::{Call, Warnings, Written};
+pub use defaults::Defaults;
 pub use failure::{Failure, Within};
+pub use numeral::Numeral;
 pub use reading::{Argument, Fields, Missing, Reader, Slot};
 pub(crate) use source::Prepared;
 pub use tool::{Entry, Example, Function, Tool};

@@ -18,7 +18,7 @@ pub(super) fn document(app: &App, has_last_slash: bool) -> String {
     paths.extend(function.tools.iter().map(|tool| format!("/call/{}", tool.name)).zip(operations));
     let schemas = function.tools.iter().flat_map(|tool| {
         [
-            (format!("{}_arguments", tool.name), (tool.input_schema)()),
+            (format!("{}_arguments", tool.name), tool.input_schema(function.defaults)),
             (format!("{}_result", tool.name), (tool.output_schema)()),
         ]
     });
@@ -49,6 +49,7 @@ fn operation(tool: &Entry, app: &App) -> Value {
                 time_limit: std::time::Duration::MAX,
                 store: &app.store,
                 is_for_agent: false,
+                defaults: app.function.defaults,
             },
         )
     };
@@ -78,7 +79,7 @@ fn operation(tool: &Entry, app: &App) -> Value {
     json!({"post": {
         "operationId": tool.name,
         "summary": tool.title,
-        "description": tool.description(),
+        "description": tool.description(app.function.defaults),
         "requestBody": {"required": true, "content": content(&format!("{}_arguments", tool.name), requests)},
         "responses": responses,
     }})

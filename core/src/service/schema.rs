@@ -9,7 +9,7 @@ pub(super) fn of_input<T: JsonSchema>() -> Value {
     let mut schema = generate::<T>(SchemaSettings::draft2020_12().for_deserialize(), drop_null);
     // Options read better after the arguments that they modify.
     if let Some(properties) = schema["properties"].as_object_mut() {
-        for key in ["significant_digits", "floats"] {
+        for key in ["significant_digits", "exact", "floats"] {
             if let Some(option) = properties.shift_remove(key) {
                 properties.insert(key.into(), option);
             }
@@ -39,6 +39,22 @@ pub(super) fn describe_meshes_once(
         let mesh = if is_mesh(argument) { &mut *argument } else { &mut argument["items"] };
         *mesh = if place == 0 { types_of(mesh) } else { json!({"type": "object"}) };
         argument["description"] = description.into();
+    }
+}
+
+/// Keeps one form of each choice, since some hosts refuse `anyOf` beside a description. That is the string if there is
+/// one, which can hold any number, name or index.
+pub(super) fn keep_commonest_forms(schema: &mut Value) {
+    match schema {
+        Value::Array(items) => items.iter_mut().for_each(keep_commonest_forms),
+        Value::Object(keywords) => {
+            if let Some(Value::Array(mut choices)) = keywords.shift_remove("anyOf") {
+                let commonest = choices.iter().position(|choice| choice["type"] == "string").unwrap_or(0);
+                keywords.extend(choices[commonest].as_object_mut().map(std::mem::take).unwrap_or_default());
+            }
+            keywords.values_mut().for_each(keep_commonest_forms);
+        }
+        _ => {}
     }
 }
 

@@ -2,6 +2,8 @@
 
 pub(super) const LAMBDA_PAYLOAD: usize = 6 << 20;
 
+pub(super) const LOAD_BALANCER_PAYLOAD: usize = 1_000_000;
+
 /// What Lambda's own JSON adds around a body: the status and the usual headers.
 pub(super) const ENVELOPE: usize = 240;
 

@@ -48,7 +48,9 @@ fn a_panic_becomes_a_500_and_the_next_request_is_served() {
         method: "",
         default_port: 0,
         tools: TOOLS,
-        drawing: "",
+        drawings: &[],
+        defaults: super::Defaults::Exact,
+        is_local: false,
     };
     let settings = Settings::read(|_| Err(VarError::NotPresent)).unwrap();
     let app = App { function, store: Store::new(&settings, Default::default()).unwrap(), settings };

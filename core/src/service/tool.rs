@@ -6,24 +6,26 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::call::{Call, Limits};
+use super::call::{Call, Limits, Rounding};
 use super::reading::{Floats, read_document, utf8};
-use super::{Argument, Failure, Fields, Reader, schema, size};
-use crate::arguments;
+use super::{Argument, Defaults, Failure, Fields, Reader, schema, size};
 use crate::encoding::without_byte_order_mark;
-
-const READABLE_DIGITS: u8 = 9;
+use crate::{Context, arguments};
 
 pub trait Tool: 'static {
     const NAME: &str;
     const TITLE: &str;
     /// All that an agent learns of the tool, beside its schemas.
     const DESCRIPTION: &str;
+    /// The same under readable defaults, if they change what it does.
+    const READABLE_DESCRIPTION: &str = Self::DESCRIPTION;
     /// The page's presets. The first is the plain case.
     const EXAMPLES: &[Example];
     /// Whether it refuses an unknown key, and rounds every number to nine digits unless it is told otherwise.
     const IS_READABLE: bool = false;
     const WRITES_FILES: bool = false;
+    /// Whether its result holds a picture, as `png_base64`.
+    const DRAWS: bool = false;
 
     type Arguments: Fields + JsonSchema;
     type Output: Serialize + JsonSchema;
@@ -39,6 +41,7 @@ pub struct Example {
 }
 
 /// One of the binaries.
+#[derive(Clone, Copy)]
 pub struct Function {
     pub name: &'static str,
     pub summary: &'static str,
@@ -49,8 +52,12 @@ pub struct Function {
     pub default_port: u16,
     /// The main tool first.
     pub tools: &'static [Entry],
-    /// The script that turns its tools' arguments and results into the page's drawing.
-    pub drawing: &'static str,
+    /// The scripts that turn its tools' arguments and results into the page's drawing.
+    pub drawings: &'static [&'static str],
+    /// Unless its operator chooses others.
+    pub defaults: Defaults,
+    /// Whether it never runs on Lambda, and has a command for each tool.
+    pub is_local: bool,
 }
 
 impl Function {
@@ -71,17 +78,20 @@ impl Function {
 pub(super) type Job = Box<dyn FnOnce(Limits) -> Result<String, Failure>>;
 
 /// A [`Tool`] without its types.
+#[derive(Clone, Copy)]
 pub struct Entry {
-    pub(super) name: &'static str,
+    pub name: &'static str,
     pub(super) title: &'static str,
     description: &'static str,
+    readable_description: &'static str,
     pub(super) examples: &'static [Example],
-    pub(super) input_schema: fn() -> Value,
+    input_schema: fn() -> Value,
     pub(super) output_schema: fn() -> Value,
     keys: fn() -> Vec<&'static str>,
     is_readable: bool,
     pub(super) writes_files: bool,
-    pub(super) prepare: fn(&mut Reader) -> Result<Job, Failure>,
+    pub(super) draws: bool,
+    pub(super) prepare: fn(&mut Reader, Defaults) -> Result<Job, Failure>,
 }
 
 impl Entry {
@@ -90,12 +100,14 @@ impl Entry {
             name: T::NAME,
             title: T::TITLE,
             description: T::DESCRIPTION,
+            readable_description: T::READABLE_DESCRIPTION,
             examples: T::EXAMPLES,
             input_schema: schema::of_input::<Request<T::Arguments>>,
             output_schema: schema::of_output::<Response<T::Output>>,
             keys: T::Arguments::keys,
             is_readable: T::IS_READABLE,
             writes_files: T::WRITES_FILES,
+            draws: T::DRAWS,
             prepare: prepare::<T>,
         }
     }
@@ -104,18 +116,52 @@ impl Entry {
         (self.keys)().contains(&key)
     }
 
-    pub(super) fn description(&self) -> String {
-        let results = if self.is_readable {
-            "Results have 9 significant_digits."
-        } else {
-            "Results are fractions; significant_digits rounds them."
+    /// The keys that take a mesh, in order.
+    pub(super) fn mesh_keys(&self) -> Vec<&'static str> {
+        let mut keys = (self.keys)();
+        keys.retain(|key| ["mesh", "meshes", "moving", "fixed", "before", "after"].contains(key));
+        keys
+    }
+
+    /// What it does, with no word of how numbers are written.
+    pub fn purpose(&self, defaults: Defaults) -> &'static str {
+        if defaults == Defaults::Exact { self.description } else { self.readable_description }
+    }
+
+    pub(super) fn description(&self, defaults: Defaults) -> String {
+        let results = match defaults {
+            _ if self.is_readable => "Results have 9 significant_digits.",
+            Defaults::Readable if !self.mesh_keys().is_empty() => {
+                "Results are fractions, or for a file have 9 significant_digits."
+            }
+            _ => "Results are fractions; significant_digits rounds them.",
         };
-        format!(r#"{} Quote decimals and fractions ("0.1", "2/3"). {results}"#, self.description)
+        let quoting =
+            if defaults == Defaults::Exact { r#" Quote decimals and fractions ("0.1", "2/3")."# } else { "" };
+        format!("{}{quoting} {results}", self.purpose(defaults))
+    }
+
+    pub fn input_schema(&self, defaults: Defaults) -> Value {
+        let mut schema = (self.input_schema)();
+        if let Some(keys) = schema["properties"].as_object_mut()
+            && (defaults != Defaults::Readable || self.is_readable || self.mesh_keys().is_empty())
+        {
+            keys.shift_remove("exact");
+        }
+        if defaults == Defaults::Readable {
+            schema["properties"]["floats"]["description"] =
+                "How to take JSON floats; decimal by default.".into();
+        }
+        schema
+    }
+
+    pub(super) fn job(&self, json: &str, context: Context, defaults: Defaults) -> Result<Job, Failure> {
+        read_document(json, context, |reader| (self.prepare)(reader, defaults))
     }
 
     /// Runs the tool on a body that holds only its arguments.
     pub(super) fn call(&self, body: &[u8], limits: Limits) -> Result<String, Failure> {
-        read_document(utf8(&without_byte_order_mark(body))?, limits.context, self.prepare)?(limits)
+        self.job(utf8(&without_byte_order_mark(body))?, limits.context, limits.defaults)?(limits)
     }
 }
 
@@ -123,7 +169,9 @@ arguments! {
     struct Request<A> {
         /// Round results to this many digits.
         significant_digits: Option<Digits>,
-        /// Admit JSON floats, as doubles or as written. Quote integers over 2^53: JavaScript rounds them.
+        /// Fractions, even for a file.
+        exact: Option<bool>,
+        /// Admit JSON floats, in binary or as written. Quote integers over 2^53: JavaScript rounds them.
         #[expect(dead_code, reason = "reading it tells the reader")]
         floats: Option<Floats>,
         ..arguments: A,
@@ -139,29 +187,40 @@ struct Response<T> {
     output: T,
 }
 
-fn prepare<T: Tool>(reader: &mut Reader) -> Result<Job, Failure> {
+fn prepare<T: Tool>(reader: &mut Reader, defaults: Defaults) -> Result<Job, Failure> {
     let start = reader.offset();
     reader.rewind(start);
     let mut request = Request::<T::Arguments>::read(reader);
     // `floats` may stand after the floats that it is about.
-    if let Some(floats) = reader.floats.filter(|_| reader.has_refused_float) {
+    if let Some(floats) = reader.floats.or(defaults.floats()).filter(|_| reader.has_refused_float) {
         reader.rewind(start);
         reader.floats = Some(floats);
         request = Request::read(reader);
     }
     let unknown = reader.take_ignored();
     let ignored_arguments: Vec<String> = unknown.iter().map(|key| key.path.clone()).collect();
-    let Request { significant_digits, floats: _, arguments } =
-        request.map_err(|it| it.naming(&ignored_arguments))?;
+    let Request { significant_digits, exact, floats: _, arguments } =
+        request.map_err(|failure| match unknown.first() {
+            // A misspelt key is the likely reason that another is missing.
+            Some(key) if defaults.refuses_unknown_keys() && failure.is_about_missing_key() => {
+                key.refusal().before(format_args!(". Also, {failure}"))
+            }
+            _ => failure.naming(&ignored_arguments),
+        })?;
     Ok(Box::new(move |limits| {
         limits.context.check()?;
-        if let Some(key) = unknown.first().filter(|_| T::IS_READABLE) {
+        if let Some(key) = unknown.first().filter(|_| T::IS_READABLE || defaults.refuses_unknown_keys()) {
             return Err(key.refusal());
         }
-        let call = Call::new(
-            limits,
-            significant_digits.map(|digits| digits.0).or(T::IS_READABLE.then_some(READABLE_DIGITS)),
-        );
+        let rounding = match significant_digits {
+            Some(Digits(digits)) => Rounding::Always(digits),
+            None if T::IS_READABLE => Rounding::Always(Defaults::READABLE_DIGITS),
+            None if defaults == Defaults::Readable && exact != Some(true) => {
+                Rounding::OnceAFileIsRead(Defaults::READABLE_DIGITS)
+            }
+            None => Rounding::Never,
+        };
+        let call = Call::new(limits, rounding);
         let output = limits
             .context
             .cpus

@@ -79,15 +79,21 @@ impl Mesh {
     /// The mesh after `transform`, which takes no time however large it is. A mirror reverses the corners of each
     /// face, so that outside stays outside.
     pub fn placed(&self, transform: &Transform) -> Self {
-        let moved = |instance: &Instance| instance.placed(transform);
+        self.placed_within(transform, Context::UNLIMITED).expect("there is no limit to reach")
+    }
+
+    /// Very long numbers take a while for each instance.
+    pub(crate) fn placed_within(&self, transform: &Transform, context: Context) -> Result<Self> {
+        let moved = |instance: &Instance| context.check().map(|()| instance.placed(transform));
+        let instances = self.assembly.instances().iter().map(moved).collect::<Result<_>>()?;
         let (unplaced, earlier) = self.unplaced();
         let whole_map = earlier.map_or_else(|| transform.clone(), |earlier| earlier.then(transform));
-        Self {
+        Ok(Self {
             name: self.name.clone(),
             unit: self.unit.filter(|_| transform.squared_scale() == Some(1.into())),
             unplaced: Some(Arc::new((unplaced.clone(), whole_map))),
-            ..Self::of(self.assembly.instances().iter().map(moved).collect(), self.parts.clone())
-        }
+            ..Self::of(instances, self.parts.clone())
+        })
     }
 
     /// Several meshes as one. Faces and vertices are numbered on through the list, and each part keeps its tree.

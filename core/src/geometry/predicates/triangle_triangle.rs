@@ -219,3 +219,17 @@ pub(crate) fn common_point(a: &[Point; 3], [p, q, r]: &[Point; 3]) -> Option<Poi
     let count = Number::from(polygon.len() as i64);
     polygon.into_iter().reduce(|sum, point| add(&sum, &point)).map(|sum| divide(&sum, &count))
 }
+
+/// Where floats take two triangles to cross, if they plainly do.
+pub(crate) fn guess_crossing(pair: &[Triangle<f64>; 2]) -> Option<[[f64; 3]; 2]> {
+    let mut piercings = (0..6).filter_map(|edge| {
+        let [from, to] = [0, 1].map(|end| &pair[edge / 3][(edge + end) % 3]);
+        let face @ [a, b, c] = &pair[1 - edge / 3];
+        let up = normal(a, b, c);
+        let share = dot(&up, &sub(a, from)) / dot(&up, &sub(to, from));
+        let point = add(from, &scaled(&sub(to, from), &share));
+        let is_within = (0..3).all(|at| dot(&up, &normal(&face[at], &face[(at + 1) % 3], &point)) > 0.0);
+        (is_within && (0.0..1.0).contains(&share)).then_some(point)
+    });
+    Some([piercings.next()?, piercings.next()?])
+}

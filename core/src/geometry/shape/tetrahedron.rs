@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::geometry::predicates::orientation::orient3d;
-use crate::geometry::vector::{Point, add, divide, dot, normal, sub};
+use crate::geometry::vector::{Point, add, cross, divide, dot, mix, normal, sub};
 use crate::number::Number;
 
 /// Four corners A, B, C and D.
@@ -70,6 +70,44 @@ impl Tetrahedron {
             )
         };
         (!determinant.is_zero()).then(|| EDGES.map(at_edge))
+    }
+
+    /// For AB, AC, AD, BC, BD and CD.
+    pub fn squared_edge_lengths(&self) -> [Number; 6] {
+        EDGES.map(|[from, to, ..]| sub(&self.0[to], &self.0[from])).map(|edge| dot(&edge, &edge))
+    }
+
+    /// For the faces opposite A, B, C and D.
+    pub fn squared_face_areas(&self) -> [Number; 4] {
+        let corner = |at: usize| &self.0[at % 4];
+        [0, 1, 2, 3]
+            .map(|at| normal(corner(at + 1), corner(at + 2), corner(at + 3)))
+            .map(|up| dot(&up, &up) / Number::from(4))
+    }
+
+    /// The radius of the sphere that touches each face, within a thousandth of that digit, unless it is degenerate.
+    pub fn inradius(&self, significant_digits: u8) -> Option<Number> {
+        let determinant = Some(self.determinant().abs()).filter(|it| !it.is_zero())?;
+        let areas =
+            self.squared_face_areas().map(|square| square.root_below(significant_digits.saturating_add(1)));
+        Some(determinant / (areas.into_iter().fold(Number::ZERO, |sum, area| sum + area) * Number::from(2)))
+    }
+
+    /// The centre of the sphere through its corners and the square of its radius, unless it is degenerate.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Number, Tetrahedron};
+    ///
+    /// let corners = [[0, 0, 0], [2, 0, 0], [0, 4, 0], [0, 0, 4]].map(|xyz| xyz.map(Number::from));
+    /// assert_eq!(Tetrahedron::new(corners).circumsphere(), Some(([1, 2, 2].map(Number::from), Number::from(9))));
+    /// ```
+    pub fn circumsphere(&self) -> Option<(Point, Number)> {
+        let determinant = Some(self.determinant()).filter(|it| !it.is_zero())?;
+        let edges @ [u, v, w] = &[1, 2, 3].map(|corner| sub(&self.0[corner], &self.0[0]));
+        let sum =
+            mix(&[cross(v, w), cross(w, u), cross(u, v)], &edges.each_ref().map(|edge| dot(edge, edge)));
+        let offset = divide(&sum, &(determinant * Number::from(2)));
+        Some((add(&self.0[0], &offset), dot(&offset, &offset)))
     }
 
     /// The mean of the corners, which is the centroid of the solid unless that has no volume.

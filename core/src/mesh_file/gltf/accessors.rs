@@ -153,6 +153,9 @@ impl<'a> Accessors<'a> {
     /// Adds its points to `points`.
     pub(super) fn positions(&mut self, index: usize, points: &mut Points) -> Result<()> {
         let context = self.reading.context;
+        // An accessor needs no data to declare millions of points.
+        let declared = self.document.accessors.get(index).map_or(0, |accessor| accessor.count);
+        self.reading.limits.check_triangles(declared.saturating_add(points.len()) / 3)?;
         self.each(index, "VEC3", |point| {
             points.push(point);
             points.check_memory(context)

@@ -9,7 +9,7 @@ use crate::error::excerpt;
 use crate::geometry::query::first_crossing::FirstHit;
 use crate::geometry::vector::sub;
 use crate::number::Compact;
-use crate::service::{Argument, Call, Failure, Fields, Reader, Within};
+use crate::service::{Argument, Call, Failure, Fields, Numeral, Reader, Within};
 use crate::{CastOptions, Error, Number, Point, Ray, Surface, arguments};
 
 arguments! {
@@ -194,7 +194,7 @@ impl<More: RayExtras> Casting<More> {
 pub struct PlainHit {
     pub face: usize,
     pub front_facing: bool,
-    pub distance: Option<String>,
+    pub distance: Option<Numeral>,
 }
 
 impl<More> RayOfMany<'_, More> {
@@ -214,8 +214,8 @@ impl<More> RayOfMany<'_, More> {
     }
 
     /// The length of a step of `t`, if distances were asked for.
-    pub fn distance(&self, t: &Number, call: &Call) -> Option<String> {
-        self.distances.then(|| self.ray.length_of(t, call.digits_for_roots()))
+    pub fn distance(&self, t: &Number, call: &Call) -> Option<Numeral> {
+        self.distances.then(|| call.decimal(self.ray.length_of(t, call.digits_for_roots())))
     }
 
     /// The first hit or a miss, with no exact arithmetic. It is undecided if more was asked for than floats can prove.
@@ -238,6 +238,10 @@ impl<More> RayOfMany<'_, More> {
             return Ok(FirstHit::Undecided);
         }
         let face = surface.mesh.assembly.face_of(crossing.triangle);
-        Ok(FirstHit::Hit(PlainHit { face, front_facing: crossing.front_facing, distance }))
+        Ok(FirstHit::Hit(PlainHit {
+            face,
+            front_facing: crossing.front_facing,
+            distance: distance.map(|it| call.decimal(it)),
+        }))
     }
 }

@@ -62,7 +62,16 @@ impl Prepared for TetrahedralMesh {
 
 impl ElementFields {
     pub fn into_mesh(self, call: &Call) -> Result<TetrahedralMesh, Failure> {
-        match self.0 {
+        let Given { mut vertices, mut tetrahedra, mut mesh } = self.0;
+        // Some hosts fill every optional key, so beside a source that is given an empty one counts as absent.
+        let has_arrays = vertices.as_ref().is_some_and(|it| it.len() > 0)
+            || tetrahedra.as_ref().is_some_and(|it| !it.is_empty());
+        if has_arrays || mesh.as_ref().is_some_and(FileFields::has_contents) {
+            mesh = mesh.map(FileFields::without_blanks);
+            vertices = vertices.filter(|_| has_arrays);
+            tetrahedra = tetrahedra.filter(|_| has_arrays);
+        }
+        match (Given { vertices, tetrahedra, mesh }) {
             // A `mesh` that names no file has only unknown keys, and those are reported as such.
             Given { vertices: Some(vertices), tetrahedra: Some(tetrahedra), mesh }
                 if mesh.as_ref().is_none_or(|it| it.ways() == 0) =>

@@ -1,6 +1,7 @@
 //! A file as an argument: by its name, or by its contents.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use base64::Engine;
 use base64::alphabet::STANDARD;
@@ -24,6 +25,20 @@ arguments! {
 }
 
 impl FileFields {
+    /// Without the keys that are empty strings. A format goes too if it was for one of those alone.
+    pub(super) fn without_blanks(self) -> Self {
+        let had_source = [&self.path, &self.text, &self.base64].into_iter().any(Option::is_some);
+        let [path, format, text, base64] =
+            [self.path, self.format, self.text, self.base64].map(|it| it.filter(|it| !it.is_empty()));
+        let has_source = path.is_some() || text.is_some() || base64.is_some();
+        Self { path, format: format.filter(|_| has_source || !had_source), text, base64 }
+    }
+
+    /// Whether it names a file, or has some of its contents.
+    pub(super) fn has_contents(&self) -> bool {
+        [&self.path, &self.text, &self.base64].into_iter().flatten().any(|it| !it.is_empty())
+    }
+
     /// How many of the three ways to give a file are used. A `format` alone counts as one.
     pub(super) fn ways(&self) -> usize {
         [&self.path, &self.text, &self.base64].into_iter().flatten().count().max(self.format.iter().count())
@@ -57,6 +72,7 @@ impl FileFields {
         if let Some(key) = self.missing_key() {
             return Err(Failure::missing("give a path, or a format with text or base64").within(key));
         }
+        call.has_read_file.store(true, Relaxed);
         let key = self.key();
         let format: Option<MeshFormat> =
             self.format.map(|format| format.parse()).transpose().within("format")?;

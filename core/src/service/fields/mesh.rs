@@ -35,7 +35,8 @@ impl Fields for MeshFields {
     }
 
     fn finish(slots: Self::Slots) -> Result<Self, Missing> {
-        let given = Box::new(Given::finish(*slots)?);
+        let given = Given::finish(*slots)?;
+        let given = Box::new(Given { source: given.source.without_blanks(), ..given });
         given.source.missing().map_or(Ok(Self(given)), Err)
     }
 }
@@ -112,6 +113,11 @@ impl MeshFields {
     /// Failures have paths from the key `mesh`.
     pub fn into_mesh(self, call: &Call) -> Result<Mesh, Failure> {
         self.build(call).within("mesh")
+    }
+
+    /// Whether its source is only empty strings and lists.
+    pub fn is_blank(&self) -> bool {
+        self.0.source.is_blank()
     }
 
     /// The same for a mesh under another key.

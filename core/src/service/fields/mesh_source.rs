@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use lru::LruCache;
+use schemars::JsonSchema;
 
 use super::elements::warn_of;
 use super::file::FileFields;
@@ -11,7 +12,7 @@ use super::mesh::Part;
 use super::shaping::Mark;
 use crate::lazy::lock_by;
 use crate::mesh_file::{Reading, SurfaceFile};
-use crate::service::{Call, Failure, Missing, Prepared, Within};
+use crate::service::{Argument, Call, Failure, Missing, Prepared, Reader, Within};
 use crate::{Context, Cuboid, Error, Mesh, MeshFormat, Point, Vertices, arguments};
 
 arguments! {
@@ -21,12 +22,27 @@ arguments! {
         /// Vertex indices, from 0.
         triangles: Option<Vec<[u32; 3]>>,
         /// A box's low corner.
-        box_min: Option<Point>,
+        box_min: Option<BoxCorner>,
         /// Its high corner.
-        box_max: Option<Point>,
+        box_max: Option<BoxCorner>,
         /// Meshes like this, taken as one.
         parts: Option<Vec<Part>>,
         ..file: FileFields,
+    }
+}
+
+// A point, or an empty list.
+#[derive(JsonSchema)]
+#[schemars(transparent)]
+pub struct BoxCorner(#[schemars(with = "Point")] Option<Point>);
+
+impl Argument for BoxCorner {
+    fn read(reader: &mut Reader) -> Result<Self, Failure> {
+        if reader.take_empty_array() {
+            Ok(Self(None))
+        } else {
+            Point::read(reader).map(|point| Self(Some(point)))
+        }
     }
 }
 
@@ -42,6 +58,37 @@ pub(super) struct Source {
 }
 
 impl SourceFields {
+    /// Whether each source has more than empty strings and lists: arrays, a box, parts and a file.
+    fn filled(&self) -> [bool; 4] {
+        [
+            self.vertices.as_ref().is_some_and(|it| it.len() > 0)
+                || self.triangles.as_ref().is_some_and(|it| !it.is_empty()),
+            [&self.box_min, &self.box_max].into_iter().flatten().any(|corner| corner.0.is_some()),
+            self.parts.as_ref().is_some_and(|it| !it.is_empty()),
+            self.file.has_contents(),
+        ]
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        !self.filled().contains(&true)
+    }
+
+    /// Some hosts fill every optional key. So beside a source that is given, an empty one counts as absent.
+    pub(super) fn without_blanks(self) -> Self {
+        if self.is_blank() {
+            return self;
+        }
+        let [has_arrays, has_box, has_parts, _] = self.filled();
+        Self {
+            vertices: self.vertices.filter(|_| has_arrays),
+            triangles: self.triangles.filter(|_| has_arrays),
+            box_min: self.box_min.filter(|_| has_box),
+            box_max: self.box_max.filter(|_| has_box),
+            parts: self.parts.filter(|_| has_parts),
+            file: self.file.without_blanks(),
+        }
+    }
+
     pub(super) fn missing(&self) -> Option<Missing> {
         let pair = |is_given: [bool; 2], keys: [&'static str; 2]| match is_given {
             [true, true] => None,
@@ -64,7 +111,14 @@ impl SourceFields {
         let inline = |mesh| Source { mesh, file: None, is_counted: false, members: Vec::new() };
         Ok(match (vertices, triangles, box_min, box_max, parts, file.ways()) {
             (Some(vertices), Some(triangles), None, None, None, 0) => inline(Mesh::new(vertices, triangles)?),
-            (None, None, Some(min), Some(max), None, 0) => inline(Mesh::from(&Cuboid::new(min, max)?)),
+            (None, None, Some(min), Some(max), None, 0) => {
+                let point = |key, BoxCorner(corner)| {
+                    corner.ok_or_else(|| {
+                        Failure::invalid("expected an array of exactly 3 items, but it has 0").within(key)
+                    })
+                };
+                inline(Mesh::from(&Cuboid::new(point("box_min", min)?, point("box_max", max)?)?))
+            }
             (None, None, None, None, Some(parts), 0) => {
                 // Each may come in a unit of its own.
                 let unit = mending.unit()?;

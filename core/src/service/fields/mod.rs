@@ -14,9 +14,11 @@ mod placement;
 mod plane;
 mod repairs;
 mod results;
+mod scene;
 mod shaping;
 
 pub use crate::geometry::query::first_crossing::FirstHit;
+pub use crate::picture::Picture;
 pub use casting::{Casting, PlainHit, RayExtras, RayFields, RayOfMany};
 pub use destination::{Delivery, DestinationFields};
 pub use elements::{ElementFields, SkippedCells};
@@ -28,4 +30,5 @@ pub use repairs::RepairReport;
 pub use results::{
     Extent, FewListed, Listing, MassFields, MaxListed, ObjectListing, OrientationName, Stretch,
 };
+pub use scene::{PictureFields, SceneFields};
 pub use shaping::{outline_of, warn_if_inverted, warn_if_open};

@@ -26,6 +26,23 @@ arguments! {
 }
 
 impl PlaneFields {
+    /// The same, for an object that may have a point and a normal of its own.
+    pub(super) fn or_through(
+        self,
+        point: Option<Point>,
+        normal: Option<Point>,
+    ) -> Result<CuttingPlane, Failure> {
+        let has_other = self.x.is_some() || self.y.is_some() || self.z.is_some() || self.plane.is_some();
+        match (point, normal) {
+            (None, None) => self.into_plane(),
+            _ if has_other => Err(Failure::invalid("the plane is given in two ways; keep one")),
+            (Some(point), Some(normal)) => Ok(CuttingPlane::new(point, normal)?),
+            (point, _) => {
+                Err(Failure::missing("add it").within(if point.is_some() { "normal" } else { "point" }))
+            }
+        }
+    }
+
     pub fn into_plane(self) -> Result<CuttingPlane, Failure> {
         let square_to = |axis: usize, at: Number| {
             let on_axis = |value: Number| {

@@ -104,7 +104,7 @@ impl Shaping<Mesh> {
                 .for_each(|it| it.fillings = it.fillings.placed(transform));
             // A placement keeps its inverse, whose numbers are up to three times as long.
             call.hold(mesh.assembly.instances().len() * (4 * transform.bytes() + 1024))?;
-            mesh = mesh.placed(transform);
+            mesh = mesh.placed_within(transform, call.context)?;
             mesh.unit = unit.or(mesh.unit);
             if transform.squared_scale() != Some(1.into()) {
                 mark.set_unit(None, call);

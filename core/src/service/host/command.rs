@@ -1,104 +1,179 @@
-//! The `call` command: one tool, from files to stdout.
+//! The commands that run one tool, from files to stdout.
 
 use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
-use super::Fatal;
+use super::arguments::{CallOptions, EditOptions, ToolOptions};
 use super::edits::Edit;
+use super::{Fatal, report};
 use crate::Context;
 use crate::encoding::without_byte_order_mark;
 use crate::service::app::App;
 use crate::service::log::{self, Record};
-use crate::service::reading::{read_document, utf8};
-use crate::service::{Entry, Failure};
+use crate::service::reading::utf8;
+use crate::service::{Entry, Failure, Within};
 
-#[derive(clap::Args)]
-pub(super) struct Options {
-    /// The tool to run [default: the main one]
-    #[arg(long, value_name = "NAME")]
-    tool: Option<String>,
-    /// A file to use as `mesh`, or as the next of `meshes`. It needs no root
-    #[arg(long, value_name = "MESH_FILE")]
-    pub(super) mesh: Vec<PathBuf>,
-    /// The file that export_mesh writes. It needs no root, and must not exist
-    #[arg(long, value_name = "FILE")]
-    pub(super) out: Option<PathBuf>,
-    /// Set one argument, like density=7.85 or mesh.translate=[0,0,5]. Decimals need no quotes here
-    #[arg(long, value_name = "KEY=VALUE", value_parser = Edit::parse)]
-    set: Vec<Edit>,
-    /// The arguments as JSON [default: -, which is stdin]
-    file: Option<PathBuf>,
+/// One tool, with what the command line adds to its arguments.
+struct Invocation<'a> {
+    app: &'a App,
+    tool: &'a Entry,
+    edits: Vec<Edit>,
+    picture_file: Option<String>,
 }
 
-pub(super) fn run(app: &App, options: Options) -> Result<ExitCode, Fatal> {
+/// `call`, which logs and prints JSON.
+pub(super) fn call(app: &App, options: CallOptions) -> Result<u8, Fatal> {
     let tool = options.tool.map_or(Ok(&app.function.tools[0]), |name| app.function.tool(&name))?;
-    let limit = app.settings.max_request_bytes;
-    if options.out.is_some() && !tool.writes_files {
-        return Err(format!("{} writes no file; leave out --out, or redirect its output", tool.name).into());
-    }
-    let out = options.out.iter().map(|file| Edit::path(&file.to_string_lossy())).collect();
-    let edits = [mesh_edits(app, tool, &options.mesh)?, out, options.set].concat();
-    let is_stdin_unused =
-        || !edits.is_empty() && (io::stdin().is_terminal() || is_complete(tool, &edits) && is_stdin_idle());
-    let arguments = match options.file {
-        Some(path) if path != Path::new("-") => File::open(&path)
-            .and_then(|file| read_up_to(file, limit))
-            .map_err(|error| format!("cannot read {path:?}: {error}"))?,
-        None if is_stdin_unused() => Vec::new(),
-        _ => read_up_to(io::stdin(), limit)?,
+    let invocation = Invocation::new(app, tool, &options.mesh, options.edits)?;
+    let is_stdin_unused = || {
+        !invocation.edits.is_empty()
+            && (io::stdin().is_terminal() || invocation.is_complete() && is_stdin_idle())
     };
-
+    let arguments = invocation.read(options.file, is_stdin_unused)?;
     let mut record = Record::start(Some("call"));
     record.tool = Some(tool.name);
-    let result = Failure::catching_panics(|| {
-        if arguments.len() > limit {
-            return Err(Failure::request_too_large(limit));
-        }
-        let body = if edits.is_empty() { arguments } else { edited(&arguments, &edits)?.into_bytes() };
-        tool.call(&body, app.limits(None))
-    });
+    let result = invocation.run(arguments);
     record.error = result.as_ref().err().map(Failure::code);
     let status = record.error.map_or(200, |code| code.status().as_u16());
     if !io::stderr().is_terminal() {
         record.finish(status);
     }
-    match result {
-        Ok(result) => match writeln!(io::stdout(), "{}", shown(result, &io::stdout())) {
+    finish(
+        result
+            .map(|json| shown(json, &io::stdout()))
+            .map_err(|failure| shown(failure.to_json(), &io::stderr())),
+    )
+}
+
+/// A tool as a command of its own, which logs nothing and writes for a person at a terminal.
+pub(super) fn run_tool(app: &App, options: ToolOptions) -> Result<u8, Fatal> {
+    let tool = app.function.tool(&options.tool)?;
+    let is_for_person = !options.json && io::stdout().is_terminal();
+    if is_for_person
+        && (tool.writes_files || tool.draws)
+        && options.edits.out.is_none()
+        && !app.store.output.has_root()
+    {
+        return Err(format!(
+            "{} makes a file; name it with --out, or add --json to get it as base64",
+            tool.name
+        )
+        .into());
+    }
+    let invocation = Invocation::new(app, tool, &options.meshes, options.edits)?;
+    let arguments =
+        invocation.read(options.arguments, || io::stdin().is_terminal() || invocation.is_complete())?;
+    let result = report::with_progress(tool.title, || invocation.run(arguments));
+    let result =
+        result.map(|json| if is_for_person { report::for_person(&json) } else { shown(json, &io::stdout()) });
+    finish(result.map_err(|failure| match !options.json && io::stderr().is_terminal() {
+        true => report::refusal(&failure),
+        false => failure.to_json(),
+    }))
+}
+
+fn finish(text: Result<String, String>) -> Result<u8, Fatal> {
+    match text {
+        Ok(result) => match writeln!(io::stdout(), "{result}") {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(ExitCode::SUCCESS),
+            _ => Ok(0),
         },
-        Err(failure) => {
-            log::write_line(&shown(failure.to_json(), &io::stderr()));
-            Ok(ExitCode::FAILURE)
+        Err(refusal) => {
+            log::write_line(&refusal);
+            Ok(1)
         }
     }
 }
 
-fn mesh_edits(app: &App, tool: &Entry, files: &[PathBuf]) -> Result<Vec<Edit>, String> {
-    let takes_files = |tool: &Entry| tool.has_key("mesh") || tool.has_key("meshes");
-    if !files.is_empty() && !takes_files(tool) {
-        let others: Vec<&str> =
-            app.function.tools.iter().filter(|it| takes_files(it)).map(|it| it.name).collect();
-        let advice = if others.is_empty() {
-            "leave out --mesh".into()
-        } else {
-            format!("add --tool {}", others.join(" or "))
-        };
-        return Err(format!("{} takes no mesh file; {advice}", tool.name));
+impl<'a> Invocation<'a> {
+    fn new(app: &'a App, tool: &'a Entry, meshes: &[PathBuf], options: EditOptions) -> Result<Self, String> {
+        let out = options.out.map(|file| file.to_string_lossy().into_owned());
+        if out.is_some() && !tool.writes_files && !tool.draws {
+            return Err(format!("{} writes no file; leave out --out, or redirect its output", tool.name));
+        }
+        let path = out.iter().filter(|_| tool.writes_files).map(|file| Edit::path(file)).collect();
+        let edits = [mesh_edits(app, tool, meshes, &options.set)?, path, options.set].concat();
+        Ok(Self { app, tool, edits, picture_file: out.filter(|_| tool.draws) })
     }
-    if files.len() > 1 && tool.has_key("mesh") {
-        return Err(format!("{} takes one mesh; give --mesh once", tool.name));
+
+    /// Whether no required key is left for stdin to bring.
+    fn is_complete(&self) -> bool {
+        let job = edited(b"", &self.edits)
+            .and_then(|json| self.tool.job(&json, Context::UNLIMITED, self.app.function.defaults));
+        !self.edits.is_empty() && job.err().is_none_or(|failure| !failure.is_about_missing_key())
     }
-    let edit = |(index, file): (usize, &PathBuf)| {
-        Edit::mesh_path(tool.has_key("meshes").then_some(index), &file.to_string_lossy())
+
+    fn read(&self, file: Option<PathBuf>, is_stdin_unused: impl FnOnce() -> bool) -> Result<Vec<u8>, Fatal> {
+        let limit = self.app.settings.max_request_bytes;
+        Ok(match file {
+            Some(path) if path != Path::new("-") => File::open(&path)
+                .and_then(|file| read_up_to(file, limit))
+                .map_err(|error| format!("cannot read {path:?}: {error}"))?,
+            None if is_stdin_unused() => b"{}".into(),
+            _ => read_up_to(io::stdin(), limit)?,
+        })
+    }
+
+    fn run(&self, arguments: Vec<u8>) -> Result<String, Failure> {
+        let limit = self.app.settings.max_request_bytes;
+        Failure::catching_panics(|| {
+            if arguments.len() > limit {
+                return Err(Failure::request_too_large(limit));
+            }
+            let body =
+                if self.edits.is_empty() { arguments } else { edited(&arguments, &self.edits)?.into_bytes() };
+            let Some(file) = &self.picture_file else { return self.tool.call(&body, self.app.limits(None)) };
+            let target = self.app.store.output.target(file).within("--out")?;
+            let mut result: serde_json::Map<_, _> =
+                serde_json::from_str(&self.tool.call(&body, self.app.limits(None))?).unwrap_or_default();
+            let picture = result
+                .shift_remove("png_base64")
+                .and_then(|text| BASE64_STANDARD.decode(text.as_str()?).ok());
+            target
+                .stage(&picture.expect("the tool draws"))
+                .and_then(|staged| staged.publish())
+                .within("--out")?;
+            result.insert("path".into(), file.as_str().into());
+            Ok(Value::from(result).to_string())
+        })
+    }
+}
+
+/// One file alone is an assembly, for a tool that takes one, unless further meshes are set.
+fn mesh_edits(app: &App, tool: &Entry, files: &[PathBuf], set: &[Edit]) -> Result<Vec<Edit>, String> {
+    let mut keys = tool.mesh_keys();
+    if app.function.is_local
+        && files.len() == 1
+        && tool.has_key("assembly")
+        && !set.iter().any(|edit| edit.is_within("meshes"))
+    {
+        keys = vec!["assembly"];
+    }
+    let name = tool.name;
+    let edit = |(index, file): (usize, &PathBuf)| match keys[..] {
+        ["meshes"] => Ok(Edit::mesh_path("meshes", Some(index), &file.to_string_lossy())),
+        _ if index < keys.len() => Ok(Edit::mesh_path(keys[index], None, &file.to_string_lossy())),
+        [] => {
+            let others: Vec<&str> =
+                app.function.tools.iter().filter(|it| !it.mesh_keys().is_empty()).map(|it| it.name).collect();
+            Err(match others[..] {
+                [] => format!("{name} takes no mesh file; leave out --mesh"),
+                _ if app.function.is_local => {
+                    format!("{name} takes no mesh file; see {} {name} --help", app.function.name)
+                }
+                _ => format!("{name} takes no mesh file; add --tool {}", others.join(" or ")),
+            })
+        }
+        [_] if !app.function.is_local => Err(format!("{name} takes one mesh; give --mesh once")),
+        _ => Err(format!("{name} takes only {}; name one file for each", keys.join(" and "))),
     };
-    Ok(files.iter().enumerate().map(edit).collect())
+    files.iter().enumerate().map(edit).collect()
 }
 
 fn edited(arguments: &[u8], edits: &[Edit]) -> Result<String, Failure> {
@@ -111,12 +186,6 @@ fn edited(arguments: &[u8], edits: &[Edit]) -> Result<String, Failure> {
 fn read_up_to(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes).map(|_| bytes)
-}
-
-/// Whether no required key is left for stdin to bring.
-fn is_complete(tool: &Entry, edits: &[Edit]) -> bool {
-    let job = edited(b"", edits).and_then(|json| read_document(&json, Context::UNLIMITED, tool.prepare));
-    job.err().is_none_or(|failure| !failure.is_about_missing_key())
 }
 
 /// Programs often start a command with a pipe that they never close, and it must not hang on that.

@@ -59,18 +59,19 @@ impl Edit {
         })
     }
 
-    /// Names the file of `mesh`, or of one of `meshes`.
-    pub(super) fn mesh_path(index: Option<usize>, path: &str) -> Self {
-        let key = |key: &str| Step::Key(key.into());
-        let steps = index.map_or(vec![key("mesh"), key("path")], |index| {
-            vec![key("meshes"), Step::Index(index), key("path")]
-        });
-        Self { path: steps, value: quoted(path), replaces: false }
+    /// Names the file of a mesh, or of one in a list.
+    pub(super) fn mesh_path(key: &str, index: Option<usize>, path: &str) -> Self {
+        let steps = [Some(Step::Key(key.into())), index.map(Step::Index), Some(Step::Key("path".into()))];
+        Self { path: steps.into_iter().flatten().collect(), value: quoted(path), replaces: false }
     }
 
     /// Names the file to write.
     pub(super) fn path(path: &str) -> Self {
         Self { path: vec![Step::Key("path".into())], value: quoted(path), replaces: false }
+    }
+
+    pub(super) fn is_within(&self, key: &str) -> bool {
+        matches!(self.path.first(), Some(Step::Key(first)) if first == key)
     }
 
     pub(super) fn apply(&self, json: &str) -> Result<String, Failure> {

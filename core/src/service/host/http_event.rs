@@ -17,8 +17,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::service::app::App;
 use crate::service::failure::{Code, Failure};
-use crate::service::gzip;
 use crate::service::http::{Endpoint, Head, Step};
+use crate::service::{gzip, size};
 
 /// What payload formats 1.0 and 2.0 say of a request.
 #[derive(Deserialize)]
@@ -55,6 +55,7 @@ enum Format {
 
 pub(super) struct HttpEvent {
     format: Format,
+    is_from_load_balancer: bool,
     head: Head,
     body: String,
     is_base64: bool,
@@ -106,6 +107,7 @@ impl HttpEvent {
         };
         Some(Self {
             format,
+            is_from_load_balancer: context.elb.is_some(),
             head,
             body: fields.body.unwrap_or_default(),
             is_base64: fields.is_base64_encoded == Some(true),
@@ -113,13 +115,17 @@ impl HttpEvent {
     }
 
     pub(super) fn answer(self, app: &App, time_left: Duration) -> HttpReply {
-        let Self { format, head, body, is_base64 } = self;
+        let Self { format, is_from_load_balancer, head, body, is_base64 } = self;
+        let mut limits = app.limits(Some(time_left));
+        if is_from_load_balancer {
+            limits.room = limits.room.min(size::LOAD_BALANCER_PAYLOAD - size::ENVELOPE);
+        }
         let accepts_gzip = gzip::is_accepted(&head.headers);
         let response = match app.receive(head) {
             Step::Done(response) => response,
             Step::NeedsBody(exchange) => {
                 match if is_base64 { BASE64_STANDARD.decode(body) } else { Ok(body.into_bytes()) } {
-                    Ok(body) => exchange.answer(&body, app.limits(Some(time_left))),
+                    Ok(body) => exchange.answer(&body, limits),
                     Err(_) => {
                         let message =
                             "the event's body is not base64; encode it, or set isBase64Encoded to false";

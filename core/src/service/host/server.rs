@@ -18,12 +18,13 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::Fatal;
 use super::connection::Connection;
-use crate::Cancellation;
+use crate::queue::Queue;
 use crate::service::app::App;
 use crate::service::budget::{Budget, Share};
 use crate::service::failure::{Code, Failure};
 use crate::service::gzip;
 use crate::service::http::{Endpoint, Exchange, Head, Step};
+use crate::{Cancellation, cpus};
 
 const MOST_CALLS: usize = 64;
 const MOST_CONNECTIONS: u32 = 512;
@@ -55,6 +56,7 @@ struct Server {
     app: &'static App,
     endpoint: Endpoint,
     calls: Semaphore,
+    heavy_calls: Queue,
     connections: Semaphore,
     bytes: Budget,
     pressure: watch::Sender<Pressure>,
@@ -86,6 +88,7 @@ pub(super) async fn run(app: &'static App, listen: Option<String>) -> Result<(),
             Endpoint::Network
         },
         calls: Semaphore::new(MOST_CALLS),
+        heavy_calls: Queue::new(cpus::OF_PROCESS.total()),
         connections: Semaphore::new(MOST_CONNECTIONS as usize),
         bytes: Budget::new(BYTES_IN_FLIGHT.max(largest.saturating_mul(4))),
         pressure: watch::Sender::new(Pressure::Calm),
@@ -239,9 +242,11 @@ impl Server {
         };
         let cancellation = Arc::new(Cancellation::new());
         let attached = Arc::clone(&cancellation);
+        let number = self.heavy_calls.next_number();
         let call = tokio::task::spawn_blocking(move || {
+            let ticket = self.heavy_calls.ticket(number);
             let mut limits = self.app.limits(None);
-            limits.context = limits.context.with_cancellation(&attached);
+            limits.context = limits.context.with_cancellation(&attached).with_ticket(&ticket);
             let response = exchange.answer_if(&body, limits, |reply| {
                 share.resize(0);
                 if cover(&mut share, reply.len()) { Ok(()) } else { Err(no_room()) }

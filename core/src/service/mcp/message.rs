@@ -6,7 +6,7 @@ use crate::Context;
 use crate::service::failure::{Code, Failure};
 use crate::service::reading::read_document;
 use crate::service::tool::Job;
-use crate::service::{Entry, Function, Reader};
+use crate::service::{Defaults, Entry, Function, Reader};
 
 pub(super) const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 pub(super) const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
@@ -136,7 +136,7 @@ impl<'a> Message<'a> {
         let start = reader.offset();
         let arguments = match self.name.string().and_then(|name| function.tool(&name).ok()) {
             None => Arguments::Text(reader.skip()?),
-            Some(tool) => match (tool.prepare)(reader) {
+            Some(tool) => match (tool.prepare)(reader, function.defaults) {
                 Ok(job) => Arguments::Read(Ok(job)),
                 Err(failure) if failure.code() == Code::InvalidJson => return Err(failure),
                 Err(failure) => {
@@ -152,10 +152,10 @@ impl<'a> Message<'a> {
     }
 
     /// The call of `tool`, which must be the one that the message names.
-    pub(super) fn into_job(self, tool: &Entry, context: Context) -> Result<Job, Failure> {
+    pub(super) fn into_job(self, tool: &Entry, context: Context, defaults: Defaults) -> Result<Job, Failure> {
         match self.arguments.unwrap_or(Arguments::Text("{}")) {
             Arguments::Read(job) => job,
-            Arguments::Text(text) => read_document(text, context, tool.prepare),
+            Arguments::Text(text) => tool.job(text, context, defaults),
         }
     }
 

@@ -18,9 +18,11 @@ use super::call::Limits;
 use super::failure::{Code, Failure};
 use super::log::Record;
 use super::reading::utf8;
-use super::{Function, size};
+use super::{Defaults, Function, size};
 use crate::encoding::without_byte_order_mark;
 use crate::error::excerpt;
+
+const MOST_READABLE_CHARACTERS: usize = 100_000;
 
 /// The status and the body of the reply, which is empty if there is nothing to say.
 pub(super) fn answer(
@@ -141,7 +143,14 @@ impl Server<'_> {
                 era::negotiate(&message.offered_version.string().unwrap_or_default()),
             ),
             (Era::Handshake, "ping") => "{}".into(),
-            (Era::Stateless, "server/discover") => results::discover(self.function, &self.instructions()),
+            (Era::Stateless, "server/discover") => {
+                let names_roots = self.headers.is_none() && !self.limits.store.root_names().is_empty();
+                results::discover(
+                    self.function,
+                    &self.instructions(),
+                    if names_roots { "private" } else { "public" },
+                )
+            }
             (_, "tools/list") if message.cursor.0.is_some_and(|cursor| cursor != "null") => {
                 let error = RpcError::new(
                     INVALID_PARAMS,
@@ -187,11 +196,20 @@ impl Server<'_> {
 
         let room =
             self.limits.room.saturating_sub(size::escaped(&reply(message.readable_id(), "result", "")));
-        // The result is sent twice, so half the room is already more than it can have.
+        // All but a picture is sent twice, so half the room is already more than it can have.
+        let own_room = if tool.draws { room } else { room / 2 };
         let outcome = message
-            .into_job(tool, self.limits.context)
-            .and_then(|job| job(Limits { room: room / 2, is_for_agent: true, ..self.limits }));
-        let outcome = outcome.and_then(|result| match results::tool_success(self.function, era, &result) {
+            .into_job(tool, self.limits.context, self.function.defaults)
+            .and_then(|job| job(Limits { room: own_room, is_for_agent: true, ..self.limits }));
+        let is_read_by_model = self.function.defaults == Defaults::Readable && !tool.draws;
+        let outcome = outcome.and_then(|result| match result.chars().count() {
+            length if is_read_by_model && length > MOST_READABLE_CHARACTERS => {
+                Err(Failure::too_long_to_read(MOST_READABLE_CHARACTERS))
+            }
+            _ => Ok(result),
+        });
+        let wrap = if tool.draws { results::picture } else { results::tool_success };
+        let outcome = outcome.and_then(|result| match wrap(self.function, era, &result) {
             wrapped if size::escaped(&wrapped) > room => Err(Failure::result_too_large()),
             wrapped => Ok(wrapped),
         });

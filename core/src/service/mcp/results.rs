@@ -1,9 +1,9 @@
 //! The results of MCP's methods, as JSON text.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::era::{Era, VERSIONS};
-use crate::service::{Entry, Failure, Function, schema};
+use crate::service::{Defaults, Entry, Failure, Function, schema};
 
 /// The tools change only with a deployment.
 const CACHE_MILLISECONDS: u32 = 3_600_000;
@@ -22,27 +22,30 @@ pub(super) fn initialize(function: &Function, instructions: &str, version: &str)
     .to_string()
 }
 
-pub(super) fn discover(function: &Function, instructions: &str) -> String {
+pub(super) fn discover(function: &Function, instructions: &str, cache_scope: &str) -> String {
     let found =
         json!({"supportedVersions": VERSIONS, "capabilities": {"tools": {}}, "instructions": instructions});
-    cacheable(function, Era::Stateless, found)
+    cacheable(function, Era::Stateless, cache_scope, found)
 }
 
 pub(super) fn tool_list(function: &Function, era: Era, has_output_root: bool) -> String {
     let mut mesh_described_in = None;
     let describe = |tool: &Entry| {
-        let mut input_schema = (tool.input_schema)();
+        let mut input_schema = tool.input_schema(function.defaults);
+        if function.defaults == Defaults::Readable {
+            schema::keep_commonest_forms(&mut input_schema);
+        }
         schema::describe_meshes_once(&mut input_schema, tool.name, &mut mesh_described_in);
         if let Some(required) =
             input_schema.get_mut("required").and_then(Value::as_array_mut).filter(|_| tool.writes_files)
         {
             required.push("path".into());
         }
-        json!({
+        let mut listed = json!({
             "name": tool.name,
             "title": tool.title,
-            "description": tool.description(),
-            "inputSchema": input_schema, "outputSchema": (tool.output_schema)(),
+            "description": tool.description(function.defaults),
+            "inputSchema": input_schema,
             "annotations": {
                 "title": tool.title,
                 "readOnlyHint": !tool.writes_files,
@@ -50,16 +53,21 @@ pub(super) fn tool_list(function: &Function, era: Era, has_output_root: bool) ->
                 "destructiveHint": false,
                 "openWorldHint": false,
             },
-        })
+        });
+        // Some hosts drop the picture of a result that has structured content.
+        if !tool.draws {
+            listed["outputSchema"] = (tool.output_schema)();
+        }
+        listed
     };
     let tools = function.tools.iter().filter(|tool| has_output_root || !tool.writes_files);
-    cacheable(function, era, json!({"tools": tools.map(describe).collect::<Value>()}))
+    cacheable(function, era, "public", json!({"tools": tools.map(describe).collect::<Value>()}))
 }
 
-fn cacheable(function: &Function, era: Era, mut result: Value) -> String {
+fn cacheable(function: &Function, era: Era, scope: &str, mut result: Value) -> String {
     if era == Era::Stateless {
         result["ttlMs"] = CACHE_MILLISECONDS.into();
-        result["cacheScope"] = "public".into();
+        result["cacheScope"] = scope.into();
     }
     complete(function, era, result.to_string())
 }
@@ -74,6 +82,13 @@ pub(super) fn tool_success(function: &Function, era: Era, result: &str) -> Strin
         r#","isError":false}"#,
     ];
     complete(function, era, parts.concat())
+}
+
+pub(super) fn picture(function: &Function, era: Era, result: &str) -> String {
+    let mut rest: Map<String, Value> = serde_json::from_str(result).unwrap_or_default();
+    let image = json!({"type": "image", "mimeType": "image/png", "data": rest.shift_remove("png_base64")});
+    let text = json!({"type": "text", "text": Value::from(rest).to_string()});
+    complete(function, era, json!({"content": [text, image], "isError": false}).to_string())
 }
 
 /// Text only, as some clients check `structuredContent` against the output schema even on an error.

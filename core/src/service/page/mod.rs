@@ -12,9 +12,9 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 pub(super) use self::drawing::DRAWING;
-use super::Entry;
 use super::app::App;
 use super::response::set;
+use super::{Defaults, Entry};
 use crate::MeshFormat;
 
 const SHELL: &str = include_str!("shell.html");
@@ -51,7 +51,9 @@ const SCRIPTS: &[&str] = &[
 
 pub(super) fn response(App { function, settings, .. }: &App, is_on_lambda: bool) -> Response<String> {
     // Browsers hash what they parse, and parse CRLF, as in a Windows checkout, as LF.
-    let script = ["\"use strict\";\n", &SCRIPTS.concat(), function.drawing, include_str!("main.js")].concat();
+    let script =
+        ["\"use strict\";\n", &SCRIPTS.concat(), &function.drawings.concat(), include_str!("main.js")]
+            .concat();
     let script = script.replace("\r\n", "\n");
     let style = STYLE.replace("\r\n", "\n");
     let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
@@ -64,7 +66,7 @@ pub(super) fn response(App { function, settings, .. }: &App, is_on_lambda: bool)
     let [surface, elements] = MeshFormat::extensions_by_contents();
     let facts = json!({
         "name": function.name,
-        "tools": function.tools.iter().map(describe).collect::<Value>(),
+        "tools": function.tools.iter().map(|tool| describe(tool, function.defaults)).collect::<Value>(),
         "maxRequestBytes": settings.max_request_bytes,
         "timeLimitMs": settings.time_limit.as_secs_f64() * 1e3,
         "isOnLambda": is_on_lambda,
@@ -86,13 +88,13 @@ pub(super) fn response(App { function, settings, .. }: &App, is_on_lambda: bool)
     response
 }
 
-fn describe(tool: &Entry) -> Value {
+fn describe(tool: &Entry, defaults: Defaults) -> Value {
     json!({
         "name": tool.name,
         "title": tool.title,
-        "description": tool.description(),
+        "description": tool.description(defaults),
         "examples": tool.examples,
-        "inputSchema": (tool.input_schema)(),
+        "inputSchema": tool.input_schema(defaults),
         "outputSchema": (tool.output_schema)(),
     })
 }

@@ -145,7 +145,10 @@ impl<T: Fields> Argument for T {
                 }
                 // The keys that follow may explain it: an unknown one, or `floats`.
                 Err(failure) if failure.code() == Code::InvalidArgument => {
-                    refusal.get_or_insert(failure);
+                    if refusal.is_none() || reader.has_wrong_floats {
+                        refusal = Some(failure);
+                    }
+                    reader.has_wrong_floats = false;
                     reader.skip_from(start)?;
                 }
                 Err(failure) => return Err(failure),

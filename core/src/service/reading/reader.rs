@@ -30,6 +30,7 @@ pub struct Reader<'a> {
     pub(in crate::service) floats: Option<Floats>,
     /// Whether a float came before that.
     pub(in crate::service) has_refused_float: bool,
+    pub(super) has_wrong_floats: bool,
     /// The memory that long values have taken.
     held: usize,
     /// Numbers like "1e400/3" take long to read.
@@ -99,6 +100,7 @@ impl<'a> Reader<'a> {
             depth: 0,
             floats: None,
             has_refused_float: false,
+            has_wrong_floats: false,
             held: 0,
             context: Context::UNLIMITED,
         }
@@ -157,6 +159,12 @@ impl<'a> Reader<'a> {
         let is_next = self.peek().is_some() && self.rest().starts_with(literal.as_bytes());
         self.at += if is_next { literal.len() } else { 0 };
         is_next
+    }
+
+    pub(crate) fn take_empty_array(&mut self) -> bool {
+        let bytes = self.text.as_bytes();
+        let end = after(b'[', bytes, self.at).and_then(|within| after(b']', bytes, within));
+        end.inspect(|&end| self.at = end).is_some()
     }
 
     #[cold]

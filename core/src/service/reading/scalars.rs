@@ -38,21 +38,26 @@ impl Argument for Compact {
 #[schemars(rename_all = "lowercase")]
 pub(in crate::service) enum Floats {
     Float64,
+    Float32,
     Decimal,
 }
 
 impl Argument for Floats {
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
+        // If it is wrong, that is why any float before it was refused.
+        reader.has_wrong_floats = true;
         let floats = match &*reader.string()? {
             "float64" => Self::Float64,
+            "float32" => Self::Float32,
             "decimal" => Self::Decimal,
             other => {
                 return Err(Failure::invalid(format_args!(
-                    "\"{}\" is no rule for floats; use float64 or decimal",
+                    "\"{}\" is no rule for floats; use float64, float32 or decimal",
                     excerpt(other)
                 )));
             }
         };
+        reader.has_wrong_floats = false;
         Ok(*reader.floats.insert(floats))
     }
 }
@@ -73,14 +78,18 @@ fn any_number(reader: &mut Reader) -> Result<Compact, Failure> {
 }
 
 fn float(text: &str, reader: &mut Reader) -> Result<Compact, Failure> {
-    match reader.floats {
-        Some(Floats::Decimal) => Ok(Compact::parse(text)?),
-        Some(Floats::Float64) => text.parse().ok().and_then(Compact::binary).ok_or_else(|| {
+    let binary = |value: Option<f64>, name: &str| {
+        value.and_then(Compact::binary).ok_or_else(|| {
             Failure::invalid(format_args!(
-                "{0} is too large for a float64; put it in quotes: \"{0}\"",
+                "{0} is too large for a {name}; put it in quotes: \"{0}\"",
                 excerpt(text)
             ))
-        }),
+        })
+    };
+    match reader.floats {
+        Some(Floats::Decimal) => Ok(Compact::parse(text)?),
+        Some(Floats::Float64) => binary(text.parse().ok(), "float64"),
+        Some(Floats::Float32) => binary(text.parse::<f32>().ok().map(f64::from), "float32"),
         None => {
             reader.has_refused_float = true;
             Err(Failure::invalid(format_args!(

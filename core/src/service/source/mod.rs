@@ -10,7 +10,6 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use self::cache::{Cache, Entry};
 use self::output::Output;
@@ -107,28 +106,32 @@ impl Store {
         let mut admitted = 0;
         let mut admit = |length: u64| {
             let length = self.check_length(length)?;
-            while admitted == 0 && !share.resize(length) {
-                context.check()?;
-                std::thread::sleep(Duration::from_millis(1));
-            }
+            context.wait_for(|| (admitted > 0 || share.resize(length)).then_some(()))?;
             admitted = length;
             Ok(())
         };
         if let Some(entry) = self.cache.take(&key) {
-            fetched = self.fetch(&location, Some(&entry.version), context, &mut admit)?;
-            let is_same = |(location, version): &(Location, String)| {
-                matches!(
-                    self.fetch(location, Some(version), context, &mut |_| Err(Failure::invalid(""))),
-                    Ok(None)
-                )
+            let mut is_unchanged = || {
+                fetched = self.fetch(&location, Some(&entry.version), context, &mut admit)?;
+                for (other, version) in entry.others.iter().filter(|_| fetched.is_none()) {
+                    match self.fetch(other, Some(version), context, &mut |_| Err(Failure::invalid(""))) {
+                        Ok(None) => {}
+                        Err(failure) if failure.code() != Code::InvalidArgument => return Err(failure),
+                        _ => return Ok(false),
+                    }
+                }
+                Ok(fetched.is_none())
             };
-            if fetched.is_none()
-                && entry.others.iter().all(is_same)
-                && let Ok(value) = Arc::clone(&entry.value).downcast::<T>()
-            {
+            // A store that fails says nothing of the file, so the entry stays for the next call to check.
+            let verdict = is_unchanged();
+            let stays = verdict
+                .as_ref()
+                .map_or_else(|it| matches!(it.code(), Code::StorageError | Code::TimeLimit), |&it| it);
+            if stays && let Ok(value) = Arc::clone(&entry.value).downcast::<T>() {
                 self.cache.put(key, entry, value.bytes());
-                return Ok(value);
+                return verdict.map(|_| value);
             }
+            verdict?;
         }
         let file = match fetched {
             Some(file) => file,

@@ -1,4 +1,5 @@
-//! From a caller's path to a place under a root. It looks only at the text, so it can tell nothing of what exists.
+//! From a caller's path to a place under a root. It looks at nothing outside the roots, so it can tell nothing of what
+//! exists there.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -21,8 +22,8 @@ pub(super) enum Location {
 
 enum Root {
     Folder(Folder),
-    /// The bucket, then each step of the prefix.
-    Bucket(Vec<String>),
+    /// The bucket and the prefix, with a slash after each.
+    Bucket(String),
 }
 
 /// As the operator wrote it, and with its links followed. Callers may use either.
@@ -34,15 +35,43 @@ pub(super) struct Folder {
 impl Folder {
     pub(super) fn new(name: &str) -> Result<Self, String> {
         let real = Path::new(name).canonicalize().map_err(|error| error.to_string())?;
-        let written = normalized(&std::path::absolute(name).map_err(|error| error.to_string())?);
+        let absolute = std::path::absolute(name).map_err(|error| error.to_string())?;
+        let written = Some(normalized(&absolute))
+            .filter(|it| it.canonicalize().is_ok_and(|it| it == real))
+            .unwrap_or(real.clone());
         if real.is_dir() { Ok(Self { written, real }) } else { Err("it is no folder".into()) }
     }
 
-    /// From the folder to an absolute path, if that starts within it.
+    /// From the folder to an absolute path, if that leads into it.
     pub(super) fn way_to(&self, path: &Path) -> Option<PathBuf> {
-        let path = normalized(path);
+        self.way_to_plain(&without_dots(path, &[self])?)
+    }
+
+    fn way_to_plain(&self, path: &Path) -> Option<PathBuf> {
         path.strip_prefix(&self.real).or_else(|_| path.strip_prefix(&self.written)).ok().map(Into::into)
     }
+}
+
+/// The same file by a path without `.` and `..`. The parent of a link is that of its target, so `..` is followed only
+/// where links are known: within these folders, and on the real way to one.
+fn without_dots(path: &Path, folders: &[&Folder]) -> Option<PathBuf> {
+    let is_within = |path: &Path| folders.iter().any(|folder| folder.way_to_plain(path).is_some());
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if is_within(&plain) => {
+                plain = plain.canonicalize().ok().filter(|real| is_within(real))?;
+                plain.pop();
+            }
+            Component::ParentDir if folders.iter().any(|folder| folder.real.starts_with(&plain)) => {
+                drop(plain.pop())
+            }
+            Component::ParentDir => return None,
+            step => plain.push(step),
+        }
+    }
+    Some(plain)
 }
 
 pub(super) struct Roots {
@@ -54,7 +83,7 @@ pub(super) fn outside() -> Failure {
     Failure::invalid("this path leads outside the mesh roots; name a file under one of them")
 }
 
-/// The path without `.` and `..`.
+/// The path without `.` and `..`, as if it held no link.
 fn normalized(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in path.components() {
@@ -67,26 +96,39 @@ fn normalized(path: &Path) -> PathBuf {
     plain
 }
 
-/// The same for a bucket and a key. Nothing leads out of the bucket.
-fn steps(bucket_and_key: &str) -> Option<Vec<String>> {
-    let mut steps = Vec::new();
-    for step in bucket_and_key.split('/') {
+/// The key that a relative URI leads to from another.
+fn key_beside(key: &str, uri: &str) -> Option<String> {
+    let mut steps: Vec<&str> = key.split('/').collect();
+    steps.pop();
+    for step in uri.split('/') {
         match step {
-            "" | "." => {}
-            ".." => steps.pop().filter(|_| !steps.is_empty()).map(drop)?,
-            step => steps.push(step.to_owned()),
+            "." => {}
+            ".." => steps.pop().map(drop)?,
+            step => steps.push(step),
         }
     }
-    Some(steps)
+    Some(steps.join("/"))
+}
+
+/// Addresses drop these steps, so no request can name a key that has one.
+fn has_dot_step(place: &str) -> bool {
+    place.split('/').any(|step| matches!(step, "." | ".."))
 }
 
 impl Root {
     fn new(name: &str) -> Result<Self, String> {
-        let is_bucket =
-            |name: &String| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte));
+        let is_bucket = |name: &str| {
+            !name.is_empty()
+                && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte))
+        };
         if let Some(place) = name.strip_prefix("s3://") {
-            let steps = steps(place).filter(|steps| steps.first().is_some_and(is_bucket));
-            return steps.map(Self::Bucket).ok_or("it names no bucket".into());
+            return match place.split('/').next() {
+                _ if has_dot_step(place) => Err("a prefix may have no . or .. between its slashes".into()),
+                Some(bucket) if is_bucket(bucket) => {
+                    Ok(Self::Bucket(format!("{}/", place.trim_end_matches('/'))))
+                }
+                _ => Err("it names no bucket".into()),
+            };
         }
         Folder::new(name).map(Self::Folder)
     }
@@ -113,7 +155,7 @@ impl Roots {
     pub(super) fn names(&self) -> Vec<String> {
         let name = |root: &Root| match root {
             Root::Folder(folder) => folder.written.display().to_string(),
-            Root::Bucket(steps) => format!("s3://{}", steps.join("/")),
+            Root::Bucket(prefix) => format!("s3://{}", prefix.trim_end_matches('/')),
         };
         self.roots.iter().map(name).collect()
     }
@@ -135,12 +177,19 @@ impl Roots {
                 excerpt(path)
             )));
         }
+        let is_key =
+            path.starts_with("s3://") || matches!(first, Root::Bucket(_)) && !Path::new(path).is_absolute();
+        if is_key && has_dot_step(path) {
+            return Err(Failure::invalid(
+                "a key is taken as written, and one with . or .. between its slashes could lead outside the mesh roots; name it without them",
+            ));
+        }
         match (path.strip_prefix("s3://"), first) {
             (Some(place), _) => self.in_bucket(place),
             _ if path.contains("://") => None,
             _ if Path::new(path).is_absolute() => self.in_folder(Path::new(path)),
             (None, Root::Folder(folder)) => self.in_folder(&folder.real.join(path)),
-            (None, Root::Bucket(prefix)) => self.in_bucket(&format!("{}/{path}", prefix.join("/"))),
+            (None, Root::Bucket(prefix)) => self.in_bucket(&format!("{prefix}{path}")),
         }
         .ok_or_else(outside)
     }
@@ -153,32 +202,35 @@ impl Roots {
                 self.in_folder(&root.join(relative).with_file_name(name))
             }
             Location::InBucket { .. } if name.starts_with('/') => None,
-            Location::InBucket { bucket, key } => self.in_bucket(&format!("{bucket}/{key}/../{name}")),
+            Location::InBucket { bucket, key } => {
+                key_beside(key, name).and_then(|key| self.in_bucket(&format!("{bucket}/{key}")))
+            }
             Location::Granted(path) => path.canonicalize().ok().and_then(|path| {
-                let root = path.parent()?;
-                let other = normalized(&path.with_file_name(name));
-                let near = other
-                    .strip_prefix(root)
-                    .map(|it| Location::InFolder { root: root.into(), relative: it.into() });
-                near.ok().or_else(|| self.in_folder(&other))
+                let own = Folder { written: path.parent()?.into(), real: path.parent()?.into() };
+                let other = path.with_file_name(name);
+                own.way_to(&other)
+                    .map(|relative| Location::InFolder { root: own.real, relative })
+                    .or_else(|| self.in_folder(&other))
             }),
         }
         .ok_or_else(outside)
     }
 
     pub(super) fn in_folder(&self, path: &Path) -> Option<Location> {
-        self.roots.iter().find_map(|root| {
-            let Root::Folder(folder) = root else { return None };
-            Some(Location::InFolder { root: folder.real.clone(), relative: folder.way_to(path)? })
+        let folders: Vec<&Folder> = self
+            .roots
+            .iter()
+            .filter_map(|root| if let Root::Folder(folder) = root { Some(folder) } else { None })
+            .collect();
+        let path = without_dots(path, &folders)?;
+        folders.iter().find_map(|folder| {
+            Some(Location::InFolder { root: folder.real.clone(), relative: folder.way_to_plain(&path)? })
         })
     }
 
     fn in_bucket(&self, place: &str) -> Option<Location> {
-        let steps = steps(place)?;
-        let holds = |root: &Root| matches!(root, Root::Bucket(prefix) if steps.len() > prefix.len() && steps.starts_with(prefix));
-        self.roots
-            .iter()
-            .any(holds)
-            .then(|| Location::InBucket { bucket: steps[0].clone(), key: steps[1..].join("/") })
+        let holds = |root: &Root| matches!(root, Root::Bucket(prefix) if place.len() > prefix.len() && place.starts_with(prefix));
+        let (bucket, key) = place.split_once('/').filter(|_| self.roots.iter().any(holds))?;
+        Some(Location::InBucket { bucket: bucket.into(), key: key.into() })
     }
 }

@@ -26,12 +26,14 @@ type Vector = [f64; 3];
 
 /// For each moving triangle, at most its distance from the fixed part in any pose. Bounds near `distance` are good to
 /// a share of 0.001, where the profiles allow. The axis has length 1, and runs through the origin.
+///
+/// It also gives the two triangles with the least bound, which in a full turn come about that close.
 pub(super) fn bounds_in_any_pose(
     [moving, fixed]: &[Instance; 2],
     axis: &Vector,
     distance: f64,
     context: Context,
-) -> Result<Vec<f64>> {
+) -> Result<(Vec<f64>, Option<[usize; 2]>)> {
     /// A triangle with more neighbours than this gets no bound.
     const MOST_TRIES: usize = 96;
     let step = distance / 5000.0;
@@ -48,6 +50,7 @@ pub(super) fn bounds_in_any_pose(
         context.check_turn(at)?;
         let around = own.aabb(at);
         let mut tries = 0;
+        let mut nearest = None;
         let visit = |other: usize, bound: f64| {
             if boxes[other].gap(&around) > bound {
                 return Ok(Continue(bound));
@@ -55,23 +58,32 @@ pub(super) fn bounds_in_any_pose(
             tries += 1;
             // Staying a little short lets the search pass over the many that nearly tie.
             let least = 0.9995 * gap(&own.hull(at), &others.hull(other), 0.0..2.0 * bound);
+            nearest = if least < bound { Some(other) } else { nearest };
             Ok(if least > 0.0 && tries <= MOST_TRIES { Continue(bound.min(least)) } else { Break(()) })
         };
         let found = tree.search(distance, |volume| Some(volume.gap(&around)), visit)?;
-        Ok::<_, Error>(found.continue_value().unwrap_or(0.0))
+        Ok::<_, Error>(found.continue_value().map_or((0.0, None), |bound| (bound, nearest)))
     })?;
-    Ok(own.of_triangle.iter().map(|&profile| bounds[profile as usize]).collect())
+    let pairs = bounds
+        .iter()
+        .enumerate()
+        .filter_map(|(at, &(bound, other))| Some((bound, [own.examples[at], others.examples[other?]])));
+    let nearest = pairs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pair)| pair);
+    Ok((own.of_triangle.iter().map(|&profile| bounds[profile as usize].0).collect(), nearest))
 }
 
 struct Profiles {
     distinct: Vec<[Vector; 6]>,
+    /// A triangle that has each.
+    examples: Vec<usize>,
     of_triangle: Vec<u32>,
     slack: f64,
 }
 
 impl Profiles {
     fn of(part: &Instance, axis: &Vector, step: f64, context: Context) -> Result<Self> {
-        let mut profiles = Self { distinct: Vec::new(), of_triangle: Vec::new(), slack: 0.0 };
+        let mut profiles =
+            Self { distinct: Vec::new(), examples: Vec::new(), of_triangle: Vec::new(), slack: 0.0 };
         let mut index_of = HashMap::new();
         for triangle in 0..part.mesh.triangles.len() {
             context.check_turn(triangle)?;
@@ -105,6 +117,7 @@ impl Profiles {
                     profiles
                         .distinct
                         .push(std::array::from_fn(|at| [corners[at / 2][at % 2], corners[at / 2][2], 0.0]));
+                    profiles.examples.push(triangle);
                     profiles.distinct.len() as u32 - 1
                 }),
             );

@@ -10,7 +10,7 @@ use crate::geometry::boolean::solid::{Location, Solid};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::InstanceTriangle;
 use crate::geometry::predicates::intrusion::{Intrusion, enters_wedge, intrusion};
-use crate::geometry::predicates::triangle_triangle::{common_point, meet_beyond_shared};
+use crate::geometry::predicates::triangle_triangle::{common_point, guess_crossing, meet_beyond_shared};
 use crate::geometry::predicates::{filtered, in_integers, integral};
 use crate::geometry::query::leaf_pairs::any_near_pair;
 use crate::geometry::shape::ray::{CastOptions, Ray};
@@ -164,19 +164,10 @@ impl<'a> Part<'a> {
 fn guess_behind_both(pair: [[[Approx; 3]; 3]; 2]) -> Option<Point> {
     let pair = pair.map(|corners| corners.map(|corner| corner.map(Approx::value)));
     let [first, second] = pair.each_ref().map(|[a, b, c]| unit(normal(a, b, c)));
-    let normals = [first?, second?];
-    let mut piercings = (0..6).filter_map(|edge| {
-        let [from, to] = [0, 1].map(|end| &pair[edge / 3][(edge + end) % 3]);
-        let face = &pair[1 - edge / 3];
-        let up = &normals[1 - edge / 3];
-        let share = dot(up, &sub(&face[0], from)) / dot(up, &sub(to, from));
-        let point = add(from, &scaled(&sub(to, from), &share));
-        let is_within = (0..3).all(|at| dot(up, &normal(&face[at], &face[(at + 1) % 3], &point)) > 0.0);
-        (is_within && (0.0..1.0).contains(&share)).then_some(point)
-    });
-    let start = piercings.next()?;
-    let segment = sub(&piercings.next()?, &start);
-    let step = scaled(&unit(add(&normals[0], &normals[1]))?, &(dot(&segment, &segment).sqrt() / 1024.0));
+
+    let [start, end] = guess_crossing(&pair)?;
+    let segment = sub(&end, &start);
+    let step = scaled(&unit(add(&first?, &second?))?, &(dot(&segment, &segment).sqrt() / 1024.0));
     let [x, y, z] = sub(&add(&start, &scaled(&segment, &0.5)), &step).map(|it| Number::try_from(it).ok());
     Some([x?, y?, z?])
 }

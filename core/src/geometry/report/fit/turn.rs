@@ -132,9 +132,7 @@ impl<'a> Search<'a> {
         else {
             return Ok(());
         };
-        let eighth =
-            |at: u8| self.task(Pair::Nodes(roots.into()), [at, at + 1].map(|end| f64::from(end) / 8.0));
-        let mut waiting: Vec<Task> = (0..8).rev().map(eighth).collect();
+        let mut waiting = self.whole_turn(Pair::Nodes(roots.into()));
         // The bounds for any pose cost about as much as this many tasks.
         let patience = 2000 + (moving.mesh.triangles.len() + fixed.mesh.triangles.len()) / 8;
         let mut turn = 0;
@@ -145,8 +143,10 @@ impl<'a> Search<'a> {
             // Spells of a stricter search bring the closest distance well within reach of the bounds.
             self.share_to_keep =
                 if turn > patience && turn % patience < patience / 4 { 0.9995 } else { 0.9905 };
-            if turn % patience == 0 {
-                self.bound_any_pose()?;
+            if turn % patience == 0
+                && let Some(likely) = self.bound_any_pose()?
+            {
+                waiting.extend(self.whole_turn(Pair::Triangles(likely)));
             }
             if let Some((end, _)) = self.contact.filter(|(end, _)| *end < task.shares[1]) {
                 if end <= task.shares[0] {
@@ -182,6 +182,11 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// In eighths, the earliest last.
+    fn whole_turn(&self, pair: Pair<'a>) -> Vec<Task<'a>> {
+        (0..8_u8).rev().map(|at| self.task(pair, [at, at + 1].map(|end| f64::from(end) / 8.0))).collect()
+    }
+
     fn zonotopes(&self, nodes: [Subtree; 2]) -> [Zonotope; 2] {
         [0, 1].map(|which| Zonotope::of(nodes[which].volume(), self.parts[which].approx_map()))
     }
@@ -208,20 +213,26 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn bound_any_pose(&mut self) -> Result<()> {
+    /// It gives two triangles that are likely to come closest, unless the bounds that it has will do.
+    fn bound_any_pose(&mut self) -> Result<Option<[usize; 2]>> {
         let distance = if self.contact.is_some() { self.size / 1000.0 } else { self.closest.0 };
         let is_known =
             self.in_any_pose.as_ref().is_some_and(|known| (0.6..=1.0).contains(&(distance / known.distance)));
-        if !is_known && distance.is_finite() {
-            let of_triangle = bounds_in_any_pose(self.parts, &self.axis, distance, self.context)?;
-            let of_leaf = |triangles: &[u32]| {
-                triangles.iter().map(|&it| of_triangle[it as usize]).fold(f64::INFINITY, f64::min)
-            };
-            let of_node =
-                self.parts[0].mesh.oriented_bvh(self.context)?.summarize(self.context, of_leaf, f64::min);
-            self.in_any_pose = Some(InAnyPose { of_triangle, of_node, distance });
+        if is_known || distance.is_infinite() {
+            return Ok(None);
         }
-        Ok(())
+        let (of_triangle, likely) = bounds_in_any_pose(self.parts, &self.axis, distance, self.context)?;
+        let of_leaf = |triangles: &[u32]| {
+            triangles.iter().map(|&it| of_triangle[it as usize]).fold(f64::INFINITY, f64::min)
+        };
+        let of_node =
+            self.parts[0].mesh.oriented_bvh(self.context)?.summarize(self.context, of_leaf, f64::min);
+        self.in_any_pose = Some(InAnyPose { of_triangle, of_node, distance });
+        let Some([own, other]) = likely else { return Ok(None) };
+        let has_area = |which: usize, triangle| {
+            self.parts[which].mesh.is_degenerate(triangle, self.context).map(|it| !it)
+        };
+        Ok((has_area(0, own)? && has_area(1, other)?).then_some([own, other]))
     }
 
     /// Adds the tasks that take its place.
