@@ -108,3 +108,15 @@ fn each_front_door_gets_what_it_needs() {
     let unpacked = std::io::read_to_string(GzDecoder::new(&BASE64_STANDARD.decode(packed.body).unwrap()[..]));
     assert!(parse(unpacked.unwrap().as_bytes())["result"]["tools"].is_array());
 }
+
+#[test]
+fn a_load_balancer_gets_no_more_than_it_takes() {
+    let mut function = Lambda::start("ray-box", &[]);
+    let rays = vec![json!({"origin": [-1, 0, 0], "direction": [1, 0, 0]}); 8_000];
+    let body = json!({"rays": rays, "boxes": [{"box_min": [0, 0, 0], "box_max": [1, 1, 1]}]}).to_string();
+    let event = json!({"httpMethod": "POST", "path": "/call/cast_rays_at_boxes", "body": body});
+    assert!(function.invoke(event.clone()).body.len() > 1_000_000);
+    let refusal = function.call(with(event, json!({"requestContext": {"elb": {}}}))).unwrap();
+    assert_eq!(refusal["statusCode"], 422);
+    assert!(refusal["body"].as_str().unwrap().contains("load balancer"));
+}

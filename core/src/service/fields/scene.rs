@@ -158,7 +158,7 @@ impl Scene {
             );
         }
         let is_blurred =
-            |origin: &Number| (origin - origin.rounded(call.digits_for_roots())).abs() > Number::ONE;
+            |origin: &Number| (origin.abs() - origin.rounded(call.digits_for_roots())).abs() > Number::ONE;
         if picture.projections.iter().flat_map(|view| &view.origin).any(is_blurred) {
             call.warn(
                 "rounded",

@@ -65,7 +65,7 @@ fn without_dots(path: &Path, folders: &[&Folder]) -> Option<PathBuf> {
                 plain.pop();
             }
             Component::ParentDir if folders.iter().any(|folder| folder.real.starts_with(&plain)) => {
-                drop(plain.pop())
+                _ = plain.pop()
             }
             Component::ParentDir => return None,
             step => plain.push(step),
