@@ -75,7 +75,7 @@ fn each_view_shows_the_nearer_part_in_its_own_colour() {
         let near = with(block([-1; 3], [1; 3]), json!({"translate": towards_eye}));
         let picture =
             Picture::of(json!({"mesh": {"parts": [block([-3; 3], [3; 3]), near]}, "views": [view]}));
-        let [red, _, blue] = picture.at([0.3, 0.1, -0.2]);
+        let [red, _, blue] = picture.at([-0.4, -0.3, -0.6]);
         assert!(red > blue, "the first part is blue, and is in front from the {view}");
     }
 }

@@ -168,7 +168,7 @@ impl<'a> Call<'a> {
 
     /// A value that the library has rounded already.
     pub fn decimal(&self, text: String) -> Numeral {
-        Numeral(Form::Rounded(text))
+        Numeral(Form::Rounded { decimal: text, is_typed: self.defaults == Defaults::Embedded })
     }
 
     /// A value that is only known to be close.
@@ -196,7 +196,12 @@ impl<'a> Call<'a> {
     }
 
     fn numeral(&self, number: &Number, significant_digits: Option<u8>) -> Numeral {
-        Numeral(Form::Pending { number: number.clone(), significant_digits, deadline: self.context.deadline })
+        Numeral(Form::Pending {
+            number: number.clone(),
+            significant_digits,
+            deadline: self.context.deadline,
+            is_typed: self.defaults == Defaults::Embedded,
+        })
     }
 
     fn significant_digits(&self) -> Option<u8> {

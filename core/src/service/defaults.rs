@@ -8,6 +8,9 @@ pub enum Defaults {
     Exact,
     /// 9 digits for files, JSON floats as written, overlaps count once, and unknown keys are refused
     Readable,
+    /// For a program that calls the tools in its own process.
+    #[value(skip)]
+    Embedded,
 }
 
 impl Defaults {
@@ -26,6 +29,7 @@ impl Defaults {
         match self {
             Self::Exact => None,
             Self::Readable => Some(Floats::Decimal),
+            Self::Embedded => Some(Floats::Float64),
         }
     }
 }

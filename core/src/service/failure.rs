@@ -113,7 +113,7 @@ impl Failure {
     }
 
     /// Turns a panic into a refusal, so that the process goes on serving.
-    pub(super) fn catching_panics<T>(work: impl FnOnce() -> Result<T, Self>) -> Result<T, Self> {
+    pub fn catching_panics<T>(work: impl FnOnce() -> Result<T, Self>) -> Result<T, Self> {
         catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
             Err(Self::new(
                 Code::InternalError,
@@ -163,7 +163,7 @@ impl Failure {
         self
     }
 
-    pub(super) fn to_json(&self) -> String {
+    pub fn to_json(&self) -> String {
         let mut error = json!({"code": self.code().name(), "message": self.to_string()});
         if !self.0.path.is_empty() {
             error["path"] = self.0.path.as_str().into();

@@ -6,6 +6,7 @@ mod app;
 mod budget;
 mod call;
 mod defaults;
+mod embedded;
 mod failure;
 pub mod fields;
 mod gzip;
@@ -32,8 +33,9 @@ pub mod words;
 
 pub use call::{Call, Warnings, Written};
 pub use defaults::Defaults;
+pub use embedded::{Embedded, Message};
 pub use failure::{Failure, Within};
 pub use numeral::Numeral;
-pub use reading::{Argument, Fields, Missing, Reader, Slot};
+pub use reading::{Argument, Attachment, Cells, Fields, Missing, Reader, Slot};
 pub(crate) use source::Prepared;
 pub use tool::{Entry, Example, Function, Tool};

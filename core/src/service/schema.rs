@@ -38,6 +38,13 @@ pub(super) fn describe_meshes_once(
             format!("{} Keys as in {other}.", argument["description"].as_str().unwrap_or_default());
         let mesh = if is_mesh(argument) { &mut *argument } else { &mut argument["items"] };
         *mesh = if place == 0 { types_of(mesh) } else { json!({"type": "object"}) };
+        // The long form of a number makes a turn the longest key, so its own keys are left to the description.
+        if let Some(rotate) = mesh
+            .pointer_mut("/properties/rotate")
+            .filter(|it| it.pointer("/properties/degrees/anyOf").is_some())
+        {
+            *rotate = json!({"type": "object"});
+        }
         argument["description"] = description.into();
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::call::{Call, Limits, Rounding};
-use super::reading::{Floats, read_document, utf8};
+use super::reading::{Floats, UnknownKey, read_document, utf8};
 use super::{Argument, Defaults, Failure, Fields, Reader, schema, size};
 use crate::encoding::without_byte_order_mark;
 use crate::{Context, arguments};
@@ -148,9 +148,14 @@ impl Entry {
         {
             keys.shift_remove("exact");
         }
-        if defaults == Defaults::Readable {
-            schema["properties"]["floats"]["description"] =
-                "How to take JSON floats; decimal by default.".into();
+        let mut describe = |key: &str, words: &str| schema["properties"][key]["description"] = words.into();
+        match defaults {
+            Defaults::Exact => {}
+            Defaults::Readable => describe("floats", "How to take JSON floats; decimal by default."),
+            Defaults::Embedded => describe("floats", "How to take floats; by default at their exact values."),
+        }
+        if defaults == Defaults::Embedded && self.writes_files {
+            describe("path", "A new file.");
         }
         schema
     }
@@ -167,11 +172,11 @@ impl Entry {
 
 arguments! {
     struct Request<A> {
-        /// Round results to this many digits.
+        /// Round to this many digits.
         significant_digits: Option<Digits>,
         /// Fractions, even for a file.
         exact: Option<bool>,
-        /// Admit JSON floats, in binary or as written. Quote integers over 2^53: JavaScript rounds them.
+        /// Admit JSON floats. Quote integers over 2^53: JavaScript rounds them.
         #[expect(dead_code, reason = "reading it tells the reader")]
         floats: Option<Floats>,
         ..arguments: A,
@@ -187,26 +192,39 @@ struct Response<T> {
     output: T,
 }
 
-fn prepare<T: Tool>(reader: &mut Reader, defaults: Defaults) -> Result<Job, Failure> {
+/// The arguments, and the keys among them that are unknown.
+pub(super) fn read_arguments<A: Fields>(
+    reader: &mut Reader,
+    defaults: Defaults,
+) -> Result<(A, Vec<UnknownKey>), Failure> {
     let start = reader.offset();
     reader.rewind(start);
-    let mut request = Request::<T::Arguments>::read(reader);
+    let mut request = A::read(reader);
     // `floats` may stand after the floats that it is about.
     if let Some(floats) = reader.floats.or(defaults.floats()).filter(|_| reader.has_refused_float) {
         reader.rewind(start);
         reader.floats = Some(floats);
-        request = Request::read(reader);
+        request = A::read(reader);
     }
     let unknown = reader.take_ignored();
-    let ignored_arguments: Vec<String> = unknown.iter().map(|key| key.path.clone()).collect();
-    let Request { significant_digits, exact, floats: _, arguments } =
-        request.map_err(|failure| match unknown.first() {
-            // A misspelt key is the likely reason that another is missing.
-            Some(key) if defaults.refuses_unknown_keys() && failure.is_about_missing_key() => {
-                key.refusal().before(format_args!(". Also, {failure}"))
-            }
-            _ => failure.naming(&ignored_arguments),
-        })?;
+    match (request, unknown.first()) {
+        (Ok(request), _) => Ok((request, unknown)),
+        // A misspelt key is the likely reason that another is missing.
+        (Err(failure), Some(key)) if defaults.refuses_unknown_keys() && failure.is_about_missing_key() => {
+            Err(key.refusal().before(format_args!(". Also, {failure}")))
+        }
+        (Err(failure), _) => Err(failure.naming(&paths(&unknown))),
+    }
+}
+
+fn paths(keys: &[UnknownKey]) -> Vec<String> {
+    keys.iter().map(|key| key.path.clone()).collect()
+}
+
+fn prepare<T: Tool>(reader: &mut Reader, defaults: Defaults) -> Result<Job, Failure> {
+    let (Request { significant_digits, exact, floats: _, arguments }, unknown) =
+        read_arguments(reader, defaults)?;
+    let ignored_arguments = paths(&unknown);
     Ok(Box::new(move |limits| {
         limits.context.check()?;
         if let Some(key) = unknown.first().filter(|_| T::IS_READABLE || defaults.refuses_unknown_keys()) {

@@ -12,6 +12,7 @@ pub(crate) mod material;
 mod operations;
 mod outline;
 mod overlap;
+mod point_arrays;
 mod regions;
 pub(crate) mod solid;
 mod stitching;

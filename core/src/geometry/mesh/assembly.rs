@@ -24,6 +24,7 @@ pub(crate) struct Assembly {
     /// A lone instance has its own.
     pub(super) joint_topology: Lazy<Topology>,
     pub(crate) outline: Lazy<Outline>,
+    flat: Lazy<Arc<IndexedMesh>>,
 }
 
 impl Assembly {
@@ -202,6 +203,11 @@ impl Assembly {
         let (trees, other) =
             parallel::join(context, is_unbuilt, || self.instance_tree(context).map(drop), other);
         other.and_then(|other| trees.map(|()| other))
+    }
+
+    /// [`Self::flattened`], and kept.
+    pub(crate) fn flat(&self, context: Context) -> Result<&IndexedMesh> {
+        self.flat.get_or_build(context, || self.flattened(context)).map(|flat| &**flat)
     }
 
     /// The same faces over one list of vertices in the world, for work that makes a new mesh.

@@ -1,6 +1,9 @@
 //! Triangles over one list of vertices, in their own frame, with the tree and the topology that they own.
 
+use crate::geometry::spatial::ray_tree::RayTree;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::static_filter::AreaFilter;
 use super::topology::Topology;
@@ -29,6 +32,9 @@ pub(crate) struct IndexedMesh {
     bvh: Lazy<Bvh>,
     oriented_bvh: Lazy<Bvh>,
     wide_tree: Lazy<WideTree>,
+    ray_tree: Lazy<Option<RayTree>>,
+    /// How many rays have been cast without that tree.
+    rays_so_far: AtomicUsize,
     topology: Lazy<Topology>,
     degenerate_triangles: Lazy<Vec<u32>>,
     patch_starts: Lazy<Vec<usize>>,
@@ -112,6 +118,26 @@ impl IndexedMesh {
             .get_or_build(context, || Ok(WideTree::new(self.bvh(context)?, &self.fitted_boxes(context)?)))
     }
 
+    /// The tree for rays, unless it does not suit this mesh.
+    pub(crate) fn ray_tree(&self, context: Context) -> Result<Option<&RayTree>> {
+        let build = || RayTree::new(|vertex| self.vertices.float_point(vertex), &self.triangles, context);
+        self.ray_tree.get_or_build(context, build).map(Option::as_ref)
+    }
+
+    /// The same for one more ray, once the rays so far have taken about as long as building it does.
+    #[inline]
+    pub(crate) fn ray_tree_if_worthwhile(&self, context: Context) -> Result<Option<&RayTree>> {
+        let worthwhile = self.triangles.len() / 4 + 16;
+        match self.ray_tree.get() {
+            Some(tree) => Ok(tree.as_ref()),
+            // One thread builds it, and the others go on without.
+            None if self.rays_so_far.fetch_add(1, Relaxed) % worthwhile == worthwhile - 1 => {
+                self.ray_tree(context)
+            }
+            None => Ok(None),
+        }
+    }
+
     pub(crate) fn topology(&self, context: Context) -> Result<&Topology> {
         self.topology.get_or_build(context, || {
             Topology::new(self.at_first_positions(&self.triangles, context)?, self.vertices.len(), context)
@@ -193,8 +219,7 @@ impl IndexedMesh {
 
     #[inline(always)]
     pub(crate) fn float_corners(&self, triangle: usize) -> [[f64; 3]; 3] {
-        let [a, b, c] = self.triangles[triangle];
-        [self.vertices.float_point(a), self.vertices.float_point(b), self.vertices.float_point(c)]
+        self.vertices.float_corners(self.triangles[triangle])
     }
 
     #[inline(always)]

@@ -53,6 +53,11 @@ impl Vertices {
     }
 
     #[inline(always)]
+    pub(crate) fn float_corners(&self, [a, b, c]: [u32; 3]) -> [[f64; 3]; 3] {
+        [self.float_point(a), self.float_point(b), self.float_point(c)]
+    }
+
+    #[inline(always)]
     pub(crate) fn approx_point(&self, index: u32) -> [Approx; 3] {
         let [x, y, z] = self.float_point(index);
         [Approx::near(x), Approx::near(y), Approx::near(z)]

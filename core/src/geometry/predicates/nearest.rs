@@ -15,6 +15,19 @@ pub(crate) enum Feature {
     Face,
 }
 
+impl Feature {
+    /// The vertices of a corner or an edge, by which triangles that share it know it. The lower comes first.
+    #[inline]
+    pub(crate) fn ends(self, vertices: [u32; 3]) -> Option<[u32; 2]> {
+        let [from, to] = match self {
+            Self::Corner(at) => [vertices[at]; 2],
+            Self::Edge(at) => [vertices[at], vertices[(at + 1) % 3]],
+            Self::Face => return None,
+        };
+        Some([from.min(to), from.max(to)])
+    }
+}
+
 /// How far along edge k a point lies from its start, and how far short of its end.
 #[inline(always)]
 fn along<T: Ring>(corners: &Triangle<T>, edge: usize, point: &[T; 3]) -> [T; 2] {

@@ -64,6 +64,17 @@ impl<T: Ring> Projection<T> {
 }
 
 impl Projection<Approx> {
+    /// The floats of its origin and its direction, in the order x, y, z.
+    #[inline]
+    pub(crate) fn ray(&self) -> [[f64; 3]; 2] {
+        let mut ray = [[0.0; 3]; 2];
+        for (at, axis) in self.axes.into_iter().enumerate() {
+            ray[0][axis] = self.origin[at].value();
+            ray[1][axis] = self.direction[at].value();
+        }
+        ray
+    }
+
     /// Its error is infinite if the ray may be parallel to the triangle.
     #[inline]
     pub(crate) fn approx_t(&self, corners: &[[Approx; 3]; 3], weights: &[Approx; 3]) -> Approx {
@@ -80,7 +91,7 @@ pub(crate) struct MissFilter {
 
 impl MissFilter {
     /// For corners that are results of `approximate`, and at most `magnitude` in size.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(&Projection { axes, origin, direction }: &Projection<Approx>, magnitude: f64) -> Self {
         let origin = origin.map(Approx::value);
         let direction = direction.map(Approx::value);

@@ -62,22 +62,25 @@ impl Surface<'_> {
     pub fn closest_point<'c>(&self, point: &Point, context: impl Into<Context<'c>>) -> Result<ClosestPoint> {
         let context = context.into();
         self.mesh.require_area(context)?;
+        self.closest_among(point, self.candidates(approx(point), context)?, context)
+    }
+
+    pub(super) fn closest_among(
+        &self,
+        point: &Point,
+        candidates: Vec<TriangleId>,
+        context: Context,
+    ) -> Result<ClosestPoint> {
         let near = approx(point);
         let mut best = None::<(TriangleId, Foot)>;
         let mut seen = Vec::new();
-        for triangle in self.candidates(near, context)? {
+        for triangle in candidates {
             // The faces around a nearest corner or edge all tie, and the first of them has won.
             let found = self.mesh.assembly.find(triangle);
-            let vertices = found.vertices();
+
             let feature = nearest_feature(&found.approx_corners(), &near);
-            let ends = match feature {
-                Some(Feature::Corner(at)) => Some([vertices[at]; 2]),
-                Some(Feature::Edge(at)) => Some([vertices[at], vertices[(at + 1) % 3]]),
-                _ => None,
-            };
-            if ends.is_some_and(|[from, to]| {
-                seen.iter().rev().take(16).any(|it| *it == [from, to] || *it == [to, from])
-            }) {
+            let ends = feature.and_then(|it| it.ends(found.vertices()));
+            if ends.is_some_and(|ends| seen.iter().rev().take(16).any(|it| *it == ends)) {
                 continue;
             }
             seen.extend(ends);
@@ -98,7 +101,7 @@ impl Surface<'_> {
     }
 
     /// The triangles that floats cannot rule out, ascending.
-    fn candidates(&self, point: [Approx; 3], context: Context) -> Result<Vec<TriangleId>> {
+    pub(super) fn candidates(&self, point: [Approx; 3], context: Context) -> Result<Vec<TriangleId>> {
         context.check()?;
         let around = Aabb::around(point);
         let hull = Hull::of(&[point]);

@@ -1,7 +1,9 @@
 //! Questions to put to a mesh, one to a file.
 
+pub(crate) mod arrays;
 pub(crate) mod bounds;
 pub(crate) mod box_cast;
+pub(crate) mod closest_arrays;
 pub(crate) mod closest_point;
 pub(crate) mod distance;
 mod fans;

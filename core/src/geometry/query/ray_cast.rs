@@ -1,5 +1,7 @@
 //! Many rays against a mesh, with one hit for each connected piece of contact.
 
+use crate::geometry::spatial::ray_tree::LeafTriangle;
+use foldhash::HashSet;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow::{Break, Continue};
@@ -55,7 +57,12 @@ impl<'a> Surface<'a> {
         let context = context.into();
         context.check()?;
         mesh.assembly.instance_tree(context)?;
-        Ok(Self { mesh, excluded: Vec::new() })
+        Ok(Self::unprepared(mesh))
+    }
+
+    /// Its trees are built if a question needs them.
+    pub(crate) fn unprepared(mesh: &'a Mesh) -> Self {
+        Self { mesh, excluded: Vec::new() }
     }
 
     /// A view in which rays pass these faces, and only these, as if they were not there.
@@ -188,28 +195,47 @@ impl<'a> Surface<'a> {
             |instance, upper_bound| {
                 let prepared = PreparedRay::new(instance.ray_in_frame(ray));
                 let mesh = &*instance.mesh;
+                let tree = mesh.ray_tree_if_worthwhile(context)?;
+                let magnitude = tree.map_or_else(
+                    || mesh.bvh(context).map(|it| it.aabb().magnitude()),
+                    |it| Ok(it.magnitude),
+                )?;
+                let filter = MissFilter::new(&prepared.approx, magnitude);
+                let mut visit_near = |triangle: usize, upper_bound: f64| {
+                    let weights = prepared.approx.weights(&mesh.approx_corners(triangle));
+                    let face = instance.first.face + mesh.face_of(triangle);
+                    if certainly_misses(weights) || self.excluded.binary_search(&face).is_ok() {
+                        return Ok(Continue(upper_bound));
+                    }
+                    visit(instance, triangle, &prepared, &weights)
+                        .map(|flow| flow.map_continue(|nearer| nearer.min(upper_bound)))
+                };
+                let upper_bound = upper_bound.min(world_slab_ray.t_max);
+                let [origin, direction] = prepared.approx.ray();
+                if let Some(tree) = tree
+                    && let Some(framed) = tree.frame(&origin, &direction)
+                {
+                    let mut seen = HashSet::default();
+                    let mut visit = |LeafTriangle { index, vertices }, upper_bound| {
+                        if filter.certainly_misses(&mesh.vertices.float_corners(vertices))
+                            || !seen.insert(index)
+                        {
+                            return Ok(Continue(upper_bound));
+                        }
+                        visit_near(index as usize, upper_bound)
+                    };
+                    return tree.search_once(&framed, upper_bound, &mut visit);
+                }
                 let moved_slab_ray = instance.placement.as_ref().map(|_| SlabRay::along(&prepared.ray));
                 let slab_ray = moved_slab_ray.as_ref().unwrap_or(&world_slab_ray);
-                let bvh = mesh.bvh(context)?;
-                let filter = MissFilter::new(&prepared.approx, bvh.aabb().magnitude());
-                bvh.search(
+                mesh.bvh(context)?.search(
                     upper_bound,
                     |volume| slab_ray.entry(volume),
                     |triangle, upper_bound| {
                         if filter.certainly_misses(&mesh.float_corners(triangle)) {
                             return Ok(Continue(upper_bound));
                         }
-                        let weights = prepared.approx.weights(&mesh.approx_corners(triangle));
-                        if certainly_misses(weights)
-                            || self
-                                .excluded
-                                .binary_search(&(instance.first.face + mesh.face_of(triangle)))
-                                .is_ok()
-                        {
-                            return Ok(Continue(upper_bound));
-                        }
-                        visit(instance, triangle, &prepared, &weights)
-                            .map(|flow| flow.map_continue(|nearer| nearer.min(upper_bound)))
+                        visit_near(triangle, upper_bound)
                     },
                 )
             },

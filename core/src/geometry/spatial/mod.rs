@@ -7,6 +7,7 @@ pub(crate) mod gjk;
 pub(crate) mod hull;
 pub(crate) mod morton;
 pub(crate) mod oriented_box;
+pub(crate) mod ray_tree;
 pub(crate) mod slab_ray;
 #[cfg(test)]
 mod tests;

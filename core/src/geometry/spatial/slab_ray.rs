@@ -20,7 +20,7 @@ pub(crate) struct SlabRay {
     /// For each axis, which of a box's corners the ray meets first.
     near_sides: [usize; 3],
     t_min: f64,
-    t_max: f64,
+    pub(crate) t_max: f64,
 }
 
 const SHRINK: f64 = 1.0 - 16.0 * f64::EPSILON;

@@ -159,7 +159,7 @@ impl MeshFields {
         reader.hold(LEAST_BYTES).and_then(|()| Self::read(reader))
     }
 
-    pub(super) fn build(self, call: &Call) -> Result<Mesh, Failure> {
+    pub(in crate::service) fn build(self, call: &Call) -> Result<Mesh, Failure> {
         call.context.check()?;
         let Given { source, mending, shaping } = *self.0;
         let shaping = shaping.checked()?;

@@ -12,7 +12,7 @@ use super::mesh::Part;
 use super::shaping::Mark;
 use crate::lazy::lock_by;
 use crate::mesh_file::{Reading, SurfaceFile};
-use crate::service::{Argument, Call, Failure, Missing, Prepared, Reader, Within};
+use crate::service::{Argument, Attachment, Call, Failure, Fields, Missing, Prepared, Reader, Within};
 use crate::{Context, Cuboid, Error, Mesh, MeshFormat, Point, Vertices, arguments};
 
 arguments! {
@@ -28,6 +28,39 @@ arguments! {
         /// Meshes like this, taken as one.
         parts: Option<Vec<Part>>,
         ..file: FileFields,
+        ..held: HeldMesh,
+    }
+}
+
+// The key `mesh`, which only a program in this process can give.
+#[derive(Default, JsonSchema)]
+pub struct HeldMesh {
+    #[schemars(skip)]
+    mesh: Option<Mesh>,
+}
+
+impl Fields for HeldMesh {
+    type Slots = Self;
+
+    fn keys() -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    fn fill(held: &mut Self, key: &str, reader: &mut Reader) -> Result<bool, Failure> {
+        match (key == "mesh").then(|| reader.attachment()).flatten() {
+            Some(Attachment::Mesh(mesh)) => held.mesh = Some(mesh.clone()),
+            Some(other) => {
+                return Err(
+                    Failure::invalid(format_args!("expected a Mesh, but found {}", other.kind())).within(key)
+                );
+            }
+            None => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn finish(held: Self) -> Result<Self, Missing> {
+        Ok(held)
     }
 }
 
@@ -70,7 +103,7 @@ impl SourceFields {
     }
 
     pub(super) fn is_blank(&self) -> bool {
-        !self.filled().contains(&true)
+        !self.filled().contains(&true) && self.held.mesh.is_none()
     }
 
     /// Some hosts fill every optional key. So beside a source that is given, an empty one counts as absent.
@@ -86,6 +119,7 @@ impl SourceFields {
             box_max: self.box_max.filter(|_| has_box),
             parts: self.parts.filter(|_| has_parts),
             file: self.file.without_blanks(),
+            held: self.held,
         }
     }
 
@@ -100,16 +134,25 @@ impl SourceFields {
             pair([self.vertices.is_some(), self.triangles.is_some()], ["vertices", "triangles"]),
             self.file.missing_key(),
             pair([self.box_min.is_some(), self.box_max.is_some()], ["box_min", "box_max"]),
-            self.parts.is_none().then_some(""),
+            (self.parts.is_none() && self.held.mesh.is_none()).then_some(""),
         ];
         let key = missing.into_iter().flatten().find(|key| !key.is_empty()).unwrap_or("");
         (!missing.contains(&None)).then_some(Missing { key, advice: EITHER })
     }
 
     pub(super) fn load(self, mending: &MendingFields, call: &Call) -> Result<Source, Failure> {
-        let Self { vertices, triangles, box_min, box_max, parts, file } = self;
+        let Self { vertices, triangles, box_min, box_max, parts, file, held } = self;
         let inline = |mesh| Source { mesh, file: None, is_counted: false, members: Vec::new() };
-        Ok(match (vertices, triangles, box_min, box_max, parts, file.ways()) {
+        let twice = || Failure::invalid(format_args!("the mesh is given in two ways; {EITHER}"));
+        let sources = (vertices, triangles, box_min, box_max, parts, file.ways());
+        if let Some(mesh) = held.mesh {
+            return if matches!(sources, (None, None, None, None, None, 0)) {
+                Ok(inline(mesh))
+            } else {
+                Err(twice())
+            };
+        }
+        Ok(match sources {
             (Some(vertices), Some(triangles), None, None, None, 0) => inline(Mesh::new(vertices, triangles)?),
             (None, None, Some(min), Some(max), None, 0) => {
                 let point = |key, BoxCorner(corner)| {
@@ -146,7 +189,7 @@ impl SourceFields {
                 mesh.name = name;
                 Source { file: Some(prepared), ..inline(mesh) }
             }
-            _ => return Err(Failure::invalid(format_args!("the mesh is given in two ways; {EITHER}"))),
+            _ => return Err(twice()),
         })
     }
 }

@@ -1,10 +1,13 @@
 //! From request bytes to typed arguments, in one pass.
 
+mod attachment;
 mod object;
 mod reader;
 mod scalars;
 mod syntax;
 
+pub use attachment::{Attachment, Cells, Row};
+pub(super) use object::UnknownKey;
 pub use object::{Fields, Missing, Slot};
 pub use reader::Reader;
 pub(super) use reader::{read_document, utf8};
@@ -24,6 +27,12 @@ pub trait Argument: Sized {
     /// included, to [`Self::read`]. Long lists go through this, as it keeps its place in a register.
     #[inline(always)]
     fn scan(_bytes: &[u8], _at: usize) -> Option<(Self, usize)> {
+        None
+    }
+
+    /// The same for the usual form of a table's item.
+    #[inline(always)]
+    fn from_row(_: Row) -> Option<Self> {
         None
     }
 
@@ -58,7 +67,7 @@ impl<T: Argument> Argument for Vec<T> {
 /// Implements arrays of one length, given the mark before each item. Written out like this, their items stay in
 /// registers.
 macro_rules! fixed_array {
-    ($length:literal: $($mark:literal)*) => {
+    ($length:literal: $($index:literal $mark:literal)*) => {
         impl<T: Argument> Argument for [T; $length] {
             const IS_CONTAINER: bool = true;
 
@@ -68,6 +77,11 @@ macro_rules! fixed_array {
                 Some((items, after(b']', bytes, at)?))
             }
 
+                        #[inline(always)]
+            fn from_row(row: Row) -> Option<Self> {
+                Some([$(T::from_row(row.item($index, $length)?)?),*])
+            }
+
             fn read(reader: &mut Reader) -> Result<Self, Failure> {
                 reader.scan().map_or_else(|| read_exactly(reader), Ok)
             }
@@ -75,9 +89,9 @@ macro_rules! fixed_array {
     };
 }
 
-fixed_array!(2: b'[' b',');
-fixed_array!(3: b'[' b',' b',');
-fixed_array!(4: b'[' b',' b',' b',');
+fixed_array!(2: 0 b'[' 1 b',');
+fixed_array!(3: 0 b'[' 1 b',' 2 b',');
+fixed_array!(4: 0 b'[' 1 b',' 2 b',' 3 b',');
 
 #[inline(always)]
 fn item_after<T: Argument>(mark: u8, bytes: &[u8], at: &mut usize) -> Option<T> {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::object::UnknownKey;
-use super::{Argument, Floats, syntax};
+use super::{Argument, Attachment, Floats, syntax};
 use crate::Context;
 use crate::error::excerpt;
 use crate::service::failure::{Code, Failure, prepend};
@@ -33,6 +33,7 @@ pub struct Reader<'a> {
     pub(super) has_wrong_floats: bool,
     /// The memory that long values have taken.
     held: usize,
+    pub(in crate::service) attachments: &'a [Attachment],
     /// Numbers like "1e400/3" take long to read.
     context: Context<'a>,
 }
@@ -102,6 +103,7 @@ impl<'a> Reader<'a> {
             has_refused_float: false,
             has_wrong_floats: false,
             held: 0,
+            attachments: &[],
             context: Context::UNLIMITED,
         }
     }
@@ -112,7 +114,13 @@ impl<'a> Reader<'a> {
 
     /// Goes back to an [offset](Self::offset), and forgets the arguments read since.
     pub(in crate::service) fn rewind(&mut self, offset: usize) {
-        *self = Self { at: offset, context: self.context, held: self.held, ..Self::new(self.text) };
+        *self = Self {
+            at: offset,
+            context: self.context,
+            held: self.held,
+            attachments: self.attachments,
+            ..Self::new(self.text)
+        };
     }
 
     /// Goes back to where a value starts, and passes it.
@@ -191,7 +199,7 @@ impl<'a> Reader<'a> {
     pub(super) fn mismatch(&mut self, wanted: impl Display) -> Failure {
         let found = match self.peek() {
             Some(b'[') => "an array".into(),
-            Some(b'{') => "an object".into(),
+            Some(b'{') => self.attachment().map_or("an object", Attachment::kind).into(),
             _ => match self.skip() {
                 Ok(text @ ("true" | "false")) => format!("the boolean {text}"),
                 Ok(text) => excerpt(text),
@@ -227,6 +235,9 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn list<T: Argument>(&mut self, mut keep: impl FnMut(T)) -> Result<(), Failure> {
         const LONGEST_RUN: usize = 2048;
+        if let Some(table) = self.attachment() {
+            return self.table(table, &mut keep);
+        }
         let bytes = self.text.as_bytes();
         let mut index = 0;
         self.sequence(|reader| {
@@ -364,7 +375,7 @@ impl<'a> Reader<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct InBrackets(usize);
+pub(super) struct InBrackets(pub(super) usize);
 
 impl Display for InBrackets {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

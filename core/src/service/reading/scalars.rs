@@ -2,7 +2,8 @@
 
 use schemars::JsonSchema;
 
-use super::{Argument, Reader};
+use super::attachment::Cell;
+use super::{Argument, Attachment, Reader, Row};
 use crate::error::excerpt;
 use crate::number::{Compact, Number, append_digits, leading_digits};
 use crate::service::Failure;
@@ -26,6 +27,16 @@ impl Argument for Compact {
         }
         let (size, end) = short_integer(bytes, at + usize::from(first == b'-'))?;
         Some((Self::Decimal { digits: if first == b'-' { -size } else { size }, exponent: 0 }, end))
+    }
+
+    #[inline(always)]
+    fn from_row(row: Row) -> Option<Self> {
+        match row.cell()? {
+            Cell::Float(float) => Self::binary(float),
+            Cell::Integer(digits) => {
+                (digits.unsigned_abs() >> 53 == 0).then_some(Self::Decimal { digits, exponent: 0 })
+            }
+        }
     }
 
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
@@ -63,13 +74,18 @@ impl Argument for Floats {
 }
 
 fn any_number(reader: &mut Reader) -> Result<Compact, Failure> {
+    const WANTED: &str = "a number: an integer, or a string like \"0.25\" or \"3/4\"";
+    let start = reader.offset();
     let number = match reader.peek() {
         Some(b'"') => Compact::parse(&reader.string()?)?,
         Some(b'-' | b'0'..=b'9') => match reader.skip()? {
             text if text.contains(['.', 'e', 'E']) => float(text, reader)?,
             integer => Compact::parse(integer)?,
         },
-        _ => return Err(reader.mismatch("a number: an integer, or a string like \"0.25\" or \"3/4\"")),
+        _ => match reader.attachment() {
+            Some(Attachment::Number(long)) => long.clone().into(),
+            _ => return Err(reader.mismatch_at(start, WANTED)),
+        },
     };
     if let Compact::Other(long) = &number {
         reader.hold(long.bytes())?;
@@ -107,6 +123,10 @@ impl Argument for Number {
         Compact::scan(bytes, at)
             .map(|(number, end)| (number.exact(), end))
             .filter(|(number, _)| number.bytes() == 0)
+    }
+
+    fn from_row(row: Row) -> Option<Self> {
+        Compact::from_row(row).map(|number| number.exact())
     }
 
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
@@ -151,6 +171,11 @@ impl Argument for u32 {
         // If more of the number follows, the array around it finds no comma there, and gives up its scan.
         let (index, count) = leading_digits(bytes, at)?;
         (bytes[at] != b'0' || count == 1).then_some((index, at + count))
+    }
+
+    #[inline(always)]
+    fn from_row(row: Row) -> Option<Self> {
+        if let Cell::Integer(index) = row.cell()? { index.try_into().ok() } else { None }
     }
 
     fn read(reader: &mut Reader) -> Result<Self, Failure> {

@@ -78,6 +78,18 @@ impl Store {
         })
     }
 
+    /// It reads and writes anywhere, and keeps nothing. Its limits only keep a bad file from ending the process.
+    pub(super) fn without_roots(memory: usize) -> Self {
+        Self {
+            roots: Roots::ANYWHERE,
+            output: Output::ANYWHERE,
+            limits: ReadLimits { bytes: memory, triangles: memory / 160 },
+            cache: Cache::new(0),
+            in_hand: Budget::new(memory),
+            s3: s3::Client::default(),
+        }
+    }
+
     pub(super) fn root_names(&self) -> Vec<String> {
         self.roots.names()
     }

@@ -14,6 +14,8 @@ pub(in crate::service) struct Output {
     root: Option<Folder>,
     /// A file that was named on the command line.
     granted: Option<PathBuf>,
+    /// Whether every name is granted.
+    is_anywhere: bool,
 }
 
 /// A name that is free, in a folder that may be written to.
@@ -43,12 +45,14 @@ fn unwritable(error: io::Error) -> Failure {
 }
 
 impl Output {
+    pub(super) const ANYWHERE: Self = Self { root: None, granted: None, is_anywhere: true };
+
     pub(in crate::service) fn new(root: &str, granted: Option<PathBuf>) -> Result<Self, String> {
         let folder = Some(root).filter(|root| !root.is_empty()).map(Folder::new).transpose();
         let root = folder.map_err(|problem| {
             format!("OUTPUT_ROOT and --output-root take a folder, but for {root:?}: {problem}")
         })?;
-        Ok(Self { root, granted })
+        Ok(Self { root, granted, is_anywhere: false })
     }
 
     pub(in crate::service) fn has_root(&self) -> bool {
@@ -57,6 +61,7 @@ impl Output {
 
     pub(in crate::service) fn target(&self, path: &str) -> Result<Target, Failure> {
         let granted = self.granted.as_deref().filter(|granted| granted.to_string_lossy() == path);
+        let granted = granted.or(self.is_anywhere.then_some(Path::new(path)));
         let file = granted.unwrap_or(Path::new(path));
         let name = file.file_name().filter(|name| path.ends_with(&*name.to_string_lossy()));
         let (parent, name) = file

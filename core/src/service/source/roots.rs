@@ -77,6 +77,8 @@ fn without_dots(path: &Path, folders: &[&Folder]) -> Option<PathBuf> {
 pub(super) struct Roots {
     roots: Vec<Root>,
     granted: Vec<PathBuf>,
+    /// Whether every file is granted.
+    is_anywhere: bool,
 }
 
 pub(super) fn outside() -> Failure {
@@ -135,6 +137,8 @@ impl Root {
 }
 
 impl Roots {
+    pub(super) const ANYWHERE: Self = Self { roots: Vec::new(), granted: Vec::new(), is_anywhere: true };
+
     /// Those from the command line come first.
     pub(super) fn new(flags: &[String], setting: &str, granted: &[PathBuf]) -> Result<Self, String> {
         let names = flags.iter().map(String::as_str).chain([setting]).flat_map(|list| list.split(','));
@@ -145,7 +149,7 @@ impl Roots {
         };
         let roots =
             names.map(str::trim).filter(|name| !name.is_empty()).map(root).collect::<Result<_, _>>()?;
-        Ok(Self { roots, granted: granted.into() })
+        Ok(Self { roots, granted: granted.into(), is_anywhere: false })
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -162,6 +166,9 @@ impl Roots {
 
     pub(super) fn locate(&self, path: &str) -> Result<Location, Failure> {
         const LONGEST: usize = 4096;
+        if self.is_anywhere {
+            return Ok(Location::Granted(path.into()));
+        }
         if let Some(granted) = self.granted.iter().find(|granted| granted.to_string_lossy() == path) {
             return Ok(Location::Granted(granted.clone()));
         }
@@ -204,6 +211,17 @@ impl Roots {
             Location::InBucket { .. } if name.starts_with('/') => None,
             Location::InBucket { bucket, key } => {
                 key_beside(key, name).and_then(|key| self.in_bucket(&format!("{bucket}/{key}")))
+            }
+            // As a file of its folder, it must be a regular one.
+            Location::Granted(path) if self.is_anywhere => {
+                let other = path.canonicalize().unwrap_or(path.clone()).with_file_name(name);
+                Some(match other.canonicalize() {
+                    Ok(real) => Location::InFolder {
+                        root: real.parent().unwrap_or(&real).into(),
+                        relative: real.file_name().unwrap_or_default().into(),
+                    },
+                    Err(_) => Location::Granted(other),
+                })
             }
             Location::Granted(path) => path.canonicalize().ok().and_then(|path| {
                 let own = Folder { written: path.parent()?.into(), real: path.parent()?.into() };

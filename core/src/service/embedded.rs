@@ -1,0 +1,71 @@
+//! The tools within a program's own process, as the Python package calls them. Its caller is its operator, so any file
+//! may be named, and nothing limits a call but the machine's memory.
+
+use std::time::Duration;
+
+use super::call::{Call, Limits, Rounding};
+use super::fields::MeshFields;
+use super::reading::{Attachment, read_document};
+use super::source::Store;
+use super::tool::read_arguments;
+use super::{Defaults, Entry, Failure, memory};
+use crate::{Context, Mesh, arguments};
+
+pub struct Embedded {
+    store: Store,
+}
+
+/// Arguments as JSON, and the values that it refers to.
+#[derive(Default)]
+pub struct Message {
+    pub json: String,
+    pub attachments: Vec<Attachment>,
+}
+
+arguments! {
+    struct MeshRequest {
+        ..mesh: MeshFields,
+    }
+}
+
+impl Default for Embedded {
+    fn default() -> Self {
+        Self { store: Store::without_roots(memory::available()) }
+    }
+}
+
+impl Embedded {
+    /// The tool's result as JSON, with [typed](super::Numeral) numbers.
+    pub fn call(&self, tool: &Entry, message: &Message, context: Context) -> Result<String, Failure> {
+        let job = read_document(&message.json, context, |reader| {
+            reader.attachments = &message.attachments;
+            (tool.prepare)(reader, Defaults::Embedded)
+        });
+        job?(self.limits(context))
+    }
+
+    /// What a `mesh` argument stands for, and its warnings as JSON.
+    pub fn mesh(&self, message: &Message, context: Context) -> Result<(Mesh, String), Failure> {
+        let (MeshRequest { mesh }, unknown) = read_document(&message.json, context, |reader| {
+            reader.attachments = &message.attachments;
+            read_arguments(reader, Defaults::Embedded)
+        })?;
+        if let Some(key) = unknown.first() {
+            return Err(key.refusal());
+        }
+        let call = Call::new(self.limits(context), Rounding::Never);
+        let mesh = context.cpus.while_busy(|| mesh.build(&call))?;
+        Ok((mesh, serde_json::json!(call.warnings()).to_string()))
+    }
+
+    fn limits<'a>(&'a self, context: Context<'a>) -> Limits<'a> {
+        Limits {
+            context: context.with_memory(self.store.limits.bytes),
+            time_limit: Duration::MAX,
+            room: usize::MAX,
+            store: &self.store,
+            is_for_agent: false,
+            defaults: Defaults::Embedded,
+        }
+    }
+}

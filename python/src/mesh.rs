@@ -1,0 +1,115 @@
+//! A mesh that stays prepared, and its questions on arrays.
+
+use exact_geometry_core::service::Within;
+use exact_geometry_core::{Location, Mesh, Solid};
+use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::{TOOLS, encoding, work};
+
+type Column<'py, T> = Bound<'py, PyArray1<T>>;
+type Triples<'py, T> = Bound<'py, PyArray2<T>>;
+
+#[pyclass(frozen, module = "exact_geometry._native")]
+pub struct NativeMesh(pub Mesh);
+
+/// Contiguous, with three columns.
+#[derive(FromPyObject)]
+enum Floats<'py> {
+    Single(PyReadonlyArray2<'py, f32>),
+    Double(PyReadonlyArray2<'py, f64>),
+}
+
+/// Runs the same code on the rows of either kind of array.
+macro_rules! with_rows {
+    ($floats:expr, |$rows:ident| $body:expr) => {
+        match &$floats {
+            Floats::Single(array) => {
+                let $rows = rows(array)?;
+                $body
+            }
+            Floats::Double(array) => {
+                let $rows = rows(array)?;
+                $body
+            }
+        }
+    };
+}
+
+fn rows<'a, T: Element>(array: &'a PyReadonlyArray2<T>) -> PyResult<&'a [[T; 3]]> {
+    Ok(array.as_slice()?.as_chunks().0)
+}
+
+fn triples<T: Element>(py: Python, rows: Vec<[T; 3]>) -> PyResult<Triples<T>> {
+    let count = rows.len();
+    rows.into_flattened().into_pyarray(py).reshape([count, 3])
+}
+
+#[pymethods]
+impl NativeMesh {
+    /// The mesh that these keys describe, and its warnings as JSON.
+    #[staticmethod]
+    fn build(py: Python, keys: &Bound<PyDict>) -> PyResult<(Self, String)> {
+        let message = encoding::encode(keys)?;
+        work::run(py, |context| TOOLS.mesh(&message, context)).map(|(mesh, warnings)| (Self(mesh), warnings))
+    }
+
+    fn counts(&self) -> (usize, usize) {
+        (self.0.vertices().len(), self.0.triangles().len())
+    }
+
+    fn vertices<'py>(&self, py: Python<'py>) -> PyResult<Triples<'py, f64>> {
+        triples(py, py.detach(|| self.0.vertices().map(|point| point.map(|it| it.to_f64())).collect()))
+    }
+
+    fn triangles<'py>(&self, py: Python<'py>) -> PyResult<Triples<'py, i64>> {
+        triples(py, py.detach(|| self.0.triangles().map(|corners| corners.map(i64::from)).collect()))
+    }
+
+    /// A file's contents, and whether it is sound.
+    fn write(&self, py: Python, extension: &str) -> PyResult<(Vec<u8>, bool)> {
+        let write = |context: exact_geometry_core::Context| self.0.write(extension.parse()?, context);
+        work::run(py, |context| write(context).within("path")).map(|file| (file.bytes, file.is_sound))
+    }
+
+    fn cast_rays<'py>(
+        &self,
+        py: Python<'py>,
+        origins: Floats,
+        directions: &Bound<PyAny>,
+    ) -> PyResult<(Column<'py, i64>, Column<'py, f64>)> {
+        let hits = with_rows!(origins, |origins| {
+            let directions = directions.extract()?;
+            let directions = rows(&directions)?;
+            work::run(py, |context| Ok(self.0.cast_rays(origins, directions, context)?))?
+        });
+        Ok((hits.faces.into_pyarray(py), hits.t.into_pyarray(py)))
+    }
+
+    fn locate<'py>(&self, py: Python<'py>, points: Floats) -> PyResult<Column<'py, i8>> {
+        let locations = with_rows!(points, |points| {
+            work::run(py, |context| {
+                Ok(Solid::new(&self.0, context).within("mesh")?.locate_points(points, context)?)
+            })?
+        });
+        let sign = |location| match location {
+            Location::Inside => 1,
+            Location::Boundary => 0,
+            Location::Outside => -1,
+        };
+        Ok(PyArray1::from_iter(py, locations.into_iter().map(sign)))
+    }
+
+    fn closest<'py>(
+        &self,
+        py: Python<'py>,
+        points: Floats,
+    ) -> PyResult<(Column<'py, i64>, Triples<'py, f64>, Column<'py, f64>)> {
+        let nearest = with_rows!(points, |points| work::run(py, |context| Ok(self
+            .0
+            .closest_points(points, context)?))?);
+        let faces = PyArray1::from_iter(py, nearest.faces.into_iter().map(|face| face as i64));
+        Ok((faces, triples(py, nearest.points)?, nearest.distances.into_pyarray(py)))
+    }
+}
