@@ -75,8 +75,8 @@ def cgal(path: str, value: Callable[[], float], points: list[list[str]] | None =
     return spent
 
 
-def inspection(bench: Bench) -> list[float]:
-    path = bench.file(shapes.crossed_rings(200_000))
+def inspection(shape: Callable[[], Json], bench: Bench) -> list[float]:
+    path = bench.file(shape())
     theirs = partial(cgal, path, lambda: bench.result["self_intersections"]["count"])
     return best_of(bench.cold("inspect_mesh", {"mesh": {"path": path}}), theirs, rounds=3)
 
@@ -189,8 +189,10 @@ def large_file(bench: Bench) -> list[float]:
 
 def parts_beside_others() -> Table:
     yield ["workload", "ours", "peer", "its time over ours", "our peak memory"]
-    for name, peer, run in [
-        ("inspect 200,000 faces, cold", "CGAL, only the self-intersections", inspection),
+    rings = partial(shapes.crossed_rings, 200_000)
+    rows: list[tuple[str, str, Callable[[Bench], list[float]]]] = [
+        ("inspect 200,000 faces, cold", "CGAL, only the self-intersections", partial(inspection, rings)),
+        ("inspect 41,040 slivers, cold", "CGAL, only the self-intersections", partial(inspection, shapes.cage)),
         ("the material of 100,000 crossing faces, cold", "libigl's exact union", material),
         ("subtract two parts of 100,000 faces, cold", "Manifold, in floats", subtraction),
         ("weigh a 90 MB STL with `union: false`, cold", "admesh, which finds no inertia", large_file),
@@ -200,7 +202,8 @@ def parts_beside_others() -> Table:
         ("a section of 100,000 faces, warm", "trimesh in doubles", section),
         ("a full turn of two parts of 100,000 faces, warm", "FCL, which only tries each degree", full_turn),
         ("16,384 rays at 400,000 faces, warm", "trimesh with Embree, in floats", scan),
-    ]:
+    ]
+    for name, peer, run in rows:
         with new_bench() as bench:
             ours, theirs = run(bench)
             yield [name, f"{ours:.1f} ms", peer, f"{theirs / ours:.1f}×", f"{bench.peak_bytes / 1e6:.0f} MB"]

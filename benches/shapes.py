@@ -51,6 +51,13 @@ def bundle_of_rods(across: int) -> Json:
     return together(rod(64, 30 * i, 30 * j) for i in range(across) for j in range(across))
 
 
+def cage() -> Json:
+    """Like an assembly from a CAD program: 108 rods in three directions, some of which cross, and 41,040 slivers."""
+    rods = together(rod(96, 50 * i, 50 * j, 300) for i in range(6) for j in range(6))
+    across = moved(rods, lambda point: [point[2] - 20, point[0] + 18, point[1] + 25])
+    return together([rods, across, moved(rods, lambda point: [x + 40 for x in tilted(point)])])
+
+
 def row_of_cavities(count: int) -> Json:
     """A bar along x, with a line of hollow tetrahedra in it."""
     hollow = [[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]]

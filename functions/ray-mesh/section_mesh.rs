@@ -86,7 +86,7 @@ impl Tool for SectionMesh {
             inner_diameter: call.number(&it.inner_diameter),
             outer_diameter: call.number(&it.outer_diameter),
             points: (arguments.points == Some(true))
-                .then(|| it.points.iter().map(|point| call.numbers(point)).collect()),
+                .then(|| it.points().map(|point| call.numbers(&point)).collect()),
         };
         Ok(Output {
             summary: summary(&section),

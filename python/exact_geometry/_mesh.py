@@ -116,7 +116,9 @@ class Mesh:
         if len(starts) == 1 or len(ways) == 1:
             starts, ways = np.broadcast_arrays(starts, ways)
         kind = np.result_type(starts, ways)
-        return RayHits(*self._native.cast_rays(np.require(starts, kind, "CA"), np.require(ways, kind, "CA")))
+        return RayHits(
+            *self._native.cast_rays(np.require(starts, kind, ["C", "A"]), np.require(ways, kind, ["C", "A"]))
+        )
 
     def locate(self, points: ArrayLike) -> NDArray[np.int8]:
         """For each row of an (n, 3) array, exactly: 1 inside a closed mesh, 0 on its boundary and -1 outside."""
@@ -139,8 +141,10 @@ def _rows(name: str, values: ArrayLike) -> NDArray[np.floating[Any]]:
     is_float = array.dtype.kind == "f" and array.itemsize <= 8
     is_short_integer = array.dtype.kind in "iu" and bool(np.all((array >= -(2.0**53) + 1) & (array < 2.0**53)))
     if not (is_float or is_short_integer):
-        raise invalid(name, f"float64 cannot hold these values of {array.dtype}; convert them, or call a tool with them")
-    return np.require(array, np.float32 if is_float and array.itemsize <= 4 else np.float64, "CAE")
+        raise invalid(
+            name, f"float64 cannot hold these values of {array.dtype}; convert them, or call a tool with them"
+        )
+    return np.require(array, np.float32 if is_float and array.itemsize <= 4 else np.float64, ["C", "A", "E"])
 
 
 def _built(keys: Mapping[str, Any]) -> NativeMesh:

@@ -31,7 +31,9 @@ def _function(name: str, purpose: str, schema: dict[str, Any]) -> Callable[..., 
     required = schema.get("required", [])
     keys = dict(sorted(schema["properties"].items(), key=lambda it: (it[0] not in required, it[0] in _SHARED_KEYS)))
     parameters = [
-        inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=inspect.Parameter.empty if key in required else None)
+        inspect.Parameter(
+            key, inspect.Parameter.KEYWORD_ONLY, default=inspect.Parameter.empty if key in required else None
+        )
         for key in keys
     ]
     tool.__name__ = tool.__qualname__ = name

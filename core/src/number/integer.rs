@@ -4,8 +4,8 @@
 use std::array::from_fn;
 use std::cmp::Ordering;
 
-use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
-use dashu_int::{IBig, Sign, UBig};
+use dashu_int::ops::{BitTest, Gcd};
+use dashu_int::{IBig, Sign, UBig, Word};
 use num_bigint::BigInt;
 
 use super::{Approx, Exact, Number, Repr, Ring, Short};
@@ -122,7 +122,9 @@ fn over_one_short_denominator<const N: usize, const M: usize>(
 /// `integer / 2^shift`.
 pub(crate) fn approx_after_shift(integer: &Integer, shift: usize) -> Approx {
     let dropped = integer.bit_len().saturating_sub(64);
-    let leading = u64::try_from((integer >> dropped).unsigned_abs()).unwrap_or(u64::MAX) as f64;
+    let words = integer.as_sign_words().1.iter().rev().take(128 / Word::BITS as usize);
+    let top = words.fold(0, |top: u128, &word| top << Word::BITS | u128::from(word));
+    let leading = (top >> 64_u32.saturating_sub(top.leading_zeros())) as u64 as f64;
     // Dropping the low bits and converting are two roundings, and these powers of two scale without one.
     let size = match dropped as i64 - shift as i64 {
         ..-900 => 0.0,

@@ -63,7 +63,7 @@ fn a_section_is_what_the_plane_shares_with_each_cube() {
         assert_proven(&got.perimeter, &border.map(|(from, to)| root(&apart(from, to))).sum(), 12, &q(0));
         let mut enclosed = Q::zero();
         for ring in &got.loops.first {
-            let corners: Polygon = ring.points.iter().map(plain).collect();
+            let corners: Polygon = ring.points().map(|point| plain(&point)).collect();
             let sides: Polygon = around(&corners).map(|(from, to)| sub(to, from)).collect();
             assert!(around(&sides).all(|(a, b)| !is_null(&cross(a, b))));
             assert_eq!(BTreeSet::from_iter(&corners).len(), corners.len());

@@ -1,5 +1,7 @@
 //! Which triangles meet, and which of those lie in one plane.
 
+use std::array::from_fn;
+use std::cell::LazyCell;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -9,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::union_find::UnionFind;
-use crate::geometry::predicates::{filtered, integral};
+use crate::geometry::predicates::filtered_on_triangles;
 use crate::geometry::vector::{dot, normal, sub};
 use crate::number::Signed;
 
@@ -96,10 +98,7 @@ fn are_coplanar(assembly: &Assembly, pair: [TriangleId; 2], context: Context) ->
         let sides = others.each_ref().map(|corner| dot(&up, &sub(corner, a)).known_sign());
         if sides.iter().flatten().any(|side| side.is_ne()) { Some(false) } else { sides[0].map(|_| true) }
     }
-    let exact = || {
-        let [[a, b, c], [d, e, f]] = &pair.map(|triangle| assembly.corners(triangle));
-        let [a, b, c, d, e, f] = integral([a, b, c, d, e, f]);
-        [[a, b, c], [d, e, f]]
-    };
-    filtered!(context, pair.map(|triangle| assembly.approx_corners(triangle)), exact(), |it| is_level(&it))
+    let corners = LazyCell::new(|| pair.map(|triangle| assembly.corners(triangle)));
+    let approx = pair.map(|triangle| assembly.approx_corners(triangle));
+    filtered_on_triangles!(context, approx, from_fn(|at| &corners[at / 3][at % 3]), |it| is_level(&it))
 }

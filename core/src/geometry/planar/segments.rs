@@ -8,6 +8,7 @@ use super::half_edges::{HalfEdge, HalfEdges};
 use super::point::Line;
 use crate::context::Context;
 use crate::error::Result;
+use crate::geometry::mesh::union_find::UnionFind;
 
 struct Segment {
     ends: [u32; 2],
@@ -17,6 +18,8 @@ struct Segment {
 struct Insertion<'a> {
     tiling: &'a mut HalfEdges,
     segments: Vec<Segment>,
+    /// The segments that have shared an edge, and so lie in one line.
+    collinear: UnionFind,
     /// The edges that the segment crosses on its way to its next vertex.
     crossed: VecDeque<HalfEdge>,
     /// The edges whose triangles have changed.
@@ -31,9 +34,16 @@ impl HalfEdges {
         segments: impl Iterator<Item = [u32; 2]>,
         context: Context,
     ) -> Result<()> {
-        let segments = segments.map(|ends| Segment { ends, line: OnceCell::new() }).collect();
-        let mut insertion =
-            Insertion { tiling: self, segments, crossed: VecDeque::new(), suspects: Vec::new(), context };
+        let segments: Vec<Segment> = segments.map(|ends| Segment { ends, line: OnceCell::new() }).collect();
+        let collinear = UnionFind::singletons(segments.len());
+        let mut insertion = Insertion {
+            tiling: self,
+            segments,
+            collinear,
+            crossed: VecDeque::new(),
+            suspects: Vec::new(),
+            context,
+        };
         (0..insertion.segments.len()).try_for_each(|segment| insertion.insert(segment))
     }
 
@@ -57,28 +67,53 @@ impl HalfEdges {
 impl Insertion<'_> {
     fn insert(&mut self, segment: usize) -> Result<()> {
         let [mut reached, last] = self.segments[segment].ends;
+        let mut behind = reached;
+        let mut turn = 0;
         while reached != last {
-            self.context.check().and(self.context.check_memory(self.tiling.bytes))?;
-            let edge = match self.tiling.edge_between(reached, last) {
+            self.context.check_turn(turn).and(self.context.check_memory(self.tiling.bytes))?;
+            turn += 1;
+            let known =
+                if behind == reached { None } else { self.marked_edge_on(segment, [behind, reached]) };
+            let edge = match known.or_else(|| self.tiling.edge_between(reached, last)) {
                 Some(edge) => edge,
-                None => self.next_edge(segment, reached)?,
+                None => self.next_edge(segment, [behind, reached])?,
             };
-            reached = self.tiling.end(edge);
+            behind = std::mem::replace(&mut reached, self.tiling.end(edge));
+            if let Some((other, _)) = self.tiling.segments_along(edge).next() {
+                self.collinear.join(segment as u32, other as u32);
+            }
             self.tiling.mark(edge, segment);
             self.tiling.improve(&mut self.suspects, self.context)?;
         }
         Ok(())
     }
 
+    /// The edge that leads on from `hub`, if another segment in the same line has made it. Many may run along one line,
+    /// and to tell that by arithmetic takes exact numbers at every vertex.
+    fn marked_edge_on(&mut self, segment: usize, [behind, hub]: [u32; 2]) -> Option<HalfEdge> {
+        let Self { tiling, collinear, .. } = self;
+        let line = collinear.lowest(segment as u32);
+        tiling.spokes(hub).filter(|&spoke| tiling.end(spoke) != behind).find(|&spoke| {
+            tiling
+                .segments_along(spoke)
+                .next()
+                .is_some_and(|(other, _)| collinear.lowest(other as u32) == line)
+        })
+    }
+
     /// Greater if the vertex lies to the segment's left.
     fn side_of(&self, segment: usize, vertex: u32) -> Result<Ordering> {
         let [from, to] = self.segments[segment].ends;
-        if vertex == to { Ok(Ordering::Equal) } else { self.tiling.turn([from, to, vertex], self.context) }
+        if vertex == to || vertex == from {
+            Ok(Ordering::Equal)
+        } else {
+            self.tiling.turn([from, to, vertex], self.context)
+        }
     }
 
-    /// Makes the edge that leads on along the segment from a vertex of it.
-    fn next_edge(&mut self, segment: usize, from: u32) -> Result<HalfEdge> {
-        let (spoke, side) = self.last_spoke_before(segment, from)?;
+    /// Makes the edge that leads on along the segment from a vertex of it. `behind` is also on it.
+    fn next_edge(&mut self, segment: usize, [behind, from]: [u32; 2]) -> Result<HalfEdge> {
+        let (spoke, side) = self.last_spoke_before(segment, [behind, from])?;
         if side.is_eq() {
             return Ok(spoke);
         }
@@ -88,10 +123,13 @@ impl Insertion<'_> {
     }
 
     /// The spoke that runs along the segment or is the nearest on its right, and which of these it does.
-    fn last_spoke_before(&self, segment: usize, hub: u32) -> Result<(HalfEdge, Ordering)> {
+    fn last_spoke_before(&self, segment: usize, [behind, hub]: [u32; 2]) -> Result<(HalfEdge, Ordering)> {
         let mut previous = None;
         for spoke in self.tiling.spokes(hub).chain([self.tiling.leaving[hub as usize]]) {
-            let side = self.side_of(segment, self.tiling.end(spoke))?;
+            let side = match self.tiling.end(spoke) {
+                end if end == behind => Ordering::Equal,
+                end => self.side_of(segment, end)?,
+            };
             match previous.replace((spoke, side)) {
                 Some(found @ (_, Ordering::Less | Ordering::Equal)) if side.is_gt() => return Ok(found),
                 _ => {}

@@ -32,6 +32,28 @@ macro_rules! filtered {
 }
 pub(crate) use filtered;
 
+/// [`filtered!`] for a formula of two triangles, which tries [`Tagged`](crate::number::Tagged) floats before integers.
+/// `exact` gives the six corners by reference.
+macro_rules! filtered_on_triangles {
+    ($context:expr, $approx:expr, $exact:expr, |$input:ident| $formula:expr) => {{
+        let $input = $approx;
+        match $formula {
+            Some(certain) => Ok(certain),
+            None => {
+                let exact = $exact;
+                let [[a, b, c], [d, e, f]] = $input;
+                let tagged = $crate::number::Tagged::of_points([a, b, c, d, e, f], exact);
+                let integers = || $crate::geometry::predicates::integral(exact);
+                $crate::geometry::predicates::filtered!($context, tagged, integers(), |[a, b, c, d, e, f]| {
+                    let $input = [[a, b, c], [d, e, f]];
+                    $formula
+                })
+            }
+        }
+    }};
+}
+pub(crate) use filtered_on_triangles;
+
 /// The points times one positive factor, which changes the sign of no predicate.
 pub(crate) fn integral<const N: usize>(points: [&Point; N]) -> [[Integer; 3]; N] {
     over_one_denominator(points).0

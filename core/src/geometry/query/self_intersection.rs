@@ -1,5 +1,7 @@
 //! The pairs of triangles with an area that meet anywhere but in the corners and the edge that they share.
 
+use std::array::from_fn;
+use std::cell::{LazyCell, OnceCell};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,10 +15,10 @@ use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::Instance;
 use crate::geometry::mesh::instance::TriangleId;
+use crate::geometry::predicates::filtered_on_triangles;
 use crate::geometry::predicates::triangle_triangle::{
     NeighbourFilter, PlainTriangle, meet_beyond_shared, shared_first,
 };
-use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{LEAF_SIZE, Subtree};
 use crate::geometry::spatial::zonotope::Zonotope;
@@ -78,22 +80,19 @@ impl Assembly {
     }
 }
 
-fn meet(
+fn meet<'a>(
     approx: [[[Approx; 3]; 3]; 2],
-    exact: impl FnOnce() -> [[Point; 3]; 2],
+    exact: impl FnOnce() -> [&'a [Point; 3]; 2],
     [a, b]: [[u32; 3]; 2],
     context: Context,
 ) -> Result<bool> {
     let (orders, shared) = shared_first(a, b);
-    let integers = || {
-        let [a, b] = exact();
-        let [of_a, of_b] = orders;
-        let [a, b, c, d, e, f] =
-            integral([&a[of_a[0]], &a[of_a[1]], &a[of_a[2]], &b[of_b[0]], &b[of_b[1]], &b[of_b[2]]]);
-        [[a, b, c], [d, e, f]]
+    let points = || {
+        let exact = exact();
+        from_fn(|at| &exact[at / 3][orders[at / 3][at % 3]])
     };
     let reordered = [0, 1].map(|which| orders[which].map(|at| approx[which][at]));
-    filtered!(context, reordered, integers(), |pair| meet_beyond_shared(&pair, shared))
+    filtered_on_triangles!(context, reordered, points(), |pair| meet_beyond_shared(&pair, shared))
 }
 
 /// The pairs between two instances.
@@ -112,20 +111,19 @@ fn meetings(
         context.check()?;
         let of_a = a.proper_triangles(leaves[0], context)?;
         let of_b = b.proper_triangles(leaves[1], context)?;
-        for ((i, first, own), (j, second, other)) in
-            of_a.iter().flat_map(|it| of_b.iter().map(move |other| (it, other)))
-        {
-            let triangles = [a.id(*i), b.id(*j)];
-            if own.overlaps(other)
-                && meet(
-                    [*first, *second],
-                    || [a.corners(*i), b.corners(*j)],
-                    triangles.map(&positions),
-                    context,
-                )?
-                && visit(triangles)?.is_break()
-            {
-                return Ok(Break(()));
+        // Placing a corner exactly is slow, so it is done once.
+        let exact: [[OnceCell<[Point; 3]>; LEAF_SIZE]; 2] = Default::default();
+        for ((i, first, own), of_first) in of_a.iter().zip(&exact[0]) {
+            for ((j, second, other), of_second) in of_b.iter().zip(&exact[1]) {
+                let triangles = [a.id(*i), b.id(*j)];
+                let corners =
+                    || [of_first.get_or_init(|| a.corners(*i)), of_second.get_or_init(|| b.corners(*j))];
+                if own.overlaps(other)
+                    && meet([*first, *second], corners, triangles.map(&positions), context)?
+                    && visit(triangles)?.is_break()
+                {
+                    return Ok(Break(()));
+                }
             }
         }
         Ok(Continue(upper_bound))
@@ -218,7 +216,9 @@ impl<'a> OwnSearch<'a> {
                 let (firsts, seconds) = leaves.split_at_mut(128);
                 let own = firsts[a.index % 128].get_or_insert_default().load(a, self);
                 let other = seconds[b.index % 128].get_or_insert_default().load(b, self);
-                let filter = NeighbourFilter::within(&a.volume().aabb.union(b.volume().aabb).corners);
+                let filter = LazyCell::new(|| {
+                    NeighbourFilter::within(&a.volume().aabb.union(b.volume().aabb).corners)
+                });
                 for (i, &first) in a.items().iter().enumerate() {
                     let partners = if a.index == b.index { i } else { b.items().len() };
                     if !own.boxes[i].overlaps(b.volume().aabb) {
@@ -255,11 +255,12 @@ impl<'a> OwnSearch<'a> {
     #[inline(never)]
     fn report(&self, pair @ [a, b]: [usize; 2], visit: Visit) -> Result<ControlFlow<()>> {
         let mesh = self.mesh;
+        let exact = OnceCell::new();
         let is_meeting =
             pair.iter().all(|&triangle| self.degenerate.binary_search(&(triangle as u32)).is_err())
                 && meet(
                     pair.map(|it| mesh.approx_corners(it)),
-                    || pair.map(|it| mesh.corners(it)),
+                    || exact.get_or_init(|| pair.map(|it| mesh.corners(it))).each_ref(),
                     pair.map(|it| self.positions[it]),
                     self.context,
                 )?;

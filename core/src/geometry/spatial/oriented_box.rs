@@ -32,11 +32,11 @@ impl OrientedBox {
         let last = unit(cross(&first, &guide))?;
         let axes = [first, cross(&last, &first), last];
         let mut bounds = Aabb::EMPTY;
-        let mut farthest = 0.0_f64;
-        for point in points {
+        let mut farthest = 0.0;
+        points.for_each(|point| {
             bounds = bounds.union(&Aabb { corners: [in_frame(&axes, &point); 2] });
-            farthest = farthest.max(l1_norm(&point));
-        }
+            farthest = if l1_norm(&point) > farthest { l1_norm(&point) } else { farthest };
+        });
         let margin = SLACK * farthest + TINY;
         let [low, high] = bounds.corners;
         let bounds = Aabb { corners: [low.map(|x| x - margin), high.map(|x| x + margin)] };

@@ -83,7 +83,16 @@ impl Zonotope {
         let [a, b, c] = &self.half_edges;
         let [d, e, f] = &other.half_edges;
         let planes = [(a, b), (d, e), (c, a), (f, d), (a, d), (b, c), (e, f)];
-        planes.into_iter().any(|(u, v)| self.gap_along(other, cross(u, v)) > 0.0)
+        let offset = sub(&other.center, &self.center);
+        // Shadows scale with the direction, so it needs no root. Its bounds keep the slack clear of underflow.
+        let parts = |direction: [f64; 3]| {
+            let length = l1_norm(&direction);
+            let shadow = |edge: &[f64; 3]| dot(edge, &direction).abs();
+            let radii = shadow(a) + shadow(b) + shadow(c) + shadow(d) + shadow(e) + shadow(f);
+            let gap = shadow(&offset) - radii - (self.slack + other.slack) * length;
+            gap > 0.0 && gap < 1e300 && length > 1e-140
+        };
+        planes.into_iter().any(|(u, v)| parts(cross(u, v)))
     }
 
     /// At most the distance between the two.

@@ -21,10 +21,13 @@ use crate::geometry::spatial::gjk::Convex;
 use crate::geometry::spatial::hull::Hull;
 use crate::geometry::spatial::zonotope::Zonotope;
 use crate::geometry::vector::{cross, dot, sub};
-use crate::number::{Approx, Exact};
+use crate::number::{Approx, Exact, Integer};
 
 /// The vertex at which the plane is met, twice; or the lower and the upper end of the edge.
 type Meeting = [u32; 2];
+
+/// Exactly, and in floats.
+pub(crate) type Corner = (Homogeneous, [Approx; 3]);
 
 struct Border<'a> {
     outline: &'a Instance,
@@ -32,6 +35,8 @@ struct Border<'a> {
     context: Context<'a>,
     node_at: HashMap<Meeting, usize>,
     nodes: Vec<Node>,
+    /// The ends of the edges that cross, each with its height.
+    ends: HashMap<u32, (Homogeneous, Integer)>,
 }
 
 struct Node {
@@ -43,14 +48,17 @@ struct Node {
 
 impl Mesh {
     /// The corners of each loop.
-    pub(crate) fn section_border(
-        &self,
-        plane: &CuttingPlane,
-        context: Context,
-    ) -> Result<Vec<Vec<Homogeneous>>> {
+    pub(crate) fn section_border(&self, plane: &CuttingPlane, context: Context) -> Result<Vec<Vec<Corner>>> {
         let outline = self.union(context)?;
         let outline = outline.assembly.only().expect("an outline is one instance");
-        let mut border = Border { outline, plane, context, node_at: HashMap::default(), nodes: Vec::new() };
+        let mut border = Border {
+            outline,
+            plane,
+            context,
+            node_at: HashMap::default(),
+            nodes: Vec::new(),
+            ends: HashMap::default(),
+        };
         border.add_segments()?;
         let mut loops = Vec::new();
         for ring in border.simple_loops()? {
@@ -58,7 +66,7 @@ impl Mesh {
             for (at, &node) in ring.iter().enumerate() {
                 let before = ring[(at + ring.len() - 1) % ring.len()];
                 if border.turn([before, node, ring[(at + 1) % ring.len()]])?.is_ne() {
-                    corners.push(border.nodes[node].point.clone());
+                    corners.push((border.nodes[node].point.clone(), border.nodes[node].approx));
                 }
             }
             loops.push(corners);
@@ -120,11 +128,19 @@ impl Border<'_> {
     fn node(&mut self, meeting @ [lower, upper]: Meeting) -> Result<usize> {
         let node = *self.node_at.entry(meeting).or_insert(self.nodes.len());
         if node == self.nodes.len() {
-            let mut point = Homogeneous::from(&self.outline.point(lower));
-            if lower != upper {
-                let ends = [&point, &Homogeneous::from(&self.outline.point(upper))];
-                point = Homogeneous::zero_between(ends, ends.map(|end| self.plane.height(end)).each_ref());
+            for vertex in meeting {
+                self.ends.entry(vertex).or_insert_with(|| {
+                    let point = Homogeneous::from(&self.outline.point(vertex));
+                    let height = self.plane.height(&point);
+                    (point, height)
+                });
             }
+            let [(from, at_from), (to, at_to)] = meeting.map(|vertex| &self.ends[&vertex]);
+            let point = if lower == upper {
+                from.clone()
+            } else {
+                Homogeneous::zero_between([from, to], [at_from, at_to])
+            };
             self.context.check_memory(node * 2 * point.bytes())?;
             self.nodes.push(Node { approx: point.approx(), point, exits: Vec::new() });
         }

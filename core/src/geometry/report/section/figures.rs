@@ -6,6 +6,7 @@
 use dashu_int::ops::BitTest;
 
 use super::SectionLoop;
+use super::border::Corner;
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
@@ -17,25 +18,22 @@ use crate::number::{Approx, Exact, Integer, Number, Ring, RootSum, approx_after_
 type Vector = [Integer; 3];
 
 pub(super) fn measure(
-    corners: &[Homogeneous],
+    corners: &[Corner],
     plane: &CuttingPlane,
     digits: u8,
     context: Context,
 ) -> Result<SectionLoop> {
-    let mut points: Vec<Point> = Vec::with_capacity(corners.len());
-    for corner in corners {
-        context.check_turn(points.len())?;
-        points.push(corner.to_point());
-    }
-    let bounds = Bounds::around(&points).expect("a loop has corners");
-    let least = (0..points.len()).min_by_key(|&at| &points[at]).unwrap_or(0);
-    points.rotate_left(least);
+    let outermost = outermost(corners, plane, context)?;
+    let bounds = Bounds::around(outermost.iter().map(|(point, _)| point)).expect("a loop has corners");
+    let (first, least) = outermost.into_iter().min().expect("a loop has corners");
+    let corners: Vec<Homogeneous> =
+        corners[least..].iter().chain(&corners[..least]).map(|it| it.0.clone()).collect();
 
     let needed_bits = (usize::from(digits) + 4) * 10 / 3;
     let mut bits = needed_bits + 40;
     let (exponent, grid) = loop {
         let exponent = bounds.squared_size().binary_exponent() / 2 - bits as i32;
-        let grid = OnGrid::new(corners, &corners[least], exponent, plane.axis, context)?;
+        let grid = OnGrid::new(&corners, &corners[0], exponent, plane.axis, context)?;
         if grid.is_good_to(needed_bits) {
             break (exponent, grid);
         }
@@ -52,7 +50,11 @@ pub(super) fn measure(
 
     let mut perimeter = RootSum::new(digits);
     for (from, to) in grid.edges() {
-        perimeter.add_root(&dot(&sub(to, from), &sub(to, from)), &Integer::ONE);
+        let edge = sub(to, from);
+        match edge.each_ref().map(i128::try_from) {
+            [Ok(x), Ok(y), Ok(z)] if perimeter.takes_short_terms() => perimeter.add_length([x, y, z]),
+            _ => perimeter.add_root(&dot(&edge, &edge), &Integer::ONE),
+        }
     }
     // The area was taken as seen along one axis.
     let foreshortened = &plane.normal[plane.axis] * 2;
@@ -66,14 +68,35 @@ pub(super) fn measure(
         area: squared_area.root_below(digits) * &step * &step,
         perimeter: perimeter.total() * &step,
         center: std::array::from_fn(|axis| match &offset[axis] {
-            offset if offset.is_zero() => points[0][axis].clone(),
-            offset => or_zero(&points[0][axis] + offset),
+            offset if offset.is_zero() => first[axis].clone(),
+            offset => or_zero(&first[axis] + offset),
         }),
         inner_diameter: diameter(inner),
         outer_diameter: diameter(outer),
         bounds,
-        points,
+        corners,
     })
+}
+
+/// The corners that may be least or greatest on an axis along which the plane runs, with their indices.
+fn outermost(corners: &[Corner], plane: &CuttingPlane, context: Context) -> Result<Vec<(Point, usize)>> {
+    let is_level = plane.normal.iter().filter(|it| it.is_zero()).count() == 2;
+    let limits = [0, 1, 2].map(|axis| {
+        let along = corners.iter().map(|(_, approx)| approx[axis]);
+        along.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], it| {
+            [low.min(it.upper()), high.max(it.lower())]
+        })
+    });
+    let mut found = Vec::new();
+    for (index, (exact, approx)) in corners.iter().enumerate() {
+        let is_outer =
+            |axis: usize| approx[axis].lower() <= limits[axis][0] || approx[axis].upper() >= limits[axis][1];
+        if (0..3).filter(|&axis| !is_level || axis != plane.axis).any(is_outer) {
+            context.check_turn(found.len())?;
+            found.push((exact.to_point(), index));
+        }
+    }
+    Ok(found)
 }
 
 /// A loop in whole steps from one of its corners. Each coordinate is off by less than one step.

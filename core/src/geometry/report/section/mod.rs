@@ -5,6 +5,7 @@ mod figures;
 
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::query::bounds::Bounds;
@@ -29,8 +30,7 @@ pub struct Section {
 }
 
 /// A simple closed curve of a section's border.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug)]
 pub struct SectionLoop {
     /// Whether the material is outside it.
     pub is_hole: bool,
@@ -46,9 +46,15 @@ pub struct SectionLoop {
     pub inner_diameter: Number,
     /// Twice the greatest.
     pub outer_diameter: Number,
+    corners: Vec<Homogeneous>,
+}
+
+impl SectionLoop {
     /// Its exact corners, from the least, and none in line with its neighbours. They run anticlockwise about the
     /// plane's normal, unless it is a hole.
-    pub points: Vec<Point>,
+    pub fn points(&self) -> impl ExactSizeIterator<Item = Point> {
+        self.corners.iter().map(Homogeneous::to_point)
+    }
 }
 
 impl Mesh {
@@ -62,7 +68,7 @@ impl Mesh {
     /// let cube = Mesh::from(&Cuboid::new(point([0, 0, 0]), point([2, 2, 2]))?);
     /// let plane = CuttingPlane::new(point([1, 1, 1]), point([1, 1, 1]))?;
     /// let hexagon = &cube.section(&plane, 10, 9, Context::default())?.loops.first[0];
-    /// assert_eq!((hexagon.points.len(), hexagon.area.to_decimal(9).as_str()), (6, "5.19615242"));
+    /// assert_eq!((hexagon.points().len(), hexagon.area.to_decimal(9).as_str()), (6, "5.19615242"));
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
     pub fn section<'c>(
@@ -99,8 +105,9 @@ impl Mesh {
         let perimeter = total(&measured, |it| it.perimeter.clone());
         let hole_count = measured.iter().filter(|it| it.is_hole).count();
         let count = measured.len();
-        let keyed =
-            measured.into_iter().map(|it| ((-it.area.rounded(significant_digits), it.points[0].clone()), it));
+        let keyed = measured
+            .into_iter()
+            .map(|it| ((-it.area.rounded(significant_digits), it.corners[0].to_point()), it));
         let mut first = sorted_by_key(context, keyed.collect::<Vec<_>>())?;
         first.truncate(max_listed);
         Ok(Section { area, perimeter, loops: Listed { count, first }, hole_count })

@@ -88,7 +88,10 @@ fn add(group: Group, depth: usize, nodes: &mut Vec<Node>, context: Context) -> R
         for (lane, (child, own)) in apart.into_iter().enumerate() {
             let offset = nodes.len();
             nodes[index].children[lane] = child.moved(offset);
-nodes.extend(own.into_iter().map(|node| Node { children: node.children.map(|it| it.moved(offset)), ..node }));
+            nodes.extend(
+                own.into_iter()
+                    .map(|node| Node { children: node.children.map(|it| it.moved(offset)), ..node }),
+            );
         }
     } else {
         for (lane, group) in groups.into_iter().enumerate() {

@@ -73,11 +73,11 @@ impl Child {
     }
 
     /// The same once this many nodes stand before its own.
-fn moved(self, offset: usize) -> Self {
-if self.count() == 0 { Self::new(self.start() + offset, 0) } else { self }
-}
+    fn moved(self, offset: usize) -> Self {
+        if self.count() == 0 { Self::new(self.start() + offset, 0) } else { self }
+    }
 
-/// 0 for a node.
+    /// 0 for a node.
     #[inline(always)]
     fn count(self) -> usize {
         (self.0 % (1 << Self::COUNT_BITS)) as usize

@@ -1,0 +1,88 @@
+import doctest
+import math
+import pickle
+from pathlib import Path
+
+import exact_geometry as eg
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def bracket():
+    return eg.Mesh.read(ROOT / "examples/bracket.obj")
+
+
+@pytest.mark.parametrize("kind", ["f4", "f8", "i4"])
+def test_arrays_agree_with_the_exact_tools(bracket, kind):
+    chance = np.random.default_rng(1)
+    points = (chance.integers(-10, 60, (1500, 3)) + chance.choice([0, 0, 0.3], (1500, 3))).astype(kind)
+    directions = (chance.integers(1, 4, (1500, 3)) * chance.choice([-1, 1], (1500, 3))).astype(kind)
+    rays = [{"origin": origin, "direction": direction} for origin, direction in zip(points, directions, strict=True)]
+    exact = eg.cast_rays_at_mesh(mesh=bracket, rays=rays)["results"]
+    first = [it["hits"][0] if it["hit"] else {"face_index": -1, "t": math.inf} for it in exact]
+    hits = bracket.cast_rays(points, directions)
+    assert hits.face.tolist() == [it["face_index"] for it in first]
+    np.testing.assert_allclose(hits.t, [float(it["t"]) for it in first], rtol=1e-9)
+
+    locations = eg.locate_points(mesh=bracket, points=points)["locations"]
+    assert [("boundary", "inside", "outside")[it] for it in bracket.locate(points)] == locations
+    assert len(set(locations)) == 3
+
+    exact = eg.closest_points(mesh=bracket, points=points)["results"]
+    nearest = bracket.closest(points)
+    assert nearest.face.tolist() == [it["face_index"] for it in exact]
+    np.testing.assert_allclose(nearest.distance, [it["distance"] for it in exact], rtol=1e-9)
+    np.testing.assert_allclose(nearest.point, np.array([it["point"] for it in exact], float), rtol=0, atol=1e-9)
+
+
+def test_one_row_serves_all_rays_and_none_is_fine(bracket):
+    assert bracket.cast_rays([[30, 5, 9], [99, 5, 9]], [0, 0, -1]).t.tolist() == [5, math.inf]
+    empty = np.zeros((0, 3))
+    assert bracket.cast_rays(empty, [0, 0, 1]).face.shape == bracket.locate(empty).shape == (0,)
+    assert bracket.closest(empty).point.shape == (0, 3)
+
+
+def test_a_bad_row_is_named(bracket):
+    good = np.ones((3000, 3))
+    for value, columns, suffix in [(np.nan, 1, "[2222][1]"), (-np.inf, 2, "[2222][2]")]:
+        bad = good.copy()
+        bad[2222, columns] = value
+        for call, arguments, name in [
+            (bracket.cast_rays, (bad, good), "origins"),
+            (bracket.cast_rays, (good, bad), "directions"),
+            (bracket.locate, (bad,), "points"),
+            (bracket.closest, (bad,), "points"),
+        ]:
+            with pytest.raises(eg.GeometryError) as caught:
+                call(*arguments)
+            assert pickle.loads(pickle.dumps(caught.value)).path == name + suffix
+    for directions in (0 * good, good[:5], good[:, :2], np.full((3000, 3), 2**53 + 1), good.astype(complex)):
+        with pytest.raises(eg.GeometryError, match="^directions"):
+            bracket.cast_rays(good, directions)
+
+
+@pytest.mark.parametrize("extension", ["stl", "3mf", "obj", "PLY"])
+def test_a_cut_part_is_saved_and_read_back(bracket, tmp_path, extension):
+    block = {"box_min": [20, 10, -1], "box_max": [40, 20, 5]}
+    path = tmp_path / f"pièce.{extension}"
+    assert bracket.intersect(block).save(path) and eg.measure_solid(mesh=path)["volume"] == 800
+    assert bracket.subtract(block).save(path) and eg.measure_solid(mesh=eg.Mesh.read(path))["volume"] == 8800
+
+
+def test_repair_and_union_give_new_meshes(bracket):
+    holed = eg.Mesh(bracket.vertices, bracket.triangles[1:])
+    with pytest.raises(eg.GeometryError, match="open"):
+        holed.locate([[0, 0, 0]])
+    assert eg.inspect_mesh(mesh=holed.repair().union())["volume"] == 9600
+    assert not holed.vertices.flags.writeable and holed.vertices.dtype == np.float64
+
+
+def test_the_manual_runs(monkeypatch, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    text = (ROOT / "docs/python.md").read_text().replace("\n```\n", "\n\n")
+    outcome = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0))
+    assert outcome.attempted > 10 and not outcome.failed
