@@ -73,6 +73,15 @@ impl Signed for Integer {
     }
 }
 
+impl Signed for i128 {
+    const ONE: Self = 1;
+
+    #[inline(always)]
+    fn known_sign(&self) -> Option<Ordering> {
+        Some(self.cmp(&0))
+    }
+}
+
 /// A ring without rounding.
 pub(crate) trait Exact: Ring {
     fn signum(&self) -> Ordering;

@@ -87,9 +87,16 @@ fn rays_from_arrays_agree_with_plain_rationals() {
         let hits = in_parts(scene, &mesh).cast_rays(&origins, &directions, NEVER).unwrap();
         let faces = mesh.faces();
         for (row, (origin, direction)) in origins.iter().zip(&directions).enumerate() {
-            let ray = PlainRay { origin: exact(origin), direction: exact(direction), t_min: Q::zero(), t_max: None };
-            let touches = (0..).zip(&faces).filter_map(|(index, face)| Some((face.as_ref()?.touch(&ray)?.0, index)));
-            let (t, face) = touches.min().map_or((f64::INFINITY, -1), |(t, face)| (t.to_f64().unwrap(), face));
+            let ray = PlainRay {
+                origin: exact(origin),
+                direction: exact(direction),
+                t_min: Q::zero(),
+                t_max: None,
+            };
+            let touches =
+                (0..).zip(&faces).filter_map(|(index, face)| Some((face.as_ref()?.touch(&ray)?.0, index)));
+            let (t, face) =
+                touches.min().map_or((f64::INFINITY, -1), |(t, face)| (t.to_f64().unwrap(), face));
             assert_eq!(hits.faces[row], face);
             assert!(is_close(hits.t[row], t), "{} for {t}", hits.t[row]);
             hit_count += usize::from(face >= 0);
@@ -122,8 +129,15 @@ fn the_tree_for_many_rays_loses_no_graze_of_a_sliver() {
         let [prepared, fresh] = [(); 2].map(|()| Mesh::from_f64(&points, &triangles).unwrap());
         let hits = prepared.cast_rays(&origins, &directions, NEVER).unwrap();
         for (row, (origin, direction)) in origins.iter().zip(&directions).enumerate() {
-            let ray = PlainRay { origin: exact(origin), direction: exact(direction), t_min: Q::zero(), t_max: None };
-            let cast = |mesh| Surface::new(mesh, NEVER).unwrap().cast(&ray.ours(), options(false, false), NEVER).unwrap();
+            let ray = PlainRay {
+                origin: exact(origin),
+                direction: exact(direction),
+                t_min: Q::zero(),
+                t_max: None,
+            };
+            let cast = |mesh| {
+                Surface::new(mesh, NEVER).unwrap().cast(&ray.ours(), options(false, false), NEVER).unwrap()
+            };
             let all = cast(&fresh);
             assert_eq!(cast(&prepared), all);
             assert_eq!(hits.faces[row], all.first().map_or(-1, |hit| hit.face as i64));

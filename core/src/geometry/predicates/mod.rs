@@ -32,8 +32,9 @@ macro_rules! filtered {
 }
 pub(crate) use filtered;
 
-/// [`filtered!`] for a formula of two triangles, which tries [`Tagged`](crate::number::Tagged) floats before integers.
-/// `exact` gives the six corners by reference.
+/// [`filtered!`] for a question about two triangles that no affine map changes, by a formula of degree four at most. Ties
+/// are common, so short integers or [`Tagged`](crate::number::Tagged) floats come before long integers. `exact` gives the
+/// six corners by reference.
 macro_rules! filtered_on_triangles {
     ($context:expr, $approx:expr, $exact:expr, |$input:ident| $formula:expr) => {{
         let $input = $approx;
@@ -41,13 +42,23 @@ macro_rules! filtered_on_triangles {
             Some(certain) => Ok(certain),
             None => {
                 let exact = $exact;
-                let [[a, b, c], [d, e, f]] = $input;
-                let tagged = $crate::number::Tagged::of_points([a, b, c, d, e, f], exact);
-                let integers = || $crate::geometry::predicates::integral(exact);
-                $crate::geometry::predicates::filtered!($context, tagged, integers(), |[a, b, c, d, e, f]| {
+                if let Some([a, b, c, d, e, f]) = $crate::number::on_small_lattice(exact) {
                     let $input = [[a, b, c], [d, e, f]];
-                    $formula
-                })
+                    Ok($formula.expect("exact signs are never open"))
+                } else {
+                    let [[a, b, c], [d, e, f]] = $input;
+                    let tagged = $crate::number::Tagged::of_points([a, b, c, d, e, f], exact);
+                    let integers = || $crate::geometry::predicates::integral(exact);
+                    $crate::geometry::predicates::filtered!(
+                        $context,
+                        tagged,
+                        integers(),
+                        |[a, b, c, d, e, f]| {
+                            let $input = [[a, b, c], [d, e, f]];
+                            $formula
+                        }
+                    )
+                }
             }
         }
     }};

@@ -15,6 +15,7 @@ use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::Instance;
 use crate::geometry::mesh::instance::TriangleId;
+use crate::geometry::mesh::topology::NONE;
 use crate::geometry::predicates::filtered_on_triangles;
 use crate::geometry::predicates::triangle_triangle::{
     NeighbourFilter, PlainTriangle, meet_beyond_shared, shared_first,
@@ -221,17 +222,13 @@ impl<'a> OwnSearch<'a> {
                 });
                 for (i, &first) in a.items().iter().enumerate() {
                     let partners = if a.index == b.index { i } else { b.items().len() };
-                    if !own.boxes[i].overlaps(b.volume().aabb) {
-                        continue;
-                    }
+
                     let mut near = own.candidates(i, other) & ((1 << partners) - 1);
                     while near != 0 {
                         let j = near.trailing_zeros() as usize;
                         near &= near - 1;
                         let pair = [first as usize, b.items()[j] as usize];
-                        if !self.sheets.has_triangles(pair)
-                            && !self.fans.has_triangles(pair)
-                            && !filter.parts(&own.triangles[i], &other.triangles[j])
+                        if !filter.parts(&own.triangles[i], &other.triangles[j])
                             && self.report(pair, visit)?.is_break()
                         {
                             return Ok(Break(()));
@@ -277,12 +274,20 @@ impl<'a> OwnSearch<'a> {
 struct Leaf {
     index: usize,
     triangles: [PlainTriangle; LEAF_SIZE],
-    boxes: [Aabb; LEAF_SIZE],
+    /// For each side and axis, that bound of each triangle's box.
+    sides: [[[f64; LEAF_SIZE]; 3]; 2],
+    /// Each triangle's sheet, and its fan.
+    groups: [[u32; LEAF_SIZE]; 2],
 }
 
 impl Default for Leaf {
     fn default() -> Self {
-        Self { index: usize::MAX, triangles: Default::default(), boxes: [Aabb::EMPTY; LEAF_SIZE] }
+        Self {
+            index: usize::MAX,
+            triangles: Default::default(),
+            sides: Default::default(),
+            groups: Default::default(),
+        }
     }
 }
 
@@ -292,7 +297,15 @@ impl Leaf {
         if std::mem::replace(&mut self.index, leaf.index) != leaf.index {
             for (at, &triangle) in leaf.items().iter().enumerate() {
                 self.triangles[at] = search.plain(triangle as usize);
-                self.boxes[at] = Aabb::spanning(&self.triangles[at].corners).widened();
+                let corners = Aabb::spanning(&self.triangles[at].corners).widened().corners;
+                self.sides
+                    .iter_mut()
+                    .flatten()
+                    .zip(corners.as_flattened())
+                    .for_each(|(lanes, bound)| lanes[at] = *bound);
+                for (lanes, groups) in self.groups.iter_mut().zip([&search.sheets, &search.fans]) {
+                    lanes[at] = groups.of_triangle.get(triangle as usize).copied().unwrap_or(NONE);
+                }
             }
         }
         self
@@ -301,8 +314,20 @@ impl Leaf {
     /// One bit for each triangle of `other` that this one may meet. Those past its last mean nothing.
     #[inline(always)]
     fn candidates(&self, at: usize, other: &Self) -> u32 {
-        (0..LEAF_SIZE).fold(0, |candidates, partner| {
-            candidates | u32::from(self.boxes[at].overlaps(&other.boxes[partner])) << partner
-        })
+        let [low, high] = &self.sides;
+        let [other_low, other_high] = &other.sides;
+        let mut is_apart = [false; LEAF_SIZE];
+        for axis in 0..3 {
+            for (lane, is_apart) in is_apart.iter_mut().enumerate() {
+                *is_apart |=
+                    (other_low[axis][lane] > high[axis][at]) | (other_high[axis][lane] < low[axis][at]);
+            }
+        }
+        for (own, others) in self.groups.iter().zip(&other.groups) {
+            for (is_apart, &group) in is_apart.iter_mut().zip(others) {
+                *is_apart |= (group == own[at]) & (group != NONE);
+            }
+        }
+        (0..LEAF_SIZE).fold(0, |candidates, lane| candidates | u32::from(!is_apart[lane]) << lane)
     }
 }

@@ -81,9 +81,16 @@ impl Bvh {
             let longest =
                 edges.into_iter().max_by(|u, v| dot(u, u).total_cmp(&dot(v, v))).unwrap_or_default();
             let triangles = &self.items[node.items.start as usize..node.items.end as usize];
-            let points = triangles.iter().flat_map(|&triangle| corners(triangle as usize));
-            let fitted = OrientedBox::around(points, longest, normal(&a, &b, &c));
-            if let Some(fitted) = fitted.filter(|it| 2.0 * surface(&it.bounds) < surface(&node.aabb)) {
+            let limit = surface(&node.aabb) / 2.0;
+            let fit = |step: usize| {
+                let points = triangles.iter().step_by(step).flat_map(|&triangle| corners(triangle as usize));
+                OrientedBox::around(points, longest, normal(&a, &b, &c))
+                    .filter(|it| surface(&it.bounds) < limit)
+            };
+            // If a few of them need too large a box, all do.
+            if (triangles.len() < 32 || fit(triangles.len() / 8).is_some())
+                && let Some(fitted) = fit(1)
+            {
                 node.oriented = self.oriented.len() as u32;
                 self.oriented.push(fitted);
             }

@@ -128,7 +128,8 @@ fn tagged_floats_prove_zeros_and_never_a_wrong_sign() {
     let mut zeros = 0;
     for _ in 0..1500 {
         let value = awkward(&mut rng).0;
-        let choices = [value.clone(), value.clone(), &value + &value * Number::scaled(1, 2, -70), number("1/3")];
+        let choices =
+            [value.clone(), value.clone(), &value + &value * Number::scaled(1, 2, -70), number("1/3")];
         let exact @ [a, b, c, d] = &[(); 4].map(|()| [(); 3].map(|()| choices[rng.usize(..4)].clone()));
         let approx = exact.each_ref().map(|point| point.each_ref().map(Approx::from));
         let [p, q, r, s] = &Tagged::of_points(approx, exact.each_ref());
