@@ -1,17 +1,24 @@
 // Tetrahedra and solids, with their centres of mass and their flawed elements.
+import { define } from "page/drawings.js";
+import { listOf } from "page/json.js";
+import { addsPoint, plainestSpot, pointAt } from "page/view/aim.js";
+import { briefly, countOf, counted, figure } from "page/words.js";
+
+/** @import { Point } from "page/types.js" */
+/** @import { Scene } from "page/view/scene.js" */
 
 /**
  * @param {Scene} scene
- * @param {any} result
+ * @param {{center_of_mass: Point | null} | undefined} result
  */
 function drawCenterOfMass(scene, result) {
   if (result?.center_of_mass) scene.dot(result.center_of_mass, "centre of mass", ["hit", "centre of mass"]);
 }
 
-DRAWINGS.measure_tetrahedron = {
+define("measure_tetrahedron", {
   noun: "element",
   shapes: ({ vertices }) => ({ elements: { vertices, tetrahedra: [[0, 1, 2, 3]] } }),
-  draw(scene, { vertices }, result) {
+  draw(scene, { vertices = [] }, result) {
     scene.flawedElements("");
     [..."ABCD"].forEach((name, at) => scene.dot(vertices[at], name, ["ray", "vertex"]));
     const middle = result?.degenerate ? "vertex mean" : "centroid";
@@ -21,17 +28,22 @@ DRAWINGS.measure_tetrahedron = {
     degenerate
       ? "The four points lie exactly in one plane."
       : `The volume is ${figure(volume)}, and the orientation is ${orientation}.`,
-};
+});
 
-DRAWINGS.measure_tetrahedra = {
+define("measure_tetrahedra", {
   takes: "elements",
   noun: "element",
-  shapes: ({ vertices, tetrahedra, mesh, quality_below }) => ({
+  shapes: ({ vertices, tetrahedra, mesh, quality_below }, result) => ({
     elements: { vertices, tetrahedra, mesh },
     quality_below,
+    marked: result?.flattest ? [result.flattest.index] : [],
   }),
-  draw(scene, _, result) {
-    scene.flawedElements("element of poor quality");
+  question: () => ({ inspect: true }),
+  needs: ({ inspect, max_listed }) => (inspect && String(max_listed) !== "0" ? {} : { inspect: true, max_listed: 1 }),
+  draw(scene, { quality_below }, result) {
+    scene.flawedElements(quality_below ? "element of poor quality" : "");
+    const [worst] = result?.worst ?? [];
+    if (worst) scene.dot(worst.centroid, `worst: element ${worst.id ?? worst.index}`, ["hit", ""]);
     drawCenterOfMass(scene, result);
     scene.numbers("element");
   },
@@ -41,33 +53,34 @@ DRAWINGS.measure_tetrahedra = {
     const quality = flattest ? ` The least quality is ${briefly(flattest.quality)}${poor}.` : "";
     return `The volume is ${figure(volume)}, with ${flaws}.${quality}`;
   },
-};
+});
 
-DRAWINGS.measure_solid = {
+define("measure_solid", {
   takes: "surface",
   shapes: ({ mesh }) => ({ meshes: [mesh] }),
   draw: (scene, _, result) => drawCenterOfMass(scene, result),
-  verdict({ volume, mass, area, shell_count }, { density }) {
-    const weight = `The mass is ${figure(mass)}, and the volume`;
+  question: () => ({ union: true }),
+  verdict({ volume, mass, area, shell_count, si }, { density }) {
+    const weight = `The mass is ${si ? `${briefly(si.mass)} kg` : figure(mass)}, and the volume`;
     const rest = `${area ? `, with an area of ${briefly(area)}` : ""}, in ${counted(shell_count, "shell")}`;
-    return `${density == null ? "The volume" : weight} is ${figure(volume)}${rest}.`;
+    return `${density == null && !si ? "The volume" : weight} is ${figure(volume)}${rest}.`;
   },
-};
+});
 
-DRAWINGS.locate_in_tetrahedra = {
+define("locate_in_tetrahedra", {
   takes: "elements",
   noun: "element",
   shapes: ({ vertices, tetrahedra, mesh }, result) => ({
     elements: { vertices, tetrahedra, mesh },
-    marked: result?.results.flatMap((/** @type {any} */ it) => it?.index ?? []),
+    marked: result?.results.flatMap((it) => it?.index ?? []),
   }),
   question: (model) => ({ points: [pointAt(plainestSpot(model), -0.005)] }),
   click: addsPoint(-0.005),
   draw(scene, { points }, result) {
     scene.flawedElements("element that holds a point");
-    for (const [at, point] of points.entries()) {
+    for (const [at, point] of listOf(points).entries()) {
       const found = result?.results[at];
-      const label = `point ${at}${found?.value ? `: ${briefly(found.value)}` : ""}`;
+      const label = `point ${at}${found?.value ? `: ${[found.value].flat().map(briefly).join(", ")}` : ""}`;
       scene.dot(point, label, found ? ["hit", "point in an element"] : ["ray", "point in none"]);
     }
     scene.numbers("element");
@@ -75,7 +88,7 @@ DRAWINGS.locate_in_tetrahedra = {
   verdict({ results }) {
     const only = results.length === 1 && results[0];
     if (only)
-      return `The point is in element ${only.index}${only.value ? `, and its value is ${figure(only.value)}` : ""}.`;
+      return `The point is in element ${only.index}${only.value ? `, and its value is ${[only.value].flat().map(figure).join(", ")}` : ""}.`;
     return `Of ${counted(results.length, "point")}, the elements hold ${countOf(results, Boolean)}.`;
   },
-};
+});

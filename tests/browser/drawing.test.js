@@ -1,29 +1,24 @@
 // The drawing shows the mesh as the function read it, with its faults and the answer in their places.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { answered, drop, open, paintedPixels, picture, run, shownResult, start } from "./harness.js";
+import {
+  ask,
+  countPixels,
+  legend,
+  answered,
+  drop,
+  open,
+  paintedPixels,
+  picture,
+  shownResult,
+  start,
+} from "./harness.js";
 
 // So that a mesh of a few thousand faces takes several replies.
 const { browser, urls, stop } = await start({ MAX_RESULT_BYTES: "100000" });
 after(stop);
 
 const BOX = { box_min: [0, 0, 0], box_max: [3, 2, 2] };
-const ask = (page, given) => run(page, JSON.stringify(given));
-const legend = (page) => page.locator("#legend li").allTextContents();
-
-/** How many pixels pass a test of their red, green and blue, which is given as text. */
-function countPixels(page, condition) {
-  return page.evaluate(`{
-    const canvas = document.querySelector("canvas");
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    let count = 0;
-    for (let at = 0; at < data.length; at += 4) {
-      const [r, g, b, alpha] = data.subarray(at, at + 4);
-      count += alpha > 200 && ${condition};
-    }
-    count;
-  }`);
-}
 
 /** A block of cubes, each cut into six sound elements. */
 function block(size) {

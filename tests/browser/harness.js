@@ -7,9 +7,10 @@ import { chromium } from "playwright-core";
 
 export const FUNCTIONS = ["ray-box", "ray-mesh", "tetrahedron"];
 
-async function serve(name, settings) {
-  const binary = `${process.env.CARGO_TARGET_DIR ?? "target"}/debug/${name}`;
-  const server = spawn(binary, ["serve", "--listen", "127.0.0.1:0"], {
+export const binary = (name) => `${process.env.CARGO_TARGET_DIR ?? "target"}/debug/${name}`;
+
+export async function serve(name, settings) {
+  const server = spawn(binary(name), ["serve", "--listen", "127.0.0.1:0"], {
     stdio: ["ignore", "pipe", "ignore"],
     env: { ...process.env, ...settings },
   });
@@ -17,15 +18,15 @@ async function serve(name, settings) {
   return { server, url: /http:\S+(?=\/)/.exec(printed)[0] };
 }
 
-export async function start(settings = {}) {
-  const running = await Promise.all(FUNCTIONS.map((name) => serve(name, settings)));
+export async function start(settings = {}, names = FUNCTIONS) {
+  const running = await Promise.all(names.map((name) => serve(name, settings)));
   const args = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"];
   const stopServers = () => running.forEach(({ server }) => server.kill());
   process.on("exit", stopServers);
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
   return {
     browser,
-    urls: Object.fromEntries(FUNCTIONS.map((name, at) => [name, running[at].url])),
+    urls: Object.fromEntries(names.map((name, at) => [name, running[at].url])),
     stop: () => browser.close().finally(stopServers),
   };
 }
@@ -37,9 +38,15 @@ export async function open(test, browser, url, options = {}) {
   page.on("pageerror", (error) => problems.push(error.message));
   page.on(
     "console",
-    (line) => line.type() === "error" && !/status of 400/.test(line.text()) && problems.push(line.text()),
+    (line) =>
+      line.type() === "error" &&
+      !/status of 400|ERR_CONNECTION_REFUSED/.test(line.text()) &&
+      problems.push(line.text()),
   );
-  page.on("request", (sent) => new URL(sent.url()).origin === new URL(url).origin || problems.push(sent.url()));
+  page.on(
+    "request",
+    (sent) => [new URL(url).origin, "null"].includes(new URL(sent.url()).origin) || problems.push(sent.url()),
+  );
   test.after(() => context.close().then(() => assert.deepEqual(problems, [])));
   await answered(page, () => page.goto(url));
   return page;
@@ -84,13 +91,52 @@ export function paintedPixels(page) {
   });
 }
 
-export async function drop(page, name, bytes) {
-  const makeTransfer = ([name, bytes]) => {
+export const drop = (page, name, bytes) => dropAll(page, [[name, bytes]]);
+
+export async function dropAll(page, files) {
+  const makeTransfer = (files) => {
     const transfer = new DataTransfer();
-    transfer.items.add(new File([Uint8Array.from(atob(bytes), (it) => it.charCodeAt(0))], name));
+    for (const [name, bytes] of files)
+      transfer.items.add(new File([Uint8Array.from(atob(bytes), (it) => it.charCodeAt(0))], name));
     return transfer;
   };
-  await page.dispatchEvent("#arguments", "drop", {
-    dataTransfer: await page.evaluateHandle(makeTransfer, [name, Buffer.from(bytes).toString("base64")]),
-  });
+  const encoded = files.map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]);
+  await page.dispatchEvent("#arguments", "drop", { dataTransfer: await page.evaluateHandle(makeTransfer, encoded) });
+}
+
+export const typed = (page) => page.inputValue("#arguments");
+export const given = async (page) => JSON.parse(await typed(page));
+export const ask = (page, given) => run(page, JSON.stringify(given));
+export const press = (page, name) => answered(page, () => page.getByRole("button", { name, exact: true }).click());
+export const choose = (page, name) => answered(page, () => page.getByRole("tab", { name, exact: true }).click());
+export const load = (page, name, bytes) => answered(page, () => drop(page, name, bytes));
+export const tick = (page, label) => answered(page, () => page.getByLabel(label).check());
+export const legend = (page) => page.locator("#legend li").allTextContents();
+
+export async function enter(page, label, text) {
+  await page.getByLabel(label).fill(text);
+  return answered(page, () => page.getByLabel(label).press("Enter"));
+}
+
+/** A box as an OBJ file, less its first `missing` sides. */
+export function boxFile(min, max, missing = 0) {
+  const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((bits) =>
+    [0, 1, 2].map((axis) => ((bits >> axis) & 1 ? max : min)[axis]),
+  );
+  const sides = ["1 3 4 2", "5 6 8 7", "1 2 6 5", "3 7 8 4", "1 5 7 3", "2 4 8 6"].slice(missing);
+  return [...corners.map((it) => `v ${it.join(" ")}\n`), ...sides.map((it) => `f ${it}\n`)].join("");
+}
+
+/** How many pixels pass a test of their red, green and blue, which is given as text. */
+export function countPixels(page, condition) {
+  return page.evaluate(`{
+    const canvas = document.querySelector("canvas");
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    let count = 0;
+    for (let at = 0; at < data.length; at += 4) {
+      const [r, g, b, alpha] = data.subarray(at, at + 4);
+      count += alpha > 200 && ${condition};
+    }
+    count;
+  }`);
 }

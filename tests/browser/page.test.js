@@ -121,7 +121,7 @@ test("a dropped file of each format is measured and drawn", async (t) => {
       buffer: readFileSync("examples/tank.obj"),
     }),
   );
-  assert.equal((await shownResult(page)).volume, "138528/25");
+  assert.equal((await shownResult(page)).volume, "5541.12");
   assert.deepEqual(await shell(await page.textContent("#curl")), await shownResult(page));
   await drop(page, "notes.txt", []);
   await page.getByText("notes.txt is not an OBJ").waitFor();

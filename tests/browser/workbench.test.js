@@ -2,20 +2,28 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { answered, drop, gateway, open, paintedPixels, run, shownResult, start } from "./harness.js";
+import {
+  choose,
+  given,
+  load,
+  press,
+  tick,
+  typed,
+  answered,
+  drop,
+  gateway,
+  open,
+  paintedPixels,
+  run,
+  shownResult,
+  start,
+} from "./harness.js";
 
 const { browser, urls, stop } = await start({ MESH_ROOTS: "examples" });
 after(stop);
 
 const BRACKET = readFileSync("examples/bracket.obj");
 const OPEN_WEDGE = "v 0 0 0\nv 2 0 0\nv 0 3 0\nv 0 0 4\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
-
-const typed = (page) => page.inputValue("#arguments");
-const given = async (page) => JSON.parse(await typed(page));
-const press = (page, name) => answered(page, () => page.getByRole("button", { name, exact: true }).click());
-const choose = (page, name) => answered(page, () => page.getByRole("tab", { name, exact: true }).click());
-const load = (page, name, bytes) => answered(page, () => drop(page, name, bytes));
-const tick = (page, label) => answered(page, () => page.getByLabel(label).check());
 
 test("typed arguments outlast a tab, a reload and an undone example", async (t) => {
   const page = await open(t, browser, urls.tetrahedron);
@@ -58,7 +66,7 @@ test("a part follows to another function's page behind the same gateway", async 
   const page = await open(t, browser, `${origin}/ray-mesh`);
   await load(page, "bracket.obj", BRACKET);
   await answered(page, () => page.goto(`${origin}/tetrahedron#measure_solid`));
-  assert.equal((await shownResult(page)).volume, "9960");
+  assert.equal((await shownResult(page)).volume, "9600");
 });
 
 test("a file that is named by its path is drawn afresh, once for each run", async (t) => {
@@ -101,6 +109,7 @@ test("the controls edit the JSON, and a mesh keeps its options when it is loaded
 test("the verdict leads with the decimal, warns, and can be copied and downloaded", async (t) => {
   const page = await open(t, browser, urls.tetrahedron, { permissions: ["clipboard-read", "clipboard-write"] });
   await load(page, "bracket.obj", BRACKET);
+  await answered(page, () => page.getByLabel("Union").uncheck());
   await page.getByLabel("Density").fill("0.00785");
   await answered(page, () => page.getByLabel("Density").press("Enter"));
   assert.match(await page.textContent("#verdict"), /^The mass is 78\.186 \(39093\/500\).*Warning \(overlap\)/);

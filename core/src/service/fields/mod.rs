@@ -25,6 +25,7 @@ pub use elements::{ElementFields, SkippedCells};
 pub use mending::Label;
 pub use mesh::{MeshFields, MeshList};
 pub use placement::PlacedBox;
+pub(super) use placement::Placement;
 pub use plane::PlaneFields;
 pub use repairs::RepairReport;
 pub use results::{

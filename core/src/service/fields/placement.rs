@@ -53,7 +53,7 @@ impl JsonSchema for Scale {
 
 impl Placement {
     /// All of its steps as one, if it has any.
-    pub(super) fn into_transform(self) -> Result<Option<Transform>, Failure> {
+    pub(in crate::service) fn into_transform(self) -> Result<Option<Transform>, Failure> {
         let steps = [
             self.scale.map(|scale| Transform::scaling(scale.0)).transpose()?,
             self.rotate.map(|it| Transform::rotation(&it.axis, &it.degrees)).transpose().within("rotate")?,

@@ -1,16 +1,33 @@
 // Calls to the function, at the addresses under this page's own.
-/* exported endpoint, toolRoute, post */
+import { FUNCTION } from "page/function.js";
+
+/** @import { Tool } from "page/function.js" */
+
+/** A message for the user, with the path of the argument that it is about. */
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {string} [path]
+   */
+  constructor(message, path) {
+    super(message);
+    this.path = path;
+  }
+}
+
+/** No answer came, and the arguments are not to blame. */
+export class Outage extends Refusal {}
 
 /**
  * The page is at its function's prefix, with or without a last slash.
  * @param {string} route
  */
-function endpoint(route) {
+export function endpoint(route) {
   return `${location.origin}${location.pathname.replace(/\/$/, "")}/${route}`;
 }
 
 /** @param {Tool} tool */
-function toolRoute(tool) {
+export function toolRoute(tool) {
   return tool === FUNCTION.tools[0] ? "call" : `call/${tool.name}`;
 }
 
@@ -19,9 +36,9 @@ function toolRoute(tool) {
  * @param {string} route
  * @param {string} body
  * @param {AbortSignal} cancelled
- * @returns {Promise<any>} the result; it throws a Refusal if there is none
+ * @returns {Promise<unknown>} the result; it throws a Refusal if there is none
  */
-async function post(route, body, cancelled) {
+export async function post(route, body, cancelled) {
   // The function keeps its own limit. The rest is for a cold start and a slow upload.
   const seconds = Math.ceil(FUNCTION.timeLimitMs / 1000 + 10 + body.length / 1e5);
   const late = new AbortController();
@@ -31,13 +48,14 @@ async function post(route, body, cancelled) {
     const response = await fetch(endpoint(route), { method: "POST", headers, body, signal });
     const answer = await response.json().catch(() => signal.throwIfAborted());
     if (response.ok && answer) return answer;
-    if (answer?.error?.message) throw new Refusal(answer.error.message, answer.error.path);
+    const Kind = response.status >= 500 || [401, 403, 429].includes(response.status) ? Outage : Refusal;
+    if (answer?.error?.message) throw new Kind(answer.error.message, answer.error.path);
     const advice = response.status === 413 ? "send less" : "check your access, or try again";
-    throw new Refusal(`The gateway answered with status ${response.status}; ${advice}.`);
+    throw new Kind(`The gateway answered with status ${response.status}; ${advice}.`);
   } catch (error) {
     if (error instanceof Refusal) throw error;
     const what = late.signal.aborted ? `gave no answer in ${seconds} seconds` : "could not be reached";
-    throw new Refusal(`The function ${what}; check that it is running, and try again.`);
+    throw new Outage(`The function ${what}; check that it is running, and try again.`);
   } finally {
     clearTimeout(timer);
   }

@@ -1,5 +1,11 @@
 // The snippets and links that carry this page's address, and the buttons that copy.
-/* exported showConnections */
+import { siblingPage } from "page/advice.js";
+import { endpoint, toolRoute } from "page/calls.js";
+import { byId, make, showText } from "page/dom.js";
+import { Files } from "page/files.js";
+import { FUNCTION } from "page/function.js";
+
+/** @import { Tool } from "page/function.js" */
 
 /** @param {string} text */
 function shellQuoted(text) {
@@ -24,7 +30,7 @@ function curlCommand(tool, text) {
  * @param {Tool} tool
  * @param {string} text its arguments
  */
-function showConnections(tool, text) {
+export function showConnections(tool, text) {
   const server = { type: "http", url: endpoint("mcp") };
   showText("mcp-config", JSON.stringify({ mcpServers: { [FUNCTION.name]: server } }, null, 2));
   showText("curl", curlCommand(tool, text));
@@ -33,23 +39,22 @@ function showConnections(tool, text) {
 byId("openapi-link", HTMLAnchorElement).href = endpoint("openapi.json");
 
 // A gateway serves the three functions side by side, and there the part follows from one to the next.
-if (FUNCTION.isOnLambda && endpoint("").endsWith(`${FUNCTION.name}/`)) {
-  const others = ["ray-box", "ray-mesh", "tetrahedron"].filter((name) => name !== FUNCTION.name);
-  const prefix = endpoint("").slice(0, -FUNCTION.name.length - 1);
-  byId("links", HTMLElement).prepend(...others.map((name) => make("a", { href: prefix + name }, name)));
+for (const name of ["tetrahedron", "ray-mesh", "ray-box"].filter((it) => it !== FUNCTION.name)) {
+  const href = siblingPage(name);
+  if (href) byId("links", HTMLElement).prepend(make("a", { href }, name));
 }
 
-for (const button of document.querySelectorAll("[data-copies]")) {
-  button.addEventListener("click", async () => {
-    const source = byId(String(button.getAttribute("data-copies")), HTMLElement);
+for (const copier of document.querySelectorAll("[data-copies]")) {
+  copier.addEventListener("click", async () => {
+    const source = byId(String(copier.getAttribute("data-copies")), HTMLElement);
     try {
       await navigator.clipboard.writeText(source.textContent ?? "");
-      button.textContent = "Copied";
+      copier.textContent = "Copied";
     } catch {
       // Only secure pages get the clipboard.
       getSelection()?.selectAllChildren(source);
-      button.textContent = "Selected";
+      copier.textContent = "Selected";
     }
-    setTimeout(() => (button.textContent = "Copy"), 1500);
+    setTimeout(() => (copier.textContent = "Copy"), 1500);
   });
 }

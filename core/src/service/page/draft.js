@@ -1,42 +1,43 @@
-// One tool's arguments as they were left, and what they were before the page last changed them.
-/* exported Draft */
+// One tool's arguments as they were left, with the steps that can be undone and redone.
+import { formatJson, parseArguments, parseJson } from "page/json.js";
+import { keep, recall } from "page/storage.js";
 
-class Draft {
-  static #MOST_UNDONE = 20;
+/** @import { Tool } from "page/function.js" */
+/** @import { Given } from "page/types.js" */
+
+export class Draft {
+  static #MOST_STEPS = 20;
 
   #key;
   #examples;
-  /** @type {{text: string, earlier: string[], part?: string}} `part` is the last part that it was offered. */
+  /** @type {{text: string, earlier: string[], later: string[], offered?: string}} */
   #state;
+  /** Typing is one step, until something else happens. */
+  #isTyping = false;
 
   /** @param {Tool} tool */
   constructor(tool) {
     this.#key = `draft/${tool.name}`;
     this.#examples = tool.examples.map((example) => formatJson(parseJson(example.arguments)));
-    this.#state = JSON.parse(recall(this.#key) ?? "null") ?? { text: this.#examples[0], earlier: [] };
+    this.#state = { text: this.#examples[0], earlier: [], later: [], ...JSON.parse(recall(this.#key) ?? "{}") };
   }
 
   get text() {
     return this.#state.text;
   }
 
-  /** For typing, which the browser can undo. */
-  set text(text) {
-    this.#save({ text });
+  /** The version of the shelf that it has last seen. */
+  get offered() {
+    return this.#state.offered;
   }
 
-  get part() {
-    return this.#state.part;
-  }
-
-  set part(part) {
-    this.#save({ part });
+  set offered(offered) {
+    this.#save({ offered });
   }
 
   /** The arguments, if they are a JSON object. */
   get given() {
-    const given = parseJson(this.text);
-    return given?.constructor === Object ? given : undefined;
+    return parseArguments(this.text);
   }
 
   /** Which example it is, or -1. */
@@ -48,30 +49,55 @@ class Draft {
     return this.#state.earlier.length > 0;
   }
 
+  get canRedo() {
+    return this.#state.later.length > 0;
+  }
+
   /**
    * Whether an example has this value for this key.
    * @param {string} key
    * @param {unknown} value
    */
   isFromExample(key, value) {
-    return this.#examples.some((text) => formatJson(parseJson(text)[key]) === formatJson(value));
+    return this.#examples.some((text) => formatJson(parseArguments(text)?.[key]) === formatJson(value));
   }
 
-  /** @param {object} given */
+  /** @param {string} text */
+  type(text) {
+    if (this.#isTyping) this.#save({ text });
+    else this.#step(text);
+    this.#isTyping = true;
+  }
+
+  endTyping() {
+    this.#isTyping = false;
+  }
+
+  /** @param {Given} given */
   replace(given) {
-    const text = formatJson(given);
-    if (text !== this.text)
-      this.#save({ text, earlier: [...this.#state.earlier, this.text].slice(-Draft.#MOST_UNDONE) });
+    this.endTyping();
+    if (formatJson(given) !== this.text) this.#step(formatJson(given));
   }
 
   undo() {
-    const { earlier } = this.#state;
-    this.#save({ text: earlier.at(-1) ?? this.text, earlier: earlier.slice(0, -1) });
+    const { text, earlier, later } = this.#state;
+    this.#save({ text: earlier.at(-1) ?? text, earlier: earlier.slice(0, -1), later: [...later, text] });
+  }
+
+  redo() {
+    const { text, earlier, later } = this.#state;
+    this.#save({ text: later.at(-1) ?? text, earlier: [...earlier, text], later: later.slice(0, -1) });
+  }
+
+  /** @param {string} text */
+  #step(text) {
+    this.#save({ text, earlier: [...this.#state.earlier, this.text].slice(-Draft.#MOST_STEPS), later: [] });
   }
 
   /** @param {object} changes */
   #save(changes) {
     Object.assign(this.#state, changes);
-    if (!keep(this.#key, JSON.stringify(this.#state))) keep(this.#key, JSON.stringify({ ...this.#state, earlier: [] }));
+    if (!keep(this.#key, JSON.stringify(this.#state)))
+      keep(this.#key, JSON.stringify({ ...this.#state, earlier: [], later: [] }));
   }
 }

@@ -12,7 +12,7 @@ use crate::geometry::mesh::boundary::{key_of, sides};
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::topology::Edge;
-use crate::service::fields::{ElementFields, MeshList};
+use crate::service::fields::{ElementFields, MeshList, Placement};
 use crate::service::{Call, Entry, Example, Failure, Numeral, Tool, Written};
 use crate::{Bounds, Context, Error, Mesh, Number, TetrahedralMesh, arguments};
 
@@ -21,6 +21,8 @@ pub(in crate::service) static DRAWING: Entry = Entry::of::<Drawing>();
 /// A triangle is eleven little-endian words: nine `f32` for its corners, its face, and its marks. The marks hold two
 /// bits for the [`edge_fault`] of each edge, two for its element's [`Flaw`], and then the index of its mesh.
 const TRIANGLE_BYTES: usize = 44;
+
+const MOST_LABELS: usize = 24;
 
 struct Drawing;
 
@@ -31,6 +33,13 @@ arguments! {
         /// Elements to pick out.
         marked: Option<Vec<usize>>,
         quality_below: Option<Number>,
+        /// Steps that move the first mesh, in order.
+        moves: Option<Vec<Placement>>,
+        /// Adds a mesh of the first one's patches that are thinner than this, or with `gaps` narrower.
+        thin_below: Option<Number>,
+        gaps: Option<bool>,
+        /// In place of two meshes: what both have, what only the first has, and what only the second.
+        changes: Option<bool>,
         /// How many triangles earlier replies have held.
         first: Option<usize>,
     }
@@ -43,6 +52,9 @@ struct Output {
     unit: Option<&'static str>,
     /// Faces, or elements.
     count: usize,
+    part_count: usize,
+    /// The file's own numbers for the first elements that the page may label, by their indices.
+    element_ids: Vec<(usize, String)>,
     triangle_count: usize,
     /// As many as fit in a reply, in base64.
     triangles: String,
@@ -67,17 +79,43 @@ impl Tool for Drawing {
 
     fn run(given: Arguments, call: &Call) -> Result<Output, Failure> {
         let context = call.context;
-        let (meshes, flaws) = match (given.meshes, given.elements) {
+        let mut element_ids = Vec::new();
+        let (mut meshes, flaws) = match (given.meshes, given.elements) {
             (Some(meshes), None) => (meshes.into_meshes(call)?, None),
             (None, Some(elements)) => {
                 let elements = elements.into_mesh(call)?;
                 let poor = given.quality_below.map(|it| elements.poorer_than(&it, context)).transpose()?;
                 let flaws = flaws(&elements, given.marked.into_iter().chain(poor).flatten(), context)?;
+                let ids = elements.from_file.ids.iter().enumerate();
+                let labelled = ids.filter(|&(at, _)| flaws.len() <= MOST_LABELS || flaws[at] != Flaw::None);
+                element_ids.extend(labelled.take(MOST_LABELS).map(|(at, id)| (at, id.to_string())));
                 (vec![visible_faces(&elements, &flaws, context)?], Some(flaws))
             }
             _ => return Err(Failure::invalid("give either meshes or elements")),
         };
+        for step in given.moves.into_iter().flatten() {
+            if let Some((mesh, transform)) = meshes.first_mut().zip(step.into_transform()?) {
+                *mesh = mesh.placed(&transform);
+            }
+        }
         let whole = Mesh::joined(&meshes)?;
+        let count = flaws.as_ref().map_or_else(|| whole.assembly.faces().count(), Vec::len);
+        // Cut meshes have edges that bodies share, and patches are all border. Neither is a fault.
+        let mut layers_with_faults = if flaws.is_some() { 0 } else { meshes.len() };
+        match (&meshes[..], &given.thin_below) {
+            ([before, after], _) if given.changes == Some(true) => {
+                meshes = vec![
+                    before.intersect(after, context)?,
+                    before.subtract(after, context)?,
+                    after.subtract(before, context)?,
+                ];
+                layers_with_faults = 0;
+            }
+            ([mesh], Some(below)) => {
+                meshes.push(mesh.thin_patches(below, given.gaps == Some(true), context)?)
+            }
+            _ => {}
+        }
         let bounds = whole.assembly.bounds(context)?;
         let corners = bounds.as_ref().map(|Bounds { min, max }| [call.numbers(min), call.numbers(max)]);
         let corners = call.write(&corners)?;
@@ -91,16 +129,24 @@ impl Tool for Drawing {
             let wanted =
                 first.saturating_sub(skipped)..first.saturating_add(most).saturating_sub(skipped).min(count);
             if let Some(bounds) = bounds.as_ref().filter(|_| !wanted.is_empty()) {
-                Layer { mesh, index, flaws: flaws.as_deref(), bounds }.write(wanted, &mut bytes, context)?;
+                Layer {
+                    mesh,
+                    index,
+                    flaws: flaws.as_deref(),
+                    bounds,
+                    shows_faults: index < layers_with_faults,
+                }
+                .write(wanted, &mut bytes, context)?;
             }
             skipped += count;
         }
         Ok(Output {
             bounds: corners,
             unit: whole.unit.map(|unit| unit.name()),
-            count: flaws
-                .map_or_else(|| meshes.iter().map(|mesh| mesh.assembly.faces().count()).sum(), |it| it.len()),
-            triangle_count: whole.assembly.triangle_count(),
+            count,
+            part_count: whole.parts().len(),
+            element_ids,
+            triangle_count: skipped,
             triangles: BASE64_STANDARD.encode(bytes),
         })
     }
@@ -158,6 +204,7 @@ struct Layer<'a> {
     index: usize,
     flaws: Option<&'a [Flaw]>,
     bounds: &'a Bounds,
+    shows_faults: bool,
 }
 
 impl Layer<'_> {
@@ -172,7 +219,7 @@ impl Layer<'_> {
         let longest = (0..3).map(|axis| &max[axis] - &min[axis]).max().filter(|it| !it.is_zero());
         let longest = longest.unwrap_or(Number::ONE);
         let topology = mesh.assembly.topology(context)?;
-        let edges = topology.irregular.iter().filter(|_| self.flaws.is_none());
+        let edges = topology.irregular.iter().filter(|_| self.shows_faults);
         let faults: HashMap<_, _> = edges.map(|edge| (edge.ends, edge_fault(edge))).collect();
         let mut places = HashMap::default();
         for triangle in wanted.map(TriangleId::new) {

@@ -1,11 +1,17 @@
 // The box for the arguments, the ways to choose a file, and the refusal beside them.
-/* exported Editor */
+import { withLinks } from "page/advice.js";
+import { Outage } from "page/calls.js";
+import { byId, make } from "page/dom.js";
+import { fileNameOf } from "page/files.js";
+import { parseJson, valueAt } from "page/json.js";
 
-class Editor {
+/** @import { Refusal } from "page/calls.js" */
+
+export class Editor {
   #input = byId("arguments", HTMLTextAreaElement);
 
-  /** @param {{onEdit: (text: string) => void, onRun: () => void, onFile: (file: File) => void}} handlers */
-  constructor({ onEdit, onRun, onFile }) {
+  /** @param {{onEdit: (text: string) => void, onRun: () => void, onFiles: (files: File[]) => void}} handlers */
+  constructor({ onEdit, onRun, onFiles }) {
     this.#input.addEventListener("input", () => onEdit(this.#input.value));
     this.#input.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) onRun();
@@ -15,7 +21,7 @@ class Editor {
     const chooser = byId("file", HTMLInputElement);
     byId("choose-file", HTMLElement).addEventListener("click", () => chooser.click());
     chooser.addEventListener("change", () => {
-      if (chooser.files?.[0]) onFile(chooser.files[0]);
+      if (chooser.files?.length) onFiles([...chooser.files]);
       chooser.value = "";
     });
     for (const name of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
@@ -23,7 +29,7 @@ class Editor {
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
         byId("bench", HTMLElement).classList.toggle("dropping", name === "dragover");
-        if (name === "drop" && event.dataTransfer.files[0]) onFile(event.dataTransfer.files[0]);
+        if (name === "drop" && event.dataTransfer.files.length) onFiles([...event.dataTransfer.files]);
       });
     }
   }
@@ -34,26 +40,38 @@ class Editor {
   }
 
   /**
-   * A fault in a file is placed by the file's name.
+   * A fault in a file is placed by the file's name. An example edge waits behind the advice.
    * @param {Refusal} [refusal]
    * @returns {string} the same in one line
    */
   showRefusal(refusal) {
     const { message = "", path = "" } = refusal ?? {};
-    const steps = path.endsWith(".base64") ? (path.match(/\w+/g) ?? []).slice(0, -1) : undefined;
-    const place = fileNameOf(steps?.reduce((value, step) => value?.[step], parseJson(this.#input.value))) ?? path;
-    const words = message.replace(`${path}: `, path ? "" : ": ");
-    byId("refusal", HTMLElement).replaceChildren(...(place ? [make("code", {}, place)] : []), words);
-    this.#input.setAttribute("aria-invalid", String(Boolean(refusal)));
+    const given = parseJson(this.#input.value);
+    const isRepairable = Boolean(path) && /"repair": true|set repair/.test(message);
+    const mesh = path.replace(/\.(base64|path|text)$/, "");
+    const place = ((isRepairable || path.endsWith(".base64")) && fileNameOf(valueAt(given, mesh))) || path;
+    const whole = message.replace(`${path}: `, path ? "" : ": ");
+    const [, fault, example] = (isRepairable && /^(.*?), such as (.*)$/.exec(whole)) || [];
+    const words = fault ? `${fault}. Repair can mend it, and inspect_mesh lists the faults.` : whole;
+    const details = fault ? [make("details", {}, make("summary", {}, "Where"), `At ${example}`)] : [];
+    const box = byId("refusal", HTMLElement);
+    box.replaceChildren(...(place ? [make("code", {}, place)] : []), ...withLinks(words), ...details);
+    box.normalize();
+    box.classList.toggle("apart", refusal instanceof Outage);
+    Object.assign(byId("remedy", HTMLButtonElement), { hidden: !isRepairable, value: mesh });
+    this.#input.setAttribute("aria-invalid", String(Boolean(refusal) && !(refusal instanceof Outage)));
     this.#pointAt(path ? null : /line (\d+) column (\d+)/.exec(message));
     return place ? `${place}: ${words}` : words;
   }
 
-  /** @param {string[] | null} found a syntax error's line and column */
+  /** @param {string[] | null} found a syntax error's line, and its column in bytes */
   #pointAt(found) {
     if (!found) return;
-    const lines = this.#input.value.split("\n").slice(0, Number(found[1]) - 1);
-    const end = lines.reduce((sum, line) => sum + line.length + 1, Number(found[2]));
+    const lines = this.#input.value.split("\n").slice(0, Number(found[1]));
+    const start = new TextEncoder().encode(lines.pop()).slice(0, Number(found[2]));
+    const end = lines.reduce((sum, line) => sum + line.length + 1, new TextDecoder().decode(start).length);
+    // A selection shows only where the keyboard is.
     this.#input.setSelectionRange(Math.max(0, end - 1), end);
+    this.#input.focus();
   }
 }

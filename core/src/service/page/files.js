@@ -1,17 +1,10 @@
 // The user's files. One is too long to edit, so the arguments hold a marker in its place: "@part.stl".
-/* exported Files, Refusal, kindOfFile, fileNameOf */
+import { Refusal } from "page/calls.js";
+import { FUNCTION } from "page/function.js";
+import { isObject, parseJson } from "page/json.js";
+import { keep, recall } from "page/storage.js";
 
-/** A message for the user, with the path of the argument that it is about. */
-class Refusal extends Error {
-  /**
-   * @param {string} message
-   * @param {string} [path]
-   */
-  constructor(message, path) {
-    super(message);
-    this.path = path;
-  }
-}
+/** @import { MeshArgument } from "page/types.js" */
 
 /** @param {string} name */
 function extensionOf(name) {
@@ -22,23 +15,33 @@ function extensionOf(name) {
  * @param {string} name
  * @returns {"surface" | "elements" | undefined}
  */
-function kindOfFile(name) {
+export function kindOfFile(name) {
   return /** @type {const} */ (["surface", "elements"]).find((kind) =>
     FUNCTION.extensions[kind].includes(extensionOf(name)),
   );
 }
 
 /**
- * The file that a `mesh` argument names, by a marker or by a path.
- * @param {any} mesh
- * @returns {string | undefined}
+ * A mesh without the list of one part that converts it to another unit.
+ * @param {unknown} mesh
+ * @returns {MeshArgument | undefined}
  */
-function fileNameOf(mesh) {
-  if (typeof mesh?.base64 === "string" && mesh.base64.startsWith("@")) return mesh.base64.slice(1);
-  return typeof mesh?.path === "string" ? mesh.path : undefined;
+export function unwrapped(mesh) {
+  if (!isObject(mesh)) return undefined;
+  return Array.isArray(mesh.parts) && mesh.parts.length === 1 && mesh.unit ? unwrapped(mesh.parts[0]) : mesh;
 }
 
-class Files {
+/**
+ * The file that a `mesh` argument names, by a marker or by a path.
+ * @param {unknown} mesh
+ */
+export function fileNameOf(mesh) {
+  const { base64, path } = unwrapped(mesh) ?? {};
+  if (typeof base64 === "string" && base64.startsWith("@")) return base64.slice(1);
+  return typeof path === "string" ? path : undefined;
+}
+
+export class Files {
   static #MARKER = /"base64"\s*:\s*("@[^"\\]*(?:\\.[^"\\]*)*")/g;
 
   /** @type {Map<string, string>} Base64, by name. */
@@ -47,6 +50,7 @@ class Files {
   version = 0;
 
   /**
+   * Another file of the same name gets a number, unless it has the same bytes.
    * @param {File} file
    * @returns {Promise<{format: string, base64: string}>} its `mesh` argument
    */
@@ -61,10 +65,20 @@ class Files {
     });
     if (typeof reader.result !== "string") throw new Refusal(`${file.name} could not be read; choose it again.`);
     const base64 = reader.result.split(",")[1] ?? "";
-    this.#contents.set(file.name, base64);
+    let name = file.name;
+    for (let number = 2; (this.#held(name) ?? base64) !== base64; number++)
+      name = file.name.replace(/(\.[^.]*)?$/, ` (${number})$1`);
+    this.#contents.set(name, base64);
     this.version++;
-    Files.#store(file.name, base64);
-    return { format: extensionOf(file.name), base64: `@${file.name}` };
+    Files.#store(name, base64);
+    return { format: extensionOf(name), base64: `@${name}` };
+  }
+
+  /** @param {string} name */
+  remove(name) {
+    this.#contents.delete(name);
+    keep(`file/${name}`, undefined);
+    this.version++;
   }
 
   /**
@@ -73,7 +87,9 @@ class Files {
    * @param {string} base64
    */
   static #store(name, base64) {
-    const older = JSON.parse(recall("files") ?? "[]").filter((/** @type {string} */ it) => it !== name);
+    /** @type {string[]} */
+    const stored = JSON.parse(recall("files") ?? "[]");
+    const older = stored.filter((it) => it !== name);
     while (!keep(`file/${name}`, atob(base64)) && older.length) keep(`file/${older.shift()}`, undefined);
     keep("files", JSON.stringify([...older, name]));
   }
@@ -119,10 +135,15 @@ class Files {
   }
 
   /** @param {string} name */
-  #base64(name) {
+  #held(name) {
     const stored = this.#contents.has(name) ? undefined : recall(`file/${name}`);
     if (stored !== undefined) this.#contents.set(name, btoa(stored));
-    const base64 = this.#contents.get(name);
+    return this.#contents.get(name);
+  }
+
+  /** @param {string} name */
+  #base64(name) {
+    const base64 = this.#held(name);
     if (base64 === undefined) throw new Refusal(`This tab does not hold ${name}; choose the file again.`);
     return base64;
   }

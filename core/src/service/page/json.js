@@ -1,8 +1,9 @@
 // JSON whose numbers keep their digits.
-/* exported parseJson, formatJson, Literal */
+
+/** @import { Given } from "page/types.js" */
 
 /** A JSON number, as it was written. */
-class Literal {
+export class Literal {
   /** @param {string} text */
   constructor(text) {
     this.text = text;
@@ -15,9 +16,9 @@ class Literal {
 
 /**
  * @param {string} text
- * @returns {any} the value with each number as a Literal, or undefined if the text is not JSON
+ * @returns {unknown} the value with each number as a Literal, or undefined if the text is not JSON
  */
-function parseJson(text) {
+export function parseJson(text) {
   const wrap = (/** @type {string} */ token) => (token.startsWith('"') ? token : `{"#literal":"${token}"}`);
   try {
     JSON.parse(text);
@@ -29,11 +30,47 @@ function parseJson(text) {
 }
 
 /**
+ * @param {unknown} value
+ * @returns {value is Record<string, unknown>}
+ */
+export function isObject(value) {
+  return value?.constructor === Object;
+}
+
+/**
+ * @param {string} text
+ * @returns {Given | undefined} nothing unless it is a JSON object
+ */
+export function parseArguments(text) {
+  const given = parseJson(text);
+  return isObject(given) ? given : undefined;
+}
+
+/**
+ * The value at a path like "meshes[1].unit".
+ * @param {unknown} value
+ * @param {string} path
+ */
+export function valueAt(value, path) {
+  for (const step of path.match(/\w+/g) ?? [])
+    value = Array.isArray(value) ? value[Number(step)] : isObject(value) ? value[step] : undefined;
+  return value;
+}
+
+/**
+ * @template T
+ * @param {T[] | boolean | undefined} list what should be one
+ */
+export function listOf(list) {
+  return Array.isArray(list) ? list : [];
+}
+
+/**
  * Indents objects, and keeps whatever is short on one line.
  * @param {unknown} value
  * @returns {string}
  */
-function formatJson(value, indent = "", keyLength = 0) {
+export function formatJson(value, indent = "", keyLength = 0) {
   const WIDTH = 54;
   if (value instanceof Literal) return value.text;
   if (value === null || typeof value !== "object") return JSON.stringify(value);

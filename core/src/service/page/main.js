@@ -1,52 +1,155 @@
 // Choosing a tool, an example or a file, and keeping the page in step with them.
+import { Outage, Refusal } from "page/calls.js";
+import { showConnections } from "page/connect.js";
+import { button, byId, showText } from "page/dom.js";
+import { Draft } from "page/draft.js";
+import { drawingOf } from "page/drawings.js";
+import { Editor } from "page/editor.js";
+import { Files, fileNameOf, kindOfFile, unwrapped } from "page/files.js";
+import { FUNCTION } from "page/function.js";
+import { formatJson, parseArguments, valueAt } from "page/json.js";
+import { showOptions, syncOptions } from "page/options.js";
+import { argumentsFor, noticeFor, withSettings } from "page/questions.js";
+import { showResult } from "page/result.js";
+import { Runner } from "page/runner.js";
+import { mendedFileControls } from "page/saving.js";
+import { Shelf, meshesIn } from "page/shelf.js";
+import { showShelf } from "page/shelf_view.js";
+import { makeTabs, showTab } from "page/tabs.js";
+import { factsOf } from "page/view/model.js";
+import { Viewer } from "page/view/viewer.js";
+
+/** @import { Tool } from "page/function.js" */
+/** @import { ShelfHandlers } from "page/shelf_view.js" */
+/** @import { Given } from "page/types.js" */
+/** @import { Spot } from "page/view/aim.js" */
+
+/** The usual questions about a part, by their tools. */
+const NEXT_STEPS = {
+  inspect_mesh: "Faults",
+  measure_solid: "Mass",
+  find_thin_walls: "Thin walls",
+  section_mesh: "Section",
+  measure_clearance: "Fit with others",
+};
 
 const { tools } = FUNCTION;
 const drafts = new Map(tools.map((each) => [each, new Draft(each)]));
-const [files, part] = [new Files(), new Part()];
-const viewer = new Viewer(aimAt);
-const editor = new Editor({ onEdit: edit, onRun: run, onFile: takeFile });
+const [files, shelf] = [new Files(), new Shelf()];
+const viewer = new Viewer({ onClick: aimAt, onSlide: (changes) => change({ ...draft().given, ...changes }) });
+const editor = new Editor({ onEdit: edit, onRun: run, onFiles: takeFiles });
 const runner = new Runner(files, editor, viewer);
 let tool = tools[0];
+
+/** @type {ShelfHandlers} */
+const shelfHandlers = {
+  onChoose(part) {
+    shelf.choose(part);
+    runner.start(useParts);
+  },
+  onRaise(part) {
+    shelf.raise(part);
+    chooseTool(tool);
+  },
+  onRemove(part) {
+    shelf.remove(part);
+    files.remove(part.name);
+    chooseTool(tool);
+  },
+  onSet(part, settings, isDone) {
+    shelf.update(part, { mesh: { ...part.mesh, ...settings } });
+    const { given } = draft();
+    if (given) adjust(withSettings(given, shelf.parts), isDone);
+  },
+};
 
 function draft() {
   return /** @type {Draft} */ (drafts.get(tool));
 }
 
+/** The files of the shelf that the arguments name. */
+function partsInUse() {
+  return meshesIn(draft().given).flatMap((mesh) => shelf.find(fileNameOf(mesh)) ?? []);
+}
+
+/** Those that the tool would take, if there are enough. */
+function partsOnOffer() {
+  const parts = shelf.partsFor(tool);
+  return parts.length < (drawingOf(tool).pair ? 2 : 1) ? [] : parts;
+}
+
 /** Shows everything that follows from the arguments. */
 function refresh() {
-  const { text, given, example, canUndo } = draft();
+  const { text, given, example, canUndo, canRedo } = draft();
   editor.text = text;
   [...byId("presets", HTMLElement).children].forEach((it, at) =>
     it.setAttribute("aria-pressed", String(at === example)),
   );
   byId("undo", HTMLButtonElement).disabled = !canUndo;
-  byId("use-part", HTMLElement).hidden = !part.fits(tool) || part.isIn(given);
-  showText("use-part", `Use ${part.name}`);
+  byId("redo", HTMLButtonElement).disabled = !canRedo;
+  const [offered, used] = [partsOnOffer(), partsInUse()];
+  byId("use-part", HTMLElement).hidden = offered.every((part) => used.includes(part));
+  showText("use-part", `Use ${offered.map((part) => part.name).join(" and ")}`);
+  showText("notice", noticeFor(tool, draft(), shelf) ?? "");
+  showShelf(shelf, given, shelfHandlers);
   syncOptions(given);
   showConnections(tool, text);
   runner.notice(tool, text);
 }
 
+function showNextSteps() {
+  const { chosen } = shelf;
+  const steps = Object.entries(NEXT_STEPS).flatMap(([name, words]) => {
+    const step = tools.find((each) => each.name === name);
+    return step ? [button(words, () => chooseTool(step), { "aria-pressed": String(step === tool) })] : [];
+  });
+  const canExport = tools.some(({ name }) => name === "export_mesh");
+  const controls = chosen && canExport ? [...steps, ...mendedFileControls(chosen, files)] : [];
+  byId("next", HTMLElement).replaceChildren(...controls);
+}
+
 /** @param {string} text */
 function edit(text) {
-  draft().text = text;
+  draft().type(text);
+  shelf.follow(draft().given);
   refresh();
 }
 
+/**
+ * @param {Given} given
+ * @param {boolean} isDone whether to run, or to wait for more typing
+ */
+function adjust(given, isDone) {
+  edit(formatJson(given));
+  if (isDone) run();
+}
+
 /** @param {AbortSignal} cancelled */
-function call(cancelled) {
-  const mesh = draft().given?.mesh;
-  part.follow(mesh);
-  if (fileNameOf(mesh)) draft().part = part.id;
+async function call(cancelled) {
+  const { given, text } = draft();
+  draft().endTyping();
+  shelf.follow(given);
   refresh();
-  return runner.run(tool, draft().text, cancelled);
+  const used = partsInUse();
+  const part = used.length === 1 ? used[0] : undefined;
+  const { result } = (await runner.run(tool, text, cancelled, part)) ?? {};
+  const holeCount = valueAt(result, "holes.count");
+  if (part && holeCount !== undefined && !part.mesh.repair) shelf.update(part, { holeCount: String(holeCount) });
+  // A file that is named by its path joins the others once it has been read.
+  const mesh = result && unwrapped(given?.mesh);
+  if (mesh && fileNameOf(mesh) && fileNameOf(mesh) !== shelf.chosen?.name) {
+    shelf.add(mesh);
+    showNextSteps();
+    refresh();
+  }
+  if (meshesIn(given).length) draft().offered = shelf.version;
 }
 
 function run() {
   runner.start(call);
 }
 
-/** @param {object} given */
+/** @param {Given} given */
 function change(given) {
   draft().replace(given);
   run();
@@ -54,45 +157,73 @@ function change(given) {
 
 /** @param {Spot} spot */
 function aimAt(spot) {
-  const [{ given }, { click }] = [draft(), DRAWINGS[tool.name]];
+  const [{ given }, { click }] = [draft(), drawingOf(tool)];
   if (given && click) change({ ...given, ...click.place(given, spot) });
 }
 
 /**
- * Asks the tool about the part. A first question needs its size, and so its drawing.
+ * Asks the tool about the files. A first question needs a size, and so a drawing.
  * @param {AbortSignal} cancelled
  */
-async function usePart(cancelled) {
-  const alone = { mesh: part.mesh, meshes: [part.mesh] };
-  const model = await runner.model(tool, alone, undefined, cancelled).catch(() => undefined);
-  cancelled.throwIfAborted();
-  draft().replace(part.argumentsFor(tool, draft(), model));
-  draft().part = part.id;
+async function useParts(cancelled) {
+  const parts = partsOnOffer();
+  showNextSteps();
+  if (parts.length) {
+    const { takes, question } = drawingOf(tool);
+    const [mesh] = Shelf.meshes(parts);
+    const shapes = takes === "elements" ? { elements: { mesh } } : { meshes: [mesh] };
+    const model = question && (await runner.model(shapes, cancelled).catch(() => undefined));
+    cancelled.throwIfAborted();
+    draft().replace(argumentsFor(tool, draft(), parts, model));
+    draft().offered = shelf.version;
+  }
   await call(cancelled);
 }
 
-/** @param {File} file */
-function takeFile(file) {
-  runner.start(async (cancelled) => {
-    const kind = kindOfFile(file.name);
-    const takers = tools.filter(({ name }) => kind && DRAWINGS[name].takes === kind);
-    // A tool that needs no ray or point makes the best start.
-    const taker = takers.includes(tool) ? tool : (takers.find(({ name }) => !DRAWINGS[name].click) ?? takers[0]);
-    if (!taker) throw new Refusal(`${file.name} ${adviceOnFile(kind)}`);
-    const source = await files.add(file);
-    cancelled.throwIfAborted();
-    showTool(taker);
-    part.load(source, draft());
-    await usePart(cancelled);
-  });
+/**
+ * @param {File} file
+ * @returns {Tool} the one to show it in. A tool that needs no ray or point makes the best start.
+ */
+function takerOf({ name }) {
+  const kind = kindOfFile(name);
+  const taking = (/** @type {string | undefined} */ wanted) =>
+    tools.filter((it) => kind && drawingOf(it).takes === wanted);
+  const takers = [...taking(kind), ...taking("surface")];
+  const taker = takers.includes(tool) ? tool : (takers.find((it) => !drawingOf(it).click) ?? takers[0]);
+  if (taker) return taker;
+  if (kind) throw new Refusal(`${name} is a mesh; drop it on the page of the ray-mesh or the tetrahedron function.`);
+  const formats = Object.values(FUNCTION.extensions).flat().join(", ").toUpperCase();
+  throw new Refusal(`${name} is not an ${formats.replace(/, (\w+)$/, " or $1")} file; export it as one of those.`);
 }
 
-/** @param {string | undefined} kind */
-function adviceOnFile(kind) {
-  if (kind === "elements") return "holds tetrahedra; drop it on the page of the tetrahedron function.";
-  if (kind === "surface") return "is a mesh; drop it on the page of the ray-mesh or the tetrahedron function.";
-  const formats = Object.values(FUNCTION.extensions).flat().join(", ").toUpperCase();
-  return `is not an ${formats.replace(/, (\w+)$/, " or $1")} file; export it as one of those.`;
+/**
+ * Keeps each file that can be read, and then names those that cannot.
+ * @param {File[]} dropped
+ */
+function takeFiles(dropped) {
+  runner.start(async (cancelled) => {
+    /** @type {string[]} */
+    const refusals = [];
+    let taker;
+    for (const file of dropped) {
+      try {
+        const fitting = takerOf(file);
+        const part = shelf.add(await files.add(file));
+        shelf.update(part, await factsOf(part, files, cancelled));
+        taker = fitting;
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        refusals.push(error.message);
+      }
+    }
+    cancelled.throwIfAborted();
+    if (taker) {
+      showTool(taker);
+      if (partsOnOffer().length) await useParts(cancelled);
+      else throw new Outage(`${tool.name} takes two files; drop another to go with ${shelf.chosen?.name}.`);
+    }
+    if (refusals.length) throw new Outage(refusals.join(" "));
+  });
 }
 
 /** @param {Tool} chosen */
@@ -100,37 +231,28 @@ function showTool(chosen) {
   if (chosen !== tool) showResult("");
   if (chosen !== tool || location.hash) history.replaceState(null, "", `#${chosen.name}`);
   tool = chosen;
-  for (const tab of byId("tools", HTMLElement).children)
-    tab.setAttribute("aria-selected", String(tab.id === `tab-${tool.name}`));
-  byId("tools", HTMLElement).scrollLeft = byId(`tab-${tool.name}`, HTMLElement).offsetLeft - 80;
-  byId("tool", HTMLElement).setAttribute("aria-labelledby", `tab-${tool.name}`);
-  showText("tool-title", tool.title);
-  showText("tool-description", tool.description);
-  showText("input-schema", formatJson(tool.inputSchema));
-  showText("output-schema", formatJson(tool.outputSchema));
-  const presets = tool.examples.map((example) => {
-    const button = make("button", { type: "button" }, example.title);
-    button.addEventListener("click", () => change(parseJson(example.arguments)));
-    return button;
-  });
+  showTab(tool);
+  const presets = tool.examples.map((it) => button(it.title, () => change(parseArguments(it.arguments) ?? {})));
   byId("presets", HTMLElement).replaceChildren(...presets);
-  showOptions(tool, draft(), change);
+  showOptions(tool, draft(), adjust);
+  showNextSteps();
   editor.showRefusal();
   refresh();
 }
 
 /**
- * A new part takes the place of an example or of another file, once. It never takes the place of a typed mesh.
+ * New files take the place of an example or of other files, once. They never take the place of a typed mesh.
  * @param {Tool} chosen
  */
 function chooseTool(chosen) {
   showTool(chosen);
-  const { given, example, part: offered } = draft();
-  const holdsFile = [given?.mesh, ...listOf(given?.meshes)].some(fileNameOf);
-  const isNew = offered !== part.id && (example >= 0 || holdsFile);
-  if (part.fits(tool) && isNew) return void runner.start(usePart);
-  if (part.isIn({ mesh: given?.mesh }) && formatJson(given.mesh) !== formatJson(part.mesh))
-    draft().replace({ ...given, mesh: part.mesh });
+  const { given, example, offered } = draft();
+  const named = meshesIn(given);
+  const isNew = offered !== shelf.version && (example >= 0 || named.length > 0);
+  if (isNew && partsOnOffer().length) return void runner.start(useParts);
+  const hasLostFile = isNew && named.some((mesh) => mesh.base64 && !shelf.find(fileNameOf(mesh)));
+  const current = hasLostFile ? parseArguments(tool.examples[0].arguments) : given && withSettings(given, shelf.parts);
+  if (current && formatJson(current) !== formatJson(given)) draft().replace(current);
   run();
 }
 
@@ -138,25 +260,21 @@ function toolInAddress() {
   return tools.find((each) => location.hash === `#${each.name}`);
 }
 
-const tabs = tools.map((each, at) => {
-  const attributes = { type: "button", role: "tab", id: `tab-${each.name}`, "aria-controls": "tool" };
-  const tab = make("button", attributes, each.name);
-  tab.addEventListener("click", () => chooseTool(each));
-  tab.addEventListener("keydown", (event) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const next = step === undefined ? undefined : tabs.at((at + step) % tabs.length);
-    next?.focus();
-    next?.click();
+makeTabs(chooseTool);
+byId("files", HTMLElement).hidden = !tools.some((each) => drawingOf(each).takes);
+byId("use-part", HTMLElement).addEventListener("click", () => runner.start(useParts));
+byId("remedy", HTMLElement).addEventListener("click", () => {
+  const { given } = draft();
+  const mesh = unwrapped(valueAt(given, byId("remedy", HTMLButtonElement).value));
+  if (mesh) mesh.repair = true;
+  if (given) change(given);
+});
+for (const step of /** @type {const} */ (["undo", "redo"])) {
+  byId(step, HTMLElement).addEventListener("click", () => {
+    draft()[step]();
+    run();
   });
-  return tab;
-});
-byId("tools", HTMLElement).replaceChildren(...tabs);
-byId("files", HTMLElement).hidden = !tools.some(({ name }) => DRAWINGS[name].takes);
-byId("use-part", HTMLElement).addEventListener("click", () => runner.start(usePart));
-byId("undo", HTMLElement).addEventListener("click", () => {
-  draft().undo();
-  run();
-});
+}
 addEventListener("hashchange", () => {
   const named = toolInAddress();
   if (named && named !== tool) chooseTool(named);

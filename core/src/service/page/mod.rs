@@ -1,13 +1,14 @@
 //! The page on which a function explains itself.
 //!
-//! Its style and scripts are inline and allowed by their hashes: a relative link would need to know whether the
-//! address ends in a slash.
+//! It is one reply: a relative link would need to know whether the address ends in a slash, and each file would cost a
+//! Lambda call. So its modules are `data:` addresses in an import map. A hash allows that, and a nonce allows the imports.
 
 mod drawing;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use lambda_http::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY};
 use lambda_http::http::{HeaderValue, Response};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -20,47 +21,45 @@ use crate::MeshFormat;
 const SHELL: &str = include_str!("shell.html");
 const STYLE: &str = include_str!("style.css");
 
-/// They are joined into one script, with the function's drawing after them and `main.js` last.
-const SCRIPTS: &[&str] = &[
-    include_str!("dom.js"),
-    include_str!("json.js"),
-    include_str!("numbers.js"),
-    include_str!("words.js"),
-    include_str!("function.js"),
-    include_str!("storage.js"),
-    include_str!("files.js"),
-    include_str!("calls.js"),
-    include_str!("view/vector.js"),
-    include_str!("view/model.js"),
-    include_str!("view/scene.js"),
-    include_str!("view/camera.js"),
-    include_str!("view/sketch.js"),
-    include_str!("view/depth_buffer.js"),
-    include_str!("view/surface.js"),
-    include_str!("view/overlay.js"),
-    include_str!("view/viewer.js"),
-    include_str!("view/aim.js"),
-    include_str!("draft.js"),
-    include_str!("part.js"),
-    include_str!("options.js"),
-    include_str!("editor.js"),
-    include_str!("result.js"),
-    include_str!("runner.js"),
-    include_str!("connect.js"),
-];
+macro_rules! modules {
+    ($($name:literal)*) => {
+        &[$((concat!("page/", $name, ".js"), include_str!(concat!($name, ".js")))),*]
+    };
+}
+
+/// Each by the name that imports it.
+const MODULES: &[(&str, &str)] = modules! {
+    "advice" "calls" "connect" "dom" "draft" "drawings" "editor" "files" "function" "json" "main" "numbers" "options"
+    "questions" "result" "runner" "saving" "shelf" "shelf_view" "storage" "tabs" "words"
+    "view/aim" "view/camera" "view/depth_buffer" "view/model" "view/overlay" "view/scene" "view/sketch" "view/surface"
+    "view/vector" "view/viewer"
+};
+
+fn import_map(drawings: &[&str]) -> String {
+    const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'<').add(b'?');
+    let own = MODULES.iter().map(|&(name, source)| (name.to_owned(), source));
+    let of_function = drawings.iter().enumerate().map(|(at, &source)| (format!("drawing/{at}"), source));
+    let entry = |(name, source)| {
+        let named = format!("{source}//# sourceURL={name}");
+        (name, format!("data:text/javascript,{}", utf8_percent_encode(&named, ESCAPED)))
+    };
+    json!({"imports": own.chain(of_function).map(entry).collect::<Value>()}).to_string()
+}
 
 pub(super) fn response(App { function, settings, .. }: &App, is_on_lambda: bool) -> Response<String> {
+    let imports = import_map(function.drawings);
+    let drawings: String =
+        (0..function.drawings.len()).map(|at| format!("import \"drawing/{at}\"; ")).collect();
     // Browsers hash what they parse, and parse CRLF, as in a Windows checkout, as LF.
-    let script =
-        ["\"use strict\";\n", &SCRIPTS.concat(), &function.drawings.concat(), include_str!("main.js")]
-            .concat();
-    let script = script.replace("\r\n", "\n");
     let style = STYLE.replace("\r\n", "\n");
     let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
+    let mut nonce = [0; 18];
+    getrandom::getrandom(&mut nonce).expect("the system has random bytes");
+    let nonce = BASE64_STANDARD.encode(nonce);
     let policy = format!(
-        "default-src 'none'; script-src {}; style-src {}; connect-src 'self'; img-src data:; base-uri 'none'; \
-         form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
-        hash(&script),
+        "default-src 'none'; script-src {} 'nonce-{nonce}'; style-src {}; connect-src 'self'; img-src data:; \
+         base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+        hash(&imports),
         hash(&style)
     );
     let [surface, elements] = MeshFormat::extensions_by_contents();
@@ -70,6 +69,7 @@ pub(super) fn response(App { function, settings, .. }: &App, is_on_lambda: bool)
         "maxRequestBytes": settings.max_request_bytes,
         "timeLimitMs": settings.time_limit.as_secs_f64() * 1e3,
         "isOnLambda": is_on_lambda,
+    "isReadable": function.defaults == Defaults::Readable,
         "extensions": {"surface": surface, "elements": elements},
     });
     let page = SHELL
@@ -77,7 +77,9 @@ pub(super) fn response(App { function, settings, .. }: &App, is_on_lambda: bool)
         .replace("{{summary}}", function.summary)
         .replace("{{method}}", function.method)
         .replace("{{style}}", &style)
-        .replace("{{script}}", &script)
+        .replace("{{nonce}}", &nonce)
+        .replace("{{drawings}}", &drawings)
+        .replace("{{imports}}", &imports)
         .replace("{{function}}", &facts.to_string().replace('<', "\\u003c"));
 
     let mut response = Response::new(page);

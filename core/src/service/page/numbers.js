@@ -1,7 +1,7 @@
 // Exact fractions, so that a drawing keeps its detail far from the origin and at any scale.
-/* exported Fraction */
+import { Literal } from "page/json.js";
 
-class Fraction {
+export class Fraction {
   /**
    * @param {bigint} above
    * @param {bigint} below
@@ -24,6 +24,13 @@ class Fraction {
         .split("/")
         .map(Fraction.of)
         .reduce((a, b) => a.over(b));
+    const hexadecimal = /^([+-]?)0x([\da-f]*)\.?([\da-f]*)p([+-]?\d{1,4})$/i.exec(text);
+    if (hexadecimal) {
+      const [, sign, whole, places, exponent] = hexadecimal;
+      const digits = BigInt(`0x${whole}${places}`) * (sign === "-" ? -1n : 1n);
+      const power = BigInt(Number(exponent) - 4 * places.length);
+      return power < 0n ? new Fraction(digits, 1n << -power) : new Fraction(digits << power);
+    }
     const match = /^([+-]?\d*)\.?(\d*)(?:e([+-]?0*\d{1,3}))?$/i.exec(text);
     if (!match) throw new SyntaxError("not a number");
     const [, whole, decimals, exponent = "0"] = match;

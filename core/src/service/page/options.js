@@ -1,59 +1,134 @@
 // Controls for the common options. They hold no state of their own: each reads and edits the JSON.
-/* exported showOptions, syncOptions */
+import { byId, make } from "page/dom.js";
+import { drawingOf } from "page/drawings.js";
+import { FUNCTION } from "page/function.js";
+import { Literal, isObject, valueAt } from "page/json.js";
 
-/** The path of each, its label, and for a number what leaving it out means. */
-const OPTIONS = [
-  ["density", "Density", "1"],
-  ["below", "Walls thinner than", "none"],
-  ["quality_below", "Quality below", "none"],
-  ["within", "Pairs within", "all"],
-  ["significant_digits", "Digits", "exact"],
-  ["mesh.weld_tolerance", "Weld within", "none"],
-  ["union", "Union: overlaps count once"],
-  ["solid", "Solid"],
-  ["mesh.repair", "Repair"],
-];
+/** @import { Draft } from "page/draft.js" */
+/** @import { Tool } from "page/function.js" */
+/** @import { Given } from "page/types.js" */
 
 /**
- * The object that holds an option, and its key there.
- * @param {any} given
- * @param {string} path
+ * @typedef {object} Option
+ * @property {string} path
+ * @property {string} label
+ * @property {string} [empty] for a number or a vector: what leaving it out means
+ * @property {boolean} [isVector]
+ * @property {string[]} [choices] the first is the default
+ * @property {string[]} [rivals] the keys that it takes the place of
  */
-function holderOf(given, path) {
+
+const PLANES = ["x", "y", "z", "plane"];
+
+/** @type {Option[]} */
+const OPTIONS = [
+  { path: "density", label: "Density", empty: "1", rivals: ["mass"] },
+  { path: "density_unit", label: "in", choices: ["", "g/cm3", "kg/m3"] },
+  { path: "below", label: "Walls thinner than", empty: "none" },
+  { path: "gaps", label: "Gaps instead" },
+  ...PLANES.slice(0, 3).map((path) => ({ path, label: `Cut at ${path}`, empty: "–", rivals: PLANES })),
+  { path: "slide", label: "Slide by", empty: "x, y, z", isVector: true, rivals: ["turn"] },
+  { path: "turn.degrees", label: "or turn by degrees", empty: "–", rivals: ["slide"] },
+  { path: "turn.axis", label: "about the axis", empty: "x, y, z", isVector: true, rivals: ["slide"] },
+  { path: "turn.point", label: "through", empty: "x, y, z", isVector: true, rivals: ["slide"] },
+  { path: "quality_below", label: "Quality below", empty: "none" },
+  { path: "within", label: "Within", empty: "any" },
+  { path: "deeper_than", label: "Deeper than", empty: "0" },
+  { path: "format", label: "Format", choices: ["stl", "3mf", "obj", "ply"] },
+  { path: "max_listed", label: "List up to", empty: "some" },
+  { path: "significant_digits", label: "Digits", empty: "auto" },
+  { path: "mesh.scale", label: "Scale", empty: "1" },
+  { path: "mesh.weld_tolerance", label: "Weld within", empty: "none" },
+  { path: "union", label: "Union: overlaps count once" },
+  { path: "solid", label: "Solid" },
+  { path: "mesh.repair", label: "Repair" },
+];
+
+/** @param {unknown} value */
+export function shown(value) {
+  return Array.isArray(value) ? value.join(", ") : String(value ?? "");
+}
+
+/** @param {string} text */
+function numberIn(text) {
+  return /^(0|-?[1-9]\d*)$/.test(text) ? new Literal(text) : text || undefined;
+}
+
+/** @param {string} text */
+export function vectorIn(text) {
+  return text.match(/[^\s,;[\]()]+/g)?.map(numberIn);
+}
+
+/** @param {string} path */
+function isOnByDefault(path) {
+  return path === "union" && FUNCTION.isReadable;
+}
+
+/**
+ * @param {Given} given
+ * @param {Option} option
+ * @param {unknown} value undefined leaves it out
+ * @returns {Given}
+ */
+function withOption(given, { path, rivals = [] }, value) {
   const [key, inner] = path.split(".");
-  const holder = inner ? given?.[key] : given;
-  return { holder: holder?.constructor === Object ? holder : undefined, key: inner ?? key };
+  const others = Object.fromEntries(rivals.filter(() => value !== undefined).map((rival) => [rival, undefined]));
+  if (!inner) return { ...given, ...others, [key]: value };
+  const [zero, one] = [new Literal("0"), new Literal("1")];
+  const fresh =
+    key === "turn" ? { point: [zero, zero, zero], axis: [zero, zero, one], degrees: new Literal("360") } : {};
+  const holder = given[key];
+  return { ...given, ...others, [key]: { ...(isObject(holder) ? holder : fresh), [inner]: value } };
+}
+
+/**
+ * @param {Option} option
+ * @param {(value: unknown, isDone: boolean) => void} onValue
+ */
+function control({ path, label, empty, isVector, choices }, onValue) {
+  if (choices) {
+    const options = choices.map((value) => make("option", { value }, value || "any unit"));
+    const select = make("select", { name: path }, ...options);
+    select.addEventListener("change", () => onValue(select.value || undefined, true));
+    return make("label", {}, label, select);
+  }
+  if (!empty) {
+    const box = make("input", { type: "checkbox", name: path, autocomplete: "off" });
+    box.addEventListener("change", () => onValue(box.checked === isOnByDefault(path) ? undefined : box.checked, true));
+    return make("label", {}, box, label);
+  }
+  const attributes = { type: "text", name: path, placeholder: empty, autocomplete: "off" };
+  const input = make("input", { ...attributes, class: isVector ? "vector" : "" });
+  for (const event of ["input", "change"])
+    input.addEventListener(event, () =>
+      onValue((isVector ? vectorIn : numberIn)(input.value.trim()), event === "change"),
+    );
+  return make("label", {}, label, input);
 }
 
 /**
  * @param {Tool} tool
  * @param {Draft} draft
- * @param {(given: object) => void} onChange
+ * @param {(given: Given, isDone: boolean) => void} onChange it comes for each key that is typed, and once they are done
  */
-function showOptions({ name, inputSchema: { properties } }, draft, onChange) {
-  const applies = (/** @type {string[]} */ [path]) =>
-    path in properties || (path.includes(".") && "mesh" in properties && DRAWINGS[name].takes === "surface");
-  const controls = OPTIONS.filter(applies).map(([path, label, placeholder]) => {
-    const attributes = placeholder ? { type: "text", placeholder } : { type: "checkbox", placeholder: "" };
-    const input = /** @type {HTMLInputElement} */ (make("input", { ...attributes, name: path, autocomplete: "off" }));
-    input.addEventListener("change", () => {
-      const [given, text] = [draft.given, input.value.trim()];
-      const { holder, key } = holderOf(given, path);
-      if (placeholder ? !text : !input.checked) delete holder[key];
-      else holder[key] = !placeholder || (/^[1-9]\d*$/.test(text) ? new Literal(text) : text);
-      onChange(given);
-    });
-    return placeholder ? make("label", {}, label, input) : make("label", {}, input, label);
-  });
+export function showOptions(tool, draft, onChange) {
+  const applies = (/** @type {Option} */ { path }) =>
+    path.split(".")[0] in tool.inputSchema.properties &&
+    (!path.startsWith("mesh.") || drawingOf(tool).takes === "surface");
+  const controls = OPTIONS.filter(applies).map((option) =>
+    control(option, (value, isDone) => onChange(withOption(draft.given ?? {}, option, value), isDone)),
+  );
   byId("options", HTMLElement).replaceChildren(...controls);
 }
 
-/** @param {any} given */
-function syncOptions(given) {
-  for (const input of byId("options", HTMLElement).querySelectorAll("input")) {
-    const { holder, key } = holderOf(given, input.name);
-    input.disabled = !holder;
-    if (input.type === "checkbox") input.checked = holder?.[key] === true;
-    else input.value = String(holder?.[key] ?? "");
+/** @param {Given | undefined} given */
+export function syncOptions(given) {
+  const holder = byId("options", HTMLElement);
+  for (const input of [...holder.querySelectorAll("input"), ...holder.querySelectorAll("select")]) {
+    const value = valueAt(given, input.name);
+    input.disabled = !given || (input.name.startsWith("mesh.") && !isObject(given.mesh));
+    if (input instanceof HTMLInputElement && input.type === "checkbox")
+      input.checked = (value ?? isOnByDefault(input.name)) === true;
+    else if (input !== document.activeElement) input.value = shown(value);
   }
 }

@@ -1,5 +1,13 @@
 // Shows a result: its warnings and repairs, and then every value.
-/* exported showResult */
+import { withLinks } from "page/advice.js";
+import { byId, make, showText } from "page/dom.js";
+import { fileNameOf } from "page/files.js";
+import { formatJson } from "page/json.js";
+import { bytesOf, download, fileStem } from "page/saving.js";
+import { briefly, counted, describeRepairs } from "page/words.js";
+
+/** @import { Part } from "page/shelf.js" */
+/** @import { Given, Result } from "page/types.js" */
 
 /**
  * A long run of digits shows its start until it is clicked or tabbed to. A fraction keeps its stroke in view.
@@ -44,41 +52,44 @@ function renderValue(value) {
   return [make("span", { class: "number" }, exact, sign, make("b", {}, decimal.replace("≈", "")))];
 }
 
-/** @param {any} repairs */
-function describeRepairs({ weld_tolerance, removed_faces, flipped_faces, filled_holes, filled_area }) {
-  const done = [
-    weld_tolerance && `welded cracks within ${briefly(weld_tolerance)}`,
-    removed_faces && `removed ${counted(removed_faces, "doubled face")}`,
-    flipped_faces && `turned ${counted(flipped_faces, "face")} over`,
-    filled_holes && `filled ${counted(filled_holes, "hole")}, of area ${briefly(filled_area)}`,
-  ].filter(Boolean);
-  const doubt = filled_holes ? " Where a hole was curved, the result is an estimate." : "";
-  return done.length ? `Repair ${done.join(", and ")}.${doubt}` : "The mesh needed no repair.";
+/**
+ * A file or a picture in the result can be saved.
+ * @param {Result} result
+ * @param {Given} given
+ */
+function showProduct({ base64, png_base64 }, given) {
+  const picture = png_base64 ? [make("img", { src: `data:image/png;base64,${png_base64}`, alt: "The picture" })] : [];
+  byId("product", HTMLElement).replaceChildren(...picture);
+  const [contents, extension] = [base64 ?? png_base64, png_base64 ? "png" : String(given.format).toLowerCase()];
+  const save = byId("save", HTMLElement);
+  save.hidden = !contents;
+  save.textContent = `Save ${extension.toUpperCase()}`;
+  save.onclick = () => download(`${fileStem(fileNameOf(given.mesh))}.${extension}`, bytesOf(contents ?? ""));
 }
 
 /**
  * @param {string} verdict
- * @param {any} [result]
+ * @param {Result} [result]
+ * @param {Given} [given]
+ * @param {Part} [part] the file that it is about, if there is just one
  */
-function showResult(verdict, result) {
+export function showResult(verdict, result, given = {}, part = undefined) {
   const { warnings = [], repairs, skipped_cells, ignored_arguments } = result ?? {};
-  /** @type {string[]} */
   const doubts = [
-    ...warnings.map((/** @type {any} */ { code, message }) => `Warning (${code}): ${message}.`),
-    skipped_cells && `The file's ${counted(skipped_cells, "other solid cell")} are left out.`,
-    ignored_arguments && `Unknown keys were ignored: ${ignored_arguments.join(", ")}.`,
-  ].filter(Boolean);
-  const warning = doubts.map((doubt) => make("span", { class: "doubt" }, ` ${doubt}`));
-  const repaired = repairs ? [make("span", { class: "note" }, ` ${describeRepairs(repairs)}`)] : [];
-  byId("verdict", HTMLElement).replaceChildren(verdict, ...warning, ...repaired);
-  byId("result", HTMLElement).replaceChildren(...(result ? renderValue(result) : []));
+    ...warnings.map(({ code, message }) => `Warning (${code}): ${message}.`),
+    ...(skipped_cells ? [`The file's ${counted(skipped_cells, "other solid cell")} are left out.`] : []),
+    ...(ignored_arguments ? [`Unknown keys were ignored: ${ignored_arguments.join(", ")}.`] : []),
+  ];
+  const warning = doubts.map((doubt) => make("span", { class: "doubt" }, " ", ...withLinks(doubt)));
+  const repaired = repairs ? [make("span", { class: "note" }, ` ${describeRepairs(repairs, part)}`)] : [];
+  byId("verdict", HTMLElement).replaceChildren(...(result ? withLinks(verdict) : [verdict]), ...warning, ...repaired);
+  const values = Object.entries(result ?? {}).filter(([key]) => !key.endsWith("base64"));
+  byId("result", HTMLElement).replaceChildren(...(result ? renderValue(Object.fromEntries(values)) : []));
   byId("outcome", HTMLElement).classList.toggle("empty", !result);
   showText("result-json", result ? formatJson(result) : "");
+  showProduct(result ?? {}, given);
 }
 
-byId("download", HTMLElement).addEventListener("click", () => {
-  const json = new Blob([`${byId("result-json", HTMLElement).textContent}\n`], { type: "application/json" });
-  const href = URL.createObjectURL(json);
-  make("a", { href, download: `${byId("outcome", HTMLElement).dataset.tool}.json` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 10000);
-});
+byId("download", HTMLElement).addEventListener("click", () =>
+  download(`${byId("outcome", HTMLElement).dataset.tool}.json`, `${byId("result-json", HTMLElement).textContent}\n`),
+);

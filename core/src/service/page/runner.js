@@ -1,7 +1,21 @@
 // Runs a tool and draws its answer, and says whether what is shown still belongs to the arguments.
-/* exported Runner */
+import { Outage, Refusal, post, toolRoute } from "page/calls.js";
+import { byId, showText } from "page/dom.js";
+import { drawingOf } from "page/drawings.js";
+import { FUNCTION } from "page/function.js";
+import { Literal, formatJson, parseArguments, parseJson } from "page/json.js";
+import { showResult } from "page/result.js";
+import { Model } from "page/view/model.js";
+import { Scene } from "page/view/scene.js";
 
-class Runner {
+/** @import { Editor } from "page/editor.js" */
+/** @import { Files } from "page/files.js" */
+/** @import { Tool } from "page/function.js" */
+/** @import { Part } from "page/shelf.js" */
+/** @import { Given, Result } from "page/types.js" */
+/** @import { Viewer } from "page/view/viewer.js" */
+
+export class Runner {
   #files;
   #editor;
   #viewer;
@@ -22,7 +36,7 @@ class Runner {
     this.#files = files;
     this.#editor = editor;
     this.#viewer = viewer;
-    byId("cancel", HTMLElement).addEventListener("click", () => this.refuse(new Refusal("The call was cancelled.")));
+    byId("cancel", HTMLElement).addEventListener("click", () => this.refuse(new Outage("The call was cancelled.")));
   }
 
   /**
@@ -80,59 +94,79 @@ class Runner {
    * @param {Tool} tool
    * @param {string} text
    * @param {AbortSignal} cancelled
+   * @param {Part} [part] the file that it is about, if there is just one
    */
-  async run(tool, text, cancelled) {
-    const [asked, drawing, given] = [this.#current, DRAWINGS[tool.name], argumentsIn(text)];
-    const answer = await post(toolRoute(tool), this.#files.body(text), cancelled).catch((refusal) => refusal);
+  async run(tool, text, cancelled, part) {
+    const [asked, drawing, given] = [this.#current, drawingOf(tool), argumentsIn(text)];
+    const answer = await this.#ask(tool, text, cancelled);
     cancelled.throwIfAborted();
     const result = answer instanceof Refusal ? undefined : answer;
-    const refusal = this.#editor.showRefusal(result ? undefined : answer);
-    showResult(result ? drawing.verdict(result, given) : `No result. ${refusal}`, result);
+    const refusal = this.#editor.showRefusal(answer instanceof Refusal ? answer : undefined);
+    showResult(result ? drawing.verdict(result, given) : `No result. ${refusal}`, result, given, part);
     byId("outcome", HTMLElement).dataset.tool = tool.name;
     byId("verdict", HTMLElement).classList.toggle("refused", !result);
-    this.#asked = asked;
+    // The last drawing stays, as out of date.
+    this.#asked = answer instanceof Outage ? "" : asked;
+    if (answer instanceof Outage) return undefined;
     this.#showState();
 
-    const scene = await this.#scene(tool, given, result, cancelled).catch(() => undefined);
+    const scene = await this.#scene(tool, given, result, cancelled).catch((/** @type {unknown} */ error) => error);
     cancelled.throwIfAborted();
-    const { size = "", bounds = "" } = scene?.model.describe(drawing.noun) ?? {};
+    const drawn = scene instanceof Scene ? scene : undefined;
+    const { size = "", bounds = "" } = drawn?.model.describe(drawing.noun) ?? {};
     const hints = ["Drag to turn, Shift-drag to move, scroll to zoom.", drawing.click?.hint ?? ""];
+    const excuse =
+      result && scene instanceof Refusal ? `No drawing: ${scene.message}` : "These arguments cannot be drawn.";
     showText("size", size);
     showText("bounds", bounds);
-    showText("caption", scene ? [...scene.omissions, ...hints].join(" ") : "These arguments cannot be drawn.");
-    this.#viewer.show(scene);
+    showText("caption", drawn ? [...drawn.omissions, ...hints].join(" ") : excuse);
+    this.#viewer.show(drawn);
+    return { result, scene: drawn };
+  }
+
+  /**
+   * @param {Tool} tool
+   * @param {string} text
+   * @param {AbortSignal} cancelled
+   */
+  #ask(tool, text, cancelled) {
+    const answer = /** @type {Promise<Result>} */ (post(toolRoute(tool), this.#files.body(text), cancelled));
+    return answer.catch((/** @type {Refusal} */ refusal) => refusal);
   }
 
   /**
    * Draws what it can, also of refused arguments: an open mesh is worth seeing.
    * @param {Tool} tool
-   * @param {any} given
-   * @param {any} shown the result on the page
+   * @param {Given} given
+   * @param {Result | undefined} result as it is on the page
    * @param {AbortSignal} cancelled
    */
-  async #scene(tool, given, shown, cancelled) {
-    const { significant_digits, hit_fields, ...rest } = given;
+  async #scene(tool, given, result, cancelled) {
+    const drawing = drawingOf(tool);
+    const model = await this.model({ ...drawing.shapes(given, result), floats: given.floats }, cancelled);
     // Rounded or shortened, a result would put its marks in the wrong places.
-    const askAgain = () => post(toolRoute(tool), this.#files.body(formatJson(rest)), cancelled).catch(() => undefined);
-    const result = shown && (significant_digits ?? hit_fields) ? await askAgain() : shown;
-    const scene = new Scene(await this.model(tool, given, result, cancelled));
-    scene.outlinesFaces &&= DRAWINGS[tool.name].noun !== "box";
+    const isRounded = FUNCTION.isReadable || result?.summary;
+    const digits = isRounded && model.isFar ? new Literal("100") : undefined;
+    const needed = { ...given, significant_digits: digits, hit_fields: undefined, ...drawing.needs?.(given) };
+    const isEnough = !result || formatJson(needed) === formatJson(given);
+    const again = isEnough ? result : await this.#ask(tool, formatJson(needed), cancelled);
+    const marked = again instanceof Refusal ? undefined : again;
+    const scene = new Scene(model);
+    scene.outlinesFaces &&= drawing.noun !== "box";
     try {
-      DRAWINGS[tool.name].draw(scene, given, result);
+      drawing.draw(scene, given, marked);
     } catch (error) {
-      if (result) throw error;
+      if (marked) throw error;
     }
     return scene;
   }
 
   /**
-   * @param {Tool} tool
-   * @param {any} given
-   * @param {any} result
+   * @param {object} shapes the arguments of the drawing route
    * @param {AbortSignal} cancelled
    */
-  async model(tool, given, result, cancelled) {
-    const text = formatJson({ ...DRAWINGS[tool.name].shapes(given, result), floats: given.floats });
+  async model(shapes, cancelled) {
+    const text = formatJson({ ...shapes, exact: true });
     const key = `${this.#files.version} ${text}`;
     // A file that is named by its path may have changed since the last work.
     if (this.#last?.key !== key || (text.includes('"path"') && this.#last.work !== cancelled)) {
@@ -147,9 +181,10 @@ class Runner {
 /**
  * As the function reads them: it also takes a list or an object that was sent as a string.
  * @param {string} text
+ * @returns {Given}
  */
 function argumentsIn(text) {
   const decoded = (/** @type {unknown} */ value) =>
     typeof value === "string" && /^\s*[[{]/.test(value) ? parseJson(value) : value;
-  return Object.fromEntries(Object.entries(parseJson(text) ?? {}).map(([key, value]) => [key, decoded(value)]));
+  return Object.fromEntries(Object.entries(parseArguments(text) ?? {}).map(([key, value]) => [key, decoded(value)]));
 }

@@ -1,11 +1,10 @@
 // What this tab keeps over a reload. The page works without it, as when it is full or turned off.
-/* exported keep, recall */
 
 /**
  * @param {string} key
  * @param {string | undefined} text
  */
-function keep(key, text) {
+export function keep(key, text) {
   try {
     sessionStorage.removeItem(`exact-geometry/${key}`);
     if (text !== undefined) sessionStorage.setItem(`exact-geometry/${key}`, text);
@@ -16,7 +15,7 @@ function keep(key, text) {
 }
 
 /** @param {string} key */
-function recall(key) {
+export function recall(key) {
   try {
     return sessionStorage.getItem(`exact-geometry/${key}`) ?? undefined;
   } catch {

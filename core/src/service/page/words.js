@@ -1,27 +1,48 @@
 // Numbers as a sentence or a label has them: the decimal first.
-/* exported counted, briefly, equals, figure, countOf, raysThatHit */
+import { Fraction } from "page/numbers.js";
+
+/** @import { Part } from "page/shelf.js" */
+/** @import { Repairs } from "page/types.js" */
 
 /**
  * @param {number} count
  * @param {string} noun
  */
-function counted(count, noun) {
+export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : noun.endsWith("x") ? "es" : "s"}`;
 }
 
 /**
- * @param {any[]} items
- * @param {(item: any) => unknown} isCounted
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => unknown} isCounted
  */
-function countOf(items, isCounted) {
+export function countOf(items, isCounted) {
   return items.filter(isCounted).length;
+}
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => string} measure
+ */
+export function least(items, measure) {
+  return items.reduce((a, b) => (Fraction.of(measure(b)).minus(Fraction.of(measure(a))).above < 0n ? b : a));
+}
+
+/**
+ * Three digits, for a label.
+ * @param {string} number
+ */
+export function roughly(number) {
+  return Fraction.of(number).toShortDecimal(3);
 }
 
 /**
  * A short decimal, with "≈" before it unless it is the same number.
  * @param {string} number
  */
-function briefly(number) {
+export function briefly(number) {
   if (number.length <= 12 && !number.includes("/")) return number;
   const exact = Fraction.of(number);
   const decimal = exact.toShortDecimal();
@@ -34,7 +55,7 @@ function briefly(number) {
  * @param {string} name
  * @param {string} number
  */
-function equals(name, number) {
+export function equals(name, number) {
   return `${name} = ${briefly(number)}`.replace("= ≈", "≈ ");
 }
 
@@ -42,15 +63,38 @@ function equals(name, number) {
  * The decimal, and beside it a fraction that is short enough to read.
  * @param {string} number
  */
-function figure(number) {
+export function figure(number) {
   return number.includes("/") && number.length <= 24 ? `${briefly(number)} (${number})` : briefly(number);
+}
+
+/**
+ * @param {Repairs} repairs
+ * @param {Part} [part] the one that was repaired
+ */
+export function describeRepairs({ weld_tolerance, removed_faces, flipped_faces, filled_holes, filled_area }, part) {
+  const done = [
+    weld_tolerance && `welded cracks within ${briefly(weld_tolerance)}`,
+    removed_faces && `removed ${counted(removed_faces, "doubled face")}`,
+    flipped_faces && `turned ${counted(flipped_faces, "face")} over`,
+    filled_holes && `filled ${counted(filled_holes, "hole")}, of area ${briefly(filled_area)}`,
+  ].filter(Boolean);
+  const doubt = filled_holes ? " Where a hole was curved, the result is an estimate." : "";
+  const found = Number(part?.holeCount ?? filled_holes);
+  const why =
+    found > filled_holes
+      ? "the rest were cracks or doubled faces, or lay within one flat patch"
+      : "borders that touch count as one hole there, and each got a patch";
+  const tally = found === filled_holes ? "" : ` Inspection found ${counted(found, "hole")}: ${why}.`;
+  return done.length || tally
+    ? `Repair ${done.join(", and ") || "closed the mesh"}.${tally}${doubt}`
+    : "The mesh needed no repair.";
 }
 
 /**
  * @param {{hit: boolean}[]} results
  * @param {string} what
  */
-function raysThatHit(results, what) {
+export function raysThatHit(results, what) {
   if (results.length === 1) return `The ray ${results[0].hit ? "hits" : "does not hit"} ${what}.`;
   return `${countOf(results, (it) => it.hit).toLocaleString("en")} of ${counted(results.length, "ray")} hit ${what}.`;
 }

@@ -7,6 +7,8 @@
 
 mod facing;
 mod necks;
+#[cfg(feature = "service")]
+mod paint;
 mod patches;
 mod places;
 mod sites;
@@ -114,10 +116,6 @@ impl Mesh {
         max_listed: usize,
         context: impl Into<Context<'c>>,
     ) -> Result<ThinWalls> {
-        let inside_out = |outline: Arc<IndexedMesh>| {
-            let triangles = outline.triangles.iter().map(|&[a, b, c]| [c, b, a]).collect();
-            IndexedMesh::new(Arc::clone(&outline.vertices), triangles).into()
-        };
         self.thin_places(below, max_listed, inside_out, context.into())
     }
 
@@ -159,4 +157,9 @@ impl Mesh {
             speck_count: specks.len(),
         })
     }
+}
+
+fn inside_out(outline: Arc<IndexedMesh>) -> Arc<IndexedMesh> {
+    let triangles = outline.triangles.iter().map(|&[a, b, c]| [c, b, a]).collect();
+    IndexedMesh::new(Arc::clone(&outline.vertices), triangles).into()
 }

@@ -1,5 +1,12 @@
 // Turns a place on the drawing into a ray or a point.
-/* exported plainestSpot, rayAt, pointAt, ADDS_RAY, MOVES_RAY, addsPoint, listOf */
+import { listOf } from "page/json.js";
+import { Fraction } from "page/numbers.js";
+import { Camera } from "page/view/camera.js";
+import { dot, minus, plus, times } from "page/view/vector.js";
+
+/** @import { Drawing } from "page/drawings.js" */
+/** @import { Model } from "page/view/model.js" */
+/** @import { Vector } from "page/view/vector.js" */
 
 /** @typedef {{model: Model, point: Vector, normal: Vector}} Spot a place, with the direction that leads away from it */
 
@@ -8,7 +15,7 @@
  * @param {Model} model
  * @returns {Spot}
  */
-function plainestSpot(model) {
+export function plainestSpot(model) {
   const toEye = times(new Camera().axes[2], -1);
   let [spot, best] = [{ model, point: model.center, normal: toEye }, 0];
   for (let triangle = 0; triangle < model.length; triangle++) {
@@ -24,34 +31,38 @@ function plainestSpot(model) {
  * @param {Spot} spot
  * @param {number} height above the surface, in longest sides
  */
-function pointAt({ model, point, normal }, height) {
-  return model.written(plus(point, times(normal, height)));
+export function pointAt({ model, point, normal }, height) {
+  if (height > 0) return model.written(plus(point, times(normal, height)));
+  // A thin plate may end before that depth.
+  const depth = Math.min(-height, model.distanceToNextFace(point, times(normal, -1)) / 2);
+  return model.written(plus(point, times(normal, -depth)), depth / 10);
 }
 
 /**
  * A ray that meets the surface squarely. One along the line of sight would be drawn as a dot.
  * @param {Spot} spot
  */
-function rayAt(spot) {
-  return { origin: pointAt(spot, 0.3), direction: spot.normal.map((x) => Fraction.of((-x).toFixed(4)).toPlaces(4)) };
-}
-
-/** @param {unknown} list */
-function listOf(list) {
-  return Array.isArray(list) ? list : [];
+export function rayAt(spot) {
+  return {
+    origin: pointAt(spot, Math.min(0.3, spot.model.distanceToNextFace(spot.point, spot.normal) / 2)),
+    direction: spot.normal.map((x) => Fraction.of((-x).toFixed(4)).toPlaces(4)),
+  };
 }
 
 /** @type {Drawing["click"]} */
-const MOVES_RAY = { hint: "Click to aim the ray.", place: (_, spot) => rayAt(spot) };
+export const MOVES_RAY = { hint: "Click to aim the ray.", place: (_, spot) => rayAt(spot) };
 
 /** @type {Drawing["click"]} */
-const ADDS_RAY = { hint: "Click to add a ray.", place: ({ rays }, spot) => ({ rays: [...listOf(rays), rayAt(spot)] }) };
+export const ADDS_RAY = {
+  hint: "Click to add a ray.",
+  place: ({ rays }, spot) => ({ rays: [...listOf(rays), rayAt(spot)] }),
+};
 
 /**
  * @param {number} height
  * @returns {Drawing["click"]}
  */
-function addsPoint(height) {
+export function addsPoint(height) {
   return {
     hint: `Click to add a point ${height > 0 ? "above" : "just under"} the surface.`,
     place: ({ points }, spot) => ({ points: [...listOf(points), pointAt(spot, height)] }),

@@ -1,7 +1,10 @@
 // Where the model's space lands on the screen. The view is parallel, with the z axis up.
-/* exported Camera, clipped */
+import { dot, minus, plus, times } from "page/view/vector.js";
 
-class Camera {
+/** @import { Model } from "page/view/model.js" */
+/** @import { Vector } from "page/view/vector.js" */
+
+export class Camera {
   yaw = 0.58;
   pitch = 0.48;
   center = [0, 0, 0];
@@ -55,6 +58,15 @@ class Camera {
   }
 
   /**
+   * Centres a box, with room around it.
+   * @param {Vector[]} corners
+   */
+  closeIn([low, high]) {
+    this.center = times(plus(low, high), 0.5);
+    this.scale = (0.6 * Math.min(this.width, this.height)) / Math.max(Math.hypot(...minus(high, low)), 0.06);
+  }
+
+  /**
    * @param {number} right
    * @param {number} down
    */
@@ -89,7 +101,7 @@ class Camera {
  * @param {Vector[]} ends
  * @param {number[]} size
  */
-function clipped([from, to], size) {
+export function clipped([from, to], size) {
   const step = minus(to, from);
   let [first, last] = [0, 1];
   for (const axis of [0, 1]) {

@@ -1,5 +1,6 @@
 // Finds the nearest triangle at each pixel. It runs on the CPU, so it looks the same in every browser.
-/* exported DepthBuffer */
+
+/** @import { Vector } from "page/view/vector.js" */
 
 /**
  * Whether no pixel's centre is among one coordinate of a triangle's corners.
@@ -11,7 +12,7 @@ function liesBetween(corners, at) {
   return next === Math.ceil(corners[at + 3] - 0.5) && next === Math.ceil(corners[at + 6] - 0.5);
 }
 
-class DepthBuffer {
+export class DepthBuffer {
   /**
    * @param {number} width
    * @param {number} height

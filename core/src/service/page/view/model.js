@@ -1,12 +1,38 @@
 // The triangles that the function read. Its own space starts at the low corner, and its longest side is 1.
-/* exported Model, exactPoint */
+import { post } from "page/calls.js";
+import { formatJson } from "page/json.js";
+import { Fraction } from "page/numbers.js";
+import { cross, dot, minus, plus, times } from "page/view/vector.js";
+import { counted } from "page/words.js";
 
-/** @param {unknown[]} point */
-function exactPoint(point) {
+/** @import { Files } from "page/files.js" */
+/** @import { Part } from "page/shelf.js" */
+/** @import { Drawn } from "page/types.js" */
+/** @import { Vector } from "page/view/vector.js" */
+
+/** @param {readonly unknown[]} point */
+export function exactPoint(point) {
   return [0, 1, 2].map((axis) => Fraction.of(point[axis]));
 }
 
-class Model {
+/**
+ * What a file says of itself, if it can be read.
+ * @param {Part} part
+ * @param {Files} files
+ * @param {AbortSignal} cancelled
+ * @returns {Promise<Partial<Part>>}
+ */
+export async function factsOf({ mesh: { format, base64 } }, files, cancelled) {
+  const text = formatJson({ meshes: [{ format, base64 }], exact: true, first: Number.MAX_SAFE_INTEGER });
+  const reply = /** @type {Drawn | undefined} */ (
+    await post("drawing", files.body(text), cancelled).catch(() => undefined)
+  );
+  if (!reply) return {};
+  const length = new Model(reply, new ArrayBuffer(0), 0).longest.toShortDecimal(3);
+  return { ownUnit: reply.unit ?? undefined, isAssembly: reply.part_count > 1, length };
+}
+
+export class Model {
   /** The layout of a triangle is that of drawing.rs. */
   static WORDS = 11;
   static #MOST_TRIANGLES = 2e6;
@@ -18,23 +44,25 @@ class Model {
    */
   static async load(text, files, cancelled) {
     const [body, size] = [files.body(text), 4 * Model.WORDS];
-    let reply = await post("drawing", body, cancelled);
+    const fetched = (/** @type {string} */ sent) => /** @type {Promise<Drawn>} */ (post("drawing", sent, cancelled));
+    let reply = await fetched(body);
     const bytes = new Uint8Array(size * Math.min(reply.triangle_count, Model.#MOST_TRIANGLES));
     let filled = 0;
     for (;;) {
       const batch = atob(reply.triangles).slice(0, bytes.length - filled);
       for (let at = 0; at < batch.length; at++) bytes[filled++] = batch.charCodeAt(at);
       if (filled === bytes.length || !batch) return new Model(reply, bytes.buffer, filled / size);
-      reply = await post("drawing", `{"first":${filled / size},${body.slice(1)}`, cancelled);
+      reply = await fetched(`{"first":${filled / size},${body.slice(1)}`);
     }
   }
 
   /**
-   * @param {{bounds: string[][] | null, unit: string | null, count: number, triangle_count: number}} facts
+   * @param {Drawn} facts
    * @param {ArrayBuffer} buffer
    * @param {number} length how many triangles it holds
    */
-  constructor({ bounds, unit, count, triangle_count }, buffer, length) {
+  constructor({ bounds, unit, count, triangle_count, element_ids }, buffer, length) {
+    this.elementIds = new Map(element_ids);
     this.unit = unit;
     this.count = count;
     this.length = length;
@@ -53,6 +81,18 @@ class Model {
     this.radius = 0;
     for (let triangle = 0; triangle < length; triangle++) this.#measure(triangle);
     this.radius ||= 0.5;
+  }
+
+  /** Whether no edge is open. */
+  get isClosed() {
+    for (let triangle = 0; triangle < this.length; triangle++)
+      if ([0, 1, 2].some((corner) => this.edgeFault(triangle, corner) === 1)) return false;
+    return !this.isPartial;
+  }
+
+  /** Whether nine digits would be too few to place a point on it. */
+  get isFar() {
+    return this.min.some((x) => x.magnitude > this.longest.magnitude + 2);
   }
 
   /** @param {number} triangle */
@@ -120,6 +160,25 @@ class Model {
     return (this.words[Model.WORDS * triangle + 10] >> (2 * corner)) & 3;
   }
 
+  /**
+   * How far a point of the surface can go along a unit vector, before it meets another triangle.
+   * @param {Vector} point
+   * @param {Vector} direction
+   */
+  distanceToNextFace(point, direction) {
+    // Any nearer face is the point's own, as far as floats can tell.
+    const NEAREST = 3e-7;
+    let distance = Infinity;
+    for (let triangle = 0; triangle < this.length; triangle++) {
+      const [corners, normal] = [this.corners(triangle), this.normal(triangle)];
+      const along = dot(normal, minus(corners[0], point)) / dot(normal, direction);
+      if (!(along > NEAREST && along < distance)) continue;
+      const arms = corners.map((corner) => minus(corner, plus(point, times(direction, along))));
+      if (arms.every((arm, at) => dot(normal, cross(arm, arms[(at + 1) % 3])) >= -1e-9)) distance = along;
+    }
+    return distance;
+  }
+
   /** The edges at which the surface bends or ends. */
   creases() {
     /** @type {Map<string, {ends: Vector[], normals: Vector[]}>} */
@@ -144,22 +203,28 @@ class Model {
   }
 
   /**
-   * A point of its own space as short decimals, which are within a thousandth of its size.
+   * A point of its own space as short decimals.
    * @param {Vector} point
+   * @param {number} within how near they must be, in longest sides
    */
-  written(point) {
-    const offsets = point.map((x) => Fraction.of(x.toFixed(9)).times(this.longest));
-    return offsets.map((x, axis) => x.plus(this.min[axis]).toPlaces(4 - this.longest.magnitude));
+  written(point, within = 1e-3) {
+    const offsets = point.map((x) => Fraction.of(x.toFixed(10)).times(this.longest));
+    const places = Math.max(4, 1 - Math.floor(Math.log10(within))) - this.longest.magnitude;
+    return offsets.map((x, axis) => x.plus(this.min[axis]).toPlaces(places));
   }
 
   /** Its count and its size, and where it is. */
   describe(noun = "face") {
-    const size = this.size.map((x) => x.toShortDecimal(4)).join(" × ");
+    const marked = (/** @type {Fraction} */ exact, /** @type {string} */ text) =>
+      /e-?\d{4}/.test(text) || Fraction.of(text).minus(exact).above ? `≈${text}` : text;
+    const size = this.size.map((x) => marked(x, x.toShortDecimal(4))).join(" × ");
     const unit = { millimeter: "mm", centimeter: "cm", meter: "m", micron: "µm" }[String(this.unit)] ?? this.unit;
-    const ends = (/** @type {number} */ axis) =>
-      [this.min, this.max].map((end) =>
-        Fraction.of(end[axis].toPlaces(Math.min(5 - this.longest.magnitude, 900))).toShortDecimal(5),
-      );
+    const places = Math.min(4 - this.longest.magnitude, 900);
+    const end = (/** @type {Fraction} */ x) => {
+      const text = String(x.toPlaces(places));
+      return marked(x, text.length <= 20 ? text : x.toShortDecimal(5));
+    };
+    const ends = (/** @type {number} */ axis) => [this.min[axis], this.max[axis]].map(end);
     return {
       size: `${counted(noun === "box" ? this.count / 12 : this.count, noun)}, ${size} ${unit ?? ""}`.trim(),
       bounds: [..."xyz"].map((name, axis) => `${name} ${ends(axis).join(" to ")}`).join(", "),

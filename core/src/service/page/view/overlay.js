@@ -1,7 +1,13 @@
 // Paints rays, points and their labels over the surface. What lies behind it is dashed or hollow.
-/* exported Overlay */
+import { clipped } from "page/view/camera.js";
+import { minus, plus, times } from "page/view/vector.js";
 
-class Overlay {
+/** @import { Camera } from "page/view/camera.js" */
+/** @import { Mark, Tone } from "page/view/scene.js" */
+/** @import { Palette, Surface } from "page/view/surface.js" */
+/** @import { Vector } from "page/view/vector.js" */
+
+export class Overlay {
   static #MOST_LABELS = 16;
 
   #pen;
@@ -27,11 +33,13 @@ class Overlay {
   /** @param {Mark[]} marks */
   paint(marks) {
     const [project, { width, height }] = [this.#camera.projection().of, this.#camera];
-    const layer = (/** @type {Mark} */ mark) => ["arrow", "line", "dot", "tag"].indexOf(mark.kind);
+    const layer = (/** @type {Mark} */ mark) => ["loop", "frame", "arrow", "line", "dot", "tag"].indexOf(mark.kind);
     const placed = marks.map((mark) => ({ ...mark, points: mark.points.map(project) }));
     this.#taken.push([0, 0, width, 44]);
+    this.#fillWithin(placed.filter((mark) => mark.kind === "loop"));
     for (const { kind, tone, points } of placed.toSorted((a, b) => layer(a) - layer(b))) {
       if (kind === "dot") this.#dot(points[0], tone);
+      else if (kind === "loop" || kind === "frame") this.#path(points, tone);
       else if (kind !== "tag") this.#line(points, tone, kind === "arrow");
     }
     this.#pen.font = "600 12px Inter, system-ui, sans-serif";
@@ -44,6 +52,22 @@ class Overlay {
       this.#label(label, place, tone, kind === "tag" && tone === "ray");
     }
     this.#axes([34, height - 30]);
+  }
+
+  /** @param {Mark[]} loops */
+  #fillWithin(loops) {
+    this.#pen.beginPath();
+    for (const { points } of loops) points.forEach(([x, y], at) => this.#pen[at ? "lineTo" : "moveTo"](x, y));
+    Object.assign(this.#pen, { fillStyle: `rgba(${this.#palette.hit}, 0.45)` }).fill("evenodd");
+  }
+
+  /**
+   * @param {Vector[]} points
+   * @param {Tone} tone
+   */
+  #path(points, tone) {
+    this.#trace(points);
+    this.#stroke(tone, 1.8);
   }
 
   /** @param {keyof Palette} name */

@@ -1,17 +1,26 @@
 // What a drawing shows on top of its model. Positions arrive exact, and become floats only in the model's own space.
-/* exported Scene */
+import { Fraction } from "page/numbers.js";
+import { exactPoint } from "page/view/model.js";
+import { minus, normalized, plus, times } from "page/view/vector.js";
+import { counted } from "page/words.js";
+
+/** @import { Bounds, Given, Point, RayArgument } from "page/types.js" */
+/** @import { Model } from "page/view/model.js" */
+/** @import { Vector } from "page/view/vector.js" */
 
 /**
  * @typedef {"solid" | "other" | "ray" | "hit" | "pick" | "bad" | "odd" | "good"} Tone the name of a colour in the style sheet
  * @typedef {[Tone, string]} Meaning a colour, and what the legend says of it
- * @typedef {{kind: "line" | "arrow" | "dot" | "tag", tone: Tone, points: Vector[], label?: string}} Mark
+ * @typedef {{kind: "line" | "arrow" | "loop" | "frame" | "dot" | "tag", tone: Tone, points: Vector[], label?: string}} Mark
+ * @typedef {{words: string, tone: Tone, corners: Vector[]}} Finding a place that the user can zoom to
+ * @typedef {{share: number, changesAt: (share: number) => Given}} Slider where it stands, from 0 to 1, and what it sets
  */
 
 /**
  * The origin, the direction and the ends of a ray argument.
- * @param {any} ray
+ * @param {RayArgument} ray
  */
-function exactRay({ origin, direction, target, t_min, t_max }) {
+function exactRay({ origin = [], direction, target = [], t_min, t_max }) {
   const start = exactPoint(origin);
   const heading = direction ? exactPoint(direction) : exactPoint(target).map((x, axis) => x.minus(start[axis]));
   const last = t_max ?? (direction ? undefined : 1);
@@ -29,7 +38,7 @@ function exactRay({ origin, direction, target, t_min, t_max }) {
   };
 }
 
-class Scene {
+export class Scene {
   static #MOST_MARKS = 600;
   /** In radii. To show anything farther would shrink the model to a speck. */
   static #FARTHEST = 40;
@@ -50,6 +59,12 @@ class Scene {
   legend = new Map();
   /** Whether each mesh differs in colour from the last. */
   alternates = false;
+  /** @type {Finding[]} */
+  findings = [];
+  /** @type {Slider | undefined} */
+  slider;
+  /** @type {string[]} */
+  #notes = [];
   #leftOut = { many: false, far: false };
 
   /** @param {Model} model */
@@ -73,7 +88,63 @@ class Scene {
       this.model.isPartial && `Only the first ${counted(this.model.length, "triangle")} are drawn.`,
       this.#leftOut.many && "Only the first rays and points are drawn.",
       this.#leftOut.far && "Some rays or points are too far away to draw.",
+      ...this.#notes,
     ].filter((it) => it !== false);
+  }
+
+  /**
+   * Says so if a list of the result is cut short.
+   * @param {{count: number, listed: unknown[]} | undefined} list
+   * @param {string} what
+   */
+  noteIfCut(list, what) {
+    if (list && list.count > list.listed.length)
+      this.#notes.push(
+        `Only ${list.listed.length} of ${list.count.toLocaleString("en")} ${what} are marked; list more to see the rest.`,
+      );
+  }
+
+  /**
+   * @param {string} words
+   * @param {Tone} tone
+   * @param {Bounds} bounds
+   */
+  finding(words, tone, { min, max }) {
+    if (this.findings.length < 100)
+      this.findings.push({ words, tone, corners: [min, max].map((it) => this.#local(it)) });
+  }
+
+  /** @param {Point} point */
+  #local(point) {
+    return this.model.local(exactPoint(point));
+  }
+
+  /**
+   * @param {number} mesh
+   * @param {Meaning} meaning
+   */
+  wholeMesh(mesh, meaning) {
+    this.#pick((triangle) => this.model.mesh(triangle) === mesh, meaning);
+  }
+
+  /**
+   * The edges of a box.
+   * @param {Bounds} bounds
+   * @param {Meaning} meaning
+   */
+  frame({ min, max }, meaning) {
+    const ALONG_EVERY_EDGE = [0, 1, 3, 2, 0, 4, 5, 1, 5, 7, 3, 7, 6, 2, 6, 4];
+    const corner = (/** @type {number} */ bits) => [0, 1, 2].map((axis) => ((bits >> axis) & 1 ? max : min)[axis]);
+    this.#mark("frame", meaning, () => ALONG_EVERY_EDGE.map((bits) => this.#local(corner(bits))));
+  }
+
+  /**
+   * A border of a section. Together they are filled.
+   * @param {Point[]} corners
+   * @param {Meaning} meaning
+   */
+  loop(corners, meaning) {
+    if (corners.length) this.#mark("loop", meaning, () => [...corners, corners[0]].map((it) => this.#local(it)));
   }
 
   /**
@@ -131,9 +202,11 @@ class Scene {
 
   /**
    * Numbers each mesh, or each element, at its middle. Among many elements, only those that stand out.
+   * An element has the number that its file gives it.
    * @param {"box" | "mesh" | "element"} noun
+   * @param {(string | null | undefined)[]} [names] in place of those numbers
    */
-  numbers(noun) {
+  numbers(noun, names = []) {
     const [model, MOST] = [this.model, 24];
     /** @type {Map<number, {sum: Vector, count: number}>} */
     const middles = new Map();
@@ -145,51 +218,62 @@ class Scene {
       middles.set(number, { sum: plus(sum, model.centroid(triangle)), count: count + 1 });
     }
     for (const [number, { sum, count }] of middles)
-      this.#mark("tag", ["ray", ""], () => [times(sum, 1 / count)], `${noun} ${number}`);
+      this.#mark(
+        "tag",
+        ["ray", ""],
+        () => [times(sum, 1 / count)],
+        names[number] ?? `${noun} ${model.elementIds.get(number) ?? number}`,
+      );
     this.alternates = noun !== "element";
   }
 
   /**
-   * @param {unknown[]} point
+   * @param {Point} point
    * @param {string} label
    * @param {Meaning} meaning
    */
   dot(point, label, meaning) {
-    this.#mark("dot", meaning, () => [this.model.local(exactPoint(point))], label);
+    this.#mark("dot", meaning, () => [this.#local(point)], label);
   }
 
   /**
    * A label alone, midway between two points.
-   * @param {unknown[][]} ends
+   * @param {Point[]} ends
    * @param {string} label
    * @param {Tone} tone
    */
   tag(ends, label, tone) {
-    const locate = () => [times(ends.map((end) => this.model.local(exactPoint(end))).reduce(plus), 0.5)];
+    const locate = () => [times(ends.map((end) => this.#local(end)).reduce(plus), 0.5)];
     this.#mark("tag", [tone, ""], locate, label);
   }
 
   /**
-   * @param {unknown[][]} ends
+   * @param {Point[]} ends
    * @param {string} label
    * @param {Meaning} meaning
    */
   line(ends, label, meaning) {
-    this.#mark("line", meaning, () => ends.map((end) => this.model.local(exactPoint(end))), label);
+    this.#mark("line", meaning, () => ends.map((end) => this.#local(end)), label);
   }
 
   /**
-   * @param {any} ray
+   * @param {RayArgument} ray
    * @param {{start: string, end: string}} interval
    * @param {Meaning} meaning
+   * @param {string} [label]
    */
-  stretch(ray, { start, end }, meaning) {
-    this.#mark("line", meaning, () => [start, end].map((t) => this.model.local(exactRay(ray).at(Fraction.of(t)))));
+  stretch(ray, { start, end }, meaning, label) {
+    this.#mark(
+      "line",
+      meaning,
+      () => [start, end].map((t) => this.model.local(exactRay(ray).at(Fraction.of(t)))),
+      label,
+    );
   }
 
   /**
    * Draws the part that passes the model, found from its nearest point, as its origin may be very far.
-   * @param {any} ray
+   * @param {RayArgument} ray
    */
   ray(ray, label = "") {
     let start = /** @type {Vector | undefined} */ (undefined);

@@ -1,7 +1,9 @@
 // Fewer triangles in place of a large model's, for as long as the view moves.
-/* exported Sketch */
+import { Model } from "page/view/model.js";
 
-class Sketch {
+/** @import { Camera } from "page/view/camera.js" */
+
+export class Sketch {
   /** Along the longest side. */
   static #CELLS = 80;
   static #LEAST_TRIANGLES = 50000;

@@ -1,5 +1,13 @@
 // Paints a scene's triangles and edges, pixel by pixel.
-/* exported Surface */
+import { clipped } from "page/view/camera.js";
+import { DepthBuffer } from "page/view/depth_buffer.js";
+import { Model } from "page/view/model.js";
+import { Sketch } from "page/view/sketch.js";
+import { minus, normalized, plus, times } from "page/view/vector.js";
+
+/** @import { Camera } from "page/view/camera.js" */
+/** @import { Scene, Tone } from "page/view/scene.js" */
+/** @import { Vector } from "page/view/vector.js" */
 
 /** @typedef {Record<Tone | "card" | "text", Vector>} Palette red, green and blue, by name */
 
@@ -18,7 +26,7 @@ function lighting(normals, [right, down, away]) {
   };
 }
 
-class Surface {
+export class Surface {
   /** Up to so many triangles, the edges behind the surface show through. */
   static #FEW = 400;
 

@@ -1,17 +1,16 @@
 // Vectors of floats, for drawing.
-/* exported plus, minus, times, dot, cross, normalized */
 
 /** @typedef {number[]} Vector */
 
 /** @type {(a: Vector, b: Vector) => Vector} */
-const plus = (a, b) => a.map((x, axis) => x + b[axis]);
+export const plus = (a, b) => a.map((x, axis) => x + b[axis]);
 /** @type {(a: Vector, b: Vector) => Vector} */
-const minus = (a, b) => a.map((x, axis) => x - b[axis]);
+export const minus = (a, b) => a.map((x, axis) => x - b[axis]);
 /** @type {(a: Vector, factor: number) => Vector} */
-const times = (a, factor) => a.map((x) => x * factor);
+export const times = (a, factor) => a.map((x) => x * factor);
 /** @type {(a: Vector, b: Vector) => number} */
-const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 /** @type {(a: Vector, b: Vector) => Vector} */
-const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 /** @type {(a: Vector) => Vector} */
-const normalized = (a) => times(a, 1 / (Math.hypot(...a) || 1));
+export const normalized = (a) => times(a, 1 / (Math.hypot(...a) || 1));

@@ -1,5 +1,16 @@
 // The canvas: what it shows, and how pointer, wheel and keys move it.
-/* exported Viewer */
+import { button, byId, make } from "page/dom.js";
+import { Camera } from "page/view/camera.js";
+import { Overlay } from "page/view/overlay.js";
+import { Surface } from "page/view/surface.js";
+import { dot, minus, normalized, times } from "page/view/vector.js";
+
+/** @import { Given } from "page/types.js" */
+/** @import { Spot } from "page/view/aim.js" */
+/** @import { Model } from "page/view/model.js" */
+/** @import { Finding, Scene, Tone } from "page/view/scene.js" */
+/** @import { Palette } from "page/view/surface.js" */
+/** @import { Vector } from "page/view/vector.js" */
 
 /**
  * Giving a canvas a size makes its memory afresh, even if it has that size already.
@@ -14,8 +25,9 @@ function clearedPen(canvas, width, height) {
   return pen;
 }
 
-class Viewer {
+export class Viewer {
   #canvas = byId("drawing", HTMLCanvasElement);
+  #slider = byId("plane", HTMLInputElement);
   #camera = new Camera();
   #surface = new Surface();
   #sheet = document.createElement("canvas");
@@ -26,8 +38,12 @@ class Viewer {
   #frame = 0;
   #rest = 0;
 
-  /** @param {(spot: Spot) => void} onClick */
-  constructor(onClick) {
+  /** @param {{onClick: (spot: Spot) => void, onSlide: (changes: Given) => void}} handlers */
+  constructor({ onClick, onSlide }) {
+    this.#slider.addEventListener("input", () => {
+      const changes = this.#scene?.slider?.changesAt(this.#slider.valueAsNumber / Number(this.#slider.max));
+      if (changes) onSlide(changes);
+    });
     this.#watchPointers(onClick);
     this.#canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
@@ -46,9 +62,9 @@ class Viewer {
     byId("zoom-out", HTMLElement).addEventListener("click", () => this.#move((camera) => camera.zoom(1 / 1.5)));
     byId("fit", HTMLElement).addEventListener("click", () => {
       this.#isMoved = false;
-      this.show(this.#scene);
+      this.#layOut();
     });
-    new ResizeObserver(() => this.show(this.#scene)).observe(this.#canvas);
+    new ResizeObserver(() => this.#layOut()).observe(this.#canvas);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#paint(true));
   }
 
@@ -56,12 +72,26 @@ class Viewer {
   show(scene) {
     this.#isMoved &&= scene?.model === this.#scene?.model;
     this.#scene = scene;
-    Object.assign(this.#camera, { width: this.#canvas.clientWidth, height: this.#canvas.clientHeight });
-    const points = scene?.marks.flatMap((mark) => mark.points) ?? [];
-    if (scene && !this.#isMoved) this.#camera.fit(scene.model, points);
     const entry = (/** @type {[string, [Tone, string]]} */ [words, [tone, shape]]) =>
       make("li", { class: `${tone} ${shape}` }, words);
     byId("legend", HTMLElement).replaceChildren(...[...(scene?.legend ?? [])].map(entry));
+    const finding = (/** @type {Finding} */ { words, tone, corners }) =>
+      make(
+        "li",
+        { class: tone },
+        button(words, () => this.#move((camera) => camera.closeIn(corners))),
+      );
+    byId("findings", HTMLElement).replaceChildren(...(scene?.findings ?? []).map(finding));
+    byId("slider", HTMLElement).hidden = !scene?.slider;
+    if (scene?.slider && !this.#slider.matches(":active"))
+      this.#slider.valueAsNumber = scene.slider.share * Number(this.#slider.max);
+    this.#layOut();
+  }
+
+  #layOut() {
+    Object.assign(this.#camera, { width: this.#canvas.clientWidth, height: this.#canvas.clientHeight });
+    const points = this.#scene?.marks.flatMap((mark) => mark.points) ?? [];
+    if (this.#scene && !this.#isMoved) this.#camera.fit(this.#scene.model, points);
     this.#paint(true);
   }
 
@@ -109,7 +139,13 @@ class Viewer {
     const point = camera.unprojected([...place, found?.depth ?? camera.projection().of(model.center)[2]]);
     if (!found) return { model, point, normal: normalized(minus(point, model.center)) };
     const normal = model.normal(found.triangle);
-    return { model, point, normal: times(normal, dot(normal, camera.axes[2]) > 0 ? -1 : 1) };
+    // A pixel's depth is too rough for a thin plate.
+    const height = dot(normal, minus(point, model.corners(found.triangle)[0]));
+    return {
+      model,
+      point: minus(point, times(normal, height)),
+      normal: times(normal, dot(normal, camera.axes[2]) > 0 ? -1 : 1),
+    };
   }
 
   /**

@@ -1,0 +1,60 @@
+// Hands files to the user.
+import { Refusal, post } from "page/calls.js";
+import { button, make } from "page/dom.js";
+import { formatJson } from "page/json.js";
+import { describeRepairs } from "page/words.js";
+
+/** @import { Files } from "page/files.js" */
+/** @import { Part } from "page/shelf.js" */
+/** @import { Result } from "page/types.js" */
+
+/**
+ * @param {string} name
+ * @param {BlobPart} contents
+ */
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents]));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10000);
+}
+
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+}
+
+/**
+ * Without its folder and its extension.
+ * @param {string | undefined} name
+ */
+export function fileStem(name) {
+  return name?.replace(/^.*[/\\]|\.[^.]*$/g, "") || "mesh";
+}
+
+/**
+ * A button that downloads a part, repaired and without overlaps, and a line that says whether that file is sound.
+ * @param {Part} part
+ * @param {Files} files
+ */
+export function mendedFileControls(part, files) {
+  const outcome = make("span", { id: "mended", role: "status" });
+  const save = async () => {
+    const format = /\.(3mf|obj|ply)$/i.exec(part.name)?.[1].toLowerCase() ?? "stl";
+    const name = `${fileStem(part.name)}-mended.${format}`;
+    const text = formatJson({ mesh: { ...part.mesh, repair: true, union: true }, format, floats: "decimal" });
+    outcome.textContent = "Mending…";
+    try {
+      const answer = await post("call/export_mesh", files.body(text), new AbortController().signal);
+      const { base64 = "", sound, repairs } = /** @type {Result} */ (answer);
+      download(name, bytesOf(base64));
+      const verdict = sound
+        ? "is sound: closed, and with no faces that cross"
+        : "is not sound; inspect it before you use it";
+      outcome.textContent = `${name} ${verdict}. ${repairs ? describeRepairs(repairs, part) : ""}`;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      outcome.textContent = `No file was made. ${error.message}`;
+    }
+  };
+  return [button("Download it mended", save), outcome];
+}

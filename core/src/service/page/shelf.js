@@ -1,0 +1,153 @@
+// The user's files. Each has its own unit, weld, repair and placement, which follow it from tool to tool.
+import { drawingOf } from "page/drawings.js";
+import { fileNameOf, kindOfFile, unwrapped } from "page/files.js";
+import { formatJson, listOf, parseJson } from "page/json.js";
+import { keep, recall } from "page/storage.js";
+
+/** @import { Tool } from "page/function.js" */
+/** @import { Given, MeshArgument, Typed } from "page/types.js" */
+
+/**
+ * @typedef {object} Part
+ * @property {string} name
+ * @property {MeshArgument} mesh
+ * @property {string} [ownUnit] the one that its file names
+ * @property {Typed} [length] of its longest side, as the file has it
+ * @property {boolean} [isAssembly]
+ * @property {Typed} [holeCount] as last inspected without repair
+ */
+
+/** @type {Record<string, string>} The short name of each. */
+export const UNITS = { micron: "um", millimeter: "mm", centimeter: "cm", meter: "m", inch: "in", foot: "ft" };
+
+/**
+ * Every mesh argument that names a file.
+ * @param {Given | undefined} given
+ * @returns {MeshArgument[]}
+ */
+export function meshesIn(given) {
+  const keys = ["mesh", "assembly", "moving", "fixed", "before", "after"];
+  const all = [...keys.map((key) => given?.[key]), ...listOf(given?.meshes)];
+  return all.map(unwrapped).flatMap((mesh) => (mesh && fileNameOf(mesh) ? [mesh] : []));
+}
+
+export class Shelf {
+  #state = /** @type {{parts: Part[], chosen?: string, version?: string}} */ (
+    parseJson(recall("shelf") ?? "") ?? { parts: [] }
+  );
+
+  /** It changes with the files, their order and the choice among them. */
+  get version() {
+    return this.#state.version;
+  }
+
+  get parts() {
+    return this.#state.parts;
+  }
+
+  /** The one that a tool for one mesh takes. */
+  get chosen() {
+    return this.find(this.#state.chosen) ?? this.parts.at(-1);
+  }
+
+  /** @param {string | undefined} name */
+  find(name) {
+    return this.parts.find((part) => part.name === name);
+  }
+
+  /**
+   * Those that a tool would be given, in order.
+   * @param {Tool} tool
+   */
+  partsFor(tool) {
+    const { takes, pair } = drawingOf(tool);
+    const fits = (/** @type {Part} */ { mesh, name }) =>
+      takes === "surface" || (takes && kindOfFile(String(mesh.format ?? name)) === takes);
+    if (pair) return this.parts.filter(fits).slice(-2);
+    if ("meshes" in tool.inputSchema.properties) return this.parts.filter(fits);
+    return this.chosen && fits(this.chosen) ? [this.chosen] : [];
+  }
+
+  /**
+   * Chooses a file. One that it holds already keeps its settings.
+   * @param {MeshArgument} mesh
+   */
+  add(mesh) {
+    const name = String(fileNameOf(mesh));
+    const part = this.find(name) ?? { name, mesh };
+    if (!this.parts.includes(part)) this.parts.push(part);
+    this.choose(part);
+    return part;
+  }
+
+  /** @param {Part} part */
+  choose({ name }) {
+    this.#save({ chosen: name, version: String(Math.random()) });
+  }
+
+  /** @param {Part} part */
+  remove(part) {
+    this.#save({ parts: this.parts.filter((it) => it !== part), version: String(Math.random()) });
+  }
+
+  /** @param {Part} part */
+  raise(part) {
+    const at = this.parts.indexOf(part);
+    this.#save({ parts: this.parts.toSpliced(at - 1, 2, part, this.parts[at - 1]), version: String(Math.random()) });
+  }
+
+  /**
+   * @param {Part} part
+   * @param {Partial<Part>} changes
+   */
+  update(part, changes) {
+    Object.assign(part, changes);
+    this.#save({});
+  }
+
+  /**
+   * Keeps up with the settings that some arguments give its files. A file's first mention counts.
+   * @param {Given | undefined} given
+   */
+  follow(given) {
+    for (const mesh of meshesIn(given).reverse()) Object.assign(this.find(fileNameOf(mesh)) ?? {}, { mesh });
+    this.#save({});
+  }
+
+  /**
+   * The meshes of some parts. Those in another unit than the first are converted to that.
+   * @param {Part[]} parts
+   * @returns {MeshArgument[]}
+   */
+  static meshes(parts) {
+    const [unit] = parts.flatMap((part) => Shelf.#unitOf(part) ?? []);
+    return parts.map((part) => ((Shelf.#unitOf(part) ?? unit) === unit ? part.mesh : { parts: [part.mesh], unit }));
+  }
+
+  /**
+   * Why their units may be mixed, if they may.
+   * @param {Part[]} parts
+   */
+  static doubtAboutUnits(parts) {
+    const named = parts.find(Shelf.#unitOf);
+    const unnamed = parts.filter((part) => !Shelf.#unitOf(part) && !part.mesh.scale);
+    if (named && unnamed.length)
+      return `${named.name} is in ${Shelf.#unitOf(named)}, and ${unnamed[0].name} names no unit, so it is taken to be in the same. If it is not, set its unit.`;
+    const measured = unnamed.filter((part) => Number(part.length) > 0);
+    const bySize = measured.toSorted((a, b) => Number(a.length) - Number(b.length));
+    const [small, large] = [bySize[0], bySize.at(-1)];
+    if (!large || Number(large.length) < 20 * Number(small.length)) return undefined;
+    return `${large.name} is ${large.length} long, and ${small.name} only ${small.length}. If they are in different units, set the unit of each.`;
+  }
+
+  /** @param {Part} part */
+  static #unitOf({ mesh, ownUnit }) {
+    const unit = mesh.unit ?? ownUnit;
+    return unit && (UNITS[unit] ?? unit);
+  }
+
+  /** @param {object} changes */
+  #save(changes) {
+    keep("shelf", formatJson(Object.assign(this.#state, changes)));
+  }
+}

@@ -1,0 +1,74 @@
+// The list of the user's files, with the controls of each.
+import { button, byId, make } from "page/dom.js";
+import { fileNameOf } from "page/files.js";
+import { formatJson } from "page/json.js";
+import { shown, vectorIn } from "page/options.js";
+import { UNITS, meshesIn } from "page/shelf.js";
+
+/** @import { Part, Shelf } from "page/shelf.js" */
+/** @import { Given, MeshArgument } from "page/types.js" */
+
+/**
+ * @typedef {object} ShelfHandlers
+ * @property {(part: Part) => void} onChoose
+ * @property {(part: Part) => void} onRaise
+ * @property {(part: Part) => void} onRemove
+ * @property {(part: Part, settings: MeshArgument, isDone: boolean) => void} onSet
+ */
+
+/**
+ * @param {Part} part
+ * @param {{isUsed: boolean, isFirst: boolean, hasOthers: boolean}} place
+ * @param {ShelfHandlers} handlers
+ */
+function row(part, { isUsed, isFirst, hasOthers }, { onChoose, onRaise, onRemove, onSet }) {
+  const { name, mesh, ownUnit } = part;
+  const choices = Object.values(UNITS).map((unit) => make("option", {}, unit));
+  const own = make("option", { value: "" }, ownUnit ? `${UNITS[ownUnit]}, its own` : "no unit");
+  const unit = make("select", { "aria-label": `Unit of ${name}` }, own, ...choices);
+  unit.value = UNITS[mesh.unit ?? ""] ?? mesh.unit ?? "";
+  unit.addEventListener("change", () => onSet(part, { unit: unit.value || undefined }, true));
+
+  const offset = make("input", {
+    type: "text",
+    class: "vector",
+    placeholder: "0, 0, 0",
+    "aria-label": `Move ${name} by`,
+  });
+  offset.value = shown(mesh.translate);
+  for (const event of ["input", "change"])
+    offset.addEventListener(event, () => onSet(part, { translate: vectorIn(offset.value) }, event === "change"));
+
+  const raise = button("↑", () => onRaise(part), { "aria-label": `Move ${name} up the list` });
+  raise.disabled = isFirst;
+  return make(
+    "li",
+    { class: isUsed ? "used" : "" },
+    button(name, () => onChoose(part), { class: "name", title: name }),
+    unit,
+    ...(hasOthers ? [make("label", {}, "move", offset), raise] : []),
+    button("✕", () => onRemove(part), { "aria-label": `Remove ${name}` }),
+  );
+}
+
+/**
+ * @param {Shelf} shelf
+ * @param {Given | undefined} given
+ * @param {ShelfHandlers} handlers
+ */
+export function showShelf({ parts }, given, handlers) {
+  const list = byId("shelf", HTMLElement);
+  const used = meshesIn(given).map(fileNameOf);
+  const key = formatJson([parts.map(({ name, mesh, ownUnit }) => [name, mesh.unit, ownUnit]), used]);
+  // Making the rows afresh would take the keyboard away from one.
+  if (list.dataset.key === key) {
+    for (const [at, input] of list.querySelectorAll("input").entries())
+      if (input !== document.activeElement) input.value = shown(parts[at].mesh.translate);
+    return;
+  }
+  list.dataset.key = key;
+  const hasOthers = parts.length > 1;
+  list.replaceChildren(
+    ...parts.map((part, at) => row(part, { isUsed: used.includes(part.name), isFirst: !at, hasOthers }, handlers)),
+  );
+}
