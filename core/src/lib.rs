@@ -8,6 +8,7 @@
 //! | where a ray meets a box, or many boxes | [`Cuboid::intersect`], [`BoxSet::cast`] |
 //! | each triangle that one ray meets | [`Mesh::scan`] |
 //! | one hit for each crossing, for many rays | [`Surface::cast`] |
+//! | rays and points as arrays of floats | [`Mesh::cast_rays`], [`Solid::locate_points`], [`Mesh::closest_points`] |
 //! | inside or outside | [`Solid::locate`] |
 //! | every thin wall or narrow gap, and a section | [`Mesh::thin_walls`], [`Mesh::narrow_gaps`], [`Mesh::section`] |
 //! | a mesh's faults, and a closed mesh from it | [`Mesh::inspect`], [`Mesh::repair`] |

@@ -90,7 +90,7 @@ const EXAMPLES: &[Example] = &[
     },
     Example {
         title: "Mended",
-        arguments: r#"{"mesh":{"vertices":[[0,0,0],["0.2",0,0],[0,"0.3",0],[0,0,"0.4"]],
+        arguments: r#"{"mesh":{"vertices":[[0,0,0],["0.5",0,0],[0,"0.3",0],[0,0,"0.2"]],
             "triangles":[[0,1,3],[0,3,2],[1,2,3]],"repair":true,"union":true},"format":"stl"}"#,
     },
 ];

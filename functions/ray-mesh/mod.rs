@@ -44,7 +44,11 @@ pub static FUNCTION: Function = Function {
         Entry::of::<draw_mesh::DrawMesh>(),
         Entry::of::<export_mesh::ExportMesh>(),
     ],
-    drawings: &[include_str!("drawing.js")],
+    drawings: &[
+        include_str!("drawing/probes.js"),
+        include_str!("drawing/part.js"),
+        include_str!("drawing/fit.js"),
+    ],
     defaults: Defaults::Exact,
     is_local: false,
 };

@@ -1,5 +1,5 @@
 // Tetrahedra and solids, with their centres of mass and their flawed elements.
-import { define } from "page/drawings.js";
+import { ONE_SURFACE, define } from "page/drawings.js";
 import { listOf } from "page/json.js";
 import { addsPoint, plainestSpot, pointAt } from "page/view/aim.js";
 import { briefly, countOf, counted, figure } from "page/words.js";
@@ -56,8 +56,7 @@ define("measure_tetrahedra", {
 });
 
 define("measure_solid", {
-  takes: "surface",
-  shapes: ({ mesh }) => ({ meshes: [mesh] }),
+  ...ONE_SURFACE,
   draw: (scene, _, result) => drawCenterOfMass(scene, result),
   question: () => ({ union: true }),
   verdict({ volume, mass, area, shell_count, si }, { density }) {

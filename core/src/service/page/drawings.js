@@ -1,4 +1,4 @@
-// How each tool is asked and drawn. Each function's own `drawing.js` defines its tools here.
+// How each tool is asked and drawn. Each function's own drawing defines its tools here.
 
 /** @import { Tool } from "page/function.js" */
 /** @import { Given, Result, Results } from "page/types.js" */
@@ -36,3 +36,6 @@ export function define(name, drawing) {
 export function drawingOf({ name }) {
   return /** @type {Drawing} */ (DRAWINGS.get(name));
 }
+
+/** @type {Pick<Drawing<unknown>, "takes" | "shapes">} What the tools for one mesh have in common. */
+export const ONE_SURFACE = { takes: "surface", shapes: ({ mesh }) => ({ meshes: [mesh] }) };

@@ -18,10 +18,10 @@ import { UNITS, meshesIn } from "page/shelf.js";
 
 /**
  * @param {Part} part
- * @param {{isUsed: boolean, isFirst: boolean, hasOthers: boolean}} place
+ * @param {{isUsed: boolean, isFirst: boolean, hasOthers: boolean, isJoint: boolean}} place
  * @param {ShelfHandlers} handlers
  */
-function row(part, { isUsed, isFirst, hasOthers }, { onChoose, onRaise, onRemove, onSet }) {
+function row(part, { isUsed, isFirst, hasOthers, isJoint }, { onChoose, onRaise, onRemove, onSet }) {
   const { name, mesh, ownUnit } = part;
   const choices = Object.values(UNITS).map((unit) => make("option", {}, unit));
   const own = make("option", { value: "" }, ownUnit ? `${UNITS[ownUnit]}, its own` : "no unit");
@@ -41,14 +41,16 @@ function row(part, { isUsed, isFirst, hasOthers }, { onChoose, onRaise, onRemove
 
   const raise = button("↑", () => onRaise(part), { "aria-label": `Move ${name} up the list` });
   raise.disabled = isFirst;
-  return make(
-    "li",
-    { class: isUsed ? "used" : "" },
-    button(name, () => onChoose(part), { class: "name", title: name }),
-    unit,
-    ...(hasOthers ? [make("label", {}, "move", offset), raise] : []),
-    button("✕", () => onRemove(part), { "aria-label": `Remove ${name}` }),
-  );
+  // A tool for one mesh has this among its options.
+  const repair = make("input", { type: "checkbox" });
+  repair.checked = mesh.repair === true;
+  repair.addEventListener("change", () => onSet(part, { repair: repair.checked || undefined }, true));
+  const settings = [unit, make("label", {}, "move", offset), ...(isJoint ? [make("label", {}, repair, "repair")] : [])];
+
+  const title = button(name, () => onChoose(part), { class: "name", title: name });
+  const remove = button("✕", () => onRemove(part), { "aria-label": `Remove ${name}` });
+  const cells = hasOthers || isJoint ? [title, raise, remove, make("div", {}, ...settings)] : [title, unit, remove];
+  return make("li", { class: isUsed ? "used" : "" }, ...cells);
 }
 
 /**
@@ -59,16 +61,24 @@ function row(part, { isUsed, isFirst, hasOthers }, { onChoose, onRaise, onRemove
 export function showShelf({ parts }, given, handlers) {
   const list = byId("shelf", HTMLElement);
   const used = meshesIn(given).map(fileNameOf);
-  const key = formatJson([parts.map(({ name, mesh, ownUnit }) => [name, mesh.unit, ownUnit]), used]);
+  const isJoint = used.length > 0 && !given?.mesh;
+  const key = formatJson([
+    parts.map(({ name, mesh, ownUnit }) => [name, mesh.unit, mesh.repair, ownUnit]),
+    used,
+    isJoint,
+  ]);
   // Making the rows afresh would take the keyboard away from one.
   if (list.dataset.key === key) {
-    for (const [at, input] of list.querySelectorAll("input").entries())
-      if (input !== document.activeElement) input.value = shown(parts[at].mesh.translate);
+    for (const [at, input] of list.querySelectorAll(".vector").entries())
+      if (input instanceof HTMLInputElement && input !== document.activeElement)
+        input.value = shown(parts[at].mesh.translate);
     return;
   }
   list.dataset.key = key;
   const hasOthers = parts.length > 1;
   list.replaceChildren(
-    ...parts.map((part, at) => row(part, { isUsed: used.includes(part.name), isFirst: !at, hasOthers }, handlers)),
+    ...parts.map((part, at) =>
+      row(part, { isUsed: used.includes(part.name), isFirst: !at, hasOthers, isJoint }, handlers),
+    ),
   );
 }

@@ -58,7 +58,7 @@ export class Overlay {
   #fillWithin(loops) {
     this.#pen.beginPath();
     for (const { points } of loops) points.forEach(([x, y], at) => this.#pen[at ? "lineTo" : "moveTo"](x, y));
-    Object.assign(this.#pen, { fillStyle: `rgba(${this.#palette.hit}, 0.45)` }).fill("evenodd");
+    Object.assign(this.#pen, { fillStyle: this.#color("pick") }).fill("evenodd");
   }
 
   /**

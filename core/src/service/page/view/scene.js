@@ -63,6 +63,8 @@ export class Scene {
   findings = [];
   /** @type {Slider | undefined} */
   slider;
+  /** @type {{point: Vector, normal: Vector} | undefined} What lies between this plane and the eye is left out. */
+  cut;
   /** @type {string[]} */
   #notes = [];
   #leftOut = { many: false, far: false };

@@ -3,7 +3,7 @@ import { clipped } from "page/view/camera.js";
 import { DepthBuffer } from "page/view/depth_buffer.js";
 import { Model } from "page/view/model.js";
 import { Sketch } from "page/view/sketch.js";
-import { minus, normalized, plus, times } from "page/view/vector.js";
+import { dot, minus, normalized, plus, times } from "page/view/vector.js";
 
 /** @import { Camera } from "page/view/camera.js" */
 /** @import { Scene, Tone } from "page/view/scene.js" */
@@ -59,7 +59,8 @@ export class Surface {
     const [sketch, { floats }] = [isFine ? undefined : Sketch.of(model, camera), model];
     const whole = (/** @type {DepthBuffer} */ buffer, /** @type {number} */ triangle, at = Model.WORDS * triangle) =>
       this.#draw(buffer, floats, triangle, at, at + 3, at + 6);
-    if (sketch)
+    if (scene.cut) this.#drawBehind(model, scene.cut, camera.axes[2]);
+    else if (sketch)
       for (let at = 0; at < sketch.length; at += 4)
         this.#draw(this.#solid, floats, sketch[at], sketch[at + 1], sketch[at + 2], sketch[at + 3]);
     else for (let triangle = 0; triangle < model.length; triangle++) whole(this.#solid, triangle);
@@ -67,7 +68,8 @@ export class Surface {
     this.#shade(scene, lighting(model.normals, camera.axes), palette);
     const stroke = (/** @type {Vector[]} */ ends, /** @type {Vector} */ color, /** @type {number[]} */ style) =>
       this.#stroke(ends.map(projection.of), color, style);
-    if (model.length <= Surface.#FEW) model.creases().forEach((ends) => stroke(ends, palette.text, [0.5, 0.75, 0.5]));
+    if (model.length <= Surface.#FEW && !scene.cut)
+      model.creases().forEach((ends) => stroke(ends, palette.text, [0.5, 0.75, 0.5]));
     for (const { tone, ends } of scene.faultyEdges)
       stroke(ends, palette[tone], [scene.faultyEdges.length > 5000 ? 0.5 : 2, 1, 0.4]);
     return this.#image;
@@ -86,6 +88,34 @@ export class Surface {
   /** @param {Vector} point in the page's pixels */
   hides(point) {
     return this.#solid.hides(times(point, this.#density));
+  }
+
+  /**
+   * Draws what lies behind a plane.
+   * @param {Model} model
+   * @param {{point: Vector, normal: Vector}} plane
+   * @param {Vector} away
+   */
+  #drawBehind({ floats, length }, { point, normal }, away) {
+    const [x, y, z] = times(normal, dot(normal, away) < 0 ? -1 : 1);
+    const level = dot([x, y, z], point);
+    const depth = (/** @type {number} */ at) => x * floats[at] + y * floats[at + 1] + z * floats[at + 2] - level;
+    for (let triangle = 0, at = 0; triangle < length; triangle++, at += Model.WORDS) {
+      const depths = [depth(at), depth(at + 3), depth(at + 6)];
+      if (Math.max(...depths) < 0) continue;
+      if (Math.min(...depths) >= 0) {
+        this.#draw(this.#solid, floats, triangle, at, at + 3, at + 6);
+        continue;
+      }
+      const corners = [at, at + 3, at + 6].map((start) => [...floats.subarray(start, start + 3)]);
+      const kept = corners.flatMap((from, corner) => {
+        const [here, to, there] = [depths[corner], corners[(corner + 1) % 3], depths[(corner + 1) % 3]];
+        const crossing = here >= 0 === there >= 0 ? [] : plus(from, times(minus(to, from), here / (here - there)));
+        return [...(here >= 0 ? from : []), ...crossing];
+      });
+      for (let last = 6; last < kept.length; last += 3)
+        this.#draw(this.#solid, Float32Array.from(kept), triangle, 0, last - 3, last);
+    }
   }
 
   /**

@@ -1,0 +1,137 @@
+// One part, with its faults, its thin places or its section.
+import { ONE_SURFACE, define } from "page/drawings.js";
+import { Fraction } from "page/numbers.js";
+import { exactPoint } from "page/view/model.js";
+import { dot, minus, normalized, plus, times } from "page/view/vector.js";
+import { briefly, counted, roughly } from "page/words.js";
+
+/** @import { Given, Loop } from "page/types.js" */
+/** @import { Scene } from "page/view/scene.js" */
+
+define("inspect_mesh", {
+  ...ONE_SURFACE,
+  question: () => ({ max_listed: 500 }),
+  draw(scene, _, result) {
+    if (!result) return;
+    const { holes, self_intersections: crossings, duplicate_faces } = result;
+    scene.faces(
+      crossings.listed.flatMap((it) => it.faces),
+      ["pick", "listed face that crosses another"],
+    );
+    scene.faces(duplicate_faces.indices, ["odd", "listed duplicate face"]);
+    for (const [at, { bounds }] of holes.listed.entries()) {
+      scene.tag([bounds.min, bounds.max], `hole ${at}`, "bad");
+      scene.finding(`hole ${at}`, "bad", bounds);
+    }
+    for (const { point } of crossings.listed) scene.dot(point, "", ["hit", "where they meet"]);
+    scene.noteIfCut(crossings, "pairs of crossing faces");
+    scene.noteIfCut(holes, "holes");
+  },
+  verdict: ({ summary }) => summary,
+});
+
+define("measure_thickness", {
+  ...ONE_SURFACE,
+  question: () => ({ max_listed: 500 }),
+  draw(scene, _, result) {
+    if (!result?.thinnest) return;
+    const [{ point, exit_point, thickness }, thin] = [result.thinnest, result.thin_faces?.listed ?? []];
+    scene.faces(
+      thin.map((it) => it.face_index),
+      ["pick", "listed thin face"],
+    );
+    scene.line([point, exit_point], "", ["hit", ""]);
+    scene.dot(point, `wall ${briefly(thickness)}`, ["hit", "thinnest sample"]);
+    scene.noteIfCut(result.thin_faces, "thin faces");
+  },
+  verdict({ thinnest, median, thin_faces }, { below }) {
+    if (!thinnest) return "No face has material on just one side, so there is no wall to measure.";
+    const thin = thin_faces ? ` Thinner than ${below}: ${counted(thin_faces.count, "face")}.` : "";
+    const where = `at face ${thinnest.face_index}; the median is ${briefly(median)}`;
+    return `The thinnest wall sampled is ${briefly(thinnest.thickness)}, ${where}.${thin}`;
+  },
+});
+
+define("find_thin_walls", {
+  takes: "surface",
+  shapes: ({ mesh, below, gaps }, result) => ({ meshes: [mesh], ...(result?.thin && { thin_below: below, gaps }) }),
+  // A nozzle's two lines, unless the part is plainly not in millimetres.
+  question({ longest }) {
+    const isOrdinary = longest.toFloat() > 4 && longest.toFloat() < 4000;
+    return { below: isOrdinary ? "0.8" : longest.over(new Fraction(100n)).toShortDecimal(1), max_listed: 30 };
+  },
+  draw(scene, { gaps }, result) {
+    scene.wholeMesh(1, ["bad", gaps ? "too narrow" : "too thin"]);
+    scene.outlinesFaces = false;
+    for (const [at, { kind, points, thickness, area, bounds }] of (result?.places.listed ?? []).entries()) {
+      const words = `${at + 1}. ${gaps && kind === "wall" ? "gap" : kind} ${roughly(thickness)}`;
+      scene.line(points, "", ["hit", ""]);
+      scene.dot(points[0], words, ["hit", "thinnest point of a place"]);
+      scene.finding(kind === "neck" ? words : `${words}, area ${roughly(area)}`, "bad", bounds);
+    }
+    scene.noteIfCut(result?.places, "places");
+  },
+  verdict: ({ summary }) => summary,
+});
+
+/**
+ * A round loop has one diameter, and any other its least and its greatest.
+ * @param {Loop} loop
+ */
+function diameters({ inner_diameter, outer_diameter }) {
+  const [inner, outer] = [inner_diameter, outer_diameter].map(roughly);
+  return inner === outer ? `⌀ ${inner}` : `⌀ ${inner} to ${outer}`;
+}
+
+/**
+ * Cuts the drawing at the plane, with a slider that moves that along its normal from one end of the model to the other.
+ * @param {Scene} scene
+ * @param {Given} given
+ */
+function showPlane(scene, given) {
+  const { model } = scene;
+  const axis = ["x", "y", "z"].findIndex((key) => given[key] != null);
+  const exact = exactPoint(given.plane?.normal ?? [0, 1, 2].map((it) => Number(it === axis)));
+  const normal = normalized(exact.map((x) => x.toFloat(Math.max(...exact.map((it) => it.magnitude)))));
+  const point = model.local(
+    given.plane ? exactPoint(given.plane.point) : model.min.with(axis, Fraction.of(given["xyz"[axis]])),
+  );
+  const span = dot(normal.map(Math.abs), model.extent) || 1;
+  scene.cut = { point, normal };
+  scene.slider = {
+    share: 0.5 + dot(normal, minus(point, model.center)) / span,
+    changesAt(share) {
+      const moved = model.written(plus(model.center, times(normal, (share - 0.5) * span)));
+      return given.plane ? { plane: { ...given.plane, point: moved } } : { ["xyz"[axis]]: moved[axis] };
+    },
+  };
+}
+
+define("section_mesh", {
+  ...ONE_SURFACE,
+  question: (model) => ({ z: model.written(model.center)[2], max_listed: 100 }),
+  needs: ({ max_listed }) => ({ points: true, max_listed: Number(max_listed) >= 100 ? max_listed : 100 }),
+  draw(scene, given, result) {
+    scene.outlinesFaces = false;
+    if (result) showPlane(scene, given);
+    const labelled = new Set();
+    for (const loop of result?.loops.listed ?? []) {
+      scene.loop(loop.points ?? [], loop.hole ? ["odd", "hole"] : ["hit", "outline"]);
+      if (loop.hole && labelled.size < labelled.add(diameters(loop)).size)
+        scene.tag([loop.center, loop.center], diameters(loop), "odd");
+      const words = loop.hole ? `hole ${diameters(loop)}` : `outline, area ${roughly(loop.area)}`;
+      scene.finding(words, loop.hole ? "odd" : "hit", loop.bounds);
+    }
+    scene.noteIfCut(result?.loops, "loops");
+  },
+  verdict: ({ summary }) => summary,
+});
+
+define("draw_mesh", { ...ONE_SURFACE, draw() {}, verdict: ({ summary }) => summary });
+
+define("export_mesh", {
+  ...ONE_SURFACE,
+  question: () => ({ format: "stl" }),
+  draw() {},
+  verdict: ({ summary }) => summary,
+});
