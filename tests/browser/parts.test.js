@@ -68,6 +68,13 @@ test("files that come together or share a name are all kept, and can be moved an
   assert.deepEqual([await names(page), await page.textContent("#refusal")], [[], ""]);
 });
 
+test("the parts of one file are tried against each other", async (t) => {
+  const page = await open(t, browser, `${url}/#measure_clearance`);
+  const lid = boxFile([0, 0, 3], [2, 2, 4]).replace(/^f .*/gm, (line) => line.replace(/\d/g, (it) => Number(it) + 8));
+  await load(page, "both.obj", `o box\n${CUBE}o lid\n${lid}`);
+  assert.equal(await page.textContent("#verdict"), "box and lid are 1 apart.");
+});
+
 test("a tool for two meshes waits for the second", async (t) => {
   const page = await open(t, browser, `${url}/#compare_meshes`);
   await drop(page, "old.obj", CUBE);

@@ -60,7 +60,8 @@ impl Assembly {
     #[cfg(feature = "service")]
     pub(crate) fn prepared_bytes(&self) -> usize {
         const FOR_EACH_TRIANGLE: usize = 240;
-        let vertices: usize = self.instances.iter().map(|instance| instance.mesh.vertices.bytes()).sum();
+        let vertices: usize =
+            self.instances.iter().map(|it| it.mesh.vertices.bytes() + it.mesh.ray_tree_bytes()).sum();
         let outline = self.outline.get().map_or(0, Outline::bytes);
         4096 * self.instances.len() + vertices + outline + FOR_EACH_TRIANGLE * self.triangle_count()
     }

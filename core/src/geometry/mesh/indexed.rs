@@ -124,7 +124,12 @@ impl IndexedMesh {
         self.ray_tree.get_or_build(context, build).map(Option::as_ref)
     }
 
-    /// The same for one more ray, once the rays so far have taken about as long as building it does.
+    #[cfg(feature = "service")]
+    pub(crate) fn ray_tree_bytes(&self) -> usize {
+        self.ray_tree.get().and_then(Option::as_ref).map_or(0, RayTree::bytes)
+    }
+
+    /// That tree for one more ray, once the rays so far have taken about as long as building it does.
     #[inline]
     pub(crate) fn ray_tree_if_worthwhile(&self, context: Context) -> Result<Option<&RayTree>> {
         let worthwhile = self.triangles.len() / 4 + 16;

@@ -52,6 +52,7 @@ struct Output {
     unit: Option<&'static str>,
     /// Faces, or elements.
     count: usize,
+    /// Of the first mesh.
     part_count: usize,
     /// The file's own numbers for the first elements that the page may label, by their indices.
     element_ids: Vec<(usize, String)>,
@@ -144,7 +145,7 @@ impl Tool for Drawing {
             bounds: corners,
             unit: whole.unit.map(|unit| unit.name()),
             count,
-            part_count: whole.parts().len(),
+            part_count: meshes.first().map_or(0, |mesh| mesh.parts().len()),
             element_ids,
             triangle_count: skipped,
             triangles: BASE64_STANDARD.encode(bytes),

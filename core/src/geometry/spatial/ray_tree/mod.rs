@@ -40,6 +40,13 @@ pub(crate) struct RayTree {
     pub(crate) magnitude: f64,
 }
 
+#[cfg(feature = "service")]
+impl RayTree {
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..]) + size_of_val(&self.leaves[..])
+    }
+}
+
 /// A triangle with its vertices, which saves a wait for memory. A sliver stands in several leaves.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LeafTriangle {
