@@ -72,6 +72,7 @@ test("the parts of one file are tried against each other", async (t) => {
   const page = await open(t, browser, `${url}/#measure_clearance`);
   const lid = boxFile([0, 0, 3], [2, 2, 4]).replace(/^f .*/gm, (line) => line.replace(/\d/g, (it) => Number(it) + 8));
   await load(page, "both.obj", `o box\n${CUBE}o lid\n${lid}`);
+  await press(page, "Try its own parts against each other");
   assert.equal(await page.textContent("#verdict"), "box and lid are 1 apart.");
 });
 

@@ -91,6 +91,7 @@ function refresh() {
   byId("use-part", HTMLElement).hidden = offered.every((part) => used.includes(part));
   showText("use-part", `Use ${offered.map((part) => part.name).join(" and ")}`);
   showText("notice", noticeFor(tool, draft(), shelf) ?? "");
+  byId("own-parts", HTMLElement).hidden = !(given?.meshes && used.length === 1 && used[0].isAssembly);
   showShelf(shelf, given, shelfHandlers);
   syncOptions(given);
   showConnections(tool, text);
@@ -263,6 +264,9 @@ function toolInAddress() {
 makeTabs(chooseTool);
 byId("files", HTMLElement).hidden = !tools.some((each) => drawingOf(each).takes);
 byId("use-part", HTMLElement).addEventListener("click", () => runner.start(useParts));
+byId("own-parts", HTMLElement).addEventListener("click", () =>
+  change({ assembly: partsInUse()[0].mesh, detail: "depth" }),
+);
 byId("remedy", HTMLElement).addEventListener("click", () => {
   const { given } = draft();
   const mesh = unwrapped(valueAt(given, byId("remedy", HTMLButtonElement).value));

@@ -44,10 +44,8 @@ export function argumentsFor(tool, draft, parts, model) {
   /** @type {Given} */
   let sources = { mesh: meshes[0] };
   if (pair) sources = { [pair[0]]: meshes[0], [pair[1]]: meshes[1] };
-  else if ("meshes" in tool.inputSchema.properties) {
-    if (parts.length > 1) sources = { meshes };
-    else sources = parts[0].isAssembly ? { assembly: meshes[0] } : { meshes: [...meshes, ...partners] };
-  }
+  else if ("meshes" in tool.inputSchema.properties)
+    sources = { meshes: parts.length > 1 ? meshes : [...meshes, ...partners] };
   return isSame ? withSettings(given, parts) : { ...sources, ...Object.fromEntries(asked), ...kept, ...sources };
 }
 
