@@ -96,7 +96,8 @@ fn are_coplanar(assembly: &Assembly, pair: [TriangleId; 2], context: Context) ->
     fn is_level<T: Signed>([[a, b, c], others]: &[[[T; 3]; 3]; 2]) -> Option<bool> {
         let up = normal(a, b, c);
         let sides = others.each_ref().map(|corner| dot(&up, &sub(corner, a)).known_sign());
-        if sides.iter().flatten().any(|side| side.is_ne()) { Some(false) } else { sides[0].map(|_| true) }
+        let is_off = sides.iter().flatten().any(|side| side.is_ne());
+        (is_off || !sides.contains(&None)).then_some(!is_off)
     }
     let corners = LazyCell::new(|| pair.map(|triangle| assembly.corners(triangle)));
     let approx = pair.map(|triangle| assembly.approx_corners(triangle));

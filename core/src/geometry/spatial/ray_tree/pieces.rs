@@ -68,7 +68,7 @@ pub(super) fn of_triangles(
 ) -> Result<Option<Vec<Piece>>> {
     const SPARE_PIECES: usize = 20_000;
     const MOST_FOR_ONE: usize = 1024;
-    // k pieces leave a k-th of the waste, so the best k goes with its root. Zero is for a triangle that is lost.
+    // k pieces leave a k-th of the waste, so the best k goes with its root. A triangle that is lost gets -1.
     let mut roots = vec![0.0_f32; count];
     parallel::fill(context, &mut roots, |triangle, root| {
         let corners @ [a, b, c] = &corners(triangle);
