@@ -54,8 +54,8 @@ def bundle_of_rods(across: int) -> Json:
 def cage() -> Json:
     """Like an assembly from a CAD program: 108 rods in three directions, some of which cross, and 41,040 slivers."""
     rods = together(rod(96, 50 * i, 50 * j, 300) for i in range(6) for j in range(6))
-    across = moved(rods, lambda point: [point[2] - 20, point[0] + 18, point[1] + 25])
-    return together([rods, across, moved(rods, lambda point: [x + 40 for x in tilted(point)])])
+    across = moved(rods, lambda point: [point[2] - 20.3, point[0] + 18.1, point[1] + 25.7])
+    return together([rods, across, moved(rods, lambda point: [x + 40.9 for x in tilted(point)])])
 
 
 def row_of_cavities(count: int) -> Json:

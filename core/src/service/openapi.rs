@@ -19,7 +19,7 @@ pub(super) fn document(app: &App, has_last_slash: bool) -> String {
     let schemas = function.tools.iter().flat_map(|tool| {
         [
             (format!("{}_arguments", tool.name), tool.input_schema(function.defaults)),
-            (format!("{}_result", tool.name), (tool.output_schema)()),
+            (format!("{}_result", tool.name), tool.output_schema()),
         ]
     });
     json!({

@@ -2,11 +2,14 @@
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
-use schemars::{JsonSchema, Schema};
+use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
-pub(super) fn of_input<T: JsonSchema>() -> Value {
-    let mut schema = generate::<T>(SchemaSettings::draft2020_12().for_deserialize(), drop_null);
+/// A type's `JsonSchema::json_schema`. Generic code for each tool would make the binaries much larger.
+pub(super) type Describe = fn(&mut SchemaGenerator) -> Schema;
+
+pub(super) fn of_input(describe: Describe) -> Value {
+    let mut schema = generate(describe, SchemaSettings::draft2020_12().for_deserialize(), drop_null);
     // Options read better after the arguments that they modify.
     if let Some(properties) = schema["properties"].as_object_mut() {
         for key in ["significant_digits", "exact", "floats"] {
@@ -79,11 +82,11 @@ fn types_of(schema: &Value) -> Value {
     kept.collect()
 }
 
-pub(super) fn of_output<T: JsonSchema>() -> Value {
-    generate::<T>(SchemaSettings::draft2020_12().for_serialize(), split_type_list)
+pub(super) fn of_output(describe: Describe) -> Value {
+    generate(describe, SchemaSettings::draft2020_12().for_serialize(), split_type_list)
 }
 
-fn generate<T: JsonSchema>(settings: SchemaSettings, rewrite: fn(&mut Map<String, Value>)) -> Value {
+fn generate(describe: Describe, settings: SchemaSettings, rewrite: fn(&mut Map<String, Value>)) -> Value {
     let tidy = move |schema: &mut Schema| {
         let Some(schema) = schema.as_object_mut() else { return };
         rewrite(schema);
@@ -96,7 +99,10 @@ fn generate<T: JsonSchema>(settings: SchemaSettings, rewrite: fn(&mut Map<String
     };
     let settings =
         settings.with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None));
-    settings.with_transform(RecursiveTransform(tidy)).into_generator().into_root_schema_for::<T>().to_value()
+    let mut generator = settings.with_transform(RecursiveTransform(tidy)).into_generator();
+    let mut schema = describe(&mut generator);
+    generator.transforms_mut().for_each(|transform| transform.transform(&mut schema));
+    schema.to_value()
 }
 
 /// A null is accepted for an optional argument, but leaving it out is the one way that needs telling.

@@ -85,8 +85,8 @@ pub struct Entry {
     description: &'static str,
     readable_description: &'static str,
     pub(super) examples: &'static [Example],
-    input_schema: fn() -> Value,
-    pub(super) output_schema: fn() -> Value,
+    input: schema::Describe,
+    output: schema::Describe,
     keys: fn() -> Vec<&'static str>,
     is_readable: bool,
     pub(super) writes_files: bool,
@@ -102,8 +102,8 @@ impl Entry {
             description: T::DESCRIPTION,
             readable_description: T::READABLE_DESCRIPTION,
             examples: T::EXAMPLES,
-            input_schema: schema::of_input::<Request<T::Arguments>>,
-            output_schema: schema::of_output::<Response<T::Output>>,
+            input: Request::<T::Arguments>::json_schema,
+            output: Response::<T::Output>::json_schema,
             keys: T::Arguments::keys,
             is_readable: T::IS_READABLE,
             writes_files: T::WRITES_FILES,
@@ -142,7 +142,7 @@ impl Entry {
     }
 
     pub fn input_schema(&self, defaults: Defaults) -> Value {
-        let mut schema = (self.input_schema)();
+        let mut schema = schema::of_input(self.input);
         if let Some(keys) = schema["properties"].as_object_mut()
             && (defaults != Defaults::Readable || self.is_readable || self.mesh_keys().is_empty())
         {
@@ -158,6 +158,10 @@ impl Entry {
             describe("path", "A new file.");
         }
         schema
+    }
+
+    pub(super) fn output_schema(&self) -> Value {
+        schema::of_output(self.output)
     }
 
     pub(super) fn job(&self, json: &str, context: Context, defaults: Defaults) -> Result<Job, Failure> {

@@ -137,7 +137,8 @@ impl IndexedMesh {
             Some(tree) => Ok(tree.as_ref()),
             // One thread builds it, and the others go on without.
             None if self.rays_so_far.fetch_add(1, Relaxed) % worthwhile == worthwhile - 1 => {
-                self.ray_tree(context)
+                // Oriented boxes hold a bundle of long slivers more tightly than any number of pieces.
+                if self.bvh(context)?.has_many_oriented_boxes() { Ok(None) } else { self.ray_tree(context) }
             }
             None => Ok(None),
         }

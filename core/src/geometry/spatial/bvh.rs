@@ -86,6 +86,11 @@ impl Bvh {
         self.nodes.first().map_or(Aabb::EMPTY, |root| root.aabb)
     }
 
+    /// On over a quarter of its nodes.
+    pub(crate) fn has_many_oriented_boxes(&self) -> bool {
+        4 * self.oriented.len() > self.nodes.len()
+    }
+
     /// A value for each node by its index, made from its items if it is a leaf and else from its children's.
     pub(crate) fn summarize<T: Copy + Default + Send>(
         &self,

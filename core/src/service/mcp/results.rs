@@ -56,7 +56,7 @@ pub(super) fn tool_list(function: &Function, era: Era, has_output_root: bool) ->
         });
         // Some hosts drop the picture of a result that has structured content.
         if !tool.draws {
-            listed["outputSchema"] = (tool.output_schema)();
+            listed["outputSchema"] = tool.output_schema();
         }
         listed
     };

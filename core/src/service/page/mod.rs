@@ -97,6 +97,6 @@ fn describe(tool: &Entry, defaults: Defaults) -> Value {
         "description": tool.description(defaults),
         "examples": tool.examples,
         "inputSchema": tool.input_schema(defaults),
-        "outputSchema": (tool.output_schema)(),
+        "outputSchema": tool.output_schema(),
     })
 }

@@ -128,36 +128,49 @@ impl<T: Fields> Argument for T {
 
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
         let mut slots = T::Slots::default();
-        let mut unknown = BTreeSet::new();
-        let mut refusal = None;
-        let depth = reader.depth + 1;
-        reader.object(|reader, key| {
-            let start = reader.offset();
-            reader.depth = depth;
-            match T::fill(&mut slots, &key, reader) {
-                Ok(true) => {}
-                Ok(false) => {
-                    reader.skip()?;
-                    reader.ignore(|| UnknownKey::new(&key, T::keys()));
-                    if let Some(key) = unknown.replace(key) {
-                        refusal.get_or_insert_with(|| given_twice(&excerpt(&key)));
-                    }
-                }
-                // The keys that follow may explain it: an unknown one, or `floats`.
-                Err(failure) if failure.code() == Code::InvalidArgument => {
-                    if refusal.is_none() || reader.has_wrong_floats {
-                        refusal = Some(failure);
-                    }
-                    reader.has_wrong_floats = false;
-                    reader.skip_from(start)?;
-                }
-                Err(failure) => return Err(failure),
-            }
-            Ok(())
-        })?;
-        reader.depth = depth - 1;
-        refusal.map_or_else(|| T::finish(slots).map_err(|missing| refuse(&missing, &unknown)), Err)
+        let unknown = read_keys(reader, T::keys, &mut |key, reader| T::fill(&mut slots, key, reader))?;
+        T::finish(slots).map_err(|missing| refuse(&missing, &unknown))
     }
+}
+
+type Fill<'a> = &'a mut dyn FnMut(&str, &mut Reader) -> Result<bool, Failure>;
+
+/// Hands each key of an object to `fill`, and returns those that it does not know.
+#[inline(never)]
+fn read_keys<'a>(
+    reader: &mut Reader<'a>,
+    known: fn() -> Vec<&'static str>,
+    fill: Fill,
+) -> Result<BTreeSet<Cow<'a, str>>, Failure> {
+    let mut unknown = BTreeSet::new();
+    let mut refusal = None;
+    let depth = reader.depth + 1;
+    reader.object(|reader, key| {
+        let start = reader.offset();
+        reader.depth = depth;
+        match fill(&key, reader) {
+            Ok(true) => {}
+            Ok(false) => {
+                reader.skip()?;
+                reader.ignore(|| UnknownKey::new(&key, known()));
+                if let Some(key) = unknown.replace(key) {
+                    refusal.get_or_insert_with(|| given_twice(&excerpt(&key)));
+                }
+            }
+            // The keys that follow may explain it: an unknown one, or `floats`.
+            Err(failure) if failure.code() == Code::InvalidArgument => {
+                if refusal.is_none() || reader.has_wrong_floats {
+                    refusal = Some(failure);
+                }
+                reader.has_wrong_floats = false;
+                reader.skip_from(start)?;
+            }
+            Err(failure) => return Err(failure),
+        }
+        Ok(())
+    })?;
+    reader.depth = depth - 1;
+    refusal.map_or(Ok(unknown), Err)
 }
 
 fn given_twice(key: &str) -> Failure {

@@ -342,6 +342,16 @@ impl<'a> Reader<'a> {
 
     /// Reads the JSON that the next value, a string, holds.
     pub(super) fn decoded<T>(&mut self, read: fn(&mut Reader) -> Result<T, Failure>) -> Result<T, Failure> {
+        let mut value = None;
+        self.within_string(&mut |inner| read(inner).map(|it| value = Some(it)))?;
+        Ok(value.expect("it has been read"))
+    }
+
+    #[cold]
+    fn within_string(
+        &mut self,
+        read: &mut dyn FnMut(&mut Reader) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         let text = self.string()?;
         let context = self.context;
         let as_part_of_this = |inner: &mut Reader| {
