@@ -66,7 +66,7 @@ test("a click on a foil stays within it, and tells its thickness", async (t) => 
   await answered(page, () => page.click("#drawing"));
   assert.deepEqual((await shownResult(page)).locations, ["inside", "outside", "inside"]);
   await choose(page, "cast_rays_at_mesh");
-  await answered(page, () => page.click("#drawing", { position: { x: 300, y: 250 } }));
+  await answered(page, () => page.click("#drawing"));
   assert.match(await page.textContent("#verdict"), /The last first hits it .* a wall of 0.01\.$/);
   await ask(page, { ...(await given(page)), mode: "any", solid: undefined });
   assert.ok((await legend(page)).includes("hit"));

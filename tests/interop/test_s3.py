@@ -89,9 +89,9 @@ class Bucket(unittest.TestCase):
         self.s3.delete_object(Bucket="parts", Key="lib/changing.obj")
         self.assertEqual(measure(url, "changing.obj"), (400, "invalid_argument", "mesh.path"))
 
-    def test_a_wrong_key_is_refused_and_none_is_a_storage_error(self):
+    def test_a_wrong_key_or_none_is_a_storage_error(self):
         wrong, none = self.serve(AWS_SECRET_ACCESS_KEY="another"), self.serve(AWS_SECRET_ACCESS_KEY="")
-        self.assertEqual(measure(wrong, "wedge.obj"), (400, "invalid_argument", "mesh.path"))
+        self.assertEqual(measure(wrong, "wedge.obj"), (502, "storage_error", None))
         self.assertEqual(measure(none, "wedge.obj"), (502, "storage_error", None))
 
     def test_a_large_object_is_refused(self):
