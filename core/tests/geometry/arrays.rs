@@ -2,7 +2,6 @@
 
 use exact_geometry_core::{Deadline, Mesh, Number, Solid, Surface};
 use fastrand::Rng;
-use num_traits::{ToPrimitive, Zero};
 
 use crate::distances::{apart, nearest_on};
 use crate::placement::in_parts;
@@ -87,12 +86,8 @@ fn rays_from_arrays_agree_with_plain_rationals() {
         let hits = in_parts(scene, &mesh).cast_rays(&origins, &directions, NEVER).unwrap();
         let faces = mesh.faces();
         for (row, (origin, direction)) in origins.iter().zip(&directions).enumerate() {
-            let ray = PlainRay {
-                origin: exact(origin),
-                direction: exact(direction),
-                t_min: Q::zero(),
-                t_max: None,
-            };
+            let ray =
+                PlainRay { origin: exact(origin), direction: exact(direction), t_min: q(0), t_max: None };
             let touches =
                 (0..).zip(&faces).filter_map(|(index, face)| Some((face.as_ref()?.touch(&ray)?.0, index)));
             let (t, face) =
@@ -129,12 +124,8 @@ fn the_tree_for_many_rays_loses_no_graze_of_a_sliver() {
         let [prepared, fresh] = [(); 2].map(|()| Mesh::from_f64(&points, &triangles).unwrap());
         let hits = prepared.cast_rays(&origins, &directions, NEVER).unwrap();
         for (row, (origin, direction)) in origins.iter().zip(&directions).enumerate() {
-            let ray = PlainRay {
-                origin: exact(origin),
-                direction: exact(direction),
-                t_min: Q::zero(),
-                t_max: None,
-            };
+            let ray =
+                PlainRay { origin: exact(origin), direction: exact(direction), t_min: q(0), t_max: None };
             let cast = |mesh| {
                 Surface::new(mesh, NEVER).unwrap().cast(&ray.ours(), options(false, false), NEVER).unwrap()
             };

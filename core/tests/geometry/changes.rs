@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use exact_geometry_core::{Bounds, ChangeKind, Deadline, Number};
-use num_traits::Signed;
 
 use crate::fit::{samples, square_to};
 use crate::placement::in_parts;

@@ -1,10 +1,9 @@
-//! Closest points, clearances, walls and elements, against trying every face in `BigRational`.
+//! Closest points, clearances, walls and elements, against trying every face in plain rationals.
 
 use std::array::from_fn;
 use std::collections::BTreeSet;
 
 use exact_geometry_core::{Deadline, Mesh, Number, Relation, Solid, Surface, TetrahedralMesh, Transform};
-use num_traits::{Signed, Zero};
 
 use crate::material::{assert_proven, cones};
 use crate::placement::in_parts;

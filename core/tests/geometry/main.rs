@@ -13,6 +13,7 @@ mod motion;
 mod placement;
 mod plain;
 mod plain_solids;
+mod rational;
 mod rays;
 mod repair;
 mod scenes;

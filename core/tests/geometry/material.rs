@@ -1,7 +1,6 @@
 use std::array::from_fn;
 
 use exact_geometry_core::{Deadline, MaterialMeasures, Mesh, Number, Solid, Transform};
-use num_traits::Signed;
 
 use crate::measures::plain_mass_properties;
 use crate::placement::in_parts;

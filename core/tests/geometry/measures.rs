@@ -4,7 +4,6 @@ use exact_geometry_core::{
     Deadline, MassProperties, Number, TetrahedraMeasures, TetrahedralMesh, Tetrahedron,
 };
 use fastrand::Rng;
-use num_traits::Signed;
 
 use crate::plain::{Q, Vector, cross, dot, number, point, q, sub, vertices};
 use crate::scenes::for_scenes;

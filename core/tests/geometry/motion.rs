@@ -1,4 +1,4 @@
-//! Slides and turns, against sweeping every pair of faces in `BigRational`.
+//! Slides and turns, against sweeping every pair of faces in plain rationals.
 
 use std::array::from_fn;
 use std::f64::consts::{PI, TAU};

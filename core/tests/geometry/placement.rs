@@ -1,7 +1,6 @@
 use std::array::from_fn;
 
 use exact_geometry_core::{CastOptions, Deadline, Mesh, Number, Solid, Surface, Transform};
-use num_traits::{Signed, ToPrimitive};
 
 use crate::plain::{PlainMesh, Q, Vector, cross, dot, number, point, q};
 use crate::scenes::{Scene, for_scenes};

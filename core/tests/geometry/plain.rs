@@ -1,21 +1,12 @@
-//! The geometry once more, in `BigRational` and by other formulas, with no filter, hierarchy or shortcut.
+//! The geometry once more, in plain rationals and by other formulas, with no filter, hierarchy or shortcut.
 
 use std::array::from_fn;
 
-use exact_geometry_core::{Bounds, Mesh, Number, Point, Ray, Vertices};
-use num_rational::BigRational;
-use num_traits::{Signed, Zero};
+use exact_geometry_core::{Bounds, Mesh, Point, Ray, Vertices};
 
-pub type Q = BigRational;
+pub use crate::rational::{Q, number, q};
+
 pub type Vector = [Q; 3];
-
-pub fn q(integer: i64) -> Q {
-    Q::from_integer(integer.into())
-}
-
-pub fn number(value: &Q) -> Number {
-    value.clone().into()
-}
 
 pub fn point(vector: &Vector) -> Point {
     vector.each_ref().map(number)

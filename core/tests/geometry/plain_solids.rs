@@ -1,10 +1,9 @@
-//! Where triangles meet and what their material measures, by trying everything in `BigRational`.
+//! Where triangles meet and what their material measures, by trying everything in plain rationals.
 
 use std::array::from_fn;
 
-use num_traits::{Signed, Zero};
-
 use crate::plain::{PlainMesh, Q, Triangle, Vector, cross, dot, q, sub};
+use crate::rational::root;
 
 pub type Polygon = Vec<Vector>;
 
@@ -25,7 +24,7 @@ pub fn around(polygon: &[Vector]) -> impl Iterator<Item = (&Vector, &Vector)> {
 }
 
 pub fn is_null(vector: &Vector) -> bool {
-    vector.iter().all(Zero::is_zero)
+    vector.iter().all(Q::is_zero)
 }
 
 pub fn middle(points: &[Vector]) -> Vector {
@@ -174,12 +173,6 @@ pub fn outline_where(meshes: &[&PlainMesh], counts: fn(&[bool]) -> bool) -> Plai
         }
     }
     found
-}
-
-/// The square root, to 60 digits.
-pub fn root(square: &Q) -> Q {
-    let scale = num_bigint::BigInt::from(10).pow(60);
-    Q::new((square.numer() * square.denom() * &scale * &scale).sqrt(), square.denom() * scale)
 }
 
 pub fn area(mesh: &PlainMesh) -> Q {

@@ -3,7 +3,6 @@ use std::time::Duration;
 use exact_geometry_core::{
     CastOptions, Deadline, ErrorKind, Finding, Interval, Mesh, Ray, Surface, SurfaceHit,
 };
-use num_traits::Zero;
 
 use crate::plain::{PlainMesh, PlainRay, Q, Triangle, number, point, q, sub};
 use crate::scenes::for_scenes;

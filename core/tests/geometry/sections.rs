@@ -4,13 +4,13 @@ use std::array::from_fn;
 use std::collections::BTreeSet;
 
 use exact_geometry_core::{CuttingPlane, Deadline};
-use num_traits::{Signed, Zero};
 
 use crate::distances::{along, apart};
 use crate::material::assert_proven;
 use crate::placement::in_parts;
 use crate::plain::{Q, Vector, bounds, cross, dot, plain, point, q, sub};
-use crate::plain_solids::{Polygon, around, clip, is_null, root};
+use crate::plain_solids::{Polygon, around, clip, is_null};
+use crate::rational::root;
 use crate::scenes::for_scenes;
 
 /// Twice the area, times the length of the normal.
@@ -61,7 +61,7 @@ fn a_section_is_what_the_plane_shares_with_each_cube() {
         let in_units = |area: &Q| root(&(area * area / dot(&normal, &normal) / q(4)));
         assert_proven(&got.area, &in_units(&area), 12, &q(0));
         assert_proven(&got.perimeter, &border.map(|(from, to)| root(&apart(from, to))).sum(), 12, &q(0));
-        let mut enclosed = Q::zero();
+        let mut enclosed = q(0);
         for ring in &got.loops.first {
             let corners: Polygon = ring.points().map(|point| plain(&point)).collect();
             let sides: Polygon = around(&corners).map(|(from, to)| sub(to, from)).collect();

@@ -1,14 +1,14 @@
-//! Walls and necks, against trying every pair of faces in `BigRational`.
+//! Walls and necks, against trying every pair of faces in plain rationals.
 
 use std::array::from_fn;
 
 use exact_geometry_core::{Deadline, Mesh, Number, ThinKind, Transform};
-use num_traits::{Signed, Zero};
 
 use crate::distances::{along, apart, near_pairs, nearest_on};
 use crate::placement::in_parts;
 use crate::plain::{PlainMesh, Q, Vector, cross, dot, number, q, sub};
-use crate::plain_solids::{Face, around, clip, common, is_within, middle, proper_faces, root};
+use crate::plain_solids::{Face, around, clip, common, is_within, middle, proper_faces};
+use crate::rational::root;
 use crate::scenes::{Scene, Similarity, box_mesh, for_scenes};
 
 const NEVER: Deadline = Deadline::NEVER;

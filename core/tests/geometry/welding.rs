@@ -1,7 +1,6 @@
 use std::array::from_fn;
 
 use exact_geometry_core::{CastOptions, Deadline, ErrorKind, Mesh, Number, Ray, Surface};
-use num_traits::Signed;
 
 use crate::plain::{PlainMesh, Q, Vector, number, point, q, sub};
 use crate::scenes::for_scenes;
