@@ -5,7 +5,7 @@ use std::array::from_fn;
 use dashu_int::ops::{Abs, BitTest, Gcd};
 
 use super::vector::{Point, add, scaled, sub};
-use crate::number::{Approx, Integer, Number, approx_after_shift, over_one_denominator};
+use crate::number::{Approx, Integer, Number, Ring, approx_after_shift, over_one_denominator};
 
 /// The point `numerators / denominator`, with a positive denominator. Equal points compare as equal once they are
 /// [reduced](Self::reduced).
@@ -49,7 +49,7 @@ impl Homogeneous {
         let share_of_to = at_from.abs();
         Self {
             numerators: add(&scaled(&from.numerators, &share_of_from), &scaled(&to.numerators, &share_of_to)),
-            denominator: &from.denominator * share_of_from + &to.denominator * share_of_to,
+            denominator: from.denominator.times(&share_of_from) + to.denominator.times(&share_of_to),
         }
     }
 

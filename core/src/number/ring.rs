@@ -35,7 +35,27 @@ macro_rules! ring_by_operators {
     )*};
 }
 
-ring_by_operators!(Number = Number::ZERO, Integer = Integer::ZERO, i128 = 0, f64 = 0.0);
+ring_by_operators!(Number = Number::ZERO, i128 = 0, f64 = 0.0);
+
+impl Ring for Integer {
+    const ZERO: Self = Self::ZERO;
+
+    #[inline]
+    fn plus(&self, other: &Self) -> Self {
+        self + other
+    }
+
+    #[inline]
+    fn minus(&self, other: &Self) -> Self {
+        self - other
+    }
+
+    /// The library allocates for any factor of two words, even if the product has no more.
+    fn times(&self, other: &Self) -> Self {
+        let short = i128::try_from(self).ok().zip(i128::try_from(other).ok());
+        short.and_then(|(a, b)| a.checked_mul(b)).map_or_else(|| self * other, Self::from)
+    }
+}
 
 /// A ring whose signs can be asked for.
 pub(crate) trait Signed: Ring {

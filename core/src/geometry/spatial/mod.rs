@@ -20,7 +20,7 @@ pub(crate) mod zonotope;
 pub(crate) const SLACK: f64 = 256.0 * f64::EPSILON;
 
 /// Added as well: more than any underflow loses.
-const TINY: f64 = 1e-140;
+pub(crate) const TINY: f64 = 1e-140;
 
 /// The sum of the components' sizes, which is at least the length.
 #[inline(always)]

@@ -6,9 +6,11 @@
 
 use std::cmp::Ordering;
 use std::ops::ControlFlow::Continue;
+use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::heights::Heights;
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
@@ -17,10 +19,8 @@ use crate::geometry::mesh::instance::Instance;
 use crate::geometry::predicates::orientation::orient2d;
 use crate::geometry::shape::plane::CuttingPlane;
 use crate::geometry::spatial::bvh::Volume;
-use crate::geometry::spatial::gjk::Convex;
-use crate::geometry::spatial::hull::Hull;
-use crate::geometry::spatial::zonotope::Zonotope;
-use crate::geometry::vector::{cross, dot, sub};
+
+use crate::geometry::vector::cross;
 use crate::number::{Approx, Exact, Integer};
 
 /// The vertex at which the plane is met, twice; or the lower and the upper end of the edge.
@@ -35,6 +35,8 @@ struct Border<'a> {
     context: Context<'a>,
     node_at: HashMap<Meeting, usize>,
     nodes: Vec<Node>,
+    /// Each from one node to another.
+    segments: Vec<[usize; 2]>,
     /// The ends of the edges that cross, each with its height.
     ends: HashMap<u32, (Homogeneous, Integer)>,
 }
@@ -42,8 +44,8 @@ struct Border<'a> {
 struct Node {
     point: Homogeneous,
     approx: [Approx; 3],
-    /// Where the segments from it lead.
-    exits: Vec<usize>,
+    /// Which segments start at it.
+    exits: Range<usize>,
 }
 
 impl Mesh {
@@ -57,9 +59,11 @@ impl Mesh {
             context,
             node_at: HashMap::default(),
             nodes: Vec::new(),
+            segments: Vec::new(),
             ends: HashMap::default(),
         };
         border.add_segments()?;
+        border.cancel_segments();
         let mut loops = Vec::new();
         for ring in border.simple_loops()? {
             let mut corners = Vec::new();
@@ -78,32 +82,24 @@ impl Mesh {
 impl Border<'_> {
     fn add_segments(&mut self) -> Result<()> {
         let Self { outline, plane, context, .. } = *self;
-        let base = plane.point.approx();
-        let normal = plane.approx_normal();
-        let origin = Hull::of(&[base]);
-        let up = normal.map(Approx::value);
-        let may_meet = |volume: Volume| {
-            let zonotope = Zonotope::of(volume, outline.approx_map());
-            // The normal is up to √3 long, and a few roundings off.
-            let slack = 4.0 * (zonotope.slack() + origin.slack());
-            let is_in_front_of =
-                |up: [f64; 3]| dot(&sub(&zonotope.lowest(&up), &origin.corners[0]), &up) > slack;
-            !(slack < 1e140 && (is_in_front_of(up) || is_in_front_of(up.map(|x| -x))))
-        };
+        let heights = Heights::new(plane, outline.approx_map());
+        let may_meet = |volume: Volume| heights.may_meet(volume.aabb);
         let mut exact_sides = HashMap::default();
-        let mut side = |vertex: u32| {
-            dot(&normal, &sub(&outline.approx_point(vertex), &base)).certain_sign().unwrap_or_else(|| {
-                *exact_sides
-                    .entry(vertex)
-                    .or_insert_with(|| Exact::signum(&plane.height(&(&outline.point(vertex)).into())))
-            })
+        let mut exact_side = |vertex: u32| {
+            let find = || Exact::signum(&plane.height(&(&outline.point(vertex)).into()));
+            *exact_sides.entry(vertex).or_insert_with(find)
         };
         let mut turn = 0;
         _ = outline.mesh.bvh(context)?.visit_items(may_meet, |triangle| {
             turn += 1;
             context.check_turn(turn)?;
             let vertices = outline.ordered(outline.mesh.triangles[triangle]);
-            let sides = vertices.map(&mut side);
+            let mut sides = [Ordering::Equal; 3];
+            for (side, vertex) in sides.iter_mut().zip(vertices) {
+                *side = heights
+                    .side(&outline.mesh.vertices.float_point(vertex))
+                    .unwrap_or_else(|| exact_side(vertex));
+            }
             let crossing = |is_rising: bool| {
                 let from = (0..3)
                     .find(|&at| sides[at].is_gt() != is_rising && sides[(at + 1) % 3].is_gt() == is_rising)?;
@@ -112,12 +108,12 @@ impl Border<'_> {
             };
             if let (Some(from), Some(to)) = (crossing(false), crossing(true)) {
                 let ends = [self.node(from)?, self.node(to)?];
-                self.add_segment(ends);
+                self.segments.push(ends);
             } else if sides == [Ordering::Equal; 3] {
                 let [a, b, c] = vertices.map(|vertex| [vertex; 2]);
                 let corners @ [a, b, c] = [self.node(a)?, self.node(b)?, self.node(c)?];
                 if self.turn(corners)?.is_gt() {
-                    [[a, b], [b, c], [c, a]].into_iter().for_each(|ends| self.add_segment(ends));
+                    self.segments.extend([[a, b], [b, c], [c, a]]);
                 }
             }
             Ok(Continue(()))
@@ -142,15 +138,26 @@ impl Border<'_> {
                 Homogeneous::zero_between([from, to], [at_from, at_to])
             };
             self.context.check_memory(node * 2 * point.bytes())?;
-            self.nodes.push(Node { approx: point.approx(), point, exits: Vec::new() });
+            self.nodes.push(Node { approx: point.approx(), point, exits: 0..0 });
         }
         Ok(node)
     }
 
-    fn add_segment(&mut self, [from, to]: [usize; 2]) {
-        match self.nodes[to].exits.iter().position(|&exit| exit == from) {
-            Some(opposite) => _ = self.nodes[to].exits.swap_remove(opposite),
-            None => self.nodes[from].exits.extend((from != to).then_some(to)),
+    /// Drops each segment that has an opposite, and orders the rest by their starts.
+    fn cancel_segments(&mut self) {
+        let undirected = |&[from, to]: &[usize; 2]| (from.min(to) as u64) << 32 | from.max(to) as u64;
+        radsort::sort_by_key(&mut self.segments, undirected);
+        let net = |alike: &[[usize; 2]]| {
+            let way = alike.iter().map(|[from, to]| to.cmp(from) as isize).sum::<isize>().cmp(&0);
+            alike.iter().copied().find(|[from, to]| way.is_ne() && to.cmp(from) == way)
+        };
+        self.segments =
+            self.segments.chunk_by(|a, b| undirected(a) == undirected(b)).filter_map(net).collect();
+        radsort::sort_by_key(&mut self.segments, |&[from, _]| from as u32);
+        let mut start = 0;
+        for exits in self.segments.chunk_by(|a, b| a[0] == b[0]) {
+            self.nodes[exits[0][0]].exits = start..start + exits.len();
+            start += exits.len();
         }
     }
 
@@ -169,13 +176,14 @@ impl Border<'_> {
     }
 
     /// The segment that goes on around the same wedge of material: the one that turns furthest to the left.
-    fn exit_after(&self, from: usize, node: usize) -> Result<usize> {
-        let exits = &self.nodes[node].exits;
-        let mut best = 0;
-        for (at, &exit) in exits.iter().enumerate().skip(1) {
-            let order = self.turn([from, node, exit])?.cmp(&self.turn([from, node, exits[best]])?);
-            if order.then(self.turn([node, exits[best], exit])?).is_gt() {
-                best = at;
+    fn segment_after(&self, [from, node]: [usize; 2]) -> Result<usize> {
+        let exits = self.nodes[node].exits.clone();
+        let mut best = exits.start;
+        for exit in exits.skip(1) {
+            let [end, best_end] = [exit, best].map(|segment| self.segments[segment][1]);
+            let order = self.turn([from, node, end])?.cmp(&self.turn([from, node, best_end])?);
+            if order.then(self.turn([node, best_end, end])?).is_gt() {
+                best = exit;
             }
         }
         Ok(best)
@@ -183,21 +191,18 @@ impl Border<'_> {
 
     /// A walk that comes back to a node has closed a loop there.
     fn simple_loops(&self) -> Result<Vec<Vec<usize>>> {
-        let mut is_walked: Vec<Vec<bool>> =
-            self.nodes.iter().map(|node| vec![false; node.exits.len()]).collect();
+        let mut is_walked = vec![false; self.segments.len()];
         let mut place_in_path = vec![None; self.nodes.len()];
         let mut loops = Vec::new();
-        for (start, first_exit) in
-            self.nodes.iter().enumerate().flat_map(|(at, it)| (0..it.exits.len()).map(move |exit| (at, exit)))
-        {
+        for (mut segment, &[start, _]) in self.segments.iter().enumerate() {
+            if is_walked[segment] {
+                continue;
+            }
             let mut path = vec![start];
-            let mut node = start;
-            let mut exit = first_exit;
             place_in_path[start] = Some(0);
-            while !std::mem::replace(&mut is_walked[node][exit], true) {
-                let next = self.nodes[node].exits[exit];
-                exit = self.exit_after(node, next)?;
-                node = next;
+            while !std::mem::replace(&mut is_walked[segment], true) {
+                let [_, node] = self.segments[segment];
+                segment = self.segment_after(self.segments[segment])?;
                 if let Some(place) = place_in_path[node] {
                     path[place..].iter().for_each(|&walked| place_in_path[walked] = None);
                     loops.push(path.split_off(place));

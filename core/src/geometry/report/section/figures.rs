@@ -3,7 +3,9 @@
 //! Each corner has a denominator of its own, so exact sums would grow with the loop. The corners are rounded to a grid
 //! instead, which is made finer until the error is proven small.
 
-use dashu_int::ops::BitTest;
+use std::array::from_fn;
+
+use dashu_int::ops::{BitTest, DivEuclid};
 
 use super::SectionLoop;
 use super::border::Corner;
@@ -13,14 +15,16 @@ use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::query::bounds::Bounds;
 use crate::geometry::shape::plane::CuttingPlane;
 use crate::geometry::vector::{Point, add, cross, dot, scaled, sub};
-use crate::number::{Approx, Exact, Integer, Number, Ring, RootSum, approx_after_shift};
+use crate::number::{Approx, Exact, Integer, Number, Ring, RootSum, Wide, approx_after_shift};
 
 type Vector = [Integer; 3];
 
+/// The area gets `spare` digits more, to lose when others are taken from it.
 pub(super) fn measure(
     corners: &[Corner],
     plane: &CuttingPlane,
-    digits: u8,
+    significant_digits: u8,
+    spare: u8,
     context: Context,
 ) -> Result<SectionLoop> {
     let outermost = outermost(corners, plane, context)?;
@@ -29,11 +33,12 @@ pub(super) fn measure(
     let corners: Vec<Homogeneous> =
         corners[least..].iter().chain(&corners[..least]).map(|it| it.0.clone()).collect();
 
+    let digits = significant_digits.saturating_add(spare);
     let needed_bits = (usize::from(digits) + 4) * 10 / 3;
-    let mut bits = needed_bits + 40;
+    let mut bits = needed_bits + 26;
     let (exponent, grid) = loop {
         let exponent = bounds.squared_size().binary_exponent() / 2 - bits as i32;
-        let grid = OnGrid::new(&corners, &corners[0], exponent, plane.axis, context)?;
+        let grid = OnGrid::new(&corners, exponent, plane, context)?;
         if grid.is_good_to(needed_bits) {
             break (exponent, grid);
         }
@@ -48,7 +53,7 @@ pub(super) fn measure(
     let diameter =
         |squared_radius: Number| or_zero(squared_radius.root_below(digits) * &step * Number::from(2));
 
-    let mut perimeter = RootSum::new(digits);
+    let mut perimeter = RootSum::new(significant_digits.saturating_add(1));
     for (from, to) in grid.edges() {
         let edge = sub(to, from);
         match edge.each_ref().map(i128::try_from) {
@@ -67,7 +72,7 @@ pub(super) fn measure(
         is_hole: Exact::signum(&grid.doubled_area).is_gt() != plane.is_rising(),
         area: squared_area.root_below(digits) * &step * &step,
         perimeter: perimeter.total() * &step,
-        center: std::array::from_fn(|axis| match &offset[axis] {
+        center: from_fn(|axis| match &offset[axis] {
             offset if offset.is_zero() => first[axis].clone(),
             offset => or_zero(&first[axis] + offset),
         }),
@@ -80,7 +85,7 @@ pub(super) fn measure(
 
 /// The corners that may be least or greatest on an axis along which the plane runs, with their indices.
 fn outermost(corners: &[Corner], plane: &CuttingPlane, context: Context) -> Result<Vec<(Point, usize)>> {
-    let is_level = plane.normal.iter().filter(|it| it.is_zero()).count() == 2;
+    let is_level = plane.is_level_on(plane.axis);
     let limits = [0, 1, 2].map(|axis| {
         let along = corners.iter().map(|(_, approx)| approx[axis]);
         along.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], it| {
@@ -99,7 +104,7 @@ fn outermost(corners: &[Corner], plane: &CuttingPlane, context: Context) -> Resu
     Ok(found)
 }
 
-/// A loop in whole steps from one of its corners. Each coordinate is off by less than one step.
+/// A loop in whole steps from its first corner. Each coordinate is off by less than one step.
 struct OnGrid {
     corners: Vec<Vector>,
     /// As seen along one axis.
@@ -112,34 +117,30 @@ struct OnGrid {
 
 impl OnGrid {
     /// A step is `2^exponent`.
-    fn new(
-        exact: &[Homogeneous],
-        origin: &Homogeneous,
-        exponent: i32,
-        axis: usize,
-        context: Context,
-    ) -> Result<Self> {
+    fn new(exact: &[Homogeneous], exponent: i32, plane: &CuttingPlane, context: Context) -> Result<Self> {
+        let is_level = [0, 1, 2].map(|axis| plane.is_level_on(axis));
+        // Two coordinates that are both rounded down have a difference that is off by less than one step.
+        let steps = |Homogeneous { numerators, denominator }: &Homogeneous| {
+            let denominator = denominator << exponent.max(0) as usize;
+            let floor =
+                |axis: usize| (&numerators[axis] << (-exponent).max(0) as usize).div_euclid(&denominator);
+            from_fn(|axis| if is_level[axis] { Integer::ZERO } else { floor(axis) })
+        };
+        let origin = steps(&exact[0]);
         let mut corners = Vec::with_capacity(exact.len());
         for corner in exact {
             context.check_turn(corners.len())?;
-            let denominator = (&corner.denominator * &origin.denominator) << exponent.max(0) as usize;
-            corners.push(
-                corner
-                    .scaled_offset_from(origin)
-                    .map(|it| (it << (-exponent).max(0) as usize) / &denominator),
-            );
+            corners.push(sub(&steps(corner), &origin));
         }
-        let mut doubled_area = Integer::ZERO;
-        let mut moment = [Integer::ZERO; 3];
-        let mut length = Integer::from(6 * corners.len());
-        for (from, to) in edges(&corners) {
-            let [x, y] = [1, 2].map(|next| (axis + next) % 3);
-            let area = &from[x] * &to[y] - &from[y] * &to[x];
-            moment = add(&moment, &scaled(&add(from, to), &area));
-            doubled_area += area;
-            length += sub(to, from).iter().map(Exact::magnitude).sum::<Integer>();
-        }
-        Ok(Self { corners, doubled_area, moment, length })
+        // Under 2^32 terms of three such factors fit six words.
+        let short = |it: &Integer| {
+            i128::try_from(it).ok().filter(|it| it.unsigned_abs() >> 112 == 0).map(Wide::<6>::from)
+        };
+        let short: Option<Vec<_>> =
+            corners.iter().map(|[x, y, z]| Some([short(x)?, short(y)?, short(z)?])).collect();
+        let (doubled_area, moment, length) =
+            short.map_or_else(|| sums(&corners, plane.axis), |short| sums(&short, plane.axis));
+        Ok(Self { doubled_area, moment, length: length + 6 * corners.len(), corners })
     }
 
     fn edges(&self) -> impl Iterator<Item = (&Vector, &Vector)> {
@@ -190,6 +191,22 @@ impl OnGrid {
         }
         Ok([inner, outer])
     }
+}
+
+/// A loop's doubled area as seen along an axis, its centre times three times that, and the sizes of its steps on all axes.
+fn sums<T: Exact>(corners: &[[T; 3]], axis: usize) -> (Integer, Vector, Integer) {
+    let [x, y] = [1, 2].map(|next| (axis + next) % 3);
+    let mut doubled_area = T::ZERO;
+    let mut moment = [T::ZERO; 3];
+    let mut length = T::ZERO;
+    for (from, to) in edges(corners) {
+        let area = from[x].times(&to[y]).minus(&from[y].times(&to[x]));
+        moment = add(&moment, &scaled(&add(from, to), &area));
+        doubled_area = doubled_area.plus(&area);
+        length = sub(to, from).iter().fold(length, |sum, step| sum.plus(&step.magnitude()));
+    }
+    let integer = |sum: &T| sum.exact().fraction().0;
+    (integer(&doubled_area), moment.each_ref().map(integer), integer(&length))
 }
 
 fn edges<T>(corners: &[T]) -> impl Iterator<Item = (&T, &T)> {

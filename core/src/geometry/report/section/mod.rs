@@ -2,6 +2,7 @@
 
 mod border;
 mod figures;
+mod heights;
 
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -80,8 +81,8 @@ impl Mesh {
     ) -> Result<Section> {
         let context = context.into();
         let loops = self.section_border(plane, context)?;
-        let measure_all = |digits: u8| {
-            let measure = |at: usize| figures::measure(&loops[at], plane, digits, context);
+        let measure_all = |spare: u8| {
+            let measure = |at: usize| figures::measure(&loops[at], plane, significant_digits, spare, context);
             let runs = parallel::map_runs(context, loops.len(), loops.len().div_ceil(16).max(8), |run| {
                 run.map(measure).collect::<Result<Vec<_>>>()
             })?;
@@ -93,7 +94,7 @@ impl Mesh {
         // Holes cancel digits of the area, so a thin ring is measured again with more.
         let mut spare = 4;
         let (measured, area) = loop {
-            let measured = measure_all(significant_digits.saturating_add(spare))?;
+            let measured = measure_all(spare)?;
             let area = total(&measured, |it| if it.is_hole { -&it.area } else { it.area.clone() });
             if &area * Number::scaled(1, 10, spare.into()) >= total(&measured, |it| it.area.clone()) {
                 break (measured, area);
