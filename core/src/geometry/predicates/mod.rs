@@ -5,6 +5,7 @@
 
 pub(crate) mod intrusion;
 pub(crate) mod nearest;
+pub(crate) mod neighbour_filter;
 pub(crate) mod orientation;
 pub(crate) mod ray_triangle;
 pub(crate) mod sliding;

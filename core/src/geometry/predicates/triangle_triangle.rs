@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::orientation::{orient2d, orient3d};
-use crate::geometry::vector::{Point, add, cross, divide, dot, longest_axis, normal, scaled, sub};
-use crate::number::{Number, Ring, Signed, StaticBound};
+use crate::geometry::vector::{Point, add, cross, divide, dot, normal, scaled, sub};
+use crate::number::{Number, Signed};
 
 type Triangle<T> = [[T; 3]; 3];
 
@@ -93,105 +93,6 @@ fn segment_meets<T: Signed>(
     }
     let first = side(p, q, a)?;
     Some(first.is_eq() || side(p, q, b)? != first || side(p, q, c)? != first)
-}
-
-/// A triangle in plain floats, for the static filter.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct PlainTriangle {
-    pub(crate) corners: Triangle<f64>,
-    pub(crate) positions: [u32; 3],
-    normal: [f64; 3],
-    /// The axis that it is seen best along.
-    axis: usize,
-}
-
-impl PlainTriangle {
-    /// From results of `approximate`.
-    #[inline(always)]
-    pub(crate) fn new(corners: Triangle<f64>, positions: [u32; 3]) -> Self {
-        let normal = normal(&corners[0], &corners[1], &corners[2]);
-        Self { corners, positions, normal, axis: longest_axis(normal) }
-    }
-}
-
-/// A static filter that dismisses nearly every pair of neighbours, coplanar or not.
-pub(crate) struct NeighbourFilter {
-    area: f64,
-    volume: f64,
-    bisector: f64,
-}
-
-impl NeighbourFilter {
-    /// For corners within the box from `low` to `high`.
-    #[inline(always)]
-    pub(crate) fn within([low, high]: &[[f64; 3]; 2]) -> Self {
-        let larger = |a: f64, b: f64| if a > b { a } else { b };
-        let longest = |[x, y, z]: [f64; 3]| larger(larger(x.abs(), y.abs()), z.abs());
-        let magnitude = larger(longest(*low), longest(*high));
-        let extent = longest(sub(high, low));
-        let coordinate = StaticBound::up_to(magnitude);
-        let edge = [StaticBound::of_both([coordinate.minus(&coordinate), StaticBound::ZERO], extent); 3];
-        let area = cross(&edge, &edge);
-        let four_edges = add(&add(&edge, &edge), &add(&edge, &edge));
-        Self {
-            area: area[0].margin(),
-            volume: dot(&area, &edge).margin(),
-            bisector: dot(&four_edges, &edge).margin(),
-        }
-    }
-
-    /// 1 if this component of a normal is certainly positive, 8 if certainly negative, and else 0.
-    #[inline(always)]
-    pub(crate) fn facing(&self, area: f64) -> u8 {
-        u8::from(area > self.area) | u8::from(area < -self.area) << 3
-    }
-
-    /// Whether they certainly meet in no more than what they share.
-    #[inline(always)]
-    pub(crate) fn parts(&self, a: &PlainTriangle, b: &PlainTriangle) -> bool {
-        self.edge_parts(a, b)
-            || self.edge_parts(b, a)
-            || self.plane_parts(a, b)
-            || self.plane_parts(b, a)
-            || self.corner_parts(a, b)
-    }
-
-    /// Seen along an axis, each corner of `b` is an end of one edge of `a`, or lies beyond that edge.
-    #[inline(always)]
-    fn edge_parts(&self, a: &PlainTriangle, b: &PlainTriangle) -> bool {
-        let area = a.normal[a.axis];
-        let [x, y] = [[1, 2], [2, 0], [0, 1]][a.axis];
-        let seen =
-            |it: &PlainTriangle, at: usize| [it.corners[at][x], it.corners[at][y] * area.signum(), 0.0];
-        let own = [seen(a, 0), seen(a, 1), seen(a, 2)];
-        let other = [seen(b, 0), seen(b, 1), seen(b, 2)];
-        let is_clear = |from: usize, to: usize, at: usize| {
-            (b.positions[at] == a.positions[from])
-                | (b.positions[at] == a.positions[to])
-                | (orient2d(&own[from], &own[to], &other[at], 2) < -self.area)
-        };
-        let parts = |from, to| is_clear(from, to, 0) & is_clear(from, to, 1) & is_clear(from, to, 2);
-        (area.abs() > self.area) & (parts(0, 1) | parts(1, 2) | parts(2, 0))
-    }
-
-    /// The corners that `b` has alone, and it has some, all lie on one side of `a`.
-    #[inline]
-    fn plane_parts(&self, a: &PlainTriangle, b: &PlainTriangle) -> bool {
-        let own = (0..3).filter(|&at| !a.positions.contains(&b.positions[at]));
-        let mut heights = own.map(|at| dot(&a.normal, &sub(&b.corners[at], &a.corners[0])));
-        heights.next().is_some_and(|first| {
-            first.abs() > self.volume && heights.all(|it| it * first.signum() > self.volume)
-        })
-    }
-
-    /// They point away from each other at their one shared corner, as across a vertex of a flat grid.
-    fn corner_parts(&self, a: &PlainTriangle, b: &PlainTriangle) -> bool {
-        let ([of_a, of_b], 1) = shared_first(a.positions, b.positions) else { return false };
-        let [p, q] = [1, 2].map(|at| sub(&a.corners[of_a[at]], &a.corners[of_a[0]]));
-        let [r, s] = [1, 2].map(|at| sub(&b.corners[of_b[0]], &b.corners[of_b[at]]));
-        let bisector = add(&add(&p, &q), &add(&r, &s));
-        [p, q, r, s].iter().all(|edge| dot(&bisector, edge) > self.bisector)
-    }
 }
 
 /// A point in the middle of all that two triangles have in common, if they meet.

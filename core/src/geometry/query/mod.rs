@@ -11,6 +11,7 @@ mod fans;
 pub(crate) mod first_crossing;
 pub(crate) mod furthest;
 mod groups;
+mod leaf_lanes;
 pub(crate) mod leaf_pairs;
 pub(crate) mod local_frame;
 pub(crate) mod point_location;

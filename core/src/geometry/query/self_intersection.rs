@@ -1,25 +1,26 @@
 //! The pairs of triangles with an area that meet anywhere but in the corners and the edge that they share.
 
 use std::array::from_fn;
-use std::cell::{LazyCell, OnceCell};
+use std::cell::OnceCell;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use fearless_simd::Level;
+
 use super::fans::{fans, visit_pairs_in_fans};
 use super::groups::Groups;
+use super::leaf_lanes::{LanePairs, LeafLanes};
 use super::sheets::sheets;
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::indexed::IndexedMesh;
-use crate::geometry::mesh::instance::Instance;
-use crate::geometry::mesh::instance::TriangleId;
-use crate::geometry::mesh::topology::NONE;
+use crate::geometry::mesh::instance::{Instance, TriangleId};
+use crate::geometry::predicates::neighbour_filter::LANES;
+
 use crate::geometry::predicates::filtered_on_triangles;
-use crate::geometry::predicates::triangle_triangle::{
-    NeighbourFilter, PlainTriangle, meet_beyond_shared, shared_first,
-};
+use crate::geometry::predicates::triangle_triangle::{meet_beyond_shared, shared_first};
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{LEAF_SIZE, Subtree};
 use crate::geometry::spatial::zonotope::Zonotope;
@@ -178,7 +179,10 @@ impl<'a> OwnSearch<'a> {
 
     #[inline(always)]
     fn may_meet(&self, pair @ [a, b]: [Subtree; 2]) -> bool {
-        !self.sheets.has_subtrees(pair) && !self.fans.has_subtrees(pair) && a.volume().may_overlap(b.volume())
+        a.volume().aabb.overlaps(b.volume().aabb)
+            && !self.sheets.has_subtrees(pair)
+            && !self.fans.has_subtrees(pair)
+            && a.volume().may_overlap(b.volume())
     }
 
     /// Pairs of subtrees that can be searched apart from each other.
@@ -198,54 +202,34 @@ impl<'a> OwnSearch<'a> {
         Ok(jobs)
     }
 
-    #[inline(always)]
-    fn plain(&self, triangle: usize) -> PlainTriangle {
-        PlainTriangle::new(self.mesh.float_corners(triangle), self.positions[triangle])
-    }
-
     fn in_subtrees(&self, job: [Subtree; 2], visit: Visit) -> Result<ControlFlow<()>> {
-        // Each leaf is beside several others, and they come up soon after one another.
-        let mut leaves = vec![None::<Box<Leaf>>; 256];
+        let level = Level::new();
+        let mut recent = [RecentLeaves::new(), RecentLeaves::new()];
         let mut turn = 0;
-        Subtree::visit_overlaps(
-            job,
-            |pair| self.may_meet(pair),
-            |_| false,
-            |[a, b]| {
-                turn += 1;
-                self.context.check_turn(turn)?;
-                let (firsts, seconds) = leaves.split_at_mut(128);
-                let own = firsts[a.index % 128].get_or_insert_default().load(a, self);
-                let other = seconds[b.index % 128].get_or_insert_default().load(b, self);
-                let filter = LazyCell::new(|| {
-                    NeighbourFilter::within(&a.volume().aabb.union(b.volume().aabb).corners)
-                });
-                for (i, &first) in a.items().iter().enumerate() {
-                    let partners = if a.index == b.index { i } else { b.items().len() };
-
-                    let mut near = own.candidates(i, other) & ((1 << partners) - 1);
-                    while near != 0 {
-                        let j = near.trailing_zeros() as usize;
-                        near &= near - 1;
-                        let pair = [first as usize, b.items()[j] as usize];
-                        if !filter.parts(&own.triangles[i], &other.triangles[j])
-                            && self.report(pair, visit)?.is_break()
-                        {
-                            return Ok(Break(()));
-                        }
-                    }
+        let visit_leaves = |[a, b]: [Subtree; 2]| {
+            turn += 1;
+            self.context.check_turn(turn)?;
+            let [firsts, seconds] = &mut recent;
+            let wanted = if a.index == b.index { LanePairs::BELOW_DIAGONAL } else { LanePairs::ALL };
+            for [i, j] in firsts.get(a, self).open_pairs(seconds.get(b, self), wanted, level) {
+                if self.report([a.items()[i] as usize, b.items()[j] as usize], visit)?.is_break() {
+                    return Ok(Break(()));
                 }
-                Ok(Continue(()))
-            },
-        )
+            }
+            Ok(Continue(()))
+        };
+        Subtree::visit_overlaps(job, |pair| self.may_meet(pair), |_| false, visit_leaves)
     }
 
     fn in_fans(&self, visit: Visit) -> Result<ControlFlow<()>> {
+        let level = Level::new();
+        let mut lanes: [LeafLanes; 2] = Default::default();
         visit_pairs_in_fans([&self.fans, &self.sheets], self.mesh, self.positions, self.context, |pair| {
-            let [a, b] = pair.map(|triangle| self.plain(triangle));
-            let filter =
-                NeighbourFilter::within(&Aabb::spanning([a.corners, b.corners].as_flattened()).corners);
-            if filter.parts(&a, &b) { Ok(Continue(())) } else { self.report(pair, visit) }
+            for (lanes, triangle) in lanes.iter_mut().zip(pair) {
+                lanes.load(&[triangle as u32], self.mesh, self.positions, [&self.sheets; 2]);
+            }
+            let is_open = lanes[0].open_pairs(&lanes[1], LanePairs::ALL, level).next().is_some();
+            if is_open { self.report(pair, visit) } else { Ok(Continue(())) }
         })
     }
 
@@ -269,65 +253,24 @@ impl<'a> OwnSearch<'a> {
     }
 }
 
-/// A leaf's triangles, ready for the static filter.
-#[derive(Clone)]
-struct Leaf {
-    index: usize,
-    triangles: [PlainTriangle; LEAF_SIZE],
-    /// For each side and axis, that bound of each triangle's box.
-    sides: [[[f64; LEAF_SIZE]; 3]; 2],
-    /// Each triangle's sheet, and its fan.
-    groups: [[u32; LEAF_SIZE]; 2],
-}
+/// Each leaf is beside several others, and they come up soon after one another.
+struct RecentLeaves(Vec<Option<(usize, Box<LeafLanes>)>>);
 
-impl Default for Leaf {
-    fn default() -> Self {
-        Self {
-            index: usize::MAX,
-            triangles: Default::default(),
-            sides: Default::default(),
-            groups: Default::default(),
-        }
-    }
-}
+impl RecentLeaves {
+    const COUNT: usize = 128;
 
-impl Leaf {
-    #[inline(always)]
-    fn load(&mut self, leaf: Subtree, search: &OwnSearch) -> &Self {
-        if std::mem::replace(&mut self.index, leaf.index) != leaf.index {
-            for (at, &triangle) in leaf.items().iter().enumerate() {
-                self.triangles[at] = search.plain(triangle as usize);
-                let corners = Aabb::spanning(&self.triangles[at].corners).widened().corners;
-                self.sides
-                    .iter_mut()
-                    .flatten()
-                    .zip(corners.as_flattened())
-                    .for_each(|(lanes, bound)| lanes[at] = *bound);
-                for (lanes, groups) in self.groups.iter_mut().zip([&search.sheets, &search.fans]) {
-                    lanes[at] = groups.of_triangle.get(triangle as usize).copied().unwrap_or(NONE);
-                }
-            }
-        }
-        self
+    fn new() -> Self {
+        Self(vec![None; Self::COUNT])
     }
 
-    /// One bit for each triangle of `other` that this one may meet. Those past its last mean nothing.
     #[inline(always)]
-    fn candidates(&self, at: usize, other: &Self) -> u32 {
-        let [low, high] = &self.sides;
-        let [other_low, other_high] = &other.sides;
-        let mut is_apart = [false; LEAF_SIZE];
-        for axis in 0..3 {
-            for (lane, is_apart) in is_apart.iter_mut().enumerate() {
-                *is_apart |=
-                    (other_low[axis][lane] > high[axis][at]) | (other_high[axis][lane] < low[axis][at]);
-            }
+    fn get(&mut self, leaf: Subtree, search: &OwnSearch) -> &LeafLanes {
+        const { assert!(LEAF_SIZE <= LANES) };
+        let (index, lanes) =
+            self.0[leaf.index % Self::COUNT].get_or_insert_with(|| (usize::MAX, Box::default()));
+        if std::mem::replace(index, leaf.index) != leaf.index {
+            lanes.load(leaf.items(), search.mesh, search.positions, [&search.sheets, &search.fans]);
         }
-        for (own, others) in self.groups.iter().zip(&other.groups) {
-            for (is_apart, &group) in is_apart.iter_mut().zip(others) {
-                *is_apart |= (group == own[at]) & (group != NONE);
-            }
-        }
-        (0..LEAF_SIZE).fold(0, |candidates, lane| candidates | u32::from(!is_apart[lane]) << lane)
+        lanes
     }
 }

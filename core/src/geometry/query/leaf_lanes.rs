@@ -1,0 +1,129 @@
+//! The pairs of triangles from two leaves of one mesh that floats cannot dismiss.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f64x8, u32x8};
+
+use super::groups::Groups;
+use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::mesh::topology::NONE;
+use crate::geometry::predicates::neighbour_filter::{LANES, NeighbourFilter, TriangleLanes};
+use crate::geometry::spatial::aabb::Aabb;
+
+/// Up to [`LANES`] triangles, ready for the static filter.
+#[derive(Clone, Default)]
+pub(super) struct LeafLanes {
+    triangles: TriangleLanes,
+    /// For each side and axis, that bound of each triangle's box.
+    sides: [[[f64; LANES]; 3]; 2],
+    /// Each triangle's sheet, and its fan.
+    groups: [[u32; LANES]; 2],
+    aabb: Aabb,
+    count: usize,
+}
+
+/// A row of bits for each triangle of one leaf, with a bit for each of the other.
+#[derive(Clone, Copy)]
+pub(super) struct LanePairs(u64);
+
+impl LanePairs {
+    pub(super) const ALL: Self = Self(u64::MAX);
+    /// For a leaf against itself.
+    pub(super) const BELOW_DIAGONAL: Self = Self(0x7f3f_1f0f_0703_0100);
+
+    #[inline(always)]
+    fn transposed(self) -> Self {
+        let swaps = [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0xf0f0_f0f0)];
+        Self(swaps.into_iter().fold(self.0, |bits, (distance, mask)| {
+            let differing = (bits ^ bits >> distance) & mask;
+            bits ^ differing ^ differing << distance
+        }))
+    }
+}
+
+impl Iterator for LanePairs {
+    type Item = [usize; 2];
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<[usize; 2]> {
+        let bit = self.0.trailing_zeros() as usize;
+        self.0 &= self.0.checked_sub(1)?;
+        Some([bit / LANES, bit % LANES])
+    }
+}
+
+impl LeafLanes {
+    /// Two triangles in one of the `groups` will be no pair.
+    pub(super) fn load(
+        &mut self,
+        triangles: &[u32],
+        mesh: &IndexedMesh,
+        positions: &[[u32; 3]],
+        groups: [&Groups; 2],
+    ) {
+        self.count = triangles.len();
+        self.aabb = Aabb::EMPTY;
+        for (lane, &triangle) in (0..LANES).zip(triangles) {
+            let triangle = triangle as usize;
+            let corners = mesh.float_corners(triangle);
+            let aabb = Aabb::spanning(&corners).widened();
+            self.triangles.set(lane, &corners, positions[triangle]);
+            self.aabb = self.aabb.union(&aabb);
+            for (lanes, bound) in self.sides.as_flattened_mut().iter_mut().zip(aabb.corners.as_flattened()) {
+                lanes[lane] = *bound;
+            }
+            for (lanes, groups) in self.groups.iter_mut().zip(groups) {
+                lanes[lane] = groups.of_triangle.get(triangle).copied().unwrap_or(NONE);
+            }
+        }
+    }
+
+    /// Those of the `wanted` pairs that may meet in more than what they share.
+    pub(super) fn open_pairs(&self, other: &Self, wanted: LanePairs, level: Level) -> LanePairs {
+        dispatch!(level, simd => self.open_pairs_in(simd, other, wanted))
+    }
+
+    #[inline(always)]
+    fn open_pairs_in<S: Simd>(&self, simd: S, other: &Self, wanted: LanePairs) -> LanePairs {
+        let mut open = LanePairs(0);
+        for lane in 0..self.count.min(LANES) {
+            open.0 |= self.near(simd, lane, other) << (lane * LANES);
+        }
+        open.0 &= wanted.0;
+        if open.0 == 0 {
+            return open;
+        }
+        let filter = NeighbourFilter::within(&self.aabb.union(&other.aabb).corners);
+        for [rows, columns] in [[self, other], [other, self]] {
+            let mut waiting = open;
+            while let Some([row, _]) = waiting.next() {
+                waiting.0 &= !(0xff << (row * LANES));
+                let parted = filter.parted(simd, (&rows.triangles, row), &columns.triangles);
+                open.0 &= !(u64::from(parted) << (row * LANES));
+            }
+            open = open.transposed();
+        }
+        for [row, column] in open {
+            let is_parted = filter.part_at_corner([(&self.triangles, row), (&other.triangles, column)]);
+            open.0 ^= u64::from(is_parted) << (row * LANES + column);
+        }
+        open
+    }
+
+    /// A bit for each triangle of `other` whose box meets that of this one, and that is in no group with it.
+    #[inline(always)]
+    fn near<S: Simd>(&self, simd: S, lane: usize, other: &Self) -> u64 {
+        let [low, high] = &self.sides;
+        let [other_low, other_high] = &other.sides;
+        let mut near = (1 << other.count) - 1;
+        for axis in 0..3 {
+            let overlaps = f64x8::from_slice(simd, &other_low[axis]).simd_le(high[axis][lane])
+                & f64x8::from_slice(simd, &other_high[axis]).simd_ge(low[axis][lane]);
+            near &= overlaps.to_bitmask();
+        }
+        for (own, others) in self.groups.iter().zip(&other.groups) {
+            let together = u32x8::from_slice(simd, others).simd_eq(own[lane]).to_bitmask();
+            near &= if own[lane] == NONE { u64::MAX } else { !together };
+        }
+        near
+    }
+}
