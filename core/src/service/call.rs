@@ -17,7 +17,7 @@ use super::source::{StagedFile, Store};
 use super::{Defaults, Failure, Within, size};
 use crate::geometry::spatial::morton::along_curve;
 use crate::lazy::lock;
-use crate::sort::sorted_by_key;
+use crate::sort::{sort_by_key, sorted_by_key};
 use crate::{Context, Number, Point, Repairs, Unit, Vertices};
 
 #[derive(Clone, Copy)]
@@ -146,7 +146,7 @@ impl<'a> Call<'a> {
         let order = along_curve(self.context, points.len(), |index| points.float_point(index as u32));
         let mut results =
             self.each(order.len(), |turn| Ok((order[turn], work(points.point(order[turn]))?)))?;
-        results.sort_unstable_by_key(|(index, _)| *index);
+        sort_by_key(&mut results, |(index, _)| *index);
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 

@@ -13,6 +13,7 @@ use crate::geometry::mesh::topology::{NONE, Shells};
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::query::winding::winding_number;
 use crate::number::{Approx, Number, Ring, over_one_denominator};
+use crate::sort::sort_by_key;
 
 /// What a closed mesh measures.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +54,7 @@ impl Assembly {
             let first = TriangleId::new(shells.first_triangles[shell]);
             let mut contacts = self.contacts(&self.corners(first)[0], context)?;
             contacts.retain(|contact| shell_of(contact) != shell as u32);
-            contacts.sort_unstable_by_key(shell_of);
+            sort_by_key(&mut contacts, shell_of);
             if contacts
                 .chunk_by(|a, b| shell_of(a) == shell_of(b))
                 .all(|other| winding_number(other) == Some(0))

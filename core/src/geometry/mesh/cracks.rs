@@ -14,6 +14,7 @@ use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::vector::Point;
 use crate::number::{Approx, Number, Ring};
+use crate::sort::sort_by;
 
 /// The tolerances to try, as powers of ten of the mesh's size: from the noise of doubles to that of short decimals.
 const TOLERANCES: [i32; 5] = [-12, -9, -7, -6, -5];
@@ -63,7 +64,7 @@ impl IndexedMesh {
                 _ => {}
             }
         }
-        partial.sort();
+        sort_by(&mut partial, Ord::cmp);
         for (_, tolerance) in partial {
             if let Some(welded) = cracks.welded(&tolerance)? {
                 return Ok(Some((tolerance, welded)));

@@ -17,6 +17,7 @@ use crate::geometry::query::bounds::Bounds;
 use crate::geometry::vector::Point;
 use crate::number::Number;
 use crate::parallel;
+use crate::sort::sort_by_key;
 
 /// What [`Mesh::inspect`] finds. Vertices at one position are one.
 #[derive(Clone, Debug)]
@@ -183,7 +184,7 @@ impl Assembly {
         context: Context,
     ) -> Result<Vec<(usize, Bounds)>> {
         let mut sets: Vec<usize> = (0..sizes.len()).collect();
-        sets.sort_by_key(|&set| Reverse(sizes[set]));
+        sort_by_key(&mut sets, |&set| Reverse(sizes[set]));
         sets.truncate(most);
         context.check_memory(sets.len() * 2 * size_of::<Bounds>())?;
         let mut rank = vec![usize::MAX; sizes.len()];

@@ -14,6 +14,7 @@ use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::predicates::triangle_triangle::common_point;
 use crate::geometry::vector::{Point, dot, is_zero, normal, sub};
 use crate::lazy::lock;
+use crate::sort::{sort_by, sort_by_key};
 
 /// Two faces that meet where they should not.
 #[derive(Clone, Debug)]
@@ -95,7 +96,7 @@ impl Assembly {
         let count = counts.iter().sum::<usize>() + of_polygons.len();
         let mut pairs = lowest.into_inner().unwrap_or_else(PoisonError::into_inner).into_vec();
         pairs.extend(of_polygons);
-        pairs.sort_unstable();
+        sort_by(&mut pairs, Ord::cmp);
         let describe = |(faces, triangles): Pair| {
             context.check()?;
             let point = self.witness(triangles).expect("they meet");
@@ -143,12 +144,12 @@ impl Assembly {
                     }
                 }
             }
-            keyed.sort_unstable();
+            sort_by(&mut keyed, Ord::cmp);
             for same in keyed.chunk_by(|a, b| a.0 == b.0) {
                 copies.extend(same[1..].iter().map(|(_, copy)| [same[0].1, *copy]));
             }
         }
-        copies.sort_unstable_by_key(|&[_, copy]| copy);
+        sort_by_key(&mut copies, |&[_, copy]| copy);
         Ok(copies)
     }
 }

@@ -21,6 +21,7 @@ use super::reading::utf8;
 use super::{Defaults, Function, size};
 use crate::encoding::without_byte_order_mark;
 use crate::error::excerpt;
+use crate::sort::{sort_by, sort_by_key};
 
 const MOST_READABLE_CHARACTERS: usize = 100_000;
 
@@ -91,7 +92,7 @@ impl Server<'_> {
         }
         // The calls go last, and share the room that the other replies leave.
         let mut queue: Vec<_> = messages.into_iter().enumerate().collect();
-        queue.sort_by_cached_key(|(_, message)| message.method.string().as_deref() == Some("tools/call"));
+        sort_by_key(&mut queue, |(_, message)| message.method.string().as_deref() == Some("tools/call"));
         let kept = |message: &Message| KEPT_FOR_EACH + message.id.0.map_or(0, size::escaped);
         let mut kept_for_later: usize = queue.iter().map(|(_, message)| kept(message)).sum();
         let mut room = self.limits.room;
@@ -104,7 +105,7 @@ impl Server<'_> {
                 replies.push((place, reply));
             }
         }
-        replies.sort_unstable();
+        sort_by(&mut replies, Ord::cmp);
         let replies: Vec<String> = replies.into_iter().map(|(_, reply)| reply).collect();
         Ok((!replies.is_empty()).then(|| (StatusCode::OK, format!("[{}]", replies.join(",")))))
     }

@@ -14,6 +14,7 @@ use crate::geometry::spatial::bvh::Bvh;
 use crate::geometry::spatial::slab_ray::SlabRay;
 use crate::geometry::vector::sub;
 use crate::number::Number;
+use crate::sort::sort_by;
 
 /// The last triangles of a draft.
 #[derive(Default)]
@@ -98,6 +99,6 @@ fn vertices_within(
             Ok(Continue(()))
         },
     )?;
-    found.sort_unstable();
+    sort_by(&mut found, Ord::cmp);
     Ok(found)
 }

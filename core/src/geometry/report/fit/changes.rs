@@ -17,7 +17,7 @@ use crate::geometry::query::local_frame::LocalFrame;
 use crate::geometry::vector::Point;
 use crate::number::Number;
 use crate::parallel;
-use crate::sort::sorted_by_key;
+use crate::sort::{sort_by, sorted_by_key};
 
 /// What [`Mesh::compare`] finds.
 #[derive(Clone, Debug)]
@@ -137,7 +137,7 @@ impl Unshared {
                     .then_some(([a, b, c].min([b, c, a]).min([c, a, b]), side)),
             );
         }
-        keyed.sort_unstable();
+        sort_by(&mut keyed, Ord::cmp);
         keyed.dedup();
         let mut vertices = Vertices::default();
         let mut new_index = vec![None; both.stored_vertex_count()];
@@ -177,7 +177,7 @@ impl MaterialChanges {
         }
         let count = bodies.len();
         // Only those that floats leave in the running for the list are weighed to every digit.
-        bodies.sort_by(|a, b| b.1.volume.lower().total_cmp(&a.1.volume.lower()));
+        sort_by(&mut bodies, |a, b| b.1.volume.lower().total_cmp(&a.1.volume.lower()));
         let least =
             bodies.iter().take(max_listed).next_back().map_or(f64::INFINITY, |(_, body)| body.volume.lower());
         bodies.retain(|(_, body)| body.volume.upper() >= least && max_listed > 0);

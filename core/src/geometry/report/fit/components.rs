@@ -17,6 +17,7 @@ use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::query::winding::{Contact, Start};
 use crate::number::{Approx, Number, Ring, Signed};
 use crate::parallel;
+use crate::sort::sort_by_key;
 
 /// Some shells of an outline.
 pub(super) struct Component<'a> {
@@ -34,7 +35,7 @@ impl<'a> Component<'a> {
         let shell_of: Vec<u32> =
             (0..mesh.triangles.len() as u32).map(|triangle| sets.lowest(triangle)).collect();
         let mut order: Vec<u32> = (0..shell_of.len() as u32).collect();
-        order.sort_by_key(|&triangle| shell_of[triangle as usize]);
+        sort_by_key(&mut order, |&triangle| shell_of[triangle as usize]);
         let lists: Vec<&[u32]> =
             order.chunk_by(|&a, &b| shell_of[a as usize] == shell_of[b as usize]).collect();
         let shells = parallel::map(context, lists.len(), |at| Self::of_shell(mesh, lists[at], context))?;

@@ -22,6 +22,7 @@ use crate::geometry::spatial::unit;
 use crate::geometry::spatial::zonotope::Zonotope;
 use crate::geometry::vector::{Point, add, cross, divide, dot, scaled, sub};
 use crate::number::Number;
+use crate::sort::sort_by;
 
 type Vector = [f64; 3];
 
@@ -162,7 +163,7 @@ impl<'a> Search<'a> {
             parts.iter_mut().for_each(|part| part.least = self.lower_bound(part));
             parts.retain(|part| part.least <= self.margin());
             // The nearest comes next, and of equals the earliest.
-            parts.sort_by(|a, b| a.least.total_cmp(&b.least));
+            sort_by(&mut parts, |a, b| a.least.total_cmp(&b.least));
             waiting.extend(parts.drain(..).rev());
         }
         Ok(())

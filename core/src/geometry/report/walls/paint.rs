@@ -9,6 +9,7 @@ use crate::geometry::mesh::Mesh;
 use crate::geometry::query::local_frame::LocalFrame;
 use crate::geometry::vector::{add, cross, dot, scaled, sub};
 use crate::number::Number;
+use crate::sort::sort_by;
 
 impl Mesh {
     /// Where [`Self::thin_walls`] finds a wall, or [`Self::narrow_gaps`] a gap.
@@ -34,7 +35,7 @@ impl Mesh {
             let angle = |corner: &[f64; 3]| {
                 dot(&sub(corner, &middle), &up).atan2(dot(&sub(corner, &middle), &across))
             };
-            corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+            sort_by(&mut corners, |a, b| angle(a).total_cmp(&angle(b)));
             let first = points.len() as u32;
             triangles.extend((2..corners.len() as u32).map(|last| [first, first + last - 1, first + last]));
             let exact = |float: f64| Number::try_from(float).unwrap_or_default();

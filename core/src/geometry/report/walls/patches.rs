@@ -14,6 +14,7 @@ use crate::geometry::homogeneous::{Homogeneous, approx_quotients};
 use crate::geometry::spatial::bvh::Subtree;
 use crate::geometry::vector::{add, cross, dot, mix, normal, scaled, sub, sum};
 use crate::number::{Approx, Exact, Integer, Number, Ring, Signed, over_one_denominator};
+use crate::sort::sort_by;
 
 /// Faces are opposite if the cosine between their normals is under this.
 pub(super) const OPPOSITE_COSINE: f64 = -0.8;
@@ -121,7 +122,7 @@ impl Search<'_> {
         }
         let mut corners: Vec<_> =
             shadow.polygon.corners().map(|it| ([dot(&shadow.depths, &it), sum(&it)], it)).collect();
-        corners.sort_by(|a, b| compare(&&a.0, &&b.0));
+        sort_by(&mut corners, |a, b| compare(&&a.0, &&b.0));
         let segment = |([depth, per], weights): &([Integer; 2], [Integer; 3])| {
             let behind = Homogeneous { numerators: mix(&far, weights), denominator: per * &unit };
             let numerators = add(&scaled(&behind.numerators, &shadow.square), &scaled(&shadow.up, depth));

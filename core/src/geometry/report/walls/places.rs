@@ -15,6 +15,7 @@ use crate::geometry::spatial::bvh::{Bvh, Subtree};
 use crate::geometry::spatial::gjk::are_apart;
 use crate::number::Number;
 use crate::parallel;
+use crate::sort::{sort_by, sort_by_key};
 
 /// A place in the local frame.
 pub(super) struct Place {
@@ -42,7 +43,7 @@ impl Place {
         let mut sets = meeting_sets(spans, context)?;
         let mut members: Vec<(u32, &Span)> =
             (0..).zip(spans).map(|(at, span)| (sets.lowest(at), span)).collect();
-        members.sort_by_key(|&(set, _)| set);
+        sort_by_key(&mut members, |&(set, _)| set);
         let places: Vec<_> = members.chunk_by(|a, b| a.0 == b.0).collect();
         parallel::map(context, places.len(), |at| {
             Self::new(places[at].iter().map(|&(_, span)| span).collect(), sites)
@@ -67,7 +68,7 @@ impl Place {
 
         let upper_bound = spans.iter().map(|span| span.thickness.upper()).fold(f64::INFINITY, f64::min);
         spans.retain(|span| span.thickness.lower() <= upper_bound);
-        spans.sort_by(|a, b| a.thickness.value().total_cmp(&b.thickness.value()));
+        sort_by(&mut spans, |a, b| a.thickness.value().total_cmp(&b.thickness.value()));
         // Parallel faces tie in great numbers. With the best so far as the limit, a tie is dismissed early.
         let thinnest_of = |spans: &[&Span]| {
             let mut best = None::<ExactSpan>;
