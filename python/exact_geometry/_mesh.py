@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, NoReturn, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -69,6 +69,12 @@ class Mesh:
 
     def __deepcopy__(self, _: object) -> "Mesh":
         return self
+
+    def __copy__(self) -> "Mesh":
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Mesh cannot be pickled; share it between threads, or send its path or its arrays")
 
     @cached_property
     def vertices(self) -> NDArray[np.float64]:
@@ -170,8 +176,9 @@ def mesh_keys(mesh: Any) -> Any:
 
 
 def _built_from_any(mesh: Any) -> NativeMesh:
-    if isinstance(mesh, Mapping | str | os.PathLike) or (hasattr(mesh, "vertices") and hasattr(mesh, "faces")):
-        return _built(mesh if isinstance(mesh, Mapping) else mesh_keys(mesh))
+    keys = mesh if isinstance(mesh, Mapping) else mesh_keys(mesh)
+    if isinstance(keys, Mapping):
+        return _built(keys)
     raise invalid("mesh", f"a value of type {type(mesh).__name__} is no mesh; give a Mesh, a path or a dict")
 
 

@@ -1,3 +1,4 @@
+import copy
 import doctest
 import math
 import pickle
@@ -86,3 +87,9 @@ def test_the_manual_runs(monkeypatch, tmp_path):
     text = (ROOT / "docs/python.md").read_text().replace("\n```\n", "\n\n")
     outcome = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0))
     assert outcome.attempted > 10 and not outcome.failed
+
+
+def test_a_copy_is_the_mesh_itself_and_pickling_says_what_to_do(bracket):
+    assert copy.copy(bracket) is bracket and copy.deepcopy(bracket) is bracket
+    with pytest.raises(TypeError, match="send its path or its arrays"):
+        pickle.dumps(bracket)

@@ -46,6 +46,10 @@ fn exact(floats: &[f64; 3]) -> Vector {
     floats.map(|float| Q::from_float(float).unwrap())
 }
 
+fn exact_ray(origin: &[f64; 3], direction: &[f64; 3]) -> PlainRay {
+    PlainRay { origin: exact(origin), direction: exact(direction), t_min: q(0), t_max: None }
+}
+
 fn is_close(got: f64, want: f64) -> bool {
     got == want || (got - want).abs() <= 1e-9 * want
 }
@@ -86,8 +90,7 @@ fn rays_from_arrays_agree_with_plain_rationals() {
         let hits = in_parts(scene, &mesh).cast_rays(&origins, &directions, NEVER).unwrap();
         let faces = mesh.faces();
         for (row, (origin, direction)) in origins.iter().zip(&directions).enumerate() {
-            let ray =
-                PlainRay { origin: exact(origin), direction: exact(direction), t_min: q(0), t_max: None };
+            let ray = exact_ray(origin, direction);
             let touches =
                 (0..).zip(&faces).filter_map(|(index, face)| Some((face.as_ref()?.touch(&ray)?.0, index)));
             let (t, face) =
@@ -124,8 +127,7 @@ fn the_tree_for_many_rays_loses_no_graze_of_a_sliver() {
         let [prepared, fresh] = [(); 2].map(|()| Mesh::from_f64(&points, &triangles).unwrap());
         let hits = prepared.cast_rays(&origins, &directions, NEVER).unwrap();
         for (row, (origin, direction)) in origins.iter().zip(&directions).enumerate() {
-            let ray =
-                PlainRay { origin: exact(origin), direction: exact(direction), t_min: q(0), t_max: None };
+            let ray = exact_ray(origin, direction);
             let cast = |mesh| {
                 Surface::new(mesh, NEVER).unwrap().cast(&ray.ours(), options(false, false), NEVER).unwrap()
             };

@@ -173,3 +173,28 @@ fn stars_that_wind_once_twice_or_fold_agree_with_plain_rationals() {
     });
     assert!((10..40).contains(&sound), "the scenes are too alike: {sound}");
 }
+
+#[test]
+fn a_crowd_of_thousands_agrees_with_plain_rationals() {
+    let mut rng = crate::seed::seeded(7);
+    let mut triangle = |_| {
+        let base: [i64; 3] = from_fn(|_| rng.i64(0..30));
+        from_fn(|_| base.map(|least| least + rng.i64(0..4)))
+    };
+    let crowd: Vec<[[i64; 3]; 3]> = (0..3000).map(&mut triangle).collect();
+    let mesh_of = |triangles: &[[[i64; 3]; 3]]| PlainMesh {
+        points: triangles.as_flattened().iter().map(|corner| corner.map(q)).collect(),
+        triangles: (0..triangles.len() as u32).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect(),
+    };
+    let mut want = Vec::new();
+    for (at, first) in crowd.iter().enumerate() {
+        for (other, second) in crowd.iter().enumerate().skip(at + 1) {
+            let is_near = (0..3).all(|axis| (first[0][axis] - second[0][axis]).abs() <= 6);
+            if is_near && !intersecting_pairs(&mesh_of(&[*first, *second])).is_empty() {
+                want.push([at, other]);
+            }
+        }
+    }
+    assert!(want.len() > 500);
+    assert_eq!(pairs(&inspect(&mesh_of(&crowd).ours())), want);
+}

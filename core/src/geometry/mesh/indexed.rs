@@ -1,6 +1,5 @@
 //! Triangles over one list of vertices, in their own frame, with the tree and the topology that they own.
 
-use crate::geometry::spatial::ray_tree::RayTree;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,9 +9,9 @@ use super::topology::Topology;
 use super::vertices::Vertices;
 use crate::context::Context;
 use crate::error::Result;
-
 use crate::geometry::spatial::bvh::Bvh;
 use crate::geometry::spatial::oriented_box::OrientedBox;
+use crate::geometry::spatial::ray_tree::RayTree;
 use crate::geometry::spatial::wide_tree::WideTree;
 use crate::geometry::vector::Point;
 use crate::lazy::Lazy;
@@ -230,8 +229,7 @@ impl IndexedMesh {
 
     #[inline(always)]
     pub(crate) fn approx_corners(&self, triangle: usize) -> [[Approx; 3]; 3] {
-        let [a, b, c] = self.triangles[triangle];
-        [self.vertices.approx_point(a), self.vertices.approx_point(b), self.vertices.approx_point(c)]
+        self.vertices.approx_corners(self.triangles[triangle])
     }
 }
 

@@ -64,6 +64,11 @@ impl Vertices {
     }
 
     #[inline(always)]
+    pub(crate) fn approx_corners(&self, [a, b, c]: [u32; 3]) -> [[Approx; 3]; 3] {
+        [self.approx_point(a), self.approx_point(b), self.approx_point(c)]
+    }
+
+    #[inline(always)]
     pub(crate) fn coordinate(&self, index: u32, axis: usize) -> Compact {
         self.0.get(3 * index as usize + axis)
     }
@@ -87,7 +92,7 @@ impl Vertices {
             return Ok(true);
         }
         let exact = || integral(corners.map(|vertex| self.point(vertex)).each_ref());
-        filtered!(context, corners.map(|vertex| self.approx_point(vertex)), exact(), |it| is_flat(&it))
+        filtered!(context, self.approx_corners(corners), exact(), |it| is_flat(&it))
     }
 
     /// False if every coordinate is a short decimal or a float.

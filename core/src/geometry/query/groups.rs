@@ -35,5 +35,5 @@ impl Groups {
 
 #[inline(always)]
 fn are_in_one(groups: &[u32], [a, b]: [usize; 2]) -> bool {
-    groups.get(a).is_some_and(|&group| group != NONE && group == groups[b])
+    groups.get(a).is_some_and(|&group| (group != NONE) & (group == groups[b]))
 }

@@ -1,4 +1,5 @@
-//! The pairs of triangles from two leaves of one mesh that floats cannot dismiss.
+//! The pairs of triangles from two leaves of one mesh that floats cannot dismiss. Any subtree that fits the lanes counts
+//! as a leaf here.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8, u32x8};
@@ -8,16 +9,21 @@ use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::topology::NONE;
 use crate::geometry::predicates::neighbour_filter::{LANES, NeighbourFilter, TriangleLanes};
 use crate::geometry::spatial::aabb::Aabb;
+use crate::geometry::spatial::bvh::{LEAF_SIZE, Subtree};
+use crate::geometry::spatial::{SLACK, TINY};
 
 /// Up to [`LANES`] triangles, ready for the static filter.
 #[derive(Clone, Default)]
 pub(super) struct LeafLanes {
     triangles: TriangleLanes,
-    /// For each side and axis, that bound of each triangle's box.
+    /// For each side and axis, that bound of the floats of each triangle's corners.
     sides: [[[f64; LANES]; 3]; 2],
     /// Each triangle's sheet, and its fan.
     groups: [[u32; LANES]; 2],
+    /// Around all those floats.
     aabb: Aabb,
+    /// More than their errors, and than the rounding of a sum with one.
+    margin: f64,
     count: usize,
 }
 
@@ -65,7 +71,7 @@ impl LeafLanes {
         for (lane, &triangle) in (0..LANES).zip(triangles) {
             let triangle = triangle as usize;
             let corners = mesh.float_corners(triangle);
-            let aabb = Aabb::spanning(&corners).widened();
+            let aabb = Aabb::spanning(&corners);
             self.triangles.set(lane, &corners, positions[triangle]);
             self.aabb = self.aabb.union(&aabb);
             for (lanes, bound) in self.sides.as_flattened_mut().iter_mut().zip(aabb.corners.as_flattened()) {
@@ -75,6 +81,7 @@ impl LeafLanes {
                 lanes[lane] = groups.of_triangle.get(triangle).copied().unwrap_or(NONE);
             }
         }
+        self.margin = SLACK * self.aabb.magnitude() + TINY;
     }
 
     /// Those of the `wanted` pairs that may meet in more than what they share.
@@ -114,16 +121,65 @@ impl LeafLanes {
     fn near<S: Simd>(&self, simd: S, lane: usize, other: &Self) -> u64 {
         let [low, high] = &self.sides;
         let [other_low, other_high] = &other.sides;
+        let margin = self.margin + other.margin;
         let mut near = (1 << other.count) - 1;
         for axis in 0..3 {
-            let overlaps = f64x8::from_slice(simd, &other_low[axis]).simd_le(high[axis][lane])
-                & f64x8::from_slice(simd, &other_high[axis]).simd_ge(low[axis][lane]);
-            near &= overlaps.to_bitmask();
+            let is_apart = f64x8::from_slice(simd, &other_low[axis]).simd_gt(high[axis][lane] + margin)
+                | f64x8::from_slice(simd, &other_high[axis]).simd_lt(low[axis][lane] - margin);
+            near &= !is_apart.to_bitmask();
         }
         for (own, others) in self.groups.iter().zip(&other.groups) {
             let together = u32x8::from_slice(simd, others).simd_eq(own[lane]).to_bitmask();
             near &= if own[lane] == NONE { u64::MAX } else { !together };
         }
         near
+    }
+}
+
+/// The leaves that were loaded last. Each is beside several others, and they come up soon after one another.
+pub(super) struct RecentLeaves {
+    /// Each with its node's index.
+    loaded: Vec<(usize, LeafLanes)>,
+    /// By the low bits of a node's index, where it may be.
+    places: Vec<u8>,
+    oldest: u8,
+}
+
+impl RecentLeaves {
+    const MOST: usize = 1 << u8::BITS;
+    const PLACES: usize = 4096;
+
+    pub(super) fn new(triangle_count: usize) -> Self {
+        const { assert!(LEAF_SIZE <= LANES) };
+        Self {
+            loaded: Vec::with_capacity(triangle_count.min(Self::MOST)),
+            places: vec![0; Self::PLACES],
+            oldest: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(
+        &mut self,
+        leaves: [Subtree; 2],
+        load: impl Fn(&mut LeafLanes, &[u32]),
+    ) -> [&LeafLanes; 2] {
+        let mut found = [usize::MAX; 2];
+        for (which, leaf) in leaves.into_iter().enumerate() {
+            let place = &mut self.places[leaf.index % Self::PLACES];
+            if self.loaded.get(usize::from(*place)).is_none_or(|(index, _)| *index != leaf.index) {
+                // The second must not take the place of the first.
+                *place = self.oldest.wrapping_add(u8::from(usize::from(self.oldest) == found[0]));
+                self.oldest = place.wrapping_add(1);
+                if self.loaded.len() < Self::MOST {
+                    self.loaded.push(Default::default());
+                }
+                let (index, lanes) = &mut self.loaded[usize::from(*place)];
+                *index = leaf.index;
+                load(lanes, leaf.items());
+            }
+            found[which] = usize::from(*place);
+        }
+        [&self.loaded[found[0]].1, &self.loaded[found[1]].1]
     }
 }

@@ -10,7 +10,7 @@ use fearless_simd::Level;
 
 use super::fans::{fans, visit_pairs_in_fans};
 use super::groups::Groups;
-use super::leaf_lanes::{LanePairs, LeafLanes};
+use super::leaf_lanes::{LanePairs, LeafLanes, RecentLeaves};
 use super::sheets::sheets;
 use crate::context::Context;
 use crate::error::Result;
@@ -179,21 +179,23 @@ impl<'a> OwnSearch<'a> {
 
     #[inline(always)]
     fn may_meet(&self, pair @ [a, b]: [Subtree; 2]) -> bool {
-        a.volume().aabb.overlaps(b.volume().aabb)
-            && !self.sheets.has_subtrees(pair)
-            && !self.fans.has_subtrees(pair)
-            && a.volume().may_overlap(b.volume())
+        // These are cheap and hard to predict, so they take no branch.
+        let is_open = a.volume().aabb.overlaps(b.volume().aabb)
+            & !self.sheets.has_subtrees(pair)
+            & !self.fans.has_subtrees(pair);
+        let is_oriented = a.volume().oriented.is_some() | b.volume().oriented.is_some();
+        if is_open & is_oriented { a.volume().may_overlap(b.volume()) } else { is_open }
     }
 
     /// Pairs of subtrees that can be searched apart from each other.
     fn jobs(&self) -> Result<Vec<[Subtree<'a>; 2]>> {
         let (mut jobs, Some(root)) = (Vec::new(), self.root) else { return Ok(Vec::new()) };
-        let most = (root.items().len() / 128).max(2048);
-        let is_small = |pair: [Subtree; 2]| pair.iter().all(|tree| tree.items().len() <= most);
+        let most = (root.items().len() / 64).max(8192);
+
         _ = Subtree::visit_overlaps(
             [root; 2],
             |pair| self.may_meet(pair),
-            is_small,
+            most,
             |pair| {
                 jobs.push(pair);
                 self.context.check_turn(jobs.len()).map(|()| Continue(()))
@@ -204,21 +206,23 @@ impl<'a> OwnSearch<'a> {
 
     fn in_subtrees(&self, job: [Subtree; 2], visit: Visit) -> Result<ControlFlow<()>> {
         let level = Level::new();
-        let mut recent = [RecentLeaves::new(), RecentLeaves::new()];
+        let mut recent = RecentLeaves::new(job[0].items().len() + job[1].items().len());
         let mut turn = 0;
         let visit_leaves = |[a, b]: [Subtree; 2]| {
             turn += 1;
             self.context.check_turn(turn)?;
-            let [firsts, seconds] = &mut recent;
+            let [own, other] = recent.get([a, b], |lanes, triangles| {
+                lanes.load(triangles, self.mesh, self.positions, [&self.sheets, &self.fans])
+            });
             let wanted = if a.index == b.index { LanePairs::BELOW_DIAGONAL } else { LanePairs::ALL };
-            for [i, j] in firsts.get(a, self).open_pairs(seconds.get(b, self), wanted, level) {
+            for [i, j] in own.open_pairs(other, wanted, level) {
                 if self.report([a.items()[i] as usize, b.items()[j] as usize], visit)?.is_break() {
                     return Ok(Break(()));
                 }
             }
             Ok(Continue(()))
         };
-        Subtree::visit_overlaps(job, |pair| self.may_meet(pair), |_| false, visit_leaves)
+        Subtree::visit_overlaps(job, |pair| self.may_meet(pair), LANES, visit_leaves)
     }
 
     fn in_fans(&self, visit: Visit) -> Result<ControlFlow<()>> {
@@ -250,27 +254,5 @@ impl<'a> OwnSearch<'a> {
         } else {
             Ok(Continue(()))
         }
-    }
-}
-
-/// Each leaf is beside several others, and they come up soon after one another.
-struct RecentLeaves(Vec<Option<(usize, Box<LeafLanes>)>>);
-
-impl RecentLeaves {
-    const COUNT: usize = 128;
-
-    fn new() -> Self {
-        Self(vec![None; Self::COUNT])
-    }
-
-    #[inline(always)]
-    fn get(&mut self, leaf: Subtree, search: &OwnSearch) -> &LeafLanes {
-        const { assert!(LEAF_SIZE <= LANES) };
-        let (index, lanes) =
-            self.0[leaf.index % Self::COUNT].get_or_insert_with(|| (usize::MAX, Box::default()));
-        if std::mem::replace(index, leaf.index) != leaf.index {
-            lanes.load(leaf.items(), search.mesh, search.positions, [&search.sheets, &search.fans]);
-        }
-        lanes
     }
 }

@@ -122,7 +122,7 @@ impl Bvh {
         Subtree::visit_overlaps(
             [root; 2],
             |[a, b]| a.volume().may_overlap(b.volume()),
-            |_| false,
+            LEAF_SIZE,
             |[a, b]| {
                 for (at, &first) in a.items().iter().enumerate() {
                     for &second in if a.index == b.index { &b.items()[..at] } else { b.items() } {
@@ -145,6 +145,25 @@ impl Bvh {
     ) -> Result<ControlFlow<()>> {
         let visit = |item, upper_bound| Ok(visit(item)?.map_continue(|()| upper_bound));
         Ok(self.search(f64::INFINITY, |volume| may_hold(volume).then_some(0.0), visit)?.map_continue(drop))
+    }
+
+    /// The items of all leaves whose axis-aligned boxes `may_hold` something. It goes level by level, so that the
+    /// waits for memory overlap.
+    pub(crate) fn items_where(&self, may_hold: impl Fn(&Aabb) -> bool) -> Vec<u32> {
+        let mut level = Vec::from_iter(self.root());
+        let mut leaves = Vec::new();
+        while !level.is_empty() {
+            let is_open: Vec<bool> = level.iter().map(|node| may_hold(node.volume().aabb)).collect();
+            let mut next = Vec::with_capacity(2 * level.len());
+            for (node, _) in level.into_iter().zip(is_open).filter(|&(_, is_open)| is_open) {
+                match node.children() {
+                    Some(children) => next.extend(children),
+                    None => leaves.push(node.items()),
+                }
+            }
+            level = next;
+        }
+        leaves.concat()
     }
 
     /// Visits the items of each leaf whose lower bound is within the upper bound, the nearer child first.
@@ -268,37 +287,35 @@ impl<'a> Subtree<'a> {
         Ok(Continue(upper_bound))
     }
 
-    /// Splits the search of a tree against itself. Pairs that `may_meet` go to `visit` once `is_small` or two
-    /// leaves, each pair in one order only. A subtree also comes paired with itself.
+    /// Splits the search of a tree against itself. Pairs that `may_meet` go to `visit` once neither has over `most_items`,
+    /// which is at least [`LEAF_SIZE`]. Each comes in one order only, and a subtree also comes paired with itself.
     pub(crate) fn visit_overlaps(
         pair: [Self; 2],
         may_meet: impl Fn([Self; 2]) -> bool,
-        is_small: impl Fn([Self; 2]) -> bool,
+        most_items: usize,
         mut visit: impl FnMut([Self; 2]) -> Result<ControlFlow<()>>,
     ) -> Result<ControlFlow<()>> {
+        let is_small = |tree: Self| tree.node().items.len() <= most_items;
         let size = |tree: Self| {
             let extents = tree.volume().aabb.extents();
-            dot(&extents, &extents)
+            if is_small(tree) { -1.0 } else { dot(&extents, &extents) }
         };
         let mut waiting = vec![pair];
         while let Some(pair @ [a, b]) = waiting.pop() {
-            let mut descend = |pair| {
-                if may_meet(pair) {
-                    waiting.push(pair);
-                }
+            let (count, pairs) = match a.children() {
+                _ if is_small(a) && is_small(b) => (0, [pair; 3]),
+                Some([left, right]) if a.index == b.index => (3, [[right; 2], [left, right], [left; 2]]),
+                _ => Self::split_pair(pair, || size(a) > size(b))
+                    .map_or((0, [pair; 3]), |[first, second]| (2, [first, second, pair])),
             };
-            let halves = match a.children() {
-                _ if is_small(pair) => None,
-                Some([left, right]) if a.index == b.index => {
-                    descend([right; 2]);
-                    Some([[left, right], [left; 2]])
-                }
-                _ => Self::split_pair(pair, || size(a) > size(b)),
-            };
-            match halves {
-                Some(halves) => halves.into_iter().for_each(descend),
-                None if visit(pair)?.is_break() => return Ok(Break(())),
-                None => {}
+            if count == 0 && visit(pair)?.is_break() {
+                return Ok(Break(()));
+            }
+            for &pair in &pairs[..count] {
+                // Taking it back costs less than a branch that is hard to predict.
+                let kept = waiting.len() + usize::from(may_meet(pair));
+                waiting.push(pair);
+                waiting.truncate(kept);
             }
         }
         Ok(Continue(()))

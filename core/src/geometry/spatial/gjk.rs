@@ -81,7 +81,7 @@ pub(crate) fn gap(a: &impl Convex, b: &impl Convex, interest: Range<f64>) -> f64
     if slack.is_nan() || slack > 1e140 {
         return 0.0;
     }
-    let lowest = |direction: &Vector| sub(&a.lowest(direction), &b.lowest(&direction.map(|x| -x)));
+    let lowest = |direction: &Vector| sub(&a.lowest(direction), &b.lowest(&scaled(direction, &-1.0)));
     let mut nearest = lowest(&[0.6, 0.64, 0.48]);
     let mut simplex = Simplex { corners: [nearest; 3], count: 1 };
     let mut least = 0.0;

@@ -42,3 +42,11 @@ export function button(words, onClick, attributes = {}) {
 export function showText(id, text) {
   byId(id, HTMLElement).textContent = text;
 }
+
+/**
+ * @param {HTMLInputElement} box
+ * @param {(text: string, isDone: boolean) => void} onText it comes for each key, and once more when the typing ends
+ */
+export function onTyping(box, onText) {
+  for (const event of ["input", "change"]) box.addEventListener(event, () => onText(box.value, event === "change"));
+}

@@ -67,11 +67,6 @@ function draft() {
   return /** @type {Draft} */ (drafts.get(tool));
 }
 
-/** The files of the shelf that the arguments name. */
-function partsInUse() {
-  return meshesIn(draft().given).flatMap((mesh) => shelf.find(fileNameOf(mesh)) ?? []);
-}
-
 /** Those that the tool would take, if there are enough. */
 function partsOnOffer() {
   const parts = shelf.partsFor(tool);
@@ -87,7 +82,7 @@ function refresh() {
   );
   byId("undo", HTMLButtonElement).disabled = !canUndo;
   byId("redo", HTMLButtonElement).disabled = !canRedo;
-  const [offered, used] = [partsOnOffer(), partsInUse()];
+  const [offered, used] = [partsOnOffer(), shelf.usedIn(draft().given)];
   byId("use-part", HTMLElement).hidden = offered.every((part) => used.includes(part));
   showText("use-part", `Use ${offered.map((part) => part.name).join(" and ")}`);
   showText("notice", noticeFor(tool, draft(), shelf) ?? "");
@@ -131,7 +126,7 @@ async function call(cancelled) {
   draft().endTyping();
   shelf.follow(given);
   refresh();
-  const used = partsInUse();
+  const used = shelf.usedIn(draft().given);
   const part = used.length === 1 ? used[0] : undefined;
   const { result } = (await runner.run(tool, text, cancelled, part)) ?? {};
   const holeCount = valueAt(result, "holes.count");
@@ -265,7 +260,7 @@ makeTabs(chooseTool);
 byId("files", HTMLElement).hidden = !tools.some((each) => drawingOf(each).takes);
 byId("use-part", HTMLElement).addEventListener("click", () => runner.start(useParts));
 byId("own-parts", HTMLElement).addEventListener("click", () =>
-  change({ assembly: partsInUse()[0].mesh, detail: "depth" }),
+  change({ assembly: shelf.usedIn(draft().given)[0].mesh, detail: "depth" }),
 );
 byId("remedy", HTMLElement).addEventListener("click", () => {
   const { given } = draft();

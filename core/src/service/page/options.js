@@ -1,5 +1,5 @@
 // Controls for the common options. They hold no state of their own: each reads and edits the JSON.
-import { byId, make } from "page/dom.js";
+import { byId, make, onTyping } from "page/dom.js";
 import { drawingOf } from "page/drawings.js";
 import { FUNCTION } from "page/function.js";
 import { Literal, isObject, valueAt } from "page/json.js";
@@ -99,10 +99,7 @@ function control({ path, label, empty, isVector, choices }, onValue) {
   }
   const attributes = { type: "text", name: path, placeholder: empty, autocomplete: "off" };
   const input = make("input", { ...attributes, class: isVector ? "vector" : "" });
-  for (const event of ["input", "change"])
-    input.addEventListener(event, () =>
-      onValue((isVector ? vectorIn : numberIn)(input.value.trim()), event === "change"),
-    );
+  onTyping(input, (text, isDone) => onValue((isVector ? vectorIn : numberIn)(text.trim()), isDone));
   return make("label", {}, label, input);
 }
 

@@ -78,7 +78,7 @@ export function withSettings(given, parts) {
  * @param {Shelf} shelf
  */
 export function noticeFor(tool, { given, example }, shelf) {
-  const used = meshesIn(given).flatMap((mesh) => shelf.find(fileNameOf(mesh)) ?? []);
+  const used = shelf.usedIn(given);
   if (drawingOf(tool).pair && shelf.parts.length === 1 && example >= 0)
     return `This is an example. To ask about ${shelf.parts[0].name}, drop a second file.`;
   if (used.length === 1 && listOf(given?.meshes).some((mesh) => mesh?.name === "example plate"))

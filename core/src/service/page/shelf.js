@@ -56,6 +56,14 @@ export class Shelf {
   }
 
   /**
+   * The files that some arguments name.
+   * @param {Parameters<typeof meshesIn>[0]} given
+   */
+  usedIn(given) {
+    return meshesIn(given).flatMap((mesh) => this.find(fileNameOf(mesh)) ?? []);
+  }
+
+  /**
    * Those that a tool would be given, in order.
    * @param {Tool} tool
    */

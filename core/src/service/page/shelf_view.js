@@ -1,5 +1,5 @@
 // The list of the user's files, with the controls of each.
-import { button, byId, make } from "page/dom.js";
+import { button, byId, make, onTyping } from "page/dom.js";
 import { fileNameOf } from "page/files.js";
 import { formatJson } from "page/json.js";
 import { shown, vectorIn } from "page/options.js";
@@ -36,8 +36,7 @@ function row(part, { isUsed, isFirst, hasOthers, isJoint }, { onChoose, onRaise,
     "aria-label": `Move ${name} by`,
   });
   offset.value = shown(mesh.translate);
-  for (const event of ["input", "change"])
-    offset.addEventListener(event, () => onSet(part, { translate: vectorIn(offset.value) }, event === "change"));
+  onTyping(offset, (text, isDone) => onSet(part, { translate: vectorIn(text) }, isDone));
 
   const raise = button("↑", () => onRaise(part), { "aria-label": `Move ${name} up the list` });
   raise.disabled = isFirst;

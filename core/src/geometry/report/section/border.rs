@@ -5,7 +5,7 @@
 //! corners and edges, so segments can be matched by those, with no arithmetic.
 
 use std::cmp::Ordering;
-use std::ops::ControlFlow::Continue;
+
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -18,7 +18,6 @@ use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::Instance;
 use crate::geometry::predicates::orientation::orient2d;
 use crate::geometry::shape::plane::CuttingPlane;
-use crate::geometry::spatial::bvh::Volume;
 
 use crate::geometry::vector::cross;
 use crate::number::{Approx, Exact, Integer};
@@ -83,23 +82,28 @@ impl Border<'_> {
     fn add_segments(&mut self) -> Result<()> {
         let Self { outline, plane, context, .. } = *self;
         let heights = Heights::new(plane, outline.approx_map());
-        let may_meet = |volume: Volume| heights.may_meet(volume.aabb);
+
         let mut exact_sides = HashMap::default();
         let mut exact_side = |vertex: u32| {
             let find = || Exact::signum(&plane.height(&(&outline.point(vertex)).into()));
             *exact_sides.entry(vertex).or_insert_with(find)
         };
-        let mut turn = 0;
-        _ = outline.mesh.bvh(context)?.visit_items(may_meet, |triangle| {
-            turn += 1;
+        // Each short pass has many loads under way at once.
+        let mesh = &outline.mesh;
+        let near = mesh.bvh(context)?.items_where(|aabb| heights.may_meet(aabb));
+        let near: Vec<[u32; 3]> =
+            near.iter().map(|&at| outline.ordered(mesh.triangles[at as usize])).collect();
+        let known_sides: Vec<_> = near
+            .as_flattened()
+            .iter()
+            .map(|&vertex| heights.side(&mesh.vertices.float_point(vertex)))
+            .collect();
+        self.node_at.reserve(near.len() / 2);
+        self.ends.reserve(near.len() / 2);
+        self.nodes.reserve(near.len() / 2);
+        for (turn, (vertices, known)) in near.into_iter().zip(known_sides.chunks(3)).enumerate() {
             context.check_turn(turn)?;
-            let vertices = outline.ordered(outline.mesh.triangles[triangle]);
-            let mut sides = [Ordering::Equal; 3];
-            for (side, vertex) in sides.iter_mut().zip(vertices) {
-                *side = heights
-                    .side(&outline.mesh.vertices.float_point(vertex))
-                    .unwrap_or_else(|| exact_side(vertex));
-            }
+            let sides = [0, 1, 2].map(|at| known[at].unwrap_or_else(|| exact_side(vertices[at])));
             let crossing = |is_rising: bool| {
                 let from = (0..3)
                     .find(|&at| sides[at].is_gt() != is_rising && sides[(at + 1) % 3].is_gt() == is_rising)?;
@@ -116,8 +120,7 @@ impl Border<'_> {
                     self.segments.extend([[a, b], [b, c], [c, a]]);
                 }
             }
-            Ok(Continue(()))
-        })?;
+        }
         Ok(())
     }
 

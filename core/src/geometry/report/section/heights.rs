@@ -37,7 +37,7 @@ impl Heights {
     #[inline(always)]
     pub(super) fn side(&self, point: &[f64; 3]) -> Option<Ordering> {
         let height = self.at(point);
-        (height.abs() > self.margin(l1_norm(point))).then(|| height.total_cmp(&0.0))
+        (height.abs() > self.margin(l1_norm(point))).then_some(height.total_cmp(&0.0))
     }
 
     #[inline(always)]

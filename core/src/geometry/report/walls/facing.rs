@@ -11,10 +11,11 @@ use crate::geometry::homogeneous::approx_quotients;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::predicates::integral;
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::{Bvh, Subtree};
+use crate::geometry::spatial::bvh::{Bvh, LEAF_SIZE, Subtree};
 use crate::geometry::spatial::gjk::{Swept, are_apart};
 use crate::geometry::spatial::zonotope::Zonotope;
-use crate::geometry::vector::{dot, normal};
+use crate::geometry::spatial::{SLACK, TINY};
+use crate::geometry::vector::{add, dot, normal};
 use crate::number::{Approx, Exact, Number};
 use crate::parallel;
 
@@ -67,8 +68,20 @@ impl<'a> Search<'a> {
     /// False only if no span leads from the first subtree to the second in any of these directions.
     #[inline]
     pub(super) fn may_reach(&self, [from, to]: [Subtree; 2], directions: &Aabb) -> bool {
-        let swept = Swept { start: &Zonotope::of(from.volume(), None), steps: directions.scaled(self.reach) };
-        !are_apart(&swept, &Zonotope::of(to.volume(), None))
+        let steps = directions.scaled(self.reach);
+        let start = from.volume();
+        let end = to.volume();
+        let [low, high] = start.aabb.corners;
+        let [back, forth] = steps.union(&Aabb::spanning(&[[0.0; 3]])).corners;
+        let passed = Aabb { corners: [add(&low, &back), add(&high, &forth)] };
+        if !passed.grown(SLACK * (start.aabb.magnitude() + self.reach) + TINY).overlaps(end.aabb) {
+            return false;
+        }
+        // A closer look pays only where that box is mostly air.
+        let is_loose = start.oriented.or(end.oriented).is_some()
+            || self.reach > start.aabb.diagonal() + end.aabb.diagonal();
+        !(is_loose
+            && are_apart(&Swept { start: &Zonotope::of(start, None), steps }, &Zonotope::of(end, None)))
     }
 
     /// Collects what `find` adds for each pair of near triangles whose subtrees `may_face` each other. Each pair comes
@@ -80,11 +93,10 @@ impl<'a> Search<'a> {
     ) -> Result<Vec<Span>> {
         let may_meet =
             |pair @ [a, b]: [Subtree; 2]| a.volume().aabb.gap(b.volume().aabb) < self.reach && may_face(pair);
-        let share = (self.mesh.triangles.len() / 32).max(256);
+        let share = (self.mesh.triangles.len() / 64).max(128);
         let mut jobs = Vec::new();
         if let Some(root) = self.tree.root() {
-            let is_small = |[a, b]: [Subtree; 2]| a.items().len() + b.items().len() <= share;
-            _ = Subtree::visit_overlaps([root; 2], may_meet, is_small, |pair| {
+            _ = Subtree::visit_overlaps([root; 2], may_meet, share, |pair| {
                 jobs.push(pair);
                 Ok(Continue(()))
             })?;
@@ -102,7 +114,7 @@ impl<'a> Search<'a> {
                 self.context.check_memory(self.held_bytes.fetch_add(bytes, Relaxed) + bytes)?;
                 self.context.check().map(Continue)
             };
-            Subtree::visit_overlaps(job, may_meet, |_| false, visit).map(|_| spans)
+            Subtree::visit_overlaps(job, may_meet, LEAF_SIZE, visit).map(|_| spans)
         };
         Ok(parallel::map_jobs(self.context, jobs.into_iter(), run)?.into_iter().flatten().collect())
     }

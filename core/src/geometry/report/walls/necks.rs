@@ -76,31 +76,34 @@ impl Sites<'_> {
     /// Whether floats show that there is no neck between them, or none that a wall does not cover.
     fn is_ruled_out(&self, sites: [Site; 2]) -> bool {
         let search = self.search;
-        let [own, other] = sites.map(|site| self.vertices_of(site));
-        if own.iter().any(|vertex| other.contains(vertex)) {
+        let own = self.vertices_of(sites[0]);
+        let other = self.vertices_of(sites[1]);
+        if own.iter().any(|vertex| other.contains(vertex)) || self.is_covered_by_wall(sites) {
             return true;
         }
-        let [own, other] =
-            [own, other].map(|vertices| vertices.map(|it| search.mesh.vertices.approx_point(it)));
-        if let Site::Face(face) = sites[1] {
-            // An opposite face at the site has a patch with this one, which reaches the neck and is no thicker.
-            let is_opposite =
-                |triangle: u32| search.cosine([triangle, face]) < OPPOSITE_COSINE - 2.0 * NORMAL_MARGIN;
-            let is_needless = match sites[0] {
-                Site::Edge(ends) => {
-                    dot(&normal(&other[0], &other[1], &other[2]), &sub(&own[1], &own[0])).certainly_nonzero()
-                        || self.stars.along_edge(ends).any(|(triangle, _)| is_opposite(triangle))
-                }
-                Site::Vertex(vertex) => self.stars.at_vertex(vertex).iter().copied().any(is_opposite),
-                Site::Face(_) => true,
-            };
-            if is_needless {
-                return true;
-            }
+        let own = search.mesh.vertices.approx_corners(own);
+        let other = search.mesh.vertices.approx_corners(other);
+        if let [Site::Edge(_), Site::Face(_)] = sites
+            && dot(&normal(&other[0], &other[1], &other[2]), &sub(&own[1], &own[0])).certainly_nonzero()
+        {
+            return true;
         }
         self.is_fenced_off(sites[1], &other, &own)
             || self.is_fenced_off(sites[0], &own, &other)
             || gap(&Hull::of(&own), &Hull::of(&other), search.reach..search.reach) >= search.reach
+    }
+
+    /// An opposite face at the first site has a patch with the second, which reaches the neck and is no thicker.
+    #[inline]
+    fn is_covered_by_wall(&self, sites: [Site; 2]) -> bool {
+        let [first, Site::Face(face)] = sites else { return false };
+        let is_opposite =
+            |triangle: u32| self.search.cosine([triangle, face]) < OPPOSITE_COSINE - 2.0 * NORMAL_MARGIN;
+        match first {
+            Site::Edge(ends) => self.stars.along_edge(ends).any(|(triangle, _)| is_opposite(triangle)),
+            Site::Vertex(vertex) => self.stars.at_vertex(vertex).iter().copied().any(is_opposite),
+            Site::Face(_) => true,
+        }
     }
 
     /// A neck that leaves a site stays behind some planes. This says whether all of `other` lies beyond one.
