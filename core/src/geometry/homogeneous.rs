@@ -34,7 +34,8 @@ impl Homogeneous {
     }
 
     pub(crate) fn approx(&self) -> [Approx; 3] {
-        approx_quotients(self.numerators.each_ref(), &self.denominator)
+        let [x, y, z] = &self.numerators;
+        approx_quotients([x, y, z], &self.denominator)
     }
 
     /// The vector from `origin` to this point, times both denominators.

@@ -28,7 +28,9 @@ use num_traits::{Signed as _, ToPrimitive, Zero};
 #[cfg(feature = "service")]
 pub(crate) use digits::{append_digits, leading_digits};
 pub(crate) use filter::{Approx, StaticBound, Tagged};
-pub(crate) use integer::{Integer, approx_after_shift, on_small_lattice, over_one_denominator};
+pub(crate) use integer::{
+    Integer, approx_after_shift, on_small_lattice, over_one_denominator, small_lattice_of,
+};
 pub(crate) use ring::{Exact, Ring, Signed};
 pub(crate) use root_sum::RootSum;
 pub(crate) use storage::{Compact, Grid, PackedNumbers};

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use dashu_int::Word;
+
 use super::{Approx, Integer, Number};
 
 pub(crate) trait Ring: Clone {
@@ -52,8 +54,16 @@ impl Ring for Integer {
 
     /// The library allocates for any factor of two words, even if the product has no more.
     fn times(&self, other: &Self) -> Self {
-        let short = i128::try_from(self).ok().zip(i128::try_from(other).ok());
-        short.and_then(|(a, b)| a.checked_mul(b)).map_or_else(|| self * other, Self::from)
+        let short = |integer: &Self| match *integer.as_sign_words().1 {
+            [] => Some(0),
+            [low] => Some(u128::from(low)),
+            [low, high] => Some(u128::from(high) << Word::BITS | u128::from(low)),
+            _ => None,
+        };
+        match short(self).zip(short(other)).and_then(|(a, b)| a.checked_mul(b)) {
+            Some(size) => Self::from_parts(self.sign() * other.sign(), size.into()),
+            None => self * other,
+        }
     }
 }
 

@@ -154,7 +154,7 @@ impl<'a> PlacedOutline<'a> {
                     context.check_turn(pieces.len())?;
                     pieces.push(facing.turned_outward(instance.ordered(*own)).map(|vertex| {
                         *corner_at.entry(instance.first.vertex + vertex).or_insert_with(|| {
-                            corners.push(Homogeneous::from(&instance.point(vertex)));
+                            corners.push(instance.homogeneous(vertex));
                             corners.len() as u32 - 1
                         })
                     }));

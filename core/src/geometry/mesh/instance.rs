@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::indexed::IndexedMesh;
 use crate::context::Context;
 use crate::error::Result;
+use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::shape::ray::Ray;
 use crate::geometry::shape::transform::{ApproxTransform, Transform};
 use crate::geometry::spatial::aabb::Aabb;
@@ -143,6 +144,14 @@ impl Instance {
         match &self.placement {
             Some(placement) => placement.to_world.apply(&point),
             None => point,
+        }
+    }
+
+    pub(crate) fn homogeneous(&self, vertex: u32) -> Homogeneous {
+        if self.placement.is_some() {
+            (&self.point(vertex)).into()
+        } else {
+            self.mesh.vertices.homogeneous(vertex)
         }
     }
 

@@ -8,9 +8,10 @@ use hashbrown::HashTable;
 
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::vector::{Point, normal};
-use crate::number::{Approx, Compact, Grid, Number, PackedNumbers, Signed};
+use crate::number::{Approx, Compact, Grid, Number, PackedNumbers, Signed, small_lattice_of};
 
 /// A list of points, held compactly. Collect it from an iterator of [`Point`]s.
 #[derive(Clone, Debug, Default)]
@@ -41,6 +42,25 @@ impl Vertices {
 
     pub(crate) fn point(&self, index: u32) -> Point {
         Self::each(index, |at| self.0.exact(at))
+    }
+
+    pub(crate) fn homogeneous(&self, index: u32) -> Homogeneous {
+        match self.0.over_one_denominator(Self::each(index, |at| at)) {
+            Some(([x, y, z], denominator)) => {
+                Homogeneous { numerators: [x.into(), y.into(), z.into()], denominator: denominator.into() }
+            }
+            None => (&self.point(index)).into(),
+        }
+    }
+
+    /// Some points [on a small lattice](crate::number::on_small_lattice), without making a [`Number`].
+    pub(crate) fn on_small_lattice<const N: usize>(&self, points: [u32; N]) -> Option<[[i128; 3]; N]> {
+        small_lattice_of(|axis| Some(self.0.over_one_denominator(points.map(|at| 3 * at as usize + axis))?.0))
+    }
+
+    #[inline(always)]
+    pub(crate) fn float_coordinate(&self, index: u32, axis: usize) -> f64 {
+        self.0.approximate(3 * index as usize + axis)
     }
 
     #[inline(always)]

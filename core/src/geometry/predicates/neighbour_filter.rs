@@ -78,7 +78,8 @@ impl NeighbourFilter {
         u8::from(area > self.area) | u8::from(area < -self.area) << 3
     }
 
-    /// A bit for each of `others` that certainly meets one triangle in no more than what they share.
+    /// A bit for each of `others` that certainly meets one triangle in no more than what they share. It stops once it
+    /// has all that are `wanted`.
     ///
     /// Either each of its corners is an end of one edge of that triangle, or lies beyond that edge as seen along an axis.
     /// Or the corners that it has alone, and it has some, all lie on one side of that triangle's plane.
@@ -88,19 +89,20 @@ impl NeighbourFilter {
         simd: S,
         (own, lane): (&TriangleLanes, usize),
         others: &TriangleLanes,
+        wanted: u8,
     ) -> u8 {
         let up = own.normals[lane];
         let axis = longest_axis(up);
         // In this order of the other axes, the triangle turns anticlockwise.
-        let [x, y] =
-            [[[1, 2], [2, 1]], [[2, 0], [0, 2]], [[0, 1], [1, 0]]][axis][usize::from(up[axis] < 0.0)];
+        let turn = usize::from(up[axis] < 0.0);
+        let x = (axis + 1 + turn) % 3;
+        let y = (axis + 2 - turn) % 3;
         let seen = |at: usize| [own.corners[at][x][lane], own.corners[at][y][lane]];
-        let base = own.corner(lane, 0);
         let all = mask64x8::splat(simd, true);
         let mut is_beyond_edge = [all; 3];
-        let [mut is_above, mut is_below, mut is_copy] = [all; 3];
-        for (corner, position) in others.corners.iter().zip(&others.positions) {
-            let position = f64x8::from_slice(simd, position);
+        let mut is_shared = [all; 3];
+        for (at, corner) in others.corners.iter().enumerate() {
+            let position = f64x8::from_slice(simd, &others.positions[at]);
             let is_at = [
                 position.simd_eq(own.positions[0][lane]),
                 position.simd_eq(own.positions[1][lane]),
@@ -112,17 +114,24 @@ impl NeighbourFilter {
                     - (f64x8::from_slice(simd, &corner[x]) - start[0]) * (end[1] - start[1]);
                 is_beyond_edge[from] &= is_at[from] | is_at[to] | area.simd_lt(-self.area);
             }
+            is_shared[at] = is_at[0] | is_at[1] | is_at[2];
+        }
+        let by_edge = (is_beyond_edge[0] | is_beyond_edge[1] | is_beyond_edge[2]).to_bitmask() as u8;
+        let by_edge = if up[axis].abs() > self.area { by_edge } else { 0 };
+        if wanted & !by_edge == 0 {
+            return by_edge;
+        }
+
+        let base = own.corner(lane, 0);
+        let [mut is_above, mut is_below] = [!(is_shared[0] & is_shared[1] & is_shared[2]); 2];
+        for (corner, is_shared) in others.corners.iter().zip(is_shared) {
             let height = (f64x8::from_slice(simd, &corner[0]) - base[0]) * up[0]
                 + (f64x8::from_slice(simd, &corner[1]) - base[1]) * up[1]
                 + (f64x8::from_slice(simd, &corner[2]) - base[2]) * up[2];
-            let is_shared = is_at[0] | is_at[1] | is_at[2];
             is_above &= is_shared | height.simd_gt(self.volume);
             is_below &= is_shared | height.simd_lt(-self.volume);
-            is_copy &= is_shared;
         }
-        let by_edge = (is_beyond_edge[0] | is_beyond_edge[1] | is_beyond_edge[2]).to_bitmask() as u8;
-        let by_plane = ((is_above | is_below) & !is_copy).to_bitmask() as u8;
-        by_plane | if up[axis].abs() > self.area { by_edge } else { 0 }
+        by_edge | (is_above | is_below).to_bitmask() as u8
     }
 
     /// Whether two point away from each other at their one shared corner, as across a vertex of a flat grid.

@@ -2,7 +2,7 @@
 //! as a leaf here.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f64x8, u32x8};
+use fearless_simd::{Level, dispatch, f64x8, mask64x8, u32x8};
 
 use super::groups::Groups;
 use crate::geometry::mesh::indexed::IndexedMesh;
@@ -104,7 +104,8 @@ impl LeafLanes {
             let mut waiting = open;
             while let Some([row, _]) = waiting.next() {
                 waiting.0 &= !(0xff << (row * LANES));
-                let parted = filter.parted(simd, (&rows.triangles, row), &columns.triangles);
+                let wanted = (open.0 >> (row * LANES)) as u8;
+                let parted = filter.parted(simd, (&rows.triangles, row % LANES), &columns.triangles, wanted);
                 open.0 &= !(u64::from(parted) << (row * LANES));
             }
             open = open.transposed();
@@ -122,17 +123,17 @@ impl LeafLanes {
         let [low, high] = &self.sides;
         let [other_low, other_high] = &other.sides;
         let margin = self.margin + other.margin;
-        let mut near = (1 << other.count) - 1;
+        let mut is_apart = mask64x8::splat(simd, false);
         for axis in 0..3 {
-            let is_apart = f64x8::from_slice(simd, &other_low[axis]).simd_gt(high[axis][lane] + margin)
+            is_apart |= f64x8::from_slice(simd, &other_low[axis]).simd_gt(high[axis][lane] + margin)
                 | f64x8::from_slice(simd, &other_high[axis]).simd_lt(low[axis][lane] - margin);
-            near &= !is_apart.to_bitmask();
         }
-        for (own, others) in self.groups.iter().zip(&other.groups) {
-            let together = u32x8::from_slice(simd, others).simd_eq(own[lane]).to_bitmask();
-            near &= if own[lane] == NONE { u64::MAX } else { !together };
-        }
-        near
+        // No group has the name before `NONE`, as a mesh has fewer corners than that.
+        let own = |kind: usize| self.groups[kind][lane].min(NONE - 1);
+        let [sheets, fans] = &other.groups;
+        let is_together =
+            u32x8::from_slice(simd, sheets).simd_eq(own(0)) | u32x8::from_slice(simd, fans).simd_eq(own(1));
+        !(is_apart.to_bitmask() | is_together.to_bitmask()) & ((1 << other.count) - 1)
     }
 }
 

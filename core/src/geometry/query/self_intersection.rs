@@ -237,19 +237,26 @@ impl<'a> OwnSearch<'a> {
         })
     }
 
+    /// Most pairs that come this far are ties, so short integers go before floats.
+    fn meet(&self, pair: [usize; 2]) -> Result<bool> {
+        let mesh = self.mesh;
+        let positions @ [first, second] = pair.map(|it| self.positions[it]);
+        let ([own, other], shared) = shared_first(first, second);
+        let corners = from_fn(|at| if at < 3 { first[own[at]] } else { second[other[at - 3]] });
+        if let Some([a, b, c, d, e, f]) = mesh.vertices.on_small_lattice(corners) {
+            return Ok(
+                meet_beyond_shared(&[[a, b, c], [d, e, f]], shared).expect("exact signs are never open")
+            );
+        }
+        let exact = OnceCell::new();
+        let exact = || exact.get_or_init(|| pair.map(|it| mesh.corners(it))).each_ref();
+        meet(pair.map(|it| mesh.approx_corners(it)), exact, positions, self.context)
+    }
+
     #[inline(never)]
     fn report(&self, pair @ [a, b]: [usize; 2], visit: Visit) -> Result<ControlFlow<()>> {
-        let mesh = self.mesh;
-        let exact = OnceCell::new();
-        let is_meeting =
-            pair.iter().all(|&triangle| self.degenerate.binary_search(&(triangle as u32)).is_err())
-                && meet(
-                    pair.map(|it| mesh.approx_corners(it)),
-                    || exact.get_or_init(|| pair.map(|it| mesh.corners(it))).each_ref(),
-                    pair.map(|it| self.positions[it]),
-                    self.context,
-                )?;
-        if is_meeting {
+        let has_area = |&triangle: &usize| self.degenerate.binary_search(&(triangle as u32)).is_err();
+        if pair.iter().all(has_area) && self.meet(pair)? {
             visit([a.min(b), a.max(b)].map(|triangle| TriangleId::new(self.first_triangle + triangle)))
         } else {
             Ok(Continue(()))

@@ -128,15 +128,16 @@ impl Mesh {
             || self.assembly.list_pinches(topology, &degenerate_faces, most_listed),
         );
         let self_intersections = self_intersections?;
+        let bounds = self.assembly.bounds_of(&used, context)?;
         let bounds_bodies = topology.is_balanced() && self_intersections.count == 0;
         Ok(Inspection {
             bodies: bounds_bodies.then(|| self.bodies(&shells, context)).transpose()?,
             non_manifold_vertices: pinches,
             face_count: self.assembly.faces().count(),
             vertex_count: used.len(),
-            bounds: self.assembly.bounds_of(&used, context)?,
             unit: self.unit.map(|unit| unit.name()),
-            parts: self.list_parts(most_listed, context)?,
+            parts: self.list_parts(&bounds, most_listed, context)?,
+            bounds,
             shells: self.assembly.list_shells(topology, &shells, most_listed, context)?,
             holes: self.assembly.list_holes(topology, most_listed, context)?,
             miswound_edges: edges(|edge| edge.is_miswound())?,
@@ -148,7 +149,12 @@ impl Mesh {
         })
     }
 
-    fn list_parts(&self, most: usize, context: Context) -> Result<Listed<PartExtent>> {
+    fn list_parts(
+        &self,
+        of_all: &Option<Bounds>,
+        most: usize,
+        context: Context,
+    ) -> Result<Listed<PartExtent>> {
         let assembly = &*self.assembly;
         let describe = |part: &Part| {
             context.check()?;
@@ -157,7 +163,7 @@ impl Mesh {
             let faces = triangles().map(|triangle| assembly.face_of(triangle));
             let face_count = faces.filter(|&face| last_face.replace(face) != Some(face)).count();
             let bounds = if triangles().len() == assembly.triangle_count() {
-                assembly.bounds(context)?
+                of_all.clone()
             } else {
                 assembly.bounds_of(
                     &triangles().flat_map(|it| assembly.find(it).vertices()).collect::<Vec<_>>(),

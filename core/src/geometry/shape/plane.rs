@@ -33,7 +33,8 @@ impl CuttingPlane {
     /// How far in front a point lies, times its denominator and a positive factor of the plane's own.
     pub(crate) fn height(&self, point: &Homogeneous) -> Integer {
         let (slopes, offset) = &self.equation;
-        dot(slopes, &point.numerators) - offset.times(&point.denominator)
+        let terms = slopes.iter().zip(&point.numerators).filter(|(slope, _)| !slope.is_zero());
+        terms.fold(-offset.times(&point.denominator), |sum, (slope, numerator)| sum + slope.times(numerator))
     }
 
     /// With a longest component of size 1.

@@ -73,13 +73,19 @@ impl<'a> Volume<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Subtree<'a> {
     bvh: &'a Bvh,
+    node: &'a Node,
     pub(crate) index: usize,
 }
 
 impl Bvh {
     /// `None` if there are no items.
     pub(crate) fn root(&self) -> Option<Subtree<'_>> {
-        (!self.nodes.is_empty()).then_some(Subtree { bvh: self, index: 0 })
+        (!self.nodes.is_empty()).then(|| self.subtree(0))
+    }
+
+    #[inline(always)]
+    fn subtree(&self, index: usize) -> Subtree<'_> {
+        Subtree { bvh: self, node: &self.nodes[index], index }
     }
 
     pub(crate) fn aabb(&self) -> Aabb {
@@ -99,7 +105,7 @@ impl Bvh {
         join: impl Fn(T, T) -> T,
     ) -> Vec<T> {
         let mut values = vec![T::default(); self.nodes.len()];
-        let node = |index| Subtree { bvh: self, index };
+        let node = |index| self.subtree(index);
         parallel::fill(context, &mut values, |index, value| {
             if node(index).children().is_none() {
                 *value = leaf(node(index).items());
@@ -211,24 +217,19 @@ impl Bvh {
 
 impl<'a> Subtree<'a> {
     #[inline(always)]
-    fn node(self) -> &'a Node {
-        &self.bvh.nodes[self.index]
-    }
-
-    #[inline(always)]
     pub(crate) fn volume(self) -> Volume<'a> {
-        Volume { aabb: &self.node().aabb, oriented: self.bvh.oriented.get(self.node().oriented as usize) }
+        Volume { aabb: &self.node.aabb, oriented: self.bvh.oriented.get(self.node.oriented as usize) }
     }
 
     #[inline(always)]
     pub(crate) fn children(self) -> Option<[Self; 2]> {
-        let at = |step: u32| Self { index: self.index + step as usize, ..self };
-        Some(self.node().to_second).filter(|&step| step != 0).map(|step| [at(1), at(step)])
+        let at = |step: u32| self.bvh.subtree(self.index + step as usize);
+        Some(self.node.to_second).filter(|&step| step != 0).map(|step| [at(1), at(step)])
     }
 
     #[inline(always)]
     pub(crate) fn items(self) -> &'a [u32] {
-        let Range { start, end } = self.node().items;
+        let Range { start, end } = self.node.items;
         &self.bvh.items[start as usize..end as usize]
     }
 
@@ -295,23 +296,28 @@ impl<'a> Subtree<'a> {
         most_items: usize,
         mut visit: impl FnMut([Self; 2]) -> Result<ControlFlow<()>>,
     ) -> Result<ControlFlow<()>> {
-        let is_small = |tree: Self| tree.node().items.len() <= most_items;
+        let is_small = |tree: Self| tree.node.items.len() <= most_items;
         let size = |tree: Self| {
             let extents = tree.volume().aabb.extents();
             if is_small(tree) { -1.0 } else { dot(&extents, &extents) }
         };
         let mut waiting = vec![pair];
         while let Some(pair @ [a, b]) = waiting.pop() {
-            let (count, pairs) = match a.children() {
-                _ if is_small(a) && is_small(b) => (0, [pair; 3]),
-                Some([left, right]) if a.index == b.index => (3, [[right; 2], [left, right], [left; 2]]),
-                _ => Self::split_pair(pair, || size(a) > size(b))
-                    .map_or((0, [pair; 3]), |[first, second]| (2, [first, second, pair])),
+            let halves = match a.children() {
+                _ if is_small(a) && is_small(b) => None,
+                Some([left, right]) if a.index == b.index => {
+                    waiting.extend(Some([right; 2]).filter(|&pair| may_meet(pair)));
+                    Some([[left, right], [left; 2]])
+                }
+                _ => Self::split_pair(pair, || size(a) > size(b)),
             };
-            if count == 0 && visit(pair)?.is_break() {
-                return Ok(Break(()));
-            }
-            for &pair in &pairs[..count] {
+            let Some(halves) = halves else {
+                if visit(pair)?.is_break() {
+                    return Ok(Break(()));
+                }
+                continue;
+            };
+            for pair in halves {
                 // Taking it back costs less than a branch that is hard to predict.
                 let kept = waiting.len() + usize::from(may_meet(pair));
                 waiting.push(pair);

@@ -72,7 +72,7 @@ impl Bvh {
         let worst = self.summarize(context, sample, |a, b| if a.0 >= b.0 { a } else { b });
         for (node, (waste, triangle)) in self.nodes.iter_mut().zip(worst) {
             // Slivers that are short beside their node cannot be why it is large.
-            if waste * 64.0 <= surface(&node.aabb) {
+            if waste * 8.0 <= surface(&node.aabb) {
                 continue;
             }
             context.check()?;
@@ -81,7 +81,7 @@ impl Bvh {
             let longest =
                 edges.into_iter().max_by(|u, v| dot(u, u).total_cmp(&dot(v, v))).unwrap_or_default();
             let triangles = &self.items[node.items.start as usize..node.items.end as usize];
-            let limit = surface(&node.aabb) / 2.0;
+            let limit = surface(&node.aabb) / 3.0;
             let fit = |step: usize| {
                 let points = triangles.iter().step_by(step).flat_map(|&triangle| corners(triangle as usize));
                 OrientedBox::around(points, longest, normal(&a, &b, &c))

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::number::{Compact, Number};
+use crate::number::{Compact, Number, short_power};
 
 /// The low bits of a word, which say what its high bits count.
 const CODE_BITS: u32 = 6;
@@ -182,6 +182,29 @@ impl PackedNumbers {
             Compact::Other(_) => None,
         });
         (if self.base == Base::Ten { 10 } else { 2 }, others.chain(packed).min().unwrap_or(0))
+    }
+
+    /// Some of the numbers as integers, and their common positive denominator, if those are quick to find.
+    #[inline]
+    pub(crate) fn over_one_denominator<const N: usize>(
+        &self,
+        indices: [usize; N],
+    ) -> Option<([i128; N], i128)> {
+        let power = |exponent: i32| short_power(if self.is_decimal() { 10 } else { 2 }, exponent as u32);
+        let mut factors = [0; N];
+        let mut exponents = [0; N];
+        for at in 0..N {
+            match self.split(indices[at]) {
+                (_, OTHER) => return None,
+                (0, _) => {}
+                (factor, code) => (factors[at], exponents[at]) = (factor.into(), self.base.exponent(code)),
+            }
+        }
+        let least = exponents.into_iter().fold(0, i32::min);
+        for (factor, exponent) in factors.iter_mut().zip(exponents) {
+            *factor *= i128::from(i64::try_from(power(exponent - least)?).ok()?);
+        }
+        Some((factors, power(-least)?))
     }
 
     pub(crate) fn exact(&self, index: usize) -> Number {

@@ -66,3 +66,12 @@ fn a_common_denominator_keeps_values_at_the_edge_of_machine_integers() {
         assert_eq!(values, row.each_ref().map(BigRational::from));
     }
 }
+
+#[test]
+fn short_products_of_integers_agree_with_long_ones() {
+    let mut rng = seeded(31);
+    for _ in 0..3000 {
+        let [a, b] = [(); 2].map(|()| crate::number::integer::from_big(&super::awkward_integer(&mut rng)));
+        assert_eq!(crate::number::Ring::times(&a, &b), a * b);
+    }
+}

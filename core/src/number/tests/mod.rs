@@ -56,4 +56,10 @@ fn assert_packs(numbers: &[Compact]) {
         );
         assert_encloses(Approx::near(packed.approximate(index)), &(&number.exact()).into());
     }
+    for (first, three) in numbers.windows(3).enumerate() {
+        if let Some((numerators, denominator)) = packed.over_one_denominator([first, first + 1, first + 2]) {
+            let quotients = numerators.map(|it| Number::ratio(it.into(), denominator.into()));
+            assert!(denominator > 0 && three.iter().map(Compact::exact).eq(quotients), "{three:?}");
+        }
+    }
 }

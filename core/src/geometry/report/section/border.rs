@@ -7,6 +7,7 @@
 use std::cmp::Ordering;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -49,7 +50,11 @@ struct Node {
 
 impl Mesh {
     /// The corners of each loop.
-    pub(crate) fn section_border(&self, plane: &CuttingPlane, context: Context) -> Result<Vec<Vec<Corner>>> {
+    pub(crate) fn section_border(
+        &self,
+        plane: &CuttingPlane,
+        context: Context,
+    ) -> Result<Vec<Arc<Vec<Corner>>>> {
         let outline = self.union(context)?;
         let outline = outline.assembly.only().expect("an outline is one instance");
         let mut border = Border {
@@ -65,14 +70,14 @@ impl Mesh {
         border.cancel_segments();
         let mut loops = Vec::new();
         for ring in border.simple_loops()? {
-            let mut corners = Vec::new();
+            let mut corners = Vec::with_capacity(ring.len());
             for (at, &node) in ring.iter().enumerate() {
                 let before = ring[(at + ring.len() - 1) % ring.len()];
                 if border.turn([before, node, ring[(at + 1) % ring.len()]])?.is_ne() {
                     corners.push((border.nodes[node].point.clone(), border.nodes[node].approx));
                 }
             }
-            loops.push(corners);
+            loops.push(corners.into());
         }
         Ok(loops)
     }
@@ -81,29 +86,33 @@ impl Mesh {
 impl Border<'_> {
     fn add_segments(&mut self) -> Result<()> {
         let Self { outline, plane, context, .. } = *self;
-        let heights = Heights::new(plane, outline.approx_map());
-
+        let mesh = &outline.mesh;
+        let tree = mesh.bvh(context)?;
+        let heights = Heights::new(plane, outline.approx_map(), &tree.aabb());
         let mut exact_sides = HashMap::default();
         let mut exact_side = |vertex: u32| {
-            let find = || Exact::signum(&plane.height(&(&outline.point(vertex)).into()));
+            let find = || Exact::signum(&plane.height(&outline.homogeneous(vertex)));
             *exact_sides.entry(vertex).or_insert_with(find)
         };
         // Each short pass has many loads under way at once.
-        let mesh = &outline.mesh;
-        let near = mesh.bvh(context)?.items_where(|aabb| heights.may_meet(aabb));
+        let near = tree.items_where(|aabb| heights.may_meet(aabb));
         let near: Vec<[u32; 3]> =
             near.iter().map(|&at| outline.ordered(mesh.triangles[at as usize])).collect();
-        let known_sides: Vec<_> = near
-            .as_flattened()
-            .iter()
-            .map(|&vertex| heights.side(&mesh.vertices.float_point(vertex)))
-            .collect();
-        self.node_at.reserve(near.len() / 2);
-        self.ends.reserve(near.len() / 2);
-        self.nodes.reserve(near.len() / 2);
-        for (turn, (vertices, known)) in near.into_iter().zip(known_sides.chunks(3)).enumerate() {
+        let mut met = Vec::with_capacity(near.len());
+        for vertices @ [a, b, c] in near {
+            let side = |vertex: u32| heights.side(&mesh.vertices, vertex);
+            let known @ [of_a, of_b, of_c] = [side(a), side(b), side(c)];
+            let kept = met.len() + usize::from(of_a.is_none() | (of_a != of_b) | (of_a != of_c));
+            met.push((vertices, known));
+            met.truncate(kept);
+        }
+        self.node_at.reserve(met.len());
+        self.ends.reserve(met.len() * 5 / 4);
+        self.nodes.reserve(met.len());
+        for (turn, (vertices, known)) in met.into_iter().enumerate() {
             context.check_turn(turn)?;
-            let sides = [0, 1, 2].map(|at| known[at].unwrap_or_else(|| exact_side(vertices[at])));
+            let mut side = |at: usize| known[at].unwrap_or_else(|| exact_side(vertices[at]));
+            let sides = [side(0), side(1), side(2)];
             let crossing = |is_rising: bool| {
                 let from = (0..3)
                     .find(|&at| sides[at].is_gt() != is_rising && sides[(at + 1) % 3].is_gt() == is_rising)?;
@@ -129,7 +138,7 @@ impl Border<'_> {
         if node == self.nodes.len() {
             for vertex in meeting {
                 self.ends.entry(vertex).or_insert_with(|| {
-                    let point = Homogeneous::from(&self.outline.point(vertex));
+                    let point = self.outline.homogeneous(vertex);
                     let height = self.plane.height(&point);
                     (point, height)
                 });
@@ -140,7 +149,9 @@ impl Border<'_> {
             } else {
                 Homogeneous::zero_between([from, to], [at_from, at_to])
             };
-            self.context.check_memory(node * 2 * point.bytes())?;
+            if node.is_multiple_of(16) {
+                self.context.check_memory(node * 2 * point.bytes())?;
+            }
             self.nodes.push(Node { approx: point.approx(), point, exits: 0..0 });
         }
         Ok(node)

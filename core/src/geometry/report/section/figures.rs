@@ -4,6 +4,7 @@
 //! instead, which is made finer until the error is proven small.
 
 use std::array::from_fn;
+use std::sync::Arc;
 
 use dashu_int::ops::{BitTest, DivEuclid};
 
@@ -21,7 +22,7 @@ type Vector = [Integer; 3];
 
 /// The area gets `spare` digits more, to lose when others are taken from it.
 pub(super) fn measure(
-    corners: &[Corner],
+    corners: &Arc<Vec<Corner>>,
     plane: &CuttingPlane,
     significant_digits: u8,
     spare: u8,
@@ -30,15 +31,13 @@ pub(super) fn measure(
     let outermost = outermost(corners, plane, context)?;
     let bounds = Bounds::around(outermost.iter().map(|(point, _)| point)).expect("a loop has corners");
     let (first, least) = outermost.into_iter().min().expect("a loop has corners");
-    let corners: Vec<Homogeneous> =
-        corners[least..].iter().chain(&corners[..least]).map(|it| it.0.clone()).collect();
 
     let digits = significant_digits.saturating_add(spare);
     let needed_bits = (usize::from(digits) + 4) * 10 / 3;
     let mut bits = needed_bits + 26;
     let (exponent, grid) = loop {
         let exponent = bounds.squared_size().binary_exponent() / 2 - bits as i32;
-        let grid = OnGrid::new(&corners, exponent, plane, context)?;
+        let grid = OnGrid::new(corners, &corners[least].0, exponent, plane, context)?;
         if grid.is_good_to(needed_bits) {
             break (exponent, grid);
         }
@@ -56,8 +55,8 @@ pub(super) fn measure(
     let mut perimeter = RootSum::new(significant_digits.saturating_add(1));
     for (from, to) in grid.edges() {
         let edge = sub(to, from);
-        match edge.each_ref().map(i128::try_from) {
-            [Ok(x), Ok(y), Ok(z)] if perimeter.takes_short_terms() => perimeter.add_length([x, y, z]),
+        match (i128::try_from(&edge[0]), i128::try_from(&edge[1]), i128::try_from(&edge[2])) {
+            (Ok(x), Ok(y), Ok(z)) if perimeter.takes_short_terms() => perimeter.add_length([x, y, z]),
             _ => perimeter.add_root(&dot(&edge, &edge), &Integer::ONE),
         }
     }
@@ -79,7 +78,8 @@ pub(super) fn measure(
         inner_diameter: diameter(inner),
         outer_diameter: diameter(outer),
         bounds,
-        corners,
+        corners: Arc::clone(corners),
+        first: least,
     })
 }
 
@@ -104,7 +104,7 @@ fn outermost(corners: &[Corner], plane: &CuttingPlane, context: Context) -> Resu
     Ok(found)
 }
 
-/// A loop in whole steps from its first corner. Each coordinate is off by less than one step.
+/// A loop in whole steps from one of its corners. Each coordinate is off by less than one step.
 struct OnGrid {
     corners: Vec<Vector>,
     /// As seen along one axis.
@@ -117,20 +117,28 @@ struct OnGrid {
 
 impl OnGrid {
     /// A step is `2^exponent`.
-    fn new(exact: &[Homogeneous], exponent: i32, plane: &CuttingPlane, context: Context) -> Result<Self> {
+    fn new(
+        exact: &[Corner],
+        origin: &Homogeneous,
+        exponent: i32,
+        plane: &CuttingPlane,
+        context: Context,
+    ) -> Result<Self> {
         let is_level = [0, 1, 2].map(|axis| plane.is_level_on(axis));
         // Two coordinates that are both rounded down have a difference that is off by less than one step.
-        let steps = |Homogeneous { numerators, denominator }: &Homogeneous| {
-            let denominator = denominator << exponent.max(0) as usize;
-            let floor =
-                |axis: usize| (&numerators[axis] << (-exponent).max(0) as usize).div_euclid(&denominator);
-            from_fn(|axis| if is_level[axis] { Integer::ZERO } else { floor(axis) })
+        let steps = |Homogeneous { numerators, denominator }: &Homogeneous, origin: &Vector| {
+            let on = |axis: usize| match usize::try_from(exponent) {
+                _ if is_level[axis] => Integer::ZERO,
+                Ok(twos) => (&numerators[axis] >> twos).div_euclid(denominator) - &origin[axis],
+                Err(_) => (&numerators[axis] << -exponent as usize).div_euclid(denominator) - &origin[axis],
+            };
+            [on(0), on(1), on(2)]
         };
-        let origin = steps(&exact[0]);
+        let origin = steps(origin, &[Integer::ZERO; 3]);
         let mut corners = Vec::with_capacity(exact.len());
-        for corner in exact {
+        for (corner, _) in exact {
             context.check_turn(corners.len())?;
-            corners.push(sub(&steps(corner), &origin));
+            corners.push(steps(corner, &origin));
         }
         // Under 2^32 terms of three such factors fit six words.
         let short = |it: &Integer| {
@@ -163,26 +171,43 @@ impl OnGrid {
 
     /// The squares of the least and the greatest distance from a point to the loop, whose coordinates have `bits`.
     fn squared_radii(&self, center: &Vector, bits: usize, context: Context) -> Result<[Number; 2]> {
-        let exact: Vec<Vector> = self.corners.iter().map(|corner| sub(corner, center)).collect();
-        let approx: Vec<[Approx; 3]> =
-            exact.iter().map(|it| it.each_ref().map(|x| approx_after_shift(x, bits))).collect();
-        let nearest = approx.iter().map(|it| dot(it, it).upper()).fold(f64::INFINITY, f64::min);
-        let furthest = approx.iter().map(|it| dot(it, it).lower()).fold(0.0, f64::max);
-        let mut inner = dot(&exact[0], &exact[0]).exact();
+        let near = |it: &Vector| {
+            [
+                approx_after_shift(&it[0], bits),
+                approx_after_shift(&it[1], bits),
+                approx_after_shift(&it[2], bits),
+            ]
+        };
+        let near_center = near(center);
+        let with_square = |offset: [Approx; 3]| (offset, dot(&offset, &offset));
+        let approx: Vec<_> =
+            self.corners.iter().map(|it| with_square(sub(&near(it), &near_center))).collect();
+        let nearest = approx.iter().map(|it| it.1.upper()).fold(f64::INFINITY, f64::min);
+        let furthest = approx.iter().map(|it| it.1.lower()).fold(0.0, f64::max);
+        let exact = |corner: &Vector| sub(corner, center);
+        let square_at = |corner: &Vector| dot(&exact(corner), &exact(corner)).exact();
+        let mut inner = square_at(&self.corners[0]);
         let mut outer = inner.clone();
-        for (turn, ((from, to), (near_from, near_to))) in edges(&exact).zip(edges(&approx)).enumerate() {
+        for (turn, ((from, to), ((near_from, square), (near_to, _)))) in
+            self.edges().zip(edges(&approx)).enumerate()
+        {
             context.check_turn(turn)?;
-            if dot(near_from, near_from).upper() >= furthest {
-                outer = outer.max(dot(from, from).exact());
+            if square.upper() >= furthest {
+                outer = outer.max(square_at(from));
             }
-            if dot(near_from, near_from).lower() <= nearest {
-                inner = inner.min(dot(from, from).exact());
+            if square.lower() <= nearest {
+                inner = inner.min(square_at(from));
+            }
+            // A foot within the edge is nearer than its start by at most its length, in squares.
+            let edge = sub(near_to, near_from);
+            if square.minus(&dot(&edge, &edge)).lower() > nearest {
+                continue;
             }
             let ([before, after], [square, per]) = foot(near_from, near_to);
             if !(before.certainly_positive()
                 || after.certainly_negative()
                 || square.over(per).lower() > nearest)
-                && let ([before, after], [square, per]) = foot(from, to)
+                && let ([before, after], [square, per]) = foot(&exact(from), &exact(to))
                 && Exact::signum(&before).is_lt()
                 && Exact::signum(&after).is_gt()
             {
@@ -201,7 +226,11 @@ fn sums<T: Exact>(corners: &[[T; 3]], axis: usize) -> (Integer, Vector, Integer)
     let mut length = T::ZERO;
     for (from, to) in edges(corners) {
         let area = from[x].times(&to[y]).minus(&from[y].times(&to[x]));
-        moment = add(&moment, &scaled(&add(from, to), &area));
+        for (sum, middle) in
+            moment.iter_mut().zip(add(from, to)).filter(|(_, middle)| middle.signum().is_ne())
+        {
+            *sum = sum.plus(&middle.times(&area));
+        }
         doubled_area = doubled_area.plus(&area);
         length = sub(to, from).iter().fold(length, |sum, step| sum.plus(&step.magnitude()));
     }

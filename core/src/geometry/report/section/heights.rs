@@ -3,11 +3,12 @@
 use std::array::from_fn;
 use std::cmp::Ordering;
 
+use crate::geometry::mesh::vertices::Vertices;
 use crate::geometry::shape::plane::CuttingPlane;
 use crate::geometry::shape::transform::ApproxTransform;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::{SLACK, TINY, l1_norm};
-use crate::geometry::vector::{dot, sub};
+use crate::geometry::vector::{dot, longest_axis, sub};
 use crate::number::Approx;
 
 /// The height over a plane, as a function on a mesh's own frame.
@@ -17,27 +18,41 @@ pub(super) struct Heights {
     /// A height is within the first of these, plus the second times the point's [size](l1_norm). Each covers the error
     /// of its coefficients, and with [`SLACK`] that of the point and of the sum.
     errors: [f64; 2],
+    /// The only axis with a slope, if there is just one, and a margin for the whole mesh.
+    level: Option<(usize, f64)>,
 }
 
 impl Heights {
-    pub(super) fn new(plane: &CuttingPlane, map: Option<&ApproxTransform>) -> Self {
+    pub(super) fn new(plane: &CuttingPlane, map: Option<&ApproxTransform>, around_mesh: &Aabb) -> Self {
         let normal = plane.approx_normal();
         let slopes = map.map_or(normal, |map| from_fn(|axis| dot(&normal, &map.linear.map(|row| row[axis]))));
         let origin = map.map_or([Approx::near(0.0); 3], |map| map.shift);
         let offset = dot(&normal, &sub(&origin, &plane.point.approx()));
         let error = |it: &Approx| it.error_bound() + SLACK * it.value().abs() + TINY;
-        Self {
+        let mut heights = Self {
             slopes: slopes.map(Approx::value),
             offset: offset.value(),
             errors: [error(&offset), slopes.iter().map(error).sum()],
+            level: None,
+        };
+        let axis = longest_axis(heights.slopes);
+        if (0..3).all(|other| other == axis || heights.slopes[other] == 0.0) {
+            heights.level = Some((axis, heights.margin(3.0 * around_mesh.magnitude())));
         }
+        heights
     }
 
-    /// For a result of `approximate`.
     #[inline(always)]
-    pub(super) fn side(&self, point: &[f64; 3]) -> Option<Ordering> {
-        let height = self.at(point);
-        (height.abs() > self.margin(l1_norm(point))).then_some(height.total_cmp(&0.0))
+    pub(super) fn side(&self, vertices: &Vertices, vertex: u32) -> Option<Ordering> {
+        if let Some((axis, margin)) = self.level {
+            let height = self.slopes[axis] * vertices.float_coordinate(vertex, axis) + self.offset;
+            if height.abs() > margin {
+                return Some(height.total_cmp(&0.0));
+            }
+        }
+        let point = vertices.float_point(vertex);
+        let height = self.at(&point);
+        (height.abs() > self.margin(l1_norm(&point))).then_some(height.total_cmp(&0.0))
     }
 
     #[inline(always)]

@@ -4,9 +4,12 @@ mod border;
 mod figures;
 mod heights;
 
+use std::sync::Arc;
+
+use self::border::Corner;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::geometry::homogeneous::Homogeneous;
+
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::query::bounds::Bounds;
@@ -47,14 +50,17 @@ pub struct SectionLoop {
     pub inner_diameter: Number,
     /// Twice the greatest.
     pub outer_diameter: Number,
-    corners: Vec<Homogeneous>,
+    corners: Arc<Vec<Corner>>,
+    /// Which of them is the least.
+    first: usize,
 }
 
 impl SectionLoop {
     /// Its exact corners, from the least, and none in line with its neighbours. They run anticlockwise about the
     /// plane's normal, unless it is a hole.
     pub fn points(&self) -> impl ExactSizeIterator<Item = Point> {
-        self.corners.iter().map(Homogeneous::to_point)
+        let count = self.corners.len();
+        (self.first..self.first + count).map(move |at| self.corners[at % count].0.to_point())
     }
 }
 
@@ -108,7 +114,7 @@ impl Mesh {
         let count = measured.len();
         let keyed = measured
             .into_iter()
-            .map(|it| ((-it.area.rounded(significant_digits), it.corners[0].to_point()), it));
+            .map(|it| ((-it.area.rounded(significant_digits), it.corners[it.first].0.to_point()), it));
         let mut first = sorted_by_key(context, keyed.collect::<Vec<_>>())?;
         first.truncate(max_listed);
         Ok(Section { area, perimeter, loops: Listed { count, first }, hole_count })
