@@ -3,7 +3,8 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 TOOLS=$PWD/target/tools
-export PYTHONDONTWRITEBYTECODE=1
+# Only the modules that are used get compiled, and none beside its source.
+export PYTHONPYCACHEPREFIX=$TOOLS/bytecode
 
 # python_tools NAME REQUIREMENT...: a virtual environment in $TOOLS/NAME.
 python_tools() {
@@ -11,7 +12,7 @@ python_tools() {
   shift
   if [ "$(cat "$folder/installed" 2>/dev/null)" != "$*" ]; then
     python3 -m venv --clear "$folder"
-    "$folder/bin/pip" install --quiet --disable-pip-version-check "$@"
+    "$folder/bin/pip" install --quiet --no-compile --disable-pip-version-check "$@"
     echo "$*" >"$folder/installed"
   fi
 }
