@@ -21,7 +21,7 @@ fn pairs(found: &Inspection) -> Vec<[usize; 2]> {
 #[test]
 fn intersections_and_bounds_agree_with_plain_rationals() {
     let mut seen = 0;
-    for_scenes(60, |scene| {
+    for_scenes(150, |scene| {
         let points = (0..9).map(|_| scene.point()).collect();
         let plain = PlainMesh {
             points,

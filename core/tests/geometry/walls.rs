@@ -85,7 +85,7 @@ fn shortest_neck(faces: &[Face], is_material: impl Fn(&Vector) -> bool, limit: &
 #[test]
 fn walls_necks_and_gaps_agree_with_plain_rationals() {
     let mut kinds = Vec::new();
-    for_scenes(28, |scene| {
+    for_scenes(72, |scene| {
         let mut mesh = if scene.rng.u8(..4) == 0 { scene.cubes(3).outside() } else { star(scene) };
         let stretch: [i64; 3] = from_fn(|_| scene.rng.choice([1, 1, 2, 5]).unwrap());
         mesh.points.iter_mut().for_each(|point| *point = from_fn(|axis| &point[axis] * q(stretch[axis])));

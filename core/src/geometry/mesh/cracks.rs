@@ -144,7 +144,10 @@ impl<'a> Cracks<'a> {
         for (triangle, corners) in self.triangles.iter().enumerate() {
             suspects.entry(bodies.lowest(corners[0])).and_modify(|body| body.push(triangle));
         }
-        for (apex, body) in suspects {
+        for body in suspects.into_values() {
+            // An open body's volume depends on the apex, so that goes by position.
+            let corners = body.iter().flat_map(|&triangle| self.triangles[triangle]);
+            let Some(apex) = corners.min_by(|&a, &b| vertices.compare(a, b)) else { continue };
             let both = [&self.triangles[..], welded];
             let loss = match loss_of_volume(apex, &body, both, |it| vertices.approx_point(it), self.context)?
                 .certain_sign()

@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
-use crate::geometry::mesh::instance::Instance;
+use crate::geometry::mesh::instance::{Instance, TriangleId};
 use crate::geometry::shape::transform::Transform;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::vector::{Point, add, divide, scaled, sub};
@@ -28,7 +28,8 @@ impl LocalFrame {
         for mesh in meshes {
             aabb = aabb.union(&mesh.assembly.instance_tree(context)?.aabb());
         }
-        if is_ordinary(&aabb) {
+        // The box around a placed mesh can be far too large, if its floats are poor or the map is uneven.
+        if is_ordinary(&aabb) && sampled_size(meshes) > aabb.diagonal() / 32.0 {
             return Ok(world);
         }
         let mut corners = Vec::new();
@@ -86,4 +87,19 @@ impl LocalFrame {
 
 fn is_ordinary(aabb: &Aabb) -> bool {
     (1e-3..1e6).contains(&aabb.diagonal()) && aabb.magnitude() < 32.0 * aabb.diagonal()
+}
+
+/// At most the diagonal of the meshes' bounds.
+fn sampled_size(meshes: &[&Mesh]) -> f64 {
+    let mut inner = Aabb::EMPTY;
+    for assembly in meshes.iter().map(|mesh| &mesh.assembly) {
+        let count = assembly.triangle_count();
+        for triangle in (0..count).step_by(count / 16 + 1) {
+            for corner in assembly.approx_corners(TriangleId::new(triangle)) {
+                let [low, high] = Aabb::around(corner).corners;
+                inner = inner.union(&Aabb { corners: [high, low] });
+            }
+        }
+    }
+    inner.extents().into_iter().fold(0.0, f64::max)
 }
