@@ -190,3 +190,19 @@ fn an_open_operand_is_refused_by_name() {
     let refusal = closed.subtract(&open.ours(), NEVER).unwrap_err();
     assert_eq!((refusal.kind(), refusal.field()), (ErrorKind::Open, "subtract[0]"));
 }
+
+#[test]
+fn three_planes_of_an_outline_may_pass_through_one_line() {
+    // A side of each body lies along x = 1, z = 1. One face is turned, so parity decides, and material and air alternate.
+    let mut bodies = box_mesh([[0, 2], [-1, 2], [0, 1]]);
+    bodies.triangles[0] = [4, 0, 6];
+    bodies.append(&box_mesh([[0, 1], [-2, 2], [-1, 2]]));
+    let points = [[2, 0, 2], [-1, -2, -1], [-2, 2, -2], [-2, -2, -1]].map(|corner| corner.map(q)).into();
+    bodies.append(&PlainMesh { points, triangles: vec![[1, 2, 0], [3, 1, 0], [2, 3, 0], [3, 2, 1]] });
+    let outline = outline_where(&[&bodies], |inside| inside[0]);
+    for_scenes(24, |scene| {
+        let placed = scene.place_mesh(&bodies);
+        let want: Q = cones(&scene.place_mesh(&outline)).1.iter().sum();
+        assert_eq!(volume_of_sound(&in_parts(scene, &placed).union(NEVER).unwrap()), want);
+    });
+}

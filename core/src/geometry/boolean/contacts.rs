@@ -92,7 +92,7 @@ impl Contacts {
     }
 }
 
-fn are_coplanar(assembly: &Assembly, pair: [TriangleId; 2], context: Context) -> Result<bool> {
+pub(super) fn are_coplanar(assembly: &Assembly, pair: [TriangleId; 2], context: Context) -> Result<bool> {
     fn is_level<T: Signed>([[a, b, c], others]: &[[[T; 3]; 3]; 2]) -> Option<bool> {
         let up = normal(a, b, c);
         let sides = others.each_ref().map(|corner| dot(&up, &sub(corner, a)).known_sign());

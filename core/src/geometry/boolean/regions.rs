@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::contacts::Contacts;
+use super::contacts::{Contacts, are_coplanar};
 use super::material::{Material, Windings, spanning};
 use super::traces::{Step, Traces};
 use crate::context::Context;
@@ -21,6 +21,8 @@ pub(super) struct Region {
     pub(super) corners: Vec<PieceCorner>,
     /// Its border, as indices into `corners`.
     pub(super) border: Vec<BorderEdge>,
+    /// The edges within it along which other regions may pass through it, each in both directions.
+    pub(super) seams: Vec<[u32; 2]>,
     /// Those of the first operand, anywhere beside the group.
     pub(super) windings: RangeInclusive<i64>,
 }
@@ -128,16 +130,43 @@ impl Flood<'_> {
 
     fn cross(&self, side: HalfEdge, windings: &mut Windings) {
         for (segment, sign) in self.cells.crossings(side) {
-            if let Step::Winding(operand, sides) = self.traces.steps[segment] {
+            if let Step::Winding(operand, sides, _) = self.traces.steps[segment] {
                 windings.cross(operand, sides, sign);
             }
         }
     }
 
+    /// Where two planes of an outline cross, each turns over, and so has a border. But three can all pass straight
+    /// through one line, with material in every other wedge. Each then has two more planes on both its sides.
+    fn may_be_seam(&self, side: HalfEdge, context: Context) -> Result<bool> {
+        for is_front in [true, false] {
+            let mut triangles =
+                self.cells.crossings(side).filter_map(|(segment, _)| match self.traces.steps[segment] {
+                    Step::Winding(_, sides, triangle) => {
+                        if is_front { sides.front } else { sides.back }.then_some(triangle)
+                    }
+                    Step::Cover(_) => None,
+                });
+            let Some(first) = triangles.next() else { return Ok(false) };
+            let is_one_plane = triangles.try_fold(true, |so_far, other| {
+                Result::Ok(so_far && are_coplanar(&self.material.assembly, [first, other], context)?)
+            })?;
+            if is_one_plane {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     fn into_region(self, context: Context) -> Result<Region> {
-        let Self { traces, cells, facings, windings, .. } = self;
-        let mut region =
-            Region { plane: traces.plane.clone(), corners: Vec::new(), border: Vec::new(), windings };
+        let Self { traces, cells, facings, windings, .. } = &self;
+        let mut region = Region {
+            plane: traces.plane.clone(),
+            corners: Vec::new(),
+            border: Vec::new(),
+            seams: Vec::new(),
+            windings: windings.clone(),
+        };
         let mut corner_at = vec![None; cells.vertex_count()];
         for (cell, facing) in facings.iter().enumerate().filter_map(|(cell, facing)| Some((cell, (*facing)?)))
         {
@@ -152,6 +181,8 @@ impl Flood<'_> {
                 });
                 if facings[cells.cell_of(side.twin())] != Some(facing) {
                     region.border.push(BorderEdge { facing, ends });
+                } else if self.may_be_seam(side, context)? {
+                    region.seams.push(ends);
                 }
             }
         }

@@ -1,7 +1,8 @@
 //! Splits regions into triangles that agree with each other, and with the whole triangles, along every edge.
 //!
 //! Cutting leaves many vertices at which the outline is flat or straight, and each region has its own. Only the
-//! essential ones stay: those at which border edges meet that are not all in line, and the corners of whole triangles.
+//! essential ones stay: those at which border edges or seams meet that are not all in line, the ends of seams, and the
+//! corners of whole triangles.
 //! A region has every essential vertex that lies on it. Where it has no vertex, all that touches it there runs straight
 //! through along one line, and then no other region has a corner there either.
 
@@ -26,6 +27,8 @@ struct Patch {
     plane: Plane,
     corners: Vec<u32>,
     border: Vec<BorderEdge>,
+    /// Ascending.
+    seams: Vec<[u32; 2]>,
 }
 
 pub(super) struct Stitched {
@@ -53,10 +56,14 @@ pub(super) fn stitch(
         [a, b, c].iter().flatten().for_each(|&corner| is_essential[corner as usize] = true);
         creases.extend([(a, b), (b, c), (c, a)].into_iter().filter_map(|(from, to)| Some([from?, to?])));
     }
+    for leaving in patches.iter().flat_map(|patch| patch.seams.chunk_by(|a, b| a[0] == b[0])) {
+        is_essential[leaving[0][0] as usize] |= leaving.len() == 1;
+    }
     for patch in &mut patches {
         context.check()?;
         patch.straighten(&is_essential);
         creases.extend(patch.border.iter().map(|edge| edge.ends));
+        creases.extend(patch.straight_seams(&is_essential));
     }
     creases.iter_mut().for_each(|ends| ends.sort_unstable());
     creases.sort_unstable();
@@ -72,7 +79,7 @@ fn merge_corners(regions: Vec<Region>, context: Context) -> Result<(Vec<PieceCor
     let mut table = HashTable::with_capacity(regions.iter().map(|region| region.corners.len()).sum());
     let mut merged: Vec<PieceCorner> = Vec::new();
     let mut patches = Vec::with_capacity(regions.len());
-    for Region { plane, corners, mut border, .. } in regions {
+    for Region { plane, corners, mut border, mut seams, .. } in regions {
         context.check()?;
         let number = |corner: PieceCorner| {
             let entry = table.entry(
@@ -89,16 +96,19 @@ fn merge_corners(regions: Vec<Region>, context: Context) -> Result<(Vec<PieceCor
         };
         let corners: Vec<u32> = corners.into_iter().map(number).collect();
         border.iter_mut().for_each(|edge| edge.ends = edge.ends.map(|end| corners[end as usize]));
-        patches.push(Patch { plane, corners, border });
+        seams.as_flattened_mut().iter_mut().for_each(|end| *end = corners[*end as usize]);
+        seams.sort_unstable();
+        patches.push(Patch { plane, corners, border, seams });
     }
     Ok((merged, patches))
 }
 
-/// For each corner, whether the border edges at it are not all in line.
+/// For each corner, whether the border edges and seams at it are not all in line.
 fn bends(corners: &[PieceCorner], patches: &[Patch], context: Context) -> Result<Vec<bool>> {
     let edges = patches.iter().flat_map(|patch| &patch.border);
     let mut spokes: Vec<[u32; 2]> =
         edges.flat_map(|&BorderEdge { ends: [a, b], .. }| [[a, b], [b, a]]).collect();
+    spokes.extend(patches.iter().flat_map(|patch| &patch.seams));
     spokes.sort_unstable();
     spokes.dedup();
     parallel::map(context, corners.len(), |hub| {
@@ -132,6 +142,19 @@ impl Patch {
         };
         self.border =
             self.border.iter().filter(|edge| is_essential[edge.ends[0] as usize]).map(extended).collect();
+    }
+
+    /// Its seams, from one essential corner to the next. Just two of them leave any other corner.
+    fn straight_seams(&self, is_essential: &[bool]) -> impl Iterator<Item = [u32; 2]> {
+        self.seams.iter().filter(|[from, _]| is_essential[*from as usize]).map(|&[from, mut to]| {
+            let mut last = from;
+            while !is_essential[to as usize] {
+                let first = self.seams.partition_point(|seam| seam[0] < to);
+                let [_, next] = self.seams[first + usize::from(self.seams[first][1] == last)];
+                last = std::mem::replace(&mut to, next);
+            }
+            [from, to]
+        })
     }
 
     /// `creases` are ascending, each with its lower end first.

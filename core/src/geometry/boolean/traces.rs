@@ -21,8 +21,8 @@ use crate::number::{Exact, Integer};
 pub(super) enum Step {
     /// This many more of the group's triangles cover the plane.
     Cover(i64),
-    /// An operand's winding number rises by one on these sides.
-    Winding(OperandId, Sides),
+    /// An operand's winding number rises by one on these sides, by this triangle.
+    Winding(OperandId, Sides, TriangleId),
 }
 
 pub(super) struct Traces {
@@ -184,7 +184,7 @@ impl Tracer<'_> {
         if let Some((leaving, entering)) = leaving.zip(entering) {
             let edges = if sides.front { [leaving, entering] } else { [entering, leaving] };
             let ends = edges.map(|edge| self.meeting(edge));
-            self.add_segment(ends, Step::Winding(operand, sides));
+            self.add_segment(ends, Step::Winding(operand, sides, triangle));
         }
         Ok(())
     }

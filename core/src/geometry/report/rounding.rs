@@ -21,7 +21,7 @@ use crate::number::{Compact, Number};
 use crate::parallel;
 
 /// Each round's cell, as a power of two of the step between the floats at the largest coordinate.
-const COARSENESS: [i32; 14] = [0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4];
+const COARSENESS: [i32; 18] = [0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6];
 
 /// What a format holds of a coordinate.
 #[derive(Clone, Copy)]
