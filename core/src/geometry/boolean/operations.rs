@@ -8,9 +8,9 @@ use crate::error::Result;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::mesh::instance::Instance;
 use crate::geometry::mesh::outline::{Facing, Outline};
 use crate::geometry::mesh::vertices::Vertices;
-use crate::lazy::Lazy;
 use crate::parallel;
 
 impl Mesh {
@@ -35,7 +35,10 @@ impl Mesh {
         let context = context.into();
         let (unplaced, map) = self.unplaced();
         let outline = self.kept_outline(context)?;
-        let mesh = outline.mesh.get_or_build(context, || outline.to_mesh(&unplaced.assembly, context))?;
+        let mesh = match &outline.mesh {
+            Some(mesh) => mesh.get_or_build(context, || outline.to_mesh(&unplaced.assembly, context))?,
+            None => unplaced,
+        };
         Ok(map.map_or_else(|| mesh.clone(), |map| mesh.placed(map)).labelled_as(self))
     }
 
@@ -173,7 +176,14 @@ impl Outline {
         }
         triangles.extend(self.pieces.iter().map(|piece| piece.map(|corner| of_corner[corner as usize])));
 
-        Mesh::of_outline(IndexedMesh::new(vertices, triangles), context)
+        let mut mesh = IndexedMesh::new(vertices, triangles);
+        if let Some(Instance { mesh: source, placement: None, .. }) = assembly.only()
+            && !self.whole.contains(&None)
+            && self.pieces.is_empty()
+        {
+            mesh.share_bvh_of(source);
+        }
+        Mesh::of_outline(mesh, context)
     }
 }
 
@@ -185,7 +195,7 @@ impl Mesh {
             corners: Vec::new(),
             pieces: Vec::new(),
             windings: 0..=i64::from(!mesh.triangles.is_empty()),
-            mesh: Lazy::default(),
+            mesh: None,
         };
         mesh.has_distinct_vertices = true;
         let mesh = Self::from(mesh);

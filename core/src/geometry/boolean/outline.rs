@@ -53,7 +53,7 @@ impl Material<'_> {
             }
         }
         let corners = without_unused(corners, &mut pieces);
-        Ok(Outline { whole, corners, pieces, windings, mesh: Lazy::default() })
+        Ok(Outline { whole, corners, pieces, windings, mesh: Some(Lazy::default()) })
     }
 
     fn regions(

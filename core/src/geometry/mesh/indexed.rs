@@ -28,7 +28,7 @@ pub(crate) struct IndexedMesh {
     pub(crate) labels: Labels,
     /// Whether no two vertices are known to share a position.
     pub(crate) has_distinct_vertices: bool,
-    bvh: Lazy<Bvh>,
+    bvh: Arc<Lazy<Bvh>>,
     oriented_bvh: Lazy<Bvh>,
     wide_tree: Lazy<WideTree>,
     ray_tree: Lazy<Option<RayTree>>,
@@ -99,6 +99,11 @@ impl IndexedMesh {
             };
             Bvh::of_cells(self.triangles.len(), corners, context)?.orient(corners, context)
         })
+    }
+
+    /// `other` must have its triangles in the same places and the same order. Whichever first needs the tree builds it.
+    pub(crate) fn share_bvh_of(&mut self, other: &Self) {
+        self.bvh = Arc::clone(&other.bvh);
     }
 
     fn fitted_boxes(&self, context: Context) -> Result<Vec<OrientedBox>> {

@@ -42,8 +42,8 @@ pub(crate) struct Outline {
     pub(crate) pieces: Vec<[u32; 3]>,
     /// The least and the greatest winding number that the first operand has anywhere.
     pub(crate) windings: RangeInclusive<i64>,
-    /// The same as one mesh.
-    pub(crate) mesh: Lazy<Mesh>,
+    /// The same as one mesh, unless the assembly is that already.
+    pub(crate) mesh: Option<Lazy<Mesh>>,
 }
 
 #[derive(Debug)]
@@ -57,7 +57,7 @@ impl Outline {
     #[cfg(feature = "service")]
     pub(super) fn bytes(&self) -> usize {
         let corners: usize = self.corners.iter().map(|corner| corner.point.bytes()).sum();
-        let mesh = self.mesh.get().map_or(0, |mesh| mesh.assembly.prepared_bytes());
+        let mesh = self.mesh.as_ref().and_then(Lazy::get).map_or(0, |mesh| mesh.assembly.prepared_bytes());
         self.whole.len() + corners + size_of_val(&self.pieces[..]) + mesh
     }
 }

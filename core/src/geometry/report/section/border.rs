@@ -5,7 +5,6 @@
 //! corners and edges, so segments can be matched by those, with no arithmetic.
 
 use std::cmp::Ordering;
-
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -19,7 +18,6 @@ use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::Instance;
 use crate::geometry::predicates::orientation::orient2d;
 use crate::geometry::shape::plane::CuttingPlane;
-
 use crate::geometry::vector::cross;
 use crate::number::{Approx, Exact, Integer};
 

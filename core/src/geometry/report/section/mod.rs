@@ -9,7 +9,6 @@ use std::sync::Arc;
 use self::border::Corner;
 use crate::context::Context;
 use crate::error::{Error, Result};
-
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::query::bounds::Bounds;
