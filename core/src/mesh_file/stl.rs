@@ -124,23 +124,32 @@ fn merged(facets: &[[u8; FACET]], first: usize) -> Result<(Vec<Corner>, Vec<[u16
 }
 
 /// A file repeats each vertex about six times. Most repeats come soon, so they are merged within runs first, whose
-/// tables stay in the processor's cache.
+/// tables stay in the processor's cache. One batch of runs joins the rest while the next is merged.
 fn read_binary(file: &[u8], reading: &Reading) -> Result<Mesh> {
     const RUN: usize = 1 << 14;
+    const BATCH: usize = 4 * RUN;
     const _: () = assert!(3 * RUN <= u16::MAX as usize);
     let repacked = without_attribute_bytes(file);
     let facets = repacked.as_deref().map_or_else(|| facets(file), Ok)?;
     reading.limits.check_triangles(facets.len())?;
     let context = reading.context;
-    let runs = parallel::map_runs(context, facets.len(), RUN, |run| {
-        context.check().and_then(|()| merged(&facets[run.clone()], HEADER + 4 + FACET * run.start))
-    })?;
     let mut numbering = Numbering::with_capacity(facets.len() / 2 + 8);
     let mut numbered = Vec::new();
-    for (corners, own) in runs {
-        context.check()?;
-        numbered.push((corners.iter().map(|&corner| numbering.number(corner)).collect::<Vec<_>>(), own));
+    let mut number = |runs: Vec<(Vec<Corner>, _)>| {
+        for (corners, own) in runs {
+            numbered.push((corners.iter().map(|&corner| numbering.number(corner)).collect::<Vec<_>>(), own));
+        }
+    };
+    let mut runs = Vec::new();
+    for (first, batch) in (HEADER + 4..).step_by(FACET * BATCH).zip(facets.chunks(BATCH)) {
+        let merge_batch = || {
+            parallel::map_runs(context, batch.len(), RUN, |run| {
+                context.check().and_then(|()| merged(&batch[run.clone()], first + FACET * run.start))
+            })
+        };
+        runs = parallel::join(context, !runs.is_empty(), || number(runs), merge_batch).1?;
     }
+    number(runs);
     let corners = std::mem::take(&mut numbering.corners);
     drop(numbering);
     let mut vertices = Vertices::default();

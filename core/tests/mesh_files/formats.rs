@@ -1,6 +1,9 @@
-use exact_geometry_core::MeshFormat;
+use std::collections::HashMap;
+
+use exact_geometry_core::{MeshFormat, Number};
 
 use crate::samples::{OBJ, OFF, binaries, binary_stl, text_stl, texts};
+use crate::seed::seeded;
 use crate::{hits_below, read, volume};
 
 #[test]
@@ -119,4 +122,32 @@ fn a_long_binary_stl_has_each_position_once() {
     assert_eq!((found.vertex_count, found.duplicate_faces.len()), (15_000, 35_000));
     file[84 + 50 * 39_000 + 28..][..4].copy_from_slice(&f32::NAN.to_le_bytes());
     assert!(read(MeshFormat::Stl, &file).unwrap_err().to_string().contains("1950112"));
+}
+
+#[test]
+fn a_binary_stl_has_its_vertices_in_the_order_that_they_come() {
+    let mut rng = seeded(1);
+    for (count, reach) in [(500_u32, 8), (16_385, 8), (140_000, 60)] {
+        let mut file = [&[0; 80][..], &count.to_le_bytes()].concat();
+        let mut points = Vec::new();
+        let mut numbers = HashMap::new();
+        let mut corners = Vec::new();
+        for _ in 0..count {
+            file.extend([0; 12]);
+            for _ in 0..3 {
+                let point = [(); 3].map(|()| rng.i64(0..reach));
+                file.extend(point.iter().flat_map(|&x| (x as f32).to_le_bytes()));
+                corners.push(*numbers.entry(point).or_insert_with(|| {
+                    points.push(point.map(Number::from));
+                    points.len() as u32 - 1
+                }));
+            }
+            file.extend([0; 2]);
+        }
+        let mesh = read(MeshFormat::Stl, &file).unwrap();
+        assert!(mesh.vertices().eq(points) && mesh.triangles().flatten().eq(corners), "{count} facets");
+        let last = file.len() - 6;
+        file[last..][..4].copy_from_slice(&f32::NAN.to_le_bytes());
+        assert!(read(MeshFormat::Stl, &file).unwrap_err().to_string().contains(&last.to_string()));
+    }
 }

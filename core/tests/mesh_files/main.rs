@@ -1,5 +1,6 @@
 //! The mesh file readers, on small files written for these tests.
 
+#[cfg(feature = "vtu")]
 mod cells;
 mod damage;
 mod formats;
@@ -7,7 +8,6 @@ mod polygons;
 mod samples;
 #[cfg(all(feature = "3mf", feature = "gltf"))]
 mod scenes;
-#[cfg(feature = "vtu")]
 #[path = "../support/seed.rs"]
 mod seed;
 

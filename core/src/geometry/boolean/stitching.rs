@@ -49,10 +49,16 @@ pub(super) fn stitch(
 
     // The outline's sharp edges. One may lie within a region, where another body touches that along an edge.
     let mut creases = Vec::new();
-    let corner_at: HashMap<u32, u32> =
-        (0..).zip(&corners).filter_map(|(index, corner)| Some((corner.vertex?, index))).collect();
+    let last_vertex = corners.iter().filter_map(|corner| corner.vertex).max();
+    let mut corner_at = vec![None; last_vertex.map_or(0, |last| last as usize + 1)];
+    for (vertex, index) in (0..).zip(&corners).filter_map(|(index, corner)| Some((corner.vertex?, index))) {
+        corner_at[vertex as usize] = Some(index);
+    }
     for triangle in whole.take_while(|_| !corner_at.is_empty()) {
-        let [a, b, c] = triangle.map(|vertex| corner_at.get(&vertex).copied());
+        let [a, b, c] = triangle.map(|vertex| *corner_at.get(vertex as usize)?);
+        if a.or(b).or(c).is_none() {
+            continue;
+        }
         [a, b, c].iter().flatten().for_each(|&corner| is_essential[corner as usize] = true);
         creases.extend([(a, b), (b, c), (c, a)].into_iter().filter_map(|(from, to)| Some([from?, to?])));
     }
