@@ -7,7 +7,6 @@ Parameters:
     Description: NONE lets anyone call. AWS_IAM closes the function URLs and the API alike.
     Type: String
     AllowedValues: [NONE, AWS_IAM]
-    Default: NONE
   FunctionUrls:
     Description: Set it to false in a region that has no function URLs, or to serve through the throttled API alone.
     Type: String

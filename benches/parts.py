@@ -261,7 +261,7 @@ def hard_cases() -> Table:
             ("the material of 48 bars in one plane", bars[0], "12", bars[1]),
             ("compare two versions of 100,000 faces", revised, "weighing one", weigh(ring, union=True)),
             ("weigh 10,000 cavities in a row", cavities[0], "1,000", cavities[1]),
-            ("weigh 100,000 faces, with the check", weigh(ring), "`union: false`", weigh(ring, union=False)),
+            ("weigh 100,000 faces", weigh(ring), "`union: false`", weigh(ring, union=False)),
             ("the material of 100,000 rotated faces", weigh(turned, union=True), "unrotated", weigh(rings, union=True)),
             ("the material of two placed `parts`", as_parts, "one file of them", weigh(rings, union=True)),
             ("the material of a million faces", large, "100,000", weigh(rings, union=True)),

@@ -47,7 +47,7 @@ pub fn every_tool() -> Function {
             fit? check_motion: does one slide or turn clear? compare_meshes: what changed? export_mesh, if it is listed: \
             save a mended or cut part. closest_points, locate_points and the ray tools probe a shape, and the tetrahedra \
             tools check a volume mesh. Every mesh argument takes the keys that inspect_mesh describes. Lengths are in the \
-            file's own unit. Heed warnings, and if a mesh is refused as open, set its repair.",
+            result's unit, or if it has none the file's own. Heed warnings, and if a mesh is refused as open, set its repair.",
         method: "Every decision is the sign of an exact expression. Floats with a proven error bound settle most signs, \
             and whole numbers settle the rest, so there is no tolerance to tune. A figure that needs a root is rounded to \
             proven digits, and a search that stops at a bound says what that is.",

@@ -1,23 +1,36 @@
-//! Byte-order marks, which Windows tools put before text.
+//! From a file's bytes to text.
 
 use std::borrow::Cow;
+use std::fmt::Write;
 
-/// The bytes without a mark, and in UTF-8 if the mark was for UTF-16. Damaged UTF-16 becomes damaged UTF-8.
+use encoding_rs::{Encoding, UTF_8};
+
+/// The bytes without a mark, and in UTF-8 if the mark was for UTF-16. Other bytes stay, as binary data may follow.
 pub(crate) fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
-    const NEVER_IN_UTF8: u8 = 0xff;
-    let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => return Cow::Borrowed(rest),
-    };
-    let (pairs, odd_byte) = rest.as_chunks();
-    let mut utf8 = Vec::with_capacity(pairs.len());
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match character {
-            Ok(character) => utf8.extend(character.encode_utf8(&mut [0; 4]).bytes()),
-            Err(_) => utf8.push(NEVER_IN_UTF8),
-        }
+    match Encoding::for_bom(bytes) {
+        Some((encoding, _)) if encoding != UTF_8 => encoding.decode(bytes).0.into_owned().into_bytes().into(),
+        mark => bytes[mark.map_or(0, |(_, length)| length)..].into(),
     }
-    utf8.extend(odd_byte.iter().map(|_| NEVER_IN_UTF8));
-    Cow::Owned(utf8)
+}
+
+/// Text in which a byte that is not UTF-8 reads `\xNN`, so that names which differ stay different.
+pub(crate) fn legible(bytes: &[u8]) -> Cow<'_, str> {
+    legible_with(bytes, "\\")
+}
+
+/// The same with another spelling of the backslash, as within JSON.
+pub(crate) fn legible_with<'a>(bytes: &'a [u8], backslash: &str) -> Cow<'a, str> {
+    str::from_utf8(bytes).map(Cow::from).unwrap_or_else(|_| {
+        let mut text = String::with_capacity(bytes.len());
+        for chunk in bytes.utf8_chunks() {
+            text += chunk.valid();
+            chunk.invalid().iter().for_each(|byte| _ = write!(text, "{backslash}x{byte:02X}"));
+        }
+        text.into()
+    })
+}
+
+#[cfg(feature = "service")]
+pub(crate) fn legible_path(path: &std::path::Path) -> Cow<'_, str> {
+    legible(path.as_os_str().as_encoded_bytes())
 }

@@ -2,6 +2,7 @@
 
 use exact_geometry_core::service::fields::{
     Casting, FirstHit, Listing, MaxListed, MeshFields, PlainHit, RayExtras, RayOfMany, RepairReport, Stretch,
+    UnitField,
 };
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Within, Written};
 use exact_geometry_core::{Interval, Mesh, Solid, Surface, SurfaceHit, arguments};
@@ -51,6 +52,8 @@ type MeshRay<'a> = RayOfMany<'a, Exclusions>;
 pub struct Output {
     #[serde(flatten)]
     warnings: Warnings,
+    #[serde(flatten)]
+    unit: UnitField,
     /// One entry for each ray, in order.
     results: Vec<RayResult>,
     /// The faces of zero area. They give no hit.
@@ -183,6 +186,7 @@ impl Tool for CastRaysAtMesh {
             degenerate_faces: lists.list(mesh.degenerate_faces(call.context)?),
             repairs: RepairReport::of(call)?,
             warnings: call.warnings(),
+            unit: UnitField::of(call),
         })
     }
 }

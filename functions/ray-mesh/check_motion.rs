@@ -1,7 +1,7 @@
 //! Whether a part can slide or turn past another.
 
-use exact_geometry_core::service::fields::{MeshFields, RepairReport, warn_if_open};
-use exact_geometry_core::service::words::{figure, middle, position};
+use exact_geometry_core::service::fields::{MeshFields, RepairReport, UnitField, warn_if_open};
+use exact_geometry_core::service::words::{Measures, figure, middle, position};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings};
 use exact_geometry_core::{Motion, MotionVerdict, Number, Point, arguments};
 use schemars::JsonSchema;
@@ -39,6 +39,8 @@ pub struct Output {
     summary: String,
     #[serde(flatten)]
     warnings: Warnings,
+    #[serde(flatten)]
+    unit: UnitField,
     /// True proves that they never touch or overlap, between any two poses too.
     clear: bool,
     /// Null if clear.
@@ -74,7 +76,7 @@ impl Tool for CheckMotion {
         clear: true is a proof. Gives the first contact, or else the closest approach. For parts at rest, use \
         measure_clearance.";
     const EXAMPLES: &[Example] = EXAMPLES;
-    const IS_READABLE: bool = true;
+    const ALWAYS_ROUNDS: bool = true;
     type Arguments = Arguments;
     type Output = Output;
 
@@ -90,8 +92,8 @@ impl Tool for CheckMotion {
                 .within("turn"));
             }
         };
-        let moving = arguments.moving.into_mesh_at("moving", call)?;
-        let fixed = arguments.fixed.into_mesh_at("fixed", call)?;
+        let [moving, fixed] =
+            MeshFields::into_pair([("moving", arguments.moving), ("fixed", arguments.fixed)], call)?;
         let verdict = moving.check_motion(&fixed, &motion, call.context)?;
         let labelled = [("moving".into(), &moving), ("fixed".into(), &fixed)];
         warn_if_open(labelled, "a part that starts buried there goes unnoticed", call)?;
@@ -108,8 +110,9 @@ impl Tool for CheckMotion {
             }
         };
         Ok(Output {
-            summary: summary(&verdict, &motion),
+            summary: summary(&verdict, &motion, Measures(call.unit())),
             warnings: call.warnings(),
+            unit: UnitField::of(call),
             clear: closest.is_some(),
             first_contact,
             closest,
@@ -118,7 +121,7 @@ impl Tool for CheckMotion {
     }
 }
 
-fn summary(verdict: &MotionVerdict, motion: &Motion) -> String {
+fn summary(verdict: &MotionVerdict, motion: &Motion, words: Measures) -> String {
     let when = |at: &Number| match motion {
         _ if *at == Number::from(0) => "at the start".into(),
         _ if *at == Number::from(1) => "at the end".into(),
@@ -136,7 +139,7 @@ fn summary(verdict: &MotionVerdict, motion: &Motion) -> String {
         }
         MotionVerdict::Clear { at, squared_distance, points } => format!(
             "The motion is clear in every pose. The parts come within {} of each other {}, at {}.",
-            squared_distance.sqrt_to_decimal(4),
+            words.root(squared_distance),
             when(at),
             middle(points.each_ref())
         ),

@@ -1,6 +1,6 @@
 //! The nearest point of a mesh to each of many.
 
-use exact_geometry_core::service::fields::{MeshFields, RepairReport};
+use exact_geometry_core::service::fields::{MeshFields, RepairReport, UnitField};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Within, Written};
 use exact_geometry_core::{Number, Solid, Surface, Vertices, arguments};
 use schemars::JsonSchema;
@@ -16,7 +16,7 @@ arguments! {
         mesh: MeshFields,
         /// The points [x, y, z] to measure from.
         points: Vertices,
-        /// For a closed mesh: pass over buried faces, and say whether each point is inside.
+        /// True also says whether each point is inside. False measures to a closed mesh's buried faces too.
         solid: Option<bool>,
     }
 }
@@ -25,6 +25,8 @@ arguments! {
 pub struct Output {
     #[serde(flatten)]
     warnings: Warnings,
+    #[serde(flatten)]
+    unit: UnitField,
     /// One for each point, in order.
     results: Vec<Written<Nearest>>,
     #[serde(flatten)]
@@ -52,7 +54,7 @@ struct Nearest {
 impl Tool for ClosestPoints {
     const NAME: &str = "closest_points";
     const TITLE: &str = "Find the closest points on a mesh";
-    const DESCRIPTION: &str = "How far is each point from a mesh? Gives the nearest point and the distance. Use this, \
+    const DESCRIPTION: &str = "How far is each point from a mesh? Gives the nearest point and the distance, never to a face that is buried in a closed mesh. Use this, \
         and not a spray of rays. For the distance between two meshes, use measure_clearance.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
@@ -61,10 +63,11 @@ impl Tool for ClosestPoints {
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
         let mesh = arguments.mesh.into_mesh(call)?;
-        let solid = (arguments.solid == Some(true))
-            .then(|| Solid::new(&mesh, call.context))
-            .transpose()
-            .within("mesh")?;
+        let solid = match arguments.solid {
+            None => Solid::if_closed(&mesh, call.context)?,
+            Some(true) => Some(Solid::new(&mesh, call.context).within("mesh")?),
+            Some(false) => None,
+        };
         let surface = Surface::new(&mesh, call.context)?;
         if arguments.points.iter().next().is_none() {
             // A mesh without an area is refused all the same.
@@ -84,12 +87,18 @@ impl Tool for ClosestPoints {
                 distance: call.root(&nearest.squared_distance),
                 location: solid
                     .as_ref()
+                    .filter(|_| arguments.solid == Some(true))
                     .map(|solid| solid.locate(&point, call.context))
                     .transpose()?
                     .map(Into::into),
             })
         })?;
-        Ok(Output { results, repairs: RepairReport::of(call)?, warnings: call.warnings() })
+        Ok(Output {
+            results,
+            repairs: RepairReport::of(call)?,
+            warnings: call.warnings(),
+            unit: UnitField::of(call),
+        })
     }
 }
 

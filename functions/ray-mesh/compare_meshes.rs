@@ -1,9 +1,9 @@
 //! What a revision of a part changed.
 
 use exact_geometry_core::service::fields::{
-    Extent, FewListed, MeshFields, ObjectListing, RepairReport, warn_if_open,
+    Extent, FewListed, MeshFields, ObjectListing, RepairReport, UnitField, warn_if_open,
 };
-use exact_geometry_core::service::words::{counted, figure, middle, position};
+use exact_geometry_core::service::words::{Measures, counted, middle, position};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings};
 use exact_geometry_core::{Change, ChangeKind, Comparison, arguments};
 use schemars::JsonSchema;
@@ -27,6 +27,8 @@ pub struct Output {
     summary: String,
     #[serde(flatten)]
     warnings: Warnings,
+    #[serde(flatten)]
+    unit: UnitField,
     /// Whether the materials are one, however they are divided into faces. This and the next three are null if either is open.
     same: Option<bool>,
     /// What only after has.
@@ -66,13 +68,13 @@ impl Tool for CompareMeshes {
         removed, where each change is, and the furthest that the surface moved. Other triangles for the same shape are \
         no change. It does not align the two.";
     const EXAMPLES: &[Example] = EXAMPLES;
-    const IS_READABLE: bool = true;
+    const ALWAYS_ROUNDS: bool = true;
     type Arguments = Arguments;
     type Output = Output;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
-        let before = arguments.before.into_mesh_at("before", call)?;
-        let after = arguments.after.into_mesh_at("after", call)?;
+        let [before, after] =
+            MeshFields::into_pair([("before", arguments.before), ("after", arguments.after)], call)?;
         let mut found =
             before.compare(&after, arguments.lists.most().max(1), call.digits_for_roots(), call.context)?;
         warn_if_open(
@@ -80,7 +82,7 @@ impl Tool for CompareMeshes {
             "only the faces are compared",
             call,
         )?;
-        let summary = summary(&found);
+        let summary = summary(&found, Measures(call.unit()));
         found
             .material
             .iter_mut()
@@ -94,6 +96,7 @@ impl Tool for CompareMeshes {
         Ok(Output {
             summary,
             warnings: call.warnings(),
+            unit: UnitField::of(call),
             same: material.map(|it| it.changes.count == 0),
             added_volume: material.map(|it| call.number(&it.added_volume)),
             removed_volume: material.map(|it| call.number(&it.removed_volume)),
@@ -114,8 +117,9 @@ fn name(kind: ChangeKind) -> &'static str {
     }
 }
 
-fn summary(Comparison { material, deviation, .. }: &Comparison) -> String {
-    let moved = format!("moved by up to {}, at {}", figure(&deviation.distance), position(&deviation.point));
+fn summary(Comparison { material, deviation, .. }: &Comparison, words: Measures) -> String {
+    let moved =
+        format!("moved by up to {}, at {}", words.length(&deviation.distance), position(&deviation.point));
     match material.as_ref().map(|material| (material, material.changes.first.first())) {
         Some((_, None)) => "The two are exactly the same material, whatever their triangles.".into(),
         _ if deviation.is_rounding => {
@@ -125,8 +129,8 @@ fn summary(Comparison { material, deviation, .. }: &Comparison) -> String {
         None => format!("The faces {moved}. No volume is compared, since a mesh is open."),
         Some((material, Some(largest))) => format!(
             "A volume of {} was added and {} removed, in {}; the largest was {} around {}. The surface {moved}.",
-            figure(&material.added_volume),
-            figure(&material.removed_volume),
+            words.volume(&material.added_volume),
+            words.volume(&material.removed_volume),
             counted(material.changes.count, "place", "places"),
             name(largest.kind),
             middle([&largest.bounds.min, &largest.bounds.max])

@@ -1,7 +1,9 @@
 //! A picture of a mesh.
 
 use exact_geometry_core::arguments;
-use exact_geometry_core::service::fields::{MeshFields, Picture, PictureFields, RepairReport, SceneFields};
+use exact_geometry_core::service::fields::{
+    MeshFields, Picture, PictureFields, RepairReport, SceneFields, UnitField,
+};
 use exact_geometry_core::service::words::{counted, listed};
 use exact_geometry_core::service::{Call, Example, Failure, Tool, Warnings};
 use schemars::JsonSchema;
@@ -24,6 +26,8 @@ pub struct Output {
     #[serde(flatten)]
     warnings: Warnings,
     #[serde(flatten)]
+    unit: UnitField,
+    #[serde(flatten)]
     repairs: RepairReport,
     #[serde(flatten)]
     picture: PictureFields,
@@ -36,7 +40,7 @@ impl Tool for DrawMesh {
         coordinates from, each part named, and open edges and crossings marked. Cut it to see inside, and mark the \
         places that other tools give. For exact sizes, use section_mesh.";
     const EXAMPLES: &[Example] = EXAMPLES;
-    const IS_READABLE: bool = true;
+    const ALWAYS_ROUNDS: bool = true;
     const DRAWS: bool = true;
     type Arguments = Arguments;
     type Output = Output;
@@ -47,6 +51,7 @@ impl Tool for DrawMesh {
         Ok(Output {
             summary: summary(&picture),
             warnings: call.warnings(),
+            unit: UnitField::of(call),
             repairs: RepairReport::of(call)?,
             picture: PictureFields::new(&picture, call),
         })

@@ -1,7 +1,9 @@
 //! A mesh as a file.
 
-use exact_geometry_core::service::fields::{Delivery, DestinationFields, MeshFields, RepairReport};
-use exact_geometry_core::service::words::counted;
+use exact_geometry_core::service::fields::{
+    Delivery, DestinationFields, MeshFields, RepairReport, UnitField,
+};
+use exact_geometry_core::service::words::{Measures, counted};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Within};
 use exact_geometry_core::{MeshFile, Number, arguments};
 use schemars::JsonSchema;
@@ -23,6 +25,8 @@ pub struct Output {
     summary: String,
     #[serde(flatten)]
     warnings: Warnings,
+    #[serde(flatten)]
+    unit: UnitField,
     /// The number of triangles in the file.
     face_count: usize,
     /// Whether the file, read again, is closed and consistently wound, with no self-intersection and no face of no
@@ -44,7 +48,7 @@ impl Tool for ExportMesh {
         file is replaced. To ask about a mended or cut mesh, give those keys to the other tool \
         instead.";
     const EXAMPLES: &[Example] = EXAMPLES;
-    const IS_READABLE: bool = true;
+    const ALWAYS_ROUNDS: bool = true;
     const WRITES_FILES: bool = true;
     type Arguments = Arguments;
     type Output = Output;
@@ -53,8 +57,9 @@ impl Tool for ExportMesh {
         let destination = arguments.destination.checked(call)?;
         let file = arguments.mesh.into_mesh(call)?.write(destination.format, call.context).within("mesh")?;
         Ok(Output {
-            summary: summary(&file),
+            summary: summary(&file, Measures(call.unit())),
             warnings: call.warnings(),
+            unit: UnitField::of(call),
             face_count: file.face_count,
             sound: file.is_sound,
             max_shift: call.upper_bound(&file.max_shift),
@@ -64,7 +69,7 @@ impl Tool for ExportMesh {
     }
 }
 
-fn summary(file: &MeshFile) -> String {
+fn summary(file: &MeshFile, words: Measures) -> String {
     let triangles = counted(file.face_count, "triangle", "triangles");
     match (file.face_count, file.is_sound) {
         (0, _) => "The file is empty: the mesh has no faces, or none that outlast rounding.".into(),
@@ -73,7 +78,7 @@ fn summary(file: &MeshFile) -> String {
         }
         (_, true) => format!(
             "The file is a sound solid of {triangles}. Rounding has moved its points by up to about {}.",
-            file.max_shift.to_decimal(2)
+            words.with_unit(file.max_shift.to_decimal(2), 1)
         ),
         (_, false) => format!(
             "The file has {triangles}, and is not sound. Set mesh.repair and mesh.union; if they are set, use obj or \

@@ -1,9 +1,9 @@
 //! Every place of a closed mesh that is thinner than a limit.
 
 use exact_geometry_core::service::fields::{
-    Extent, FewListed, MeshFields, ObjectListing, RepairReport, outline_of,
+    Extent, FewListed, MeshFields, ObjectListing, RepairReport, UnitField, outline_of,
 };
-use exact_geometry_core::service::words::{counted, figure, middle};
+use exact_geometry_core::service::words::{Measures, counted, middle};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Within};
 use exact_geometry_core::{Mesh, Number, ThinKind, ThinPlace, ThinWalls, arguments};
 use schemars::JsonSchema;
@@ -29,6 +29,8 @@ pub struct Output {
     summary: String,
     #[serde(flatten)]
     warnings: Warnings,
+    #[serde(flatten)]
+    unit: UnitField,
     /// False proves that no wall or neck is thinner than below, but for specks.
     thin: bool,
     /// The least thickness of any place, or null.
@@ -64,7 +66,7 @@ impl Tool for FindThinWalls {
         sampling, so thin: false is a proof. Ordinary edges do not count. With gaps it finds narrow slots and holes. \
         Look at a place with section_mesh.";
     const EXAMPLES: &[Example] = EXAMPLES;
-    const IS_READABLE: bool = true;
+    const ALWAYS_ROUNDS: bool = true;
 
     type Arguments = Arguments;
     type Output = Output;
@@ -74,7 +76,12 @@ impl Tool for FindThinWalls {
         let is_of_gaps = arguments.gaps == Some(true);
         let find = if is_of_gaps { Mesh::narrow_gaps } else { Mesh::thin_walls };
         let mut found = find(&outline, &arguments.below, arguments.lists.most().max(1), call.context)?;
-        let summary = summary(&found, &arguments.below, if is_of_gaps { &OF_AIR } else { &OF_MATERIAL });
+        let summary = summary(
+            &found,
+            &arguments.below,
+            if is_of_gaps { &OF_AIR } else { &OF_MATERIAL },
+            Measures(call.unit()),
+        );
         found.places.first.truncate(arguments.lists.most());
         let describe = |place: &ThinPlace| Place {
             kind: match place.kind {
@@ -90,6 +97,7 @@ impl Tool for FindThinWalls {
         Ok(Output {
             summary,
             warnings: call.warnings(),
+            unit: UnitField::of(call),
             thin: found.places.count > 0,
             thinnest: found.thinnest.map(|place| call.root(&place.squared_thickness)),
             thin_area: call.number(&found.thin_area),
@@ -118,9 +126,9 @@ const OF_AIR: Words = Words {
     thinnest: "narrowest",
 };
 
-fn summary(found: &ThinWalls, below: &Number, words: &Words) -> String {
+fn summary(found: &ThinWalls, below: &Number, words: &Words, measures: Measures) -> String {
     let Words { wall, edge, thick, thinner, thinnest: least } = words;
-    let limit = below.to_decimal(9);
+    let limit = measures.with_unit(below.to_decimal(9), 1);
     let (Some(largest), Some(thinnest)) = (found.places.first.first(), &found.thinnest) else {
         let specks = counted(found.speck_count, "speck", "specks");
         let but = if found.speck_count == 0 {
@@ -136,12 +144,12 @@ fn summary(found: &ThinWalls, below: &Number, words: &Words) -> String {
         return format!(
             "{places} {thinner} than {limit}, but by under a thousandth of it, as rounding to float32 leaves a {wall} that \
             was drawn at the limit. The {least} is {}.",
-            thinnest.squared_thickness.sqrt_to_decimal(9)
+            measures.with_unit(thinnest.squared_thickness.sqrt_to_decimal(9), 1)
         );
     }
     let describe = |place: &ThinPlace| {
-        let thickness = place.squared_thickness.sqrt_to_decimal(4);
-        let area = figure(&place.area);
+        let thickness = measures.root(&place.squared_thickness);
+        let area = measures.area(&place.area);
         let at = middle(place.points.each_ref());
         match place.kind {
             ThinKind::Wall => format!("a {wall} of area {area}, down to {thickness} {thick} at {at}"),

@@ -31,7 +31,7 @@ pub struct Output {
     vertex_count: usize,
     /// The least upright box around it. Null if it is empty.
     bounds: Option<Extent>,
-    /// The unit that its file names, like millimeter. Null if there is none, or it was scaled.
+    /// The unit of every length here, like millimeter. Null if it has none.
     unit: Option<&'static str>,
     /// The area of all faces, rounded.
     area: Numeral,
@@ -223,9 +223,8 @@ fn summary(found: &Inspection, is_repaired: bool) -> String {
         .bodies
         .map_or(found.shells.count > 1, |it| it.body_count + it.cavity_count < found.shells.count);
     if found.self_intersections.count > 0 || may_nest {
-        options.push("union in measure_solid, so that overlaps count once".into());
-    }
-    if inside_out_count > 0 {
+        options.push("mesh.union to take out the buried faces before it is exported".into());
+    } else if inside_out_count > 0 {
         options.push("mesh.union to turn every face outward".into());
     }
     let shells = counted(found.shells.count, "shell", "shells");

@@ -1,6 +1,6 @@
 //! Inside, outside or on a closed mesh.
 
-use exact_geometry_core::service::fields::{MeshFields, RepairReport};
+use exact_geometry_core::service::fields::{MeshFields, RepairReport, UnitField};
 use exact_geometry_core::service::{Call, Example, Failure, Tool, Warnings, Within};
 use exact_geometry_core::{Location, Solid, Vertices, arguments};
 use schemars::JsonSchema;
@@ -21,6 +21,8 @@ arguments! {
 pub struct Output {
     #[serde(flatten)]
     warnings: Warnings,
+    #[serde(flatten)]
+    unit: UnitField,
     /// One for each point, in order.
     locations: Vec<LocationName>,
     #[serde(flatten)]
@@ -64,6 +66,7 @@ impl Tool for LocatePoints {
             locations: call.each_point(&arguments.points, locate)?,
             repairs: RepairReport::of(call)?,
             warnings: call.warnings(),
+            unit: UnitField::of(call),
         })
     }
 }

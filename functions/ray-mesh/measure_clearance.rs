@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use exact_geometry_core::service::fields::{Extent, Label, MeshFields, MeshList, RepairReport, warn_if_open};
+use exact_geometry_core::service::fields::{
+    Extent, Label, MeshFields, MeshList, Names, RepairReport, UnitField, warn_if_open,
+};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Within, Written};
 use exact_geometry_core::{Clearance, ClearanceOptions, Mesh, Number, Relation, arguments};
 use schemars::JsonSchema;
@@ -33,6 +35,8 @@ arguments! {
 pub struct Output {
     #[serde(flatten)]
     warnings: Warnings,
+    #[serde(flatten)]
+    unit: UnitField,
     /// One for each pair, in order.
     pairs: Vec<Written<Pair>>,
     #[serde(flatten)]
@@ -100,14 +104,14 @@ impl Tool for MeasureClearance {
             _ => return Err(Failure::invalid("give relation, volume or depth").within("detail")),
         };
         let meshes = list_of(arguments.meshes, arguments.assembly, call)?;
-        let names: Vec<Option<&str>> = meshes.iter().map(Mesh::name).collect();
+        let names: Vec<Names> = meshes.iter().map(|mesh| [mesh.name(), mesh.object_name()]).collect();
         let is_skipped = skipping(&arguments.skip.unwrap_or_default(), &names, call)?;
         options.skip = Some(&is_skipped);
         options.within = arguments.within;
         options.deeper_than = arguments.deeper_than;
         let pair = |meshes: [usize; 2], relation| Pair {
             meshes,
-            names: meshes.map(|at| names[at].map(Into::into)),
+            names: meshes.map(|at| names[at][0].map(Into::into)),
             relation: match relation {
                 Relation::Apart => "apart",
                 Relation::Touching => "touching",
@@ -147,7 +151,12 @@ impl Tool for MeasureClearance {
             "a part that is buried there goes unnoticed, and no overlap with it is weighed",
             call,
         )?;
-        Ok(Output { pairs, repairs: RepairReport::of(call)?, warnings: call.warnings() })
+        Ok(Output {
+            pairs,
+            repairs: RepairReport::of(call)?,
+            warnings: call.warnings(),
+            unit: UnitField::of(call),
+        })
     }
 }
 
@@ -161,7 +170,7 @@ fn list_of(
             (meshes.into_meshes(call)?, "meshes", "a clearance needs two meshes or more; add one")
         }
         (meshes, Some(assembly)) if meshes.as_ref().is_none_or(MeshList::is_empty) => (
-            assembly.into_parts(call).within("assembly")?,
+            assembly.into_parts_at("assembly", call)?,
             "assembly",
             "a clearance needs two parts or more; list several files in meshes instead",
         ),
@@ -178,29 +187,28 @@ fn list_of(
 /// Whether a pair of indices is among these, where a name stands for every mesh that has it.
 fn skipping(
     pairs: &[[Label; 2]],
-    names: &[Option<&str>],
+    names: &[Names],
     call: &Call,
 ) -> Result<impl Fn([usize; 2]) -> bool + use<>, Failure> {
-    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-    enum Key {
-        One(usize),
-        AllNamedLike(usize),
-    }
+    // Each set of meshes that some label stands for gets a number, so that no pair of sets is spelt out.
+    let mut numbers = HashMap::new();
+    let mut sets_of = vec![Vec::new(); names.len()];
     let mut skipped = HashSet::new();
     for (index, pair) in pairs.iter().enumerate() {
         call.check()?;
-        let key = |end: usize| {
+        let mut number = |end: usize| {
             let found = pair[end].find(names, "mesh").within(format_args!("skip[{index}][{end}]"))?;
-            Ok::<_, Failure>(if found.len() == 1 { Key::One(found[0]) } else { Key::AllNamedLike(found[0]) })
+            let next = numbers.len();
+            Ok::<_, Failure>(*numbers.entry(found).or_insert_with_key(|found| {
+                found.iter().for_each(|&mesh| sets_of[mesh].push(next));
+                next
+            }))
         };
-        let [first, second] = [key(0)?, key(1)?];
+        let [first, second] = [number(0)?, number(1)?];
         skipped.extend([[first, second], [second, first]]);
     }
-    let mut first_named = HashMap::new();
-    let keys_of = |(at, name)| [Key::One(at), Key::AllNamedLike(*first_named.entry(name).or_insert(at))];
-    let keys: Vec<[Key; 2]> = names.iter().enumerate().map(keys_of).collect();
     Ok(move |[a, b]: [usize; 2]| {
-        keys[a].iter().any(|&first| keys[b].iter().any(|&second| skipped.contains(&[first, second])))
+        sets_of[a].iter().any(|&first| sets_of[b].iter().any(|&second| skipped.contains(&[first, second])))
     })
 }
 

@@ -11,7 +11,6 @@ mod inspect_mesh;
 mod intersect_ray_mesh;
 mod locate_points;
 mod measure_clearance;
-mod measure_thickness;
 mod section_mesh;
 
 use exact_geometry_core::service::{Defaults, Entry, Function};
@@ -36,7 +35,6 @@ pub static FUNCTION: Function = Function {
         Entry::of::<inspect_mesh::InspectMesh>(),
         Entry::of::<closest_points::ClosestPoints>(),
         Entry::of::<measure_clearance::MeasureClearance>(),
-        Entry::of::<measure_thickness::MeasureThickness>(),
         Entry::of::<find_thin_walls::FindThinWalls>(),
         Entry::of::<section_mesh::SectionMesh>(),
         Entry::of::<check_motion::CheckMotion>(),

@@ -1,9 +1,9 @@
 //! What a plane shares with a closed mesh.
 
 use exact_geometry_core::service::fields::{
-    Extent, FewListed, MeshFields, ObjectListing, PlaneFields, RepairReport, outline_of,
+    Extent, FewListed, MeshFields, ObjectListing, PlaneFields, RepairReport, UnitField, outline_of,
 };
-use exact_geometry_core::service::words::{figure, listed, tally};
+use exact_geometry_core::service::words::{Measures, listed, tally};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Within};
 use exact_geometry_core::{Section, SectionLoop, arguments};
 use schemars::JsonSchema;
@@ -15,7 +15,7 @@ arguments! {
     pub struct Arguments {
         /// A closed mesh.
         mesh: MeshFields,
-        /// Give each loop's corners too.
+        /// Give each loop's corners too, and list every loop unless max_listed is given.
         points: Option<bool>,
         ..plane: PlaneFields,
         ..lists: FewListed,
@@ -28,6 +28,8 @@ pub struct Output {
     summary: String,
     #[serde(flatten)]
     warnings: Warnings,
+    #[serde(flatten)]
+    unit: UnitField,
     /// Of the material, so less the holes.
     area: Numeral,
     /// Of all loops.
@@ -50,9 +52,11 @@ struct Loop {
     bounds: Extent,
     /// Of the area that it encloses.
     center: [Numeral; 3],
-    /// Twice the least distance from center to the loop: across the flats.
+    /// Of the widest circle within it, to 1e-5: the pin that passes, or across the flats.
     inner_diameter: Numeral,
-    /// Twice the greatest: across the corners.
+    /// That circle's centre.
+    inner_center: [Numeral; 3],
+    /// Of the narrowest circle around it: across the corners.
     outer_diameter: Numeral,
     /// With points: its corners, anticlockwise about the normal unless it is a hole.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,7 +70,7 @@ impl Tool for SectionMesh {
         and diameters. Use it to measure a bore, a nut trap's flats, or the area that carries a \
         load. A plane in a face gives that face. To see the cut, use draw_mesh.";
     const EXAMPLES: &[Example] = EXAMPLES;
-    const IS_READABLE: bool = true;
+    const ALWAYS_ROUNDS: bool = true;
 
     type Arguments = Arguments;
     type Output = Output;
@@ -74,9 +78,9 @@ impl Tool for SectionMesh {
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
         let plane = arguments.plane.into_plane()?;
         let outline = outline_of(&arguments.mesh.into_mesh(call)?, call).within("mesh")?;
-        let section = outline
-            .section(&plane, arguments.lists.most(), call.digits_for_roots(), call.context)
-            .within("mesh")?;
+        let has_points = arguments.points == Some(true);
+        let most = if has_points { arguments.lists.most_or(usize::MAX) } else { arguments.lists.most() };
+        let section = outline.section(&plane, most, call.digits_for_roots(), call.context).within("mesh")?;
         let describe = |it: &SectionLoop| Loop {
             hole: it.is_hole,
             area: call.number(&it.area),
@@ -84,13 +88,14 @@ impl Tool for SectionMesh {
             bounds: Extent::new(&it.bounds, call),
             center: call.numbers(&it.center),
             inner_diameter: call.number(&it.inner_diameter),
+            inner_center: call.numbers(&it.inner_center),
             outer_diameter: call.number(&it.outer_diameter),
-            points: (arguments.points == Some(true))
-                .then(|| it.points().map(|point| call.numbers(&point)).collect()),
+            points: has_points.then(|| it.points().map(|point| call.numbers(&point)).collect()),
         };
         Ok(Output {
-            summary: summary(&section),
+            summary: summary(&section, Measures(call.unit())),
             warnings: call.warnings(),
+            unit: UnitField::of(call),
             area: call.number(&section.area),
             perimeter: call.number(&section.perimeter),
             loops: ObjectListing::new(&section.loops, call, describe)?,
@@ -99,13 +104,13 @@ impl Tool for SectionMesh {
     }
 }
 
-fn summary(section: &Section) -> String {
+fn summary(section: &Section, words: Measures) -> String {
     if section.loops.count == 0 {
         return "The plane cuts no area of the material. inspect_mesh gives the bounds to aim within.".into();
     }
     let regions = section.loops.count - section.hole_count;
     let loops = listed(tally(&[(regions, "region", "regions"), (section.hole_count, "hole", "holes")]));
-    format!("The section has an area of {}, with {loops}.", figure(&section.area))
+    format!("The section has an area of {}, with {loops}.", words.area(&section.area))
 }
 
 const EXAMPLES: &[Example] = &[

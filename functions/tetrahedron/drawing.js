@@ -2,7 +2,7 @@
 import { ONE_SURFACE, define } from "page/drawings.js";
 import { listOf } from "page/json.js";
 import { addsPoint, plainestSpot, pointAt } from "page/view/aim.js";
-import { briefly, countOf, counted, figure } from "page/words.js";
+import { briefly, countOf, counted, figure, inUnit } from "page/words.js";
 
 /** @import { Point } from "page/types.js" */
 /** @import { Scene } from "page/view/scene.js" */
@@ -58,11 +58,12 @@ define("measure_tetrahedra", {
 define("measure_solid", {
   ...ONE_SURFACE,
   draw: (scene, _, result) => drawCenterOfMass(scene, result),
-  question: () => ({ union: true }),
-  verdict({ volume, mass, area, shell_count, si }, { density }) {
-    const weight = `The mass is ${si ? `${briefly(si.mass)} kg` : figure(mass)}, and the volume`;
-    const rest = `${area ? `, with an area of ${briefly(area)}` : ""}, in ${counted(shell_count, "shell")}`;
-    return `${density == null && !si ? "The volume" : weight} is ${figure(volume)}${rest}.`;
+
+  verdict(result, { density }) {
+    const { volume, mass, area, shell_count, mass_unit } = result;
+    const weight = `The mass is ${mass_unit ? `${briefly(mass)} ${mass_unit}` : figure(mass)}, and the volume`;
+    const rest = `${area ? `, with an area of ${inUnit(briefly(area), result, 2)}` : ""}, in ${counted(shell_count, "shell")}`;
+    return `${density == null && !mass_unit ? "The volume" : weight} is ${inUnit(figure(volume), result, 3)}${rest}.`;
   },
 });
 

@@ -3,8 +3,10 @@
 use exact_geometry_core::service::fields::{
     MassFields, MeshFields, OrientationName, RepairReport, warn_if_inverted,
 };
-use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings};
-use exact_geometry_core::{Error, ErrorKind, Mesh, Number, Solid, Unit, arguments};
+use exact_geometry_core::service::{Call, Defaults, Example, Failure, Numeral, Tool, Warnings};
+use exact_geometry_core::{
+    Error, ErrorKind, MassProperties, MaterialMeasures, Mesh, Number, Solid, SolidMeasures, Unit, arguments,
+};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -19,11 +21,10 @@ arguments! {
         /// Mass for each unit of volume. Above 0; 1 by default.
         density: Option<Number>,
 /// In place of density: the known mass, to find the inertia from.
-mass: Option<Number>,
-/// g/cm3 or kg/m3; a mass is then in g or kg. The mesh needs a unit, and the result gains si.
-density_unit: Option<String>,
-        /// True measures the material itself, in rounded decimals. False sums over the faces, exactly and with no check,
-        /// so overlaps count twice.
+        mass: Option<Number>,
+        /// g/cm3 or kg/m3; every mass is then in g or kg. The mesh needs a unit.
+        density_unit: Option<String>,
+        /// False sums over the faces, exactly, so overlaps count twice. True always rounds.
         union: Option<bool>,
     }
 }
@@ -41,54 +42,28 @@ pub struct Output {
     signed_volume: Numeral,
     /// The signed volume without its sign.
     volume: Numeral,
-    /// With union: the area of the material's outline, without buried faces.
+    /// Of the material's outline, so without buried faces; rounded. Not with union false.
     #[serde(skip_serializing_if = "Option::is_none")]
     area: Option<Numeral>,
     /// The sign of the signed volume.
     orientation: OrientationName,
     /// How many sets of faces are joined by edges: bodies and cavities.
     shell_count: usize,
+    /// With density_unit: g or kg. The inertia is in that times the unit squared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mass_unit: Option<&'static str>,
     #[serde(flatten)]
     mass: MassFields,
     #[serde(flatten)]
     repairs: RepairReport,
 }
 
-struct Warning {
-    code: &'static str,
-    message: &'static str,
-}
-
-const OVERLAP: Warning = Warning {
-    code: "overlap",
-    message: "faces cross or touch, or shells nest unsoundly, so these sums may count material twice or subtract it; \
-        set union to true for the true values",
-};
-const EMPTY: Warning = Warning {
-    code: "empty",
-    message: "the volume is zero: the mesh is flat, or its faces cancel; if it is double-sided, set mesh.repair",
-};
-const UNCHECKED: Warning = Warning {
-    code: "unchecked",
-    message: "the check for overlap ran out of time, so these sums may count material twice; set union to true for \
-        the true values, or to false to skip the check",
-};
-const WOUND: Warning = Warning {
-    code: "wound",
-    message: "the mesh is not consistently wound, so its material is what lies behind an odd number of faces, and \
-        overlaps cancel; you may want mesh.repair",
-};
-
 impl Tool for MeasureSolid {
     const NAME: &str = "measure_solid";
     const TITLE: &str = "Measure a solid";
-    const DESCRIPTION: &str = "Gives the volume, mass, centre of mass and inertia of a closed mesh. For a real file \
-        set union: true, which measures the material however its bodies overlap, and adds its area; if the mesh is \
-        open, also set mesh.repair. Without union the sums are exact fractions, but where shells overlap the volume \
-        counts twice, and warnings says so.";
-    const READABLE_DESCRIPTION: &str = "What does a part weigh? Gives the volume, area, mass, centre of mass and inertia \
-        of a closed mesh's material, however its bodies overlap. For kilograms, give mesh.unit, density and \
-        density_unit. If the mesh is open, set mesh.repair. For its size and faults, use inspect_mesh.";
+    const DESCRIPTION: &str = "What does a part weigh? Gives the volume, area, mass, centre of mass and inertia of a \
+        closed mesh's material, however its bodies overlap. For grams or kilograms, give density and density_unit, and \
+        mesh.unit if the file names none. If the mesh is open, set mesh.repair.";
     const EXAMPLES: &[Example] = EXAMPLES;
 
     type Arguments = Arguments;
@@ -97,55 +72,73 @@ impl Tool for MeasureSolid {
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
         let weighing = Weighing::new(arguments.density, arguments.mass, arguments.density_unit)?;
         let mesh = arguments.mesh.into_mesh(call)?;
-        let si_scale = weighing.si_scale(mesh.unit())?;
-        let density = weighing.density();
-        let about_mesh = |error: Error| match error.kind() {
-            ErrorKind::Open | ErrorKind::Wound => Failure::from(error).within("mesh"),
-            _ => error.into(),
-        };
-        let (signed_volume, area, shell_count, mass, doubt) =
-            if arguments.union.unwrap_or(call.defaults.has_union()) {
-                let solid = Solid::new(&mesh, call.context).map_err(about_mesh)?;
-                let it = solid.measure(&density, weighing.digits(call), call.context)?;
-                warn_if_inverted(&mesh, call)?;
-                (
-                    it.signed_volume,
-                    Some(it.area),
-                    it.shell_count,
-                    it.mass_properties,
-                    (!solid.is_consistently_wound()).then_some(WOUND),
-                )
-            } else {
-                let it = mesh.measure(&density, call.context).map_err(about_mesh)?;
-                let doubt = if arguments.union.is_none() { check(&mesh, call) } else { None };
-                (it.signed_volume, None, it.shell_count, it.mass_properties, doubt)
-            };
-        let mass = weighing.with_known_mass(mass);
-        let numeral =
-            |number: &Number| if area.is_some() { call.rounded(number) } else { call.number(number) };
-        for Warning { code, message } in
-            (signed_volume == Number::from(0)).then_some(EMPTY).into_iter().chain(doubt)
-        {
-            call.warn(code, message);
+        let scales = weighing.scales(mesh.unit())?;
+        let figures =
+            Figures::of(&mesh, arguments.union, &weighing, call).map_err(|error| match error.kind() {
+                ErrorKind::Open | ErrorKind::Wound => Failure::from(error).within("mesh"),
+                _ => error.into(),
+            })?;
+        let Figures { signed_volume, area, shell_count, mass, is_exact } = figures;
+        if signed_volume == Number::from(0) {
+            call.warn("empty", "the volume is zero: the mesh is flat, or its faces cancel; if it is double-sided, set mesh.repair");
         }
+        let mass = weighing.weighed(mass, scales.as_ref());
+        let numeral = |number: &Number| if is_exact { call.number(number) } else { call.rounded(number) };
         Ok(Output {
             warnings: call.warnings(),
-            si: si_scale.map(|scale| scale.apply(&signed_volume.abs(), &mass, call)),
+            si: scales.as_ref().map(|scales| scales.in_si(&signed_volume.abs(), &mass, call)),
             unit: mesh.unit().map(Unit::name),
             signed_volume: numeral(&signed_volume),
             volume: numeral(&signed_volume.abs()),
-            area: area.as_ref().map(numeral),
+            area: area.map(|area| call.rounded(&area)),
             orientation: OrientationName::of(&signed_volume),
             shell_count,
+            mass_unit: scales.map(|scales| scales.mass_unit),
             mass: MassFields::new(&mass, numeral),
             repairs: RepairReport::of(call)?,
         })
     }
 }
 
-fn check(mesh: &Mesh, call: &Call) -> Option<Warning> {
-    mesh.may_overlap(call.fifth_of_the_time())
-        .map_or(Some(UNCHECKED), |may_overlap| may_overlap.then_some(OVERLAP))
+struct Figures {
+    signed_volume: Number,
+    area: Option<Number>,
+    shell_count: usize,
+    mass: MassProperties,
+    /// Whether all but the area are.
+    is_exact: bool,
+}
+
+impl Figures {
+    fn of(mesh: &Mesh, union: Option<bool>, weighing: &Weighing, call: &Call) -> Result<Self, Error> {
+        let (density, digits, context) = (weighing.density(), weighing.digits(call), call.context);
+        let plain_sums = |area| {
+            let SolidMeasures { signed_volume, shell_count, mass_properties, .. } =
+                mesh.measure(&density, context)?;
+            Ok(Self { signed_volume, area, shell_count, mass: mass_properties, is_exact: true })
+        };
+        if union == Some(false) {
+            return plain_sums(None);
+        }
+        let solid = Solid::new(mesh, context)?;
+        if !solid.is_consistently_wound() {
+            // Its overlaps would cancel, so it gets the refusal of the plain sums, which advises repair.
+            if union.is_none() && mesh.repair(context)?.0.may_overlap(context)? {
+                return plain_sums(None);
+            }
+            call.warn(
+                "wound",
+                "the mesh is not consistently wound, so its material is what lies behind an odd number of faces; \
+                mesh.repair turns the faces that disagree",
+            );
+        } else if union.is_none() && call.defaults == Defaults::Exact && !mesh.may_overlap(context)? {
+            return plain_sums(Some(solid.area(digits, context)?));
+        }
+        let MaterialMeasures { signed_volume, area, shell_count, mass_properties, .. } =
+            solid.measure(&density, digits, context)?;
+        warn_if_inverted(mesh, call)?;
+        Ok(Self { signed_volume, area: Some(area), shell_count, mass: mass_properties, is_exact: false })
+    }
 }
 
 const EXAMPLES: &[Example] = &[
@@ -158,7 +151,7 @@ const EXAMPLES: &[Example] = &[
         title: "Bodies that overlap",
         arguments: r#"{"mesh":{"parts":[{"box_min":[-3,-2,0],"box_max":[3,2,1]},
             {"box_min":[-1,-1,0],"box_max":[1,1,4],"rotate":{"axis":[0,0,1],"degrees":30}}]},
-            "union":true,"significant_digits":6}"#,
+            "significant_digits":6}"#,
     },
     Example {
         title: "With a cavity",

@@ -121,6 +121,9 @@ impl Tool for MeasureTetrahedra {
         let found = (arguments.inspect == Some(true))
             .then(|| mesh.inspect(arguments.lists.few(), call.context))
             .transpose()?;
+        if let Some(damage) = mesh.unread_fields().filter(|_| found.is_some()) {
+            call.warn("damaged", format_args!("fields lacks any that come after this: {damage}"));
+        }
         Ok(Output {
             summary: found.as_ref().map(|found| summary(&measures, found)),
             warnings: call.warnings(),

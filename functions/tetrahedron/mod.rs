@@ -11,7 +11,7 @@ use exact_geometry_core::service::{Defaults, Entry, Function};
 pub static FUNCTION: Function = Function {
     name: "tetrahedron",
     summary: "What tetrahedra and closed meshes measure, in exact fractions.",
-    guide: "measure_solid: the volume, mass and inertia of a part; set union for a real file. measure_tetrahedra: the \
+    guide: "measure_solid: the volume, mass and inertia of a part. measure_tetrahedra: the \
         totals and bad elements of a volume mesh. locate_in_tetrahedra: which element holds a point, and a value there. \
         measure_tetrahedron: one element. For a part's faults, distances, clearance, wall thickness and rays use the \
         ray-mesh function, and for rays at boxes ray-box.",

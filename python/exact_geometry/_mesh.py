@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, Protocol, TypeAlias
 
 import numpy as np
@@ -65,7 +64,8 @@ class Mesh:
         return cls._of({"path": path, **keys})
 
     def __repr__(self) -> str:
-        return "<Mesh of {} vertices and {} triangles>".format(*self._native.counts())
+        unit = f", by the {self.unit}" if self.unit else ""
+        return "<Mesh of {} vertices and {} triangles{}>".format(*self._native.counts(), unit)
 
     def __deepcopy__(self, _: object) -> "Mesh":
         return self
@@ -75,6 +75,11 @@ class Mesh:
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Mesh cannot be pickled; share it between threads, or send its path or its arrays")
+
+    @property
+    def unit(self) -> str | None:
+        """The unit of its coordinates and of every length that it gives, like "millimeter"."""
+        return self._native.unit()
 
     @cached_property
     def vertices(self) -> NDArray[np.float64]:
@@ -91,10 +96,11 @@ class Mesh:
         return corners
 
     def save(self, path: str | os.PathLike[str]) -> bool:
-        """Writes STL, 3MF, OBJ or PLY, by the extension, over any file of that name. Says whether the file is sound."""
-        contents, is_sound = self._native.write(Path(path).suffix.removeprefix("."))
-        Path(path).write_bytes(contents)
-        return is_sound
+        """Writes STL, 3MF, OBJ or PLY, by the extension, and says whether the file is sound.
+
+        Any file of that name is replaced once the new one is whole, so a failure leaves it as it was.
+        """
+        return self._native.save(os.fspath(path))
 
     def repair(self) -> "Mesh":
         """A closed and consistently wound mesh. T-junctions and flat holes are exact; a curved hole is an estimate."""
@@ -130,9 +136,12 @@ class Mesh:
         """For each row of an (n, 3) array, exactly: 1 inside a closed mesh, 0 on its boundary and -1 outside."""
         return self._native.locate(_rows("points", points))
 
-    def closest(self, points: ArrayLike) -> ClosestPoints:
-        """The nearest point for each row of an (n, 3) array. Each face is exact, and each float is within 1e-9."""
-        return ClosestPoints(*self._native.closest(_rows("points", points)))
+    def closest(self, points: ArrayLike, *, solid: bool = True) -> ClosestPoints:
+        """The nearest point for each row of an (n, 3) array. Each face is exact, and each float is within 1e-9.
+
+        The buried faces of a closed mesh are passed over, unless `solid` is false.
+        """
+        return ClosestPoints(*self._native.closest(_rows("points", points), solid))
 
 
 def _rows(name: str, values: ArrayLike) -> NDArray[np.floating[Any]]:

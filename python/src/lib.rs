@@ -21,7 +21,7 @@ static TOOLS: LazyLock<Embedded> = LazyLock::new(Embedded::default);
 fn describe_tools() -> String {
     let tools = every_tool().tools.iter().map(|tool| {
         let schema = tool.input_schema(Defaults::Embedded);
-        json!({"name": tool.name, "purpose": tool.purpose(Defaults::Embedded), "schema": schema})
+        json!({"name": tool.name, "purpose": tool.purpose, "schema": schema})
     });
     json!(tools.collect::<Vec<_>>()).to_string()
 }

@@ -1,8 +1,11 @@
 //! A mesh that stays prepared, and its questions on arrays.
 
-use exact_geometry_core::service::Within;
-use exact_geometry_core::{Location, Mesh, Solid};
+use std::path::PathBuf;
+
+use exact_geometry_core::service::{Embedded, Within};
+use exact_geometry_core::{Location, Mesh, Solid, Unit};
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
+use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -55,6 +58,10 @@ impl NativeMesh {
         work::run(py, |context| TOOLS.mesh(&message, context)).map(|(mesh, warnings)| (Self(mesh), warnings))
     }
 
+    fn unit(&self) -> Option<&'static str> {
+        self.0.unit().map(Unit::name)
+    }
+
     fn counts(&self) -> (usize, usize) {
         (self.0.vertices().len(), self.0.triangles().len())
     }
@@ -67,10 +74,18 @@ impl NativeMesh {
         triples(py, py.detach(|| self.0.triangles().map(|corners| corners.map(i64::from)).collect()))
     }
 
-    /// A file's contents, and whether it is sound.
-    fn write(&self, py: Python, extension: &str) -> PyResult<(Vec<u8>, bool)> {
-        let write = |context: exact_geometry_core::Context| self.0.write(extension.parse()?, context);
-        work::run(py, |context| write(context).within("path")).map(|file| (file.bytes, file.is_sound))
+    /// Says whether the file is sound.
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<bool> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let (saved, is_sound) = work::run(py, |context| {
+            let file = self.0.write(extension.parse().within("path")?, context).within("path")?;
+            Ok((Embedded::save(&path, &file.bytes, context), file.is_sound))
+        })?;
+        // With its number, an `OSError` takes the subclass that Python's own functions raise.
+        saved.map(|()| is_sound).map_err(|error| match error.raw_os_error() {
+            Some(number) => PyOSError::new_err((number, error.kind().to_string(), path.into_os_string())),
+            None => error.into(),
+        })
     }
 
     fn cast_rays<'py>(
@@ -105,10 +120,16 @@ impl NativeMesh {
         &self,
         py: Python<'py>,
         points: Floats,
+        solid: bool,
     ) -> PyResult<(Column<'py, i64>, Triples<'py, f64>, Column<'py, f64>)> {
-        let nearest = with_rows!(points, |points| work::run(py, |context| Ok(self
-            .0
-            .closest_points(points, context)?))?);
+        let nearest = with_rows!(points, |points| {
+            work::run(py, |context| {
+                Ok(match if solid { Solid::if_closed(&self.0, context)? } else { None } {
+                    Some(solid) => solid.closest_points(points, context)?,
+                    None => self.0.closest_points(points, context)?,
+                })
+            })?
+        });
         let faces = PyArray1::from_iter(py, nearest.faces.into_iter().map(|face| face as i64));
         Ok((faces, triples(py, nearest.points)?, nearest.distances.into_pyarray(py)))
     }

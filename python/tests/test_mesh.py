@@ -2,6 +2,7 @@ import copy
 import doctest
 import math
 import pickle
+import resource
 from pathlib import Path
 
 import exact_geometry as eg
@@ -93,3 +94,33 @@ def test_a_copy_is_the_mesh_itself_and_pickling_says_what_to_do(bracket):
     assert copy.copy(bracket) is bracket and copy.deepcopy(bracket) is bracket
     with pytest.raises(TypeError, match="send its path or its arrays"):
         pickle.dumps(bracket)
+
+
+def test_closest_passes_over_buried_faces(bracket):
+    inside = [[1.5, 15, 3.5], [2.9, 15, 2.5]]
+    assert bracket.closest(inside).distance.tolist() == pytest.approx([1.5, 1.5033296378])
+    assert bracket.closest(inside, solid=False).distance.tolist() == pytest.approx([0.5, 0.1])
+
+
+def test_a_failed_save_leaves_the_old_file(bracket, tmp_path):
+    path, link = tmp_path / "part.obj", tmp_path / "link.obj"
+    path.write_text("old")
+    path.chmod(0o640)
+    link.symlink_to(path)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (16, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            bracket.save(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
+    bracket.save(link)
+    assert link.is_symlink() and path.stat().st_mode & 0o777 == 0o640 and path.read_text() != "old"
+    with pytest.raises(FileNotFoundError):
+        bracket.save(tmp_path / "missing" / "part.stl")
+
+
+def test_a_mesh_keeps_its_unit(bracket):
+    inches = eg.Mesh.read(BRACKET, unit="in")
+    assert (bracket.unit, inches.unit, inches.union().unit) == (None, "inch", "inch")

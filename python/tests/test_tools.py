@@ -80,7 +80,6 @@ def test_no_number_of_a_result_is_left_as_text():
         eg.measure_clearance(meshes=[CUBE, other], detail="depth"),
         eg.check_motion(moving=CUBE | {"translate": [5, 0, 0]}, fixed=CUBE, slide=[0, 1, 0]),
         eg.compare_meshes(before=CUBE, after=other),
-        eg.measure_thickness(mesh=CUBE, below=3),
         eg.export_mesh(mesh=CUBE, format="stl"),
         eg.draw_mesh(mesh=CUBE),
         eg.cast_rays_at_mesh(mesh=CUBE, rays=[ray]),
@@ -137,7 +136,7 @@ def test_a_refusal_names_the_argument():
 
 def test_a_warning_points_at_the_caller():
     with pytest.warns(eg.GeometryWarning) as caught:
-        result = eg.measure_thickness(mesh=CUBE)
+        result = eg.measure_solid(mesh=CUBE | {"subtract": [CUBE | {"translate": [9, 0, 0]}]})
     assert [(it.message.code, it.filename) for it in caught] == [(result["warnings"][0]["code"], __file__)]
 
 

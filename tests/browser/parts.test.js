@@ -158,9 +158,10 @@ test("an open mesh is refused with a button that repairs it, and the counts of h
 });
 
 test("advice leads to the tool that it names", async (t) => {
-  const page = await open(t, browser, `${url}/#measure_thickness`);
-  await answered(page, () => page.locator("#verdict").getByRole("link", { name: "find_thin_walls" }).click());
-  assert.match(page.url(), /#find_thin_walls$/);
+  const page = await open(t, browser, `${url}/#section_mesh`);
+  await load(page, "open.obj", boxFile([0, 0, 0], [2, 2, 2], 1));
+  await answered(page, () => page.locator("#refusal").getByRole("link", { name: "inspect_mesh" }).click());
+  assert.match(page.url(), /#inspect_mesh$/);
   const alone = await open(t, browser, urls.tetrahedron);
   await load(alone, "open.obj", boxFile([0, 0, 0], [2, 2, 2], 1));
   assert.match(

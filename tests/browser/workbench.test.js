@@ -56,9 +56,9 @@ test("a part moves to a tool that takes it, and follows to each other with a que
   assert.equal((await shownResult(page)).pairs[0].distance, "7.5");
   await load(page, "tank.obj", readFileSync("examples/tank.obj"));
   assert.equal((await shownResult(page)).pairs[0].relation, "overlapping");
-  await choose(page, "measure_thickness");
+  await choose(page, "find_thin_walls");
   await answered(page, () => page.reload());
-  assert.match(await page.textContent("#verdict"), /^The thinnest wall sampled is 0\.8,/);
+  assert.match(await page.textContent("#verdict"), /^No wall or neck is thinner than 0\.8/);
 });
 
 test("a part follows to another function's page behind the same gateway", async (t) => {
@@ -74,20 +74,20 @@ test("a file that is named by its path is drawn afresh, once for each run", asyn
   let drawings = 0;
   page.on("request", (sent) => (drawings += sent.url().endsWith("/drawing")));
   await run(page, '{"mesh": {"path": "tank.obj"}}');
-  await choose(page, "measure_thickness");
-  assert.deepEqual([drawings, (await shownResult(page)).thinnest.thickness], [2, "0.8"]);
+  await choose(page, "section_mesh");
+  assert.deepEqual([drawings, (await shownResult(page)).area], [2, "151.2"]);
 });
 
 test("a part leaves a typed mesh alone until it is asked for", async (t) => {
-  const page = await open(t, browser, `${urls["ray-mesh"]}/#measure_thickness`);
-  const text = '{"mesh": {"box_min": [0,0,0], "box_max": [9,9,2]}}';
+  const page = await open(t, browser, `${urls["ray-mesh"]}/#section_mesh`);
+  const text = '{"mesh": {"box_min": [0,0,0], "box_max": [9,9,2]}, "z": 1}';
   await run(page, text);
   await choose(page, "inspect_mesh");
   await load(page, "bracket.obj", BRACKET);
-  await choose(page, "measure_thickness");
+  await choose(page, "section_mesh");
   assert.equal(await typed(page), text);
   await press(page, "Use bracket.obj");
-  assert.equal((await shownResult(page)).thinnest.thickness, "3");
+  assert.equal((await shownResult(page)).area, "1500");
 });
 
 test("the controls edit the JSON, and a mesh keeps its options when it is loaded again or follows", async (t) => {
@@ -97,7 +97,7 @@ test("the controls edit the JSON, and a mesh keeps its options when it is loaded
   await page.getByLabel("Weld within").fill("1e-9");
   await answered(page, () => page.getByLabel("Weld within").press("Enter"));
   await load(page, "wedge.obj", OPEN_WEDGE);
-  await choose(page, "measure_thickness");
+  await choose(page, "find_thin_walls");
   const mesh = { format: "obj", base64: "@wedge.obj", repair: true, weld_tolerance: "1e-9" };
   assert.deepEqual((await given(page)).mesh, mesh);
   assert.match(await page.textContent("#verdict"), /Repair filled 1 hole, of area 3\./);

@@ -147,10 +147,15 @@ fn bad_geometry_is_refused_with_its_path() {
             "open",
         ),
         ("locate_points", mesh(json!({"triangles": [[0, 1, 2]]})), "mesh", "open"),
-        ("measure_solid", mesh(json!({"triangles": [[0, 1, 2], [0, 1, 2]]})), "mesh", "wound"),
+        (
+            "measure_solid",
+            with(mesh(json!({"triangles": [[0, 1, 2], [0, 1, 2]]})), json!({"union": false})),
+            "mesh",
+            "wound",
+        ),
         ("measure_solid", with(mesh(json!({})), json!({"density": 0})), "density", "above 0"),
-        ("measure_solid", json!({"mesh": {"Vertices": [], "faces": []}}), "mesh", "\"faces\""),
-        ("measure_solid", json!({"mesh": {"vertices": [], "faces": []}}), "mesh.triangles", "\"faces\""),
+        ("measure_solid", json!({"mesh": {"Vertices": [], "faces": []}}), "mesh.Vertices", "\"vertices\""),
+        ("measure_solid", json!({"mesh": {"vertices": [], "faces": []}}), "mesh.faces", "unknown"),
         ("measure_solid", json!({"mesh": {"format": "step", "text": ""}}), "mesh.format", "obj"),
         ("measure_solid", json!({"mesh": {"format": "stl", "base64": "*"}}), "mesh.base64", "not base64"),
         (
@@ -168,7 +173,11 @@ fn bad_geometry_is_refused_with_its_path() {
             "no vertex",
         ),
     ];
-    for (tool, arguments, path, words) in cases {
+    for (tool, mut arguments, path, words) in cases {
+        // The cases of a mesh share their keys, and each tool takes only its own.
+        for (key, user) in [("rays", "cast_rays"), ("points", "locate_")] {
+            arguments.as_object_mut().filter(|_| !tool.starts_with(user)).map(|keys| keys.remove(key));
+        }
         Server::start(function_of(tool)).call(tool, arguments).invalid(path, words);
     }
 }
@@ -177,17 +186,16 @@ fn bad_geometry_is_refused_with_its_path() {
 fn keys_that_are_unknown_missing_or_repeated_are_never_silent() {
     let server = Server::start("ray-box");
     let text = box_example().to_string();
-    server.post("/call", text.replace("box_min", "boxMin")).invalid("box_min", "\"boxMin\"");
+    server.post("/call", text.replace("box_min", "boxMin")).invalid("boxMin", "\"box_min\"");
     server.post("/call", text.replace('}', r#","\u006frigin":[0,0,0]}"#)).invalid("origin", "twice");
     server.post("/call", text.replace('}', r#","t_max":null,"t_max":1}"#)).invalid("t_max", "twice");
-    server.post("/call", text.replace('}', r#","extra":1,"extra":1}"#)).invalid("extra", "twice");
 
-    let rays = vec![json!({"origin": [0, 0, 0], "direction": [1, 0, 0], "tmax": 0.5}); 30];
-    let result = server
-        .call("cast_rays_at_boxes", json!({"Mode": "all", "boxes": [], "rays": json!(rays).to_string()}))
-        .ok();
-    let ignored = result["ignored_arguments"].as_array().unwrap();
-    assert_eq!((ignored.len(), &ignored[0], &ignored[19]), (20, &json!("Mode"), &json!("rays[18].tmax")));
+    let rays = json!([{"origin": [0, 0, 0], "direction": [1, 0, 0], "tmax": 0.5}]);
+    for rays in [rays.clone(), rays.to_string().into()] {
+        server
+            .call("cast_rays_at_boxes", json!({"boxes": [], "rays": rays}))
+            .invalid("rays[0].tmax", "\"t_max\"");
+    }
 }
 
 #[test]

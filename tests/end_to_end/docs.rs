@@ -59,7 +59,6 @@ fn every_example_prints_what_the_docs_show() {
         "inspect_mesh",
         "closest_points",
         "measure_clearance",
-        "measure_thickness",
         "find_thin_walls",
         "section_mesh",
         "check_motion",

@@ -51,7 +51,9 @@ fn strange_events_get_a_response_and_the_next_one_is_served() {
 #[test]
 fn each_request_logs_one_line_and_nothing_that_it_held() {
     let mut function = Lambda::start("ray-box", &[]);
-    function.invoke(http_event("/call", with(box_example(), json!({"secret": 1})))).ok();
+    function
+        .invoke(http_event("/call", with(box_example(), json!({"secret": 1}))))
+        .invalid("secret", "unknown");
     function.invoke(http_event("/mcp", tool_call("intersect_ray_box", json!({"origin": ["secret"]})))).ok();
     function.invoke(http_event("/call/secret", "{}"));
     function.call(json!("secret")).unwrap_err();
@@ -62,7 +64,7 @@ fn each_request_logs_one_line_and_nothing_that_it_held() {
         && line["requestId"] == "1"
         && line["level"].is_string()));
     let want = json!([
-        {"route": "call", "tool": "intersect_ray_box", "status": 200, "error": null},
+        {"route": "call", "tool": "intersect_ray_box", "status": 400, "error": "invalid_argument"},
         {"route": "mcp", "tool": "intersect_ray_box", "status": 200, "error": "invalid_argument"},
         {"tool": null, "status": 404},
         {"route": "direct", "status": 400},
@@ -79,7 +81,8 @@ fn an_event_that_is_not_http_is_a_direct_call() {
         true
     );
     assert_eq!(function.call(json!({"tool": "other"})).unwrap_err()["errorType"], "not_found");
-    let boxes = json!({"boxes": [box_example()], "rays": [box_example()]});
+    let boxes =
+        json!({"boxes": [block([0; 3], [2; 3])], "rays": [{"origin": [-2, 1, 1], "direction": [1, 0, 0]}]});
     function.client_context =
         json!({"custom": {"bedrockAgentCoreToolName": "geometry___cast_rays_at_boxes"}});
     assert_eq!(function.call(boxes).unwrap()["results"][0]["hit"], true);

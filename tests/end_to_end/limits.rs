@@ -14,7 +14,7 @@ fn slow_points(count: usize) -> Vec<[String; 3]> {
 }
 
 /// A closed mesh that takes many minutes, and other arguments for every tool.
-fn slow_arguments(faces: usize) -> Value {
+fn slow_arguments(tool: &str, faces: usize) -> Value {
     let points = slow_points(40);
     let mut rng = Rng::with_seed(2);
     let cells: Vec<[u8; 4]> =
@@ -22,8 +22,19 @@ fn slow_arguments(faces: usize) -> Value {
     let triangles: Vec<[u8; 3]> = cells.iter().flat_map(|&[a, b, c, _]| [[a, b, c], [a, c, b]]).collect();
     let ray = json!({"origin": points[0], "direction": [1, 2, 3], "t_min": "1e-20"});
     let mesh = json!({"vertices": points, "triangles": triangles});
-    let others = json!({"mesh": mesh, "tetrahedra": cells, "points": points, "rays": vec![&ray; 20], "significant_digits": 1});
-    with(with(mesh, ray), others)
+    let rays = vec![&ray; 20];
+    let transform: Vec<Vec<&String>> =
+        (0..3).map(|row| points[..4].iter().map(|point| &point[row]).collect()).collect();
+    let boxes = vec![with(block([0; 3], [1; 3]), json!({"transform": transform})); 100];
+    let arguments = match tool {
+        "intersect_ray_mesh" => with(mesh, ray),
+        "cast_rays_at_mesh" => json!({"mesh": mesh, "rays": rays, "mode": "all"}),
+        "locate_points" => json!({"mesh": mesh, "points": points}),
+        "cast_rays_at_boxes" => json!({"boxes": boxes, "rays": rays, "mode": "all"}),
+        "measure_tetrahedra" => json!({"vertices": points, "tetrahedra": cells}),
+        _ => json!({"mesh": mesh}),
+    };
+    with(arguments, json!({"significant_digits": 1}))
 }
 
 #[test]
@@ -73,13 +84,6 @@ fn a_result_is_measured_as_lambda_counts_it() {
 
 #[test]
 fn every_tool_that_can_be_slow_stops_itself() {
-    let mut arguments = slow_arguments(60_000);
-    let corners = slow_points(4);
-    let transform: Vec<Vec<&String>> =
-        (0..3).map(|row| corners.iter().map(|point| &point[row]).collect()).collect();
-    arguments["boxes"] =
-        json!(vec![json!({"box_min": [0, 0, 0], "box_max": [1, 1, 1], "transform": transform}); 100]);
-    arguments["mode"] = "all".into();
     let tools = [
         "intersect_ray_mesh",
         "cast_rays_at_mesh",
@@ -90,7 +94,12 @@ fn every_tool_that_can_be_slow_stops_itself() {
     ];
     for tool in tools {
         let server = Server::with_settings(function_of(tool), &[("TIME_LIMIT_MS", "700")]);
-        assert!(server.call(tool, &arguments).refused(422, "time_limit").contains("TIME_LIMIT_MS"));
+        assert!(
+            server
+                .call(tool, slow_arguments(tool, 60_000))
+                .refused(422, "time_limit")
+                .contains("TIME_LIMIT_MS")
+        );
     }
 }
 
@@ -107,15 +116,19 @@ fn reading_counts_against_the_time_limit() {
 fn lambdas_deadline_counts_if_it_comes_first() {
     let mut function = Lambda::start("ray-mesh", &[("TIME_LIMIT_MS", "3600000")]);
     function.timeout = Duration::from_millis(1500);
-    let result =
-        function.invoke(http_event("/mcp", tool_call("intersect_ray_mesh", slow_arguments(60_000)))).ok();
+    let result = function
+        .invoke(http_event(
+            "/mcp",
+            tool_call("intersect_ray_mesh", slow_arguments("intersect_ray_mesh", 60_000)),
+        ))
+        .ok();
     assert!(result["result"]["content"][0]["text"].as_str().unwrap().starts_with("time_limit"));
 }
 
 #[test]
 fn slow_calls_hold_up_nothing_until_there_are_64() {
     let server = Server::with_settings("ray-mesh", &[("TIME_LIMIT_MS", "3600000")]);
-    let slow = with(slow_arguments(20_000), json!({"mesh": null, "points": null, "rays": null})).to_string();
+    let slow = slow_arguments("intersect_ray_mesh", 20_000).to_string();
     let (sender, replies) = channel();
     let begin = |count| {
         for _ in 0..count {

@@ -23,4 +23,6 @@ mod solids;
 mod sources;
 mod support;
 mod tools;
+mod units;
 mod walls;
+mod whole_files;

@@ -24,29 +24,16 @@ fn a_part_is_taken_by_its_name_or_index() {
 }
 
 #[test]
-fn units_are_converted_exactly_or_draw_a_warning() {
-    let inch = with(block([0; 3], [1; 3]), json!({"unit": "in"}));
-    let near = with(block([20, 0, 0], [30, 1, 1]), json!({"unit": "mm"}));
-    let server = Server::start("ray-mesh");
-    let mixed = server.call("measure_clearance", json!({"meshes": [inch, near]})).ok();
-    assert_has(&mixed, json!({"warnings": [{"code": "units"}], "pairs": [{"relation": "apart"}]}));
-    let converted =
-        server.call("measure_clearance", json!({"meshes": [{"parts": [inch], "unit": "mm"}, near]})).ok();
-    assert_has(&converted, json!({"pairs": [{"overlap_volume": "5.4"}]}));
-    assert_eq!(converted.get("warnings"), None);
-    server
-        .call("inspect_mesh", json!({"mesh": with(inch, json!({"unit": "cubit"}))}))
-        .invalid("mesh.unit", "inch");
-}
-
-#[test]
 fn a_density_or_a_mass_gives_kilograms_and_metres() {
     let server = Server::start("tetrahedron");
     let bare = block([0; 3], [10, 10, 20]);
     let steel =
         json!({"mesh": with(bare.clone(), json!({"unit": "mm"})), "density": "7.5", "density_unit": "g/cm3"});
     let si = json!({"volume": "0.000002", "mass": "0.015", "center_of_mass": ["0.005", "0.005", "0.01"]});
-    assert_has(&server.call("measure_solid", &steel).ok(), json!({"unit": "millimeter", "si": si}));
+    assert_has(
+        &server.call("measure_solid", &steel).ok(),
+        json!({"unit": "millimeter", "mass": "15", "mass_unit": "g", "si": si}),
+    );
     server.call("measure_solid", with(steel.clone(), json!({"mesh": bare}))).invalid("mesh.unit", "unit");
     server.call("measure_solid", with(steel, json!({"mass": 1}))).invalid("mass", "keep one");
     assert_eq!(server.call("measure_solid", json!({"mesh": bare, "mass": 6})).ok()["inertia"][2][2], "100");

@@ -19,7 +19,7 @@ fn every_tool_is_listed_in_schemas_that_any_host_takes() {
         .iter()
         .map(|it| json!([it["name"], it["description"], it["inputSchema"]]).to_string().len())
         .sum();
-    assert!(tools.len() == 19 && length <= 45_000, "{length}");
+    assert!(tools.len() == 18 && length <= 45_000, "{length}");
     for schema in tools.iter().map(|tool| tool["inputSchema"].to_string()) {
         assert!(schema.len() <= 5000 && !schema.contains("anyOf"), "{schema}");
     }
@@ -52,7 +52,7 @@ fn an_empty_source_is_absent_beside_one_that_is_given() {
         (tetrahedron_mesh(), "4"),
         (text, "4"),
         (block([0; 3], [2; 3]), "8"),
-        (json!({"path": "bracket.obj"}), "9960"),
+        (json!({"path": "bracket.obj"}), "9600"),
     ] {
         assert_eq!(
             server.call("measure_solid", json!({"mesh": with(blanks.clone(), source)})).ok()["volume"],

@@ -17,7 +17,6 @@ async fn list_and_call(client: &Peer<RoleClient>) {
             "inspect_mesh",
             "closest_points",
             "measure_clearance",
-            "measure_thickness",
             "find_thin_walls",
             "section_mesh",
             "check_motion",

@@ -18,7 +18,7 @@ fn codes(result: &Value) -> Vec<&str> {
 }
 
 #[test]
-fn doubtful_sums_carry_a_warning_and_union_gives_the_truth() {
+fn a_plain_call_measures_the_material_and_sums_are_asked_for() {
     let server = Server::start("tetrahedron");
     let plate = cuboid([0; 3], [10; 3]);
     let measure = |parts: &[&Value], union: Value| {
@@ -28,39 +28,43 @@ fn doubtful_sums_carry_a_warning_and_union_gives_the_truth() {
     for (other, sum, truth) in
         [(&plate, "2000", "1000"), (&cuboid([1; 3], [9; 3]), "1512", "1000"), (&inverted, "996", "1004")]
     {
-        let [checked, unchecked, material] =
+        let [plain, summed, material] =
             [json!(null), json!(false), json!(true)].map(|union| measure(&[&plate, other], union));
-        assert_eq!([&checked["volume"], &unchecked["volume"], &material["volume"]], [sum, sum, truth]);
+        assert_eq!([&plain["volume"], &summed["volume"], &material["volume"]], [truth, sum, truth]);
         let of_material = Vec::from_iter((*other == inverted).then_some("inverted"));
         assert_eq!(
-            [codes(&checked), codes(&unchecked), codes(&material)],
-            [vec!["overlap"], vec![], of_material]
+            [codes(&plain), codes(&summed), codes(&material)],
+            [of_material.clone(), vec![], of_material]
         );
     }
+    let third = json!({"box_min": [0, 0, 10], "box_max": [1, 1, "31/3"]});
+    assert_has(
+        &measure(&[&plate, &third], json!(null)),
+        json!({"volume": "3001/3", "area": "601.33333333333333"}),
+    );
     assert_has(
         &measure(&[&inverted], json!(true)),
         json!({"signed_volume": "-4", "orientation": "negative", "mass": "4"}),
     );
     let turned = with(tetrahedron_mesh(), json!({"triangles": [[0, 1, 2], [0, 1, 3], [0, 3, 2], [1, 2, 3]]}));
     assert_eq!(codes(&measure(&[&turned], json!(true))), ["wound"]);
+    assert_eq!(measure(&[&turned], json!(null))["volume"], "4");
+    server.call("measure_solid", json!({"mesh": {"parts": [turned, plate]}})).invalid("mesh", "repair");
     assert_eq!(codes(&measure(&[&cuboid([0; 3], [1, 1, 0])], json!(true))), ["empty"]);
 }
 
 #[test]
-fn a_check_that_runs_out_of_time_leaves_the_sums() {
-    // Wafers so thin and so close that floats cannot part any two.
-    let sheet = |at: usize| [[0, 0], [1, 0], [0, 1]].map(|[x, y]| json!([x, y, format!("1.{at:025}")]));
-    let vertices: Vec<Value> = (0..3000).flat_map(sheet).collect();
-    let triangles: Vec<_> = (0..3000)
-        .flat_map(|at| [[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]].map(|it| it.map(|k| 3 * at + k)))
-        .collect();
-    let apart: Vec<_> = triangles.chunks(8).flat_map(|two| &two[..4]).collect();
-    let server = Server::with_settings("tetrahedron", &[("TIME_LIMIT_MS", "6000")]);
+fn a_sliver_that_is_folded_over_is_no_inverted_body() {
+    // The tip of the lower pyramid has been pushed up through a side of the upper one.
+    let folded = json!({"vertices": [[0, 0, 0], [9, 0, 0], [0, 9, 0], [0, 0, 9], [4, 4, 2]],
+        "triangles": [[0, 1, 3], [1, 2, 3], [2, 0, 3], [1, 0, 4], [2, 1, 4], [0, 2, 4]]});
+    let server = Server::start("tetrahedron");
+    let [material, summed] =
+        [true, false].map(|union| server.call("measure_solid", json!({"mesh": folded, "union": union})).ok());
+    assert_eq!(summed["volume"], "189/2");
     assert!(
-        codes(
-            &server.call("measure_solid", json!({"mesh": {"vertices": vertices, "triangles": apart}})).ok()
-        )
-        .contains(&"unchecked")
+        material["volume"].as_str().unwrap().parse::<f64>().unwrap() > 94.5 && codes(&material).is_empty(),
+        "{material}"
     );
 }
 

@@ -302,16 +302,8 @@ fn syntax_errors_and_refusals_name_their_cause() {
     let open = with(tetrahedron_mesh(), json!({"triangles": [[0, 1, 2]]}));
     server
         .call("measure_solid", json!({"mesh": open, "weld_tolerance": 1}))
-        .invalid("mesh", "ignored: weld_tolerance");
-    server
-        .call("measure_solid", json!({"mesh": {"scale": true, "size": 1}, "float": 1}))
-        .invalid("mesh.scale", "mesh.size, float");
-    assert!(
-        server
-            .call("measure_solid", json!({"mesh": tetrahedron_mesh(), "typo": 1}))
-            .body
-            .starts_with("{\"ignored_arguments\"")
-    );
+        .invalid("weld_tolerance", "unknown");
+    server.call("measure_solid", json!({"mesh": {}, "path": "a.stl"})).invalid("path", "unknown");
 }
 
 #[test]

@@ -73,20 +73,15 @@ fn every_published_example_runs_and_fits_its_schemas() {
             for (title, example) in examples(&operation["requestBody"]) {
                 let result = checked_call(server, name, &example["value"]);
                 assert_eq!(result, examples(&operation["responses"]["200"])[&title]["value"]);
-                assert_eq!(result.get("ignored_arguments"), None);
                 let rounded = with(example["value"].clone(), json!({"significant_digits": 3}));
                 let mistyped = with(rounded.clone(), json!({"typo": 1}));
-                if tool["description"].as_str().unwrap().contains("have 9 significant_digits") {
-                    checked_call(server, name, &rounded);
-                    server.call(name, mistyped).invalid("typo", "unknown");
-                } else {
-                    checked_call(server, name, &mistyped);
-                }
+                checked_call(server, name, &rounded);
+                server.call(name, mistyped).invalid("typo", "unknown");
             }
             tools += 1;
         }
     }
-    assert_eq!(tools, 18);
+    assert_eq!(tools, 17);
 }
 
 /// A list of tools describes the keys of a mesh only once.

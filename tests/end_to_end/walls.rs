@@ -26,10 +26,6 @@ fn a_floor_and_a_web_are_two_places_and_the_summary_says_where() {
     assert_has(&at_the_limit, json!({"thin": false, "thinnest": null}));
     let by_rounding = server.call("find_thin_walls", json!({"mesh": mesh, "below": "0.20001"})).ok();
     assert!(by_rounding["summary"].as_str().unwrap().contains("float32"));
-    assert_has(
-        &server.call("measure_thickness", json!({"mesh": mesh})).ok(),
-        json!({"warnings": [{"code": "sampled"}]}),
-    );
 }
 
 #[test]

@@ -17,7 +17,8 @@ class Stack:
     def __init__(self, **chosen):
         # Packaging would have uploaded the code.
         template = yaml_parse((ROOT / "template.yaml").read_text().replace("CodeUri: .", "CodeUri: s3://bucket/code"))
-        self.parameters = {name: str(it["Default"]) for name, it in template["Parameters"].items()} | chosen
+        self.defaults = {name: str(it["Default"]) for name, it in template["Parameters"].items() if "Default" in it}
+        self.parameters = self.defaults | {"AuthType": "NONE"} | chosen
         self.template = Translator({}, Parser()).translate(template, self.parameters)
 
     def holds(self, condition):
@@ -83,6 +84,7 @@ class Template(unittest.TestCase):
             self.assertTrue(permission["Principal"] == "*" or "${Api}" in permission["SourceArn"]["Fn::Sub"])
 
     def test_it_is_open_by_default(self):
+        self.assertNotIn("AuthType", Stack().defaults)
         self.assert_access(Stack(), "NONE", BY_THE_API | BY_ANYONE)
 
     def test_iam_closes_the_urls_and_the_routes(self):

@@ -54,7 +54,6 @@ pub use report::fit::relation::Relation;
 pub use report::inspection::{Hole, Inspection, PartExtent, Shell};
 pub use report::intersecting_faces::SelfIntersection;
 pub use report::section::{Section, SectionLoop};
-pub use report::thickness::{Thickness, Wall};
 pub use report::walls::{ThinKind, ThinPlace, ThinWalls};
 pub use shape::cuboid::{BoxHit, Cuboid, Face};
 pub use shape::plane::CuttingPlane;

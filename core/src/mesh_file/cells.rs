@@ -6,6 +6,7 @@ use super::stream::Stream;
 use super::{FilePosition, Omissions, ReadLimits, Reading, SurfaceFile};
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::mesh::blocks::{Block, BlockShape};
 use crate::geometry::mesh::tetrahedral::FileData;
 use crate::geometry::{Field, TetrahedralMesh};
 
@@ -13,9 +14,26 @@ use crate::geometry::{Field, TetrahedralMesh};
 pub(super) enum CellKind {
     /// Of any order. Its first four nodes are its corners.
     Tetrahedron,
+    /// Of any order. Its first nodes are its corners.
+    Block(BlockShape),
     OtherSolid,
     /// A point, a line or a face.
     Flat,
+}
+
+impl CellKind {
+    pub(super) const PYRAMID: Self = Self::Block(BlockShape::Pyramid);
+    pub(super) const WEDGE: Self = Self::Block(BlockShape::Wedge);
+    pub(super) const HEXAHEDRON: Self = Self::Block(BlockShape::Hexahedron);
+
+    /// How many of its nodes are used.
+    pub(super) fn corner_count(self) -> usize {
+        match self {
+            Self::Tetrahedron => 4,
+            Self::Block(shape) => shape.corner_count(),
+            Self::OtherSolid | Self::Flat => 0,
+        }
+    }
 }
 
 pub(super) struct Cell<'a> {
@@ -30,6 +48,10 @@ pub(super) struct Cells {
     /// The points, and the faces of a file that is a surface.
     pub(super) polygons: Polygons,
     tetrahedra: Vec<[u32; 4]>,
+    blocks: Vec<Block>,
+    higher_order_blocks: usize,
+    /// Where the first solid cell stands whose faces are not known.
+    other_solid: Option<FilePosition>,
     data: FileData,
     field_bytes: usize,
     limits: ReadLimits,
@@ -44,6 +66,9 @@ impl Cells {
         Self {
             polygons: Polygons::default(),
             tetrahedra: Vec::new(),
+            blocks: Vec::new(),
+            higher_order_blocks: 0,
+            other_solid: None,
             data: FileData::default(),
             field_bytes: 0,
             limits,
@@ -51,18 +76,32 @@ impl Cells {
     }
 
     pub(super) fn push(&mut self, Cell { kind, id, nodes }: Cell, position: FilePosition) -> Result<()> {
-        self.data.skipped_cells += usize::from(kind == CellKind::OtherSolid);
-        if kind == CellKind::Tetrahedron {
-            let corners = nodes.first_chunk::<4>().ok_or_else(|| {
-                position.refuse("a tetrahedron has fewer than 4 nodes; export the file again")
-            })?;
-            let [a, b, c, d] =
-                corners.map(|node| self.polygons.points.check(node, self.polygons.first_index, position));
-            self.tetrahedra.push([a?, b?, c?, d?]);
-            self.data.ids.push(id);
-            self.data.higher_order_count += usize::from(nodes.len() > 4);
+        let count = kind.corner_count();
+        let too_few = || {
+            position.refuse(format_args!(
+                "a solid cell has fewer than its {count} corners; export the file again"
+            ))
+        };
+        let mut corners = [0; 8];
+        for (corner, &node) in corners.iter_mut().zip(nodes.get(..count).ok_or_else(too_few)?) {
+            *corner = self.polygons.points.check(node, self.polygons.first_index, position)?;
         }
-        self.limits.check_triangles(self.tetrahedra.len())
+        let is_curved = usize::from(nodes.len() > count);
+        match kind {
+            CellKind::Tetrahedron => {
+                self.tetrahedra.push([corners[0], corners[1], corners[2], corners[3]]);
+                self.data.ids.push(id);
+                self.data.higher_order_count += is_curved;
+            }
+            CellKind::Block(shape) => {
+                self.blocks.push(Block { shape, corners });
+                self.higher_order_blocks += is_curved;
+            }
+            CellKind::OtherSolid => _ = self.other_solid.get_or_insert(position),
+            CellKind::Flat => {}
+        }
+        self.data.skipped_cells += usize::from(matches!(kind, CellKind::Block(_) | CellKind::OtherSolid));
+        self.limits.check_triangles(self.tetrahedra.len() + 3 * self.blocks.len())
     }
 
     /// The field of that name. One that is there already gets further values, unless it is `renewed`.
@@ -116,6 +155,11 @@ impl Cells {
         unless_damaged(outcome.inspect_err(|error| self.data.fields[field].refusal = Some(error.clone())))
     }
 
+    /// Damage that hides the names of further fields spoils only the calls that ask about fields.
+    pub(super) fn defer_the_rest(&mut self, outcome: Result<()>) -> Result<()> {
+        unless_damaged(outcome.inspect_err(|error| self.data.unread_fields = Some(error.clone())))
+    }
+
     pub(super) fn into_mesh(self) -> Result<TetrahedralMesh> {
         if self.tetrahedra.is_empty() {
             let message = format_args!(
@@ -134,16 +178,26 @@ impl Cells {
         if self.polygons.triangle_count() > 0 {
             return self.polygons.into_surface(reading);
         }
-        let elements = self.into_mesh()?;
+        if let Some(position) = self.other_solid {
+            return Err(position.refuse(
+                "a solid cell is no tetrahedron, hexahedron, wedge or pyramid, so the boundary is not known; export the \
+                 surface, or split the cells into tetrahedra",
+            ));
+        }
+        if self.tetrahedra.is_empty() && self.blocks.is_empty() {
+            return Err(self.into_mesh().expect_err("it has no tetrahedra"));
+        }
+        let higher_order_count = self.data.higher_order_count + self.higher_order_blocks;
+        let elements = TetrahedralMesh::new(self.polygons.points.vertices, self.tetrahedra)?;
         Ok(SurfaceFile {
-            omissions: Omissions::from(&elements),
-            ..elements.boundary(reading.context)?.clone().into()
+            omissions: Omissions { higher_order_count, ..Omissions::default() },
+            ..elements.boundary_with(&self.blocks, reading.context)?.into()
         })
     }
 }
 
 /// For data that the geometry does not depend on.
-pub(super) fn unless_damaged(outcome: Result<()>) -> Result<()> {
+fn unless_damaged(outcome: Result<()>) -> Result<()> {
     outcome.or_else(|error| {
         if matches!(error.kind(), ErrorKind::Invalid | ErrorKind::TooLarge) { Ok(()) } else { Err(error) }
     })

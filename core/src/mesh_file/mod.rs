@@ -6,6 +6,7 @@ mod format;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod medit;
+mod mistaken;
 mod msh;
 mod obj;
 mod off;
@@ -35,10 +36,11 @@ pub use writing::MeshFile;
 
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::geometry::mesh::unit::Lengths;
 use crate::geometry::{Mesh, TetrahedralMesh};
 
 impl Mesh {
-    /// Reads a file of faces, or the [boundary](TetrahedralMesh::boundary) of a file of tetrahedra. Decimals count as
+    /// Reads a file of faces, or the boundary of a file of solid cells. Decimals count as
     /// written, and binary floats at their exact value. A slicer's 3MF is what it would print.
     ///
     /// A damaged file is refused with its place, and so is one that unpacks to over 512 MiB or instances over 20
@@ -82,6 +84,15 @@ impl TetrahedralMesh {
 impl Reading<'_> {
     pub(crate) fn surface(&self, format: MeshFormat, file: &[u8]) -> Result<SurfaceFile> {
         refuse_if_empty(file)?;
+        let mut surface =
+            self.faces(format, file).map_err(|refusal| mistaken::explained(refusal, format, file))?;
+        if surface.mesh.unit().is_none() {
+            surface.mesh.lengths = Lengths::OfBareFile;
+        }
+        Ok(surface)
+    }
+
+    fn faces(&self, format: MeshFormat, file: &[u8]) -> Result<SurfaceFile> {
         match format {
             MeshFormat::Obj => obj::read(file, self.context)?.into_surface(self),
             MeshFormat::Stl => stl::read(file, self),
@@ -97,7 +108,7 @@ impl Reading<'_> {
 
     pub(crate) fn elements(&self, format: MeshFormat, file: &[u8]) -> Result<TetrahedralMesh> {
         refuse_if_empty(file)?;
-        self.cells(format, file)?.into_mesh()
+        self.cells(format, file).map_err(|refusal| mistaken::explained(refusal, format, file))?.into_mesh()
     }
 
     fn cells(&self, format: MeshFormat, file: &[u8]) -> Result<cells::Cells> {

@@ -3,12 +3,12 @@
 use foldhash::HashMap;
 
 use super::binary::Scalar;
-use super::cells::{Cell, CellKind, Cells, unless_damaged};
+use super::cells::{Cell, CellKind, Cells};
 use super::stream::Stream;
 use super::text::{Text, is};
 use super::{FilePosition, Reading};
 use crate::context::Context;
-use crate::encoding::without_byte_order_mark;
+use crate::encoding::{legible, without_byte_order_mark};
 use crate::error::Result;
 
 const INT: Scalar = Scalar::Signed(4);
@@ -23,11 +23,11 @@ const TYPES: [(CellKind, &[(i64, i64)]); 7] = [
     (CellKind::Flat, &[(15, 1), (1, 2), (8, 3), (26, 4), (27, 5), (28, 6), (62, 7), (63, 8), (64, 9), (65, 10), (66, 11)]),
     (CellKind::Flat, &[(3, 4), (10, 9), (36, 16), (37, 25), (38, 36), (47, 49), (48, 64), (49, 81), (50, 100), (51, 121),
         (16, 8), (39, 12), (40, 16), (41, 20), (57, 24), (58, 28), (59, 32), (60, 36), (61, 40)]),
-    (CellKind::OtherSolid, &[(5, 8), (12, 27), (92, 64), (93, 125), (94, 216), (95, 343), (96, 512), (97, 729), (98, 1000),
+    (CellKind::HEXAHEDRON, &[(5, 8), (12, 27), (92, 64), (93, 125), (94, 216), (95, 343), (96, 512), (97, 729), (98, 1000),
         (17, 20), (99, 32), (100, 44), (101, 56)]),
-    (CellKind::OtherSolid, &[(6, 6), (13, 18), (90, 40), (91, 75), (106, 126), (107, 196), (108, 288), (109, 405), (110, 550),
+    (CellKind::WEDGE, &[(6, 6), (13, 18), (90, 40), (91, 75), (106, 126), (107, 196), (108, 288), (109, 405), (110, 550),
         (18, 15), (111, 24), (112, 33), (113, 42)]),
-    (CellKind::OtherSolid, &[(7, 5), (14, 14), (118, 30), (119, 55), (120, 91), (121, 140), (122, 204), (123, 285), (124, 385),
+    (CellKind::PYRAMID, &[(7, 5), (14, 14), (118, 30), (119, 55), (120, 91), (121, 140), (122, 204), (123, 285), (124, 385),
         (19, 13), (125, 21), (126, 29), (127, 37)]),
 ];
 
@@ -48,7 +48,7 @@ struct Msh<'a> {
     cells: Cells,
     index_of_tag: HashMap<i64, i64>,
     /// In version 2.2, the first physical group of each solid, by its first four nodes in ascending order.
-    first_groups: HashMap<[i64; 4], i64>,
+    first_groups: HashMap<[i64; 8], i64>,
     /// The time step that each field was last read for.
     steps: HashMap<String, i64>,
     context: Context<'a>,
@@ -80,7 +80,8 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
             b"elements" => Msh::read_elements,
             name => {
                 if let Some(msh) = msh.as_mut().filter(|_| name == b"nodedata") {
-                    unless_damaged(msh.read_field(text.clone()))?;
+                    let outcome = msh.read_field(text.clone());
+                    msh.cells.defer_the_rest(outcome)?;
                 }
                 text.skip_past(&end)?;
                 continue;
@@ -214,15 +215,13 @@ impl<'a> Msh<'a> {
             let id = id.map_or_else(|| stream.integer(self.size, "an element's number"), Ok)?;
             let group = (labels > 0).then(|| stream.integer(INT, "a physical group")).transpose()?;
             stream.skip(INT, labels - 1)?;
-            let mut tags = [0; 4];
-            for (tag, node) in tags.iter_mut().zip(&mut nodes).filter(|_| kind != CellKind::Flat) {
+            let mut tags = [0; 8];
+            for (tag, node) in tags.iter_mut().zip(&mut nodes).take(kind.corner_count()) {
                 *tag = stream.count(self.size, "a node's tag")?;
                 let missing = || {
                     stream.position().refuse(format_args!("no node has the tag {tag}; export the file again"))
                 };
-                if kind == CellKind::Tetrahedron {
-                    *node = *self.index_of_tag.get(tag).ok_or_else(missing)?;
-                }
+                *node = *self.index_of_tag.get(tag).ok_or_else(missing)?;
             }
             tags.sort_unstable();
             // Gmsh writes an element again for each further group that it is in.
@@ -231,7 +230,7 @@ impl<'a> Msh<'a> {
             {
                 self.cells.push(Cell { kind, id, nodes: &nodes }, stream.position())?;
             }
-            stream.skip(self.size, node_count - if kind == CellKind::Flat { 0 } else { 4 })?;
+            stream.skip(self.size, node_count - kind.corner_count() as i64)?;
         }
         Ok(())
     }
@@ -241,9 +240,7 @@ impl<'a> Msh<'a> {
         let mut name = None;
         for _ in 0..text.any_count("the number of names")? {
             text.line_for("a field's name")?;
-            name.get_or_insert(
-                String::from_utf8_lossy(text.rest_of_line().trim_ascii()).trim_matches('"').to_owned(),
-            );
+            name.get_or_insert(legible(text.rest_of_line().trim_ascii()).trim_matches('"').to_owned());
         }
         let name = name.unwrap_or_default();
         (0..text.any_count("the number of times")?).try_for_each(|_| text.any_word("a time").map(drop))?;

@@ -33,6 +33,9 @@ fn read_records(
     for element in elements.iter().filter(|element| !element.properties.is_empty()) {
         for record in 0..element.count {
             context.check_turn(record as usize).and(polygons.points.check_memory(context))?;
+            if is_by_line {
+                skip_comments(&mut stream)?;
+            }
             match &mut stream {
                 // A strip holds a whole mesh, so it is often wrapped.
                 Stream::Text(text) if is_by_line && element.kind != Kind::Strips => {
@@ -56,8 +59,22 @@ fn read_records(
         && is_by_line
     {
         text.skip_to_line_end();
+        skip_comments(&mut stream)?;
     }
     stream.finish().map(|()| polygons)
+}
+
+/// Some programs write the header's comments among the records too. It stops at the end of the last.
+fn skip_comments(stream: &mut Stream) -> Result<()> {
+    let Stream::Text(text) = stream else { return Ok(()) };
+    loop {
+        let mut ahead = text.clone();
+        if !ahead.next_line()? || !(ahead.take_word("comment") || ahead.take_word("obj_info")) {
+            return Ok(());
+        }
+        ahead.skip_to_line_end();
+        *text = ahead;
+    }
 }
 
 fn read_record(stream: &mut Stream, element: &Element, polygons: &mut Polygons) -> Result<()> {

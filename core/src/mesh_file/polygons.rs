@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::splitter::Splitter;
 use super::{FilePosition, Reading, SurfaceFile};
 use crate::context::Context;
+use crate::encoding::legible;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::parts::Part;
@@ -123,7 +124,7 @@ impl Polygons {
         if self.part_starts.is_empty() && !self.faces.is_empty() {
             self.part_starts.push((0, None));
         }
-        self.part_starts.push((self.faces.len(), part_name(&String::from_utf8_lossy(name))));
+        self.part_starts.push((self.faces.len(), part_name(&legible(name))));
     }
 
     pub(super) fn triangle_count(&self) -> usize {
@@ -137,11 +138,11 @@ impl Polygons {
             ));
         }
         let ends = self.part_starts.iter().skip(1).map(|(first, _)| *first).chain([self.faces.len()]);
-        let parts = self
-            .part_starts
-            .iter()
-            .zip(ends)
-            .map(|((first, name), end)| Part { name: name.clone(), faces: *first..end });
+        let parts = self.part_starts.iter().zip(ends).map(|((first, name), end)| Part {
+            name: name.clone(),
+            object_name: None,
+            faces: *first..end,
+        });
         let parts = parts.filter(|part| !part.faces.is_empty()).collect();
         let (mesh, unsplit) = self.into_indexed(reading)?;
         Ok(SurfaceFile {

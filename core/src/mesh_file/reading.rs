@@ -72,6 +72,8 @@ pub(crate) struct SurfaceFile {
 pub(crate) struct Omissions {
     /// Objects and volumes that a slicer would not print.
     pub(crate) unprinted: usize,
+    /// Parts that lose what lies below the bed.
+    pub(crate) sunken: usize,
     pub(crate) skipped_cells: usize,
     pub(crate) higher_order_count: usize,
 }
@@ -80,6 +82,7 @@ impl From<&TetrahedralMesh> for Omissions {
     fn from(mesh: &TetrahedralMesh) -> Self {
         Self {
             unprinted: 0,
+            sunken: 0,
             skipped_cells: mesh.skipped_cells(),
             higher_order_count: mesh.higher_order_count(),
         }

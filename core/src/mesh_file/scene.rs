@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Reading, SurfaceFile};
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::mesh::unit::Lengths;
 use crate::geometry::{Mesh, Transform, Unit};
 use crate::number::Number;
 
@@ -16,12 +17,14 @@ const DEEPEST: usize = 256;
 pub(super) struct Node {
     /// A mesh is named by the nearest node over it that has a name.
     pub(super) name: Option<Arc<str>>,
+    /// Whether its children are the volumes of a slicer's object, which answer to its name too.
+    pub(super) has_volumes: bool,
     pub(super) mesh: Option<Arc<IndexedMesh>>,
     /// Whether the maps over it do not apply to its mesh.
     pub(super) is_in_world: bool,
     pub(super) children: Vec<Child>,
-    /// What is subtracted from its mesh and its children, which are then one mesh.
-    pub(super) cutters: Vec<Child>,
+    /// Each with how many of its children, from the first, it is subtracted from.
+    pub(super) cutters: Vec<(usize, Child)>,
 }
 
 /// A node, with its map into its parent's frame.
@@ -33,8 +36,15 @@ pub(super) fn placement(rows: [[Number; 4]; 3]) -> Option<Transform> {
     (!is_identity).then(|| Transform::of_any_rank(&rows))
 }
 
-/// The meshes under node 0, in order, each where it is placed. They are counted before any is.
-pub(super) fn assemble(nodes: &mut [Node], unit: Unit, reading: &Reading) -> Result<SurfaceFile> {
+/// A file's meshes, in order, each where it is placed.
+pub(super) struct Placed {
+    pub(super) parts: Vec<Mesh>,
+    /// Why a cut needed a repair.
+    open_cutter: Option<Error>,
+}
+
+/// The meshes under node 0. They are counted before any is placed.
+pub(super) fn place_all(nodes: Vec<Node>, reading: &Reading) -> Result<Placed> {
     let mut scene = Scene {
         sizes: vec![None; nodes.len()],
         nodes,
@@ -47,23 +57,29 @@ pub(super) fn assemble(nodes: &mut [Node], unit: Unit, reading: &Reading) -> Res
     reading.limits.check_triangles(triangles)?;
     reading.limits.check_unpacked((instances as u64).saturating_mul(INSTANCE_BYTES))?;
     std::mem::take(&mut scene.with_cutters).into_iter().try_for_each(|node| scene.carve(node))?;
-    let mut mesh = Mesh::joined(&scene.place((0, None))?)?.into_one_file();
-    if mesh.assembly.triangle_count() == 0 {
-        return Err(Error::invalid(
-            "",
-            "the file places no faces, only points, lines or nothing to print; export a surface mesh",
-        ));
+    Ok(Placed { parts: scene.place((0, None))?, open_cutter: scene.open_cutter })
+}
+
+impl Placed {
+    pub(super) fn into_surface(self, unit: Unit, reading: &Reading) -> Result<SurfaceFile> {
+        let mut mesh = Mesh::joined(&self.parts)?.into_one_file();
+        if mesh.assembly.triangle_count() == 0 {
+            return Err(Error::invalid(
+                "",
+                "the file places no faces, only points, lines or nothing to print; export a surface mesh",
+            ));
+        }
+        reading.limits.check_triangles(mesh.assembly.triangle_count())?;
+        mesh.lengths = Lengths::OfFile(unit);
+        Ok(SurfaceFile {
+            needs_repair: self.open_cutter.map(|refusal| (refusal, "close it first")),
+            ..mesh.into()
+        })
     }
-    reading.limits.check_triangles(mesh.assembly.triangle_count())?;
-    mesh.unit = Some(unit);
-    Ok(SurfaceFile {
-        needs_repair: scene.open_cutter.map(|refusal| (refusal, "close it first")),
-        ..mesh.into()
-    })
 }
 
 struct Scene<'a> {
-    nodes: &'a mut [Node],
+    nodes: Vec<Node>,
     reading: &'a Reading<'a>,
     /// The triangles and the instances under each node.
     sizes: Vec<Option<[usize; 2]>>,
@@ -92,7 +108,13 @@ impl Scene<'_> {
         let node = &self.nodes[index];
         let own = node.mesh.as_ref().map_or(0, |mesh| mesh.triangles.len());
         let mut size = [own, own.min(1)];
-        for child in node.children.iter().chain(&node.cutters).map(|(child, _)| *child).collect::<Vec<_>>() {
+        for child in node
+            .children
+            .iter()
+            .chain(node.cutters.iter().map(|(_, cutter)| cutter))
+            .map(|(child, _)| *child)
+            .collect::<Vec<_>>()
+        {
             let below = self.size(child, depth + 1)?;
             size = [size[0].saturating_add(below[0]), size[1].saturating_add(below[1])];
         }
@@ -100,22 +122,30 @@ impl Scene<'_> {
         Ok(*self.sizes[index].insert(size))
     }
 
+    /// Puts what is left of each child in its place.
     fn carve(&mut self, node: usize) -> Result<()> {
-        let mut operands = vec![self.place((node, None))?];
-        for cutter in std::mem::take(&mut self.nodes[node].cutters) {
-            operands.push(self.place(cutter)?);
-        }
-        let operands: Vec<Mesh> =
-            operands.iter().map(|meshes| self.closed(Mesh::joined(meshes)?, node)).collect::<Result<_>>()?;
         let context = self.reading.context;
-        let rest = operands[0].carved(&operands[1..], &[], context)?;
-        self.nodes[node].mesh = Some(rest.assembly.flattened(context)?);
-        self.nodes[node].children.clear();
+        let (reaches, cutters): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.nodes[node].cutters).into_iter().unzip();
+        let cutters: Vec<Mesh> =
+            cutters.into_iter().map(|it| self.closed(it, node)).collect::<Result<_>>()?;
+        for place in 0..reaches.last().copied().unwrap_or(0) {
+            let volume = self.closed(self.nodes[node].children[place].clone(), node)?;
+            let later = &cutters[reaches.partition_point(|&reach| reach <= place)..];
+            let rest = volume.carved(later, &[], context)?.mesh.assembly.flattened(context)?;
+            self.nodes[node].children[place] = (self.nodes.len(), None);
+            self.nodes.push(Node { name: volume.name, mesh: Some(rest), ..Node::default() });
+            self.sizes.push(None);
+        }
         Ok(())
     }
 
-    fn closed(&mut self, mesh: Mesh, node: usize) -> Result<Mesh> {
+    /// All under a child of `node`, as one closed mesh.
+    fn closed(&mut self, child: Child, node: usize) -> Result<Mesh> {
         let context = self.reading.context;
+        let parts = self.place(child)?;
+        let mut mesh = Mesh::joined(&parts)?;
+        mesh.name = parts.first().and_then(|part| part.name.clone());
         if mesh.assembly.closed_winding(context)?.is_some() {
             return Ok(mesh);
         }
@@ -134,11 +164,12 @@ impl Scene<'_> {
     fn place(&mut self, (root, to_world): Child) -> Result<Vec<Mesh>> {
         let Reading { limits, context, .. } = self.reading;
         let mut placed = Vec::new();
-        let mut waiting = vec![(root, to_world, None, 0)];
-        while let Some((node, to_world, outer_name, depth)) = waiting.pop() {
+        let mut waiting = vec![(root, to_world, None, None, 0)];
+        while let Some((node, to_world, outer_name, object_name, depth)) = waiting.pop() {
             context.check().and(check_depth(depth))?;
             let node = &self.nodes[node];
             let name = node.name.clone().or(outer_name);
+            let object_name: Option<Arc<str>> = if node.has_volumes { name.clone() } else { object_name };
             if let Some(mesh) = node.mesh.as_ref().filter(|mesh| !mesh.triangles.is_empty()) {
                 let mut part: Mesh = match to_world.as_ref().filter(|_| !node.is_in_world) {
                     None => Arc::clone(mesh).into(),
@@ -153,7 +184,7 @@ impl Scene<'_> {
                         )?
                     }
                 };
-                part.name = name.clone();
+                (part.name, part.object_name) = (name.clone(), object_name.clone());
                 placed.push(part);
                 // Every vertex of every copy takes some room in the topology of the whole.
                 self.bytes +=
@@ -167,7 +198,7 @@ impl Scene<'_> {
                 context
                     .check()
                     .and(context.check_memory(waiting.len() * map.as_ref().map_or(0, Transform::bytes)))?;
-                waiting.push((*child, map, name.clone(), depth + 1));
+                waiting.push((*child, map, name.clone(), object_name.clone(), depth + 1));
             }
         }
         Ok(placed)

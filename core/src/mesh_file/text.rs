@@ -171,6 +171,27 @@ impl<'a> Text<'a> {
         Some(&self.bytes[start..self.at])
     }
 
+    /// The next word of this line, in which `#` is a letter like any other.
+    fn name(&mut self) -> Option<&'a [u8]> {
+        let rest = &self.bytes[self.at..];
+        let start = rest.iter().position(|byte| !matches!(byte, b' ' | b'\t'))?;
+        let name = rest[start..].split(u8::is_ascii_whitespace).next().filter(|name| !name.is_empty())?;
+        self.at += start + name.len();
+        Some(name)
+    }
+
+    /// The same, from a later line if this one has no more.
+    pub(super) fn any_name(&mut self, wanted: &str) -> Result<&'a [u8]> {
+        loop {
+            if let Some(name) = self.name() {
+                return Ok(name);
+            }
+            if !self.pass_line() {
+                return Err(self.position().ends_early(wanted));
+            }
+        }
+    }
+
     pub(super) fn word_for(&mut self, wanted: &str) -> Result<&'a [u8]> {
         self.word()
             .ok_or_else(|| self.position().refuse(format_args!("the line ends before {wanted}; complete it")))

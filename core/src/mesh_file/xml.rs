@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_8};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use super::FilePosition;
 use super::text::integer;
 use crate::context::Context;
+use crate::encoding::legible;
 use crate::error::{Result, excerpt};
 
 pub(super) struct Xml<'a> {
@@ -22,7 +24,6 @@ pub(super) struct Xml<'a> {
 enum Item<'a> {
     Open(Tag<'a>),
     Close,
-
     Text(&'a [u8]),
 }
 
@@ -31,8 +32,23 @@ pub(super) struct Tag<'a> {
     pub(super) position: FilePosition,
 }
 
+/// A document in the encoding that its byte-order mark or its declaration names, as UTF-8.
+pub(super) fn decoded(bytes: &[u8]) -> Cow<'_, str> {
+    let declared = match Reader::from_reader(bytes).read_event() {
+        // A declaration that reads as ASCII is not in UTF-16, whatever it says.
+        Ok(Event::Decl(declaration)) => declaration
+            .encoding()
+            .and_then(|label| Encoding::for_label(label.ok()?.as_bytes()))
+            .map(Encoding::output_encoding),
+        _ => None,
+    };
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((declared.unwrap_or(UTF_8), 0));
+    if encoding == UTF_8 { legible(&bytes[mark..]) } else { encoding.decode(bytes).0 }
+}
+
 impl<'a> Xml<'a> {
-    pub(super) fn new(bytes: &'a [u8], context: Context<'a>) -> Self {
+    pub(super) fn new(text: &'a str, context: Context<'a>) -> Self {
+        let bytes = text.as_bytes();
         let mut reader = Reader::from_reader(bytes);
         reader.config_mut().expand_empty_elements = true;
         Self { reader, bytes, counted: (0, 1), turn: 0, context }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::numeral::{Form, Numeral};
-use super::source::{StagedFile, Store};
+use super::source::{StagedFile, Store, unwritable};
 use super::{Defaults, Failure, Within, size};
 use crate::geometry::spatial::morton::along_curve;
 use crate::lazy::lock;
@@ -53,11 +53,12 @@ pub struct Call<'a> {
     triangles: AtomicUsize,
     held: AtomicUsize,
     repairs: Mutex<Vec<Repairs>>,
-    units: Mutex<Vec<Unit>>,
+    /// The unit that all its meshes are in, once they are built.
+    pub(super) unit: OnceLock<Unit>,
     warnings: Mutex<Vec<Warning>>,
     pub(super) is_for_agent: bool,
     /// A file that gets its name once nothing else can fail.
-    pub(super) staged: Mutex<Option<StagedFile>>,
+    pub(super) staged: Mutex<Option<Arc<StagedFile>>>,
 }
 
 fn add(total: &AtomicUsize, more: usize) -> usize {
@@ -81,7 +82,7 @@ impl<'a> Call<'a> {
             triangles: AtomicUsize::new(0),
             held: AtomicUsize::new(0),
             repairs: Mutex::default(),
-            units: Mutex::default(),
+            unit: OnceLock::new(),
             warnings: Mutex::default(),
             is_for_agent,
             staged: Mutex::default(),
@@ -89,7 +90,10 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn finish(self) -> Result<(), Failure> {
-        lock(&self.staged).take().map_or(Ok(()), |file| file.publish().within("path"))
+        lock(&self.staged).take().map_or(Ok(()), |file| {
+            self.context.check()?;
+            file.publish().map_err(unwritable).within("path")
+        })
     }
 
     /// Says that the result may not be what the caller meant. Each warning is given once.
@@ -103,10 +107,6 @@ impl<'a> Call<'a> {
 
     /// Those so far.
     pub fn warnings(&self) -> Warnings {
-        if let Some(&[first, second]) = self.units().windows(2).find(|pair| pair[0] != pair[1]) {
-            let [first, second] = [first, second].map(Unit::name);
-            self.warn("units", format_args!("one mesh is measured by the {first} and another by the {second}, and their numbers were mixed as they are; give each the same unit, like \"unit\": \"mm\""));
-        }
         Warnings { warnings: lock(&self.warnings).clone() }
     }
 
@@ -119,9 +119,9 @@ impl<'a> Call<'a> {
         lock(&self.repairs)
     }
 
-    /// The units of its meshes, but for those that were scaled.
-    pub(crate) fn units(&self) -> MutexGuard<'_, Vec<Unit>> {
-        lock(&self.units)
+    /// The unit of its meshes, and so of every length in it.
+    pub fn unit(&self) -> Option<Unit> {
+        self.unit.get().copied()
     }
 
     pub(crate) fn hold(&self, bytes: usize) -> Result<(), Failure> {

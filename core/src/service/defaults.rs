@@ -1,12 +1,12 @@
-//! What a call gets where it does not say.
+//! How numbers are read and written where a call does not say.
 
 use super::reading::Floats;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Defaults {
-    /// Fractions, no JSON floats, plain sums, and unknown keys are ignored
+    /// Fractions, and no JSON floats
     Exact,
-    /// 9 digits for files, JSON floats as written, overlaps count once, and unknown keys are refused
+    /// 9 digits for files, and JSON floats as written
     Readable,
     /// For a program that calls the tools in its own process.
     #[value(skip)]
@@ -15,15 +15,6 @@ pub enum Defaults {
 
 impl Defaults {
     pub(super) const READABLE_DIGITS: u8 = 9;
-
-    /// Whether `measure_solid` measures the material.
-    pub fn has_union(self) -> bool {
-        self != Self::Exact
-    }
-
-    pub(super) fn refuses_unknown_keys(self) -> bool {
-        self != Self::Exact
-    }
 
     pub(super) fn floats(self) -> Option<Floats> {
         match self {

@@ -1,12 +1,14 @@
 //! The tools within a program's own process, as the Python package calls them. Its caller is its operator, so any file
 //! may be named, and nothing limits a call but the machine's memory.
 
+use std::io;
+use std::path::Path;
 use std::time::Duration;
 
 use super::call::{Call, Limits, Rounding};
 use super::fields::MeshFields;
 use super::reading::{Attachment, read_document};
-use super::source::Store;
+use super::source::{Store, Target};
 use super::tool::read_arguments;
 use super::{Defaults, Entry, Failure, memory};
 use crate::{Context, Mesh, arguments};
@@ -46,16 +48,20 @@ impl Embedded {
 
     /// What a `mesh` argument stands for, and its warnings as JSON.
     pub fn mesh(&self, message: &Message, context: Context) -> Result<(Mesh, String), Failure> {
-        let (MeshRequest { mesh }, unknown) = read_document(&message.json, context, |reader| {
+        let MeshRequest { mesh } = read_document(&message.json, context, |reader| {
             reader.attachments = &message.attachments;
             read_arguments(reader, Defaults::Embedded)
         })?;
-        if let Some(key) = unknown.first() {
-            return Err(key.refusal());
-        }
         let call = Call::new(self.limits(context), Rounding::Never);
-        let mesh = context.cpus.while_busy(|| mesh.build(&call))?;
+        let mesh = context.cpus.while_busy(|| mesh.into_mesh_at("", &call))?;
         Ok((mesh, serde_json::json!(call.warnings()).to_string()))
+    }
+
+    /// Writes a file whole or not at all, over any of that name. Once the call is cancelled, the old one stays.
+    pub fn save(path: &Path, bytes: &[u8], context: Context) -> io::Result<()> {
+        let staged = Target::replacing(path)?.stage(bytes)?;
+        context.check().map_err(io::Error::other)?;
+        staged.publish()
     }
 
     fn limits<'a>(&'a self, context: Context<'a>) -> Limits<'a> {

@@ -10,7 +10,6 @@ use crate::fault::{Fault, spelt_power};
 use crate::{Error, ErrorKind};
 
 pub(super) const MISSING_KEY: &str = "a required key is missing";
-pub(super) const MOST_NAMED: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Code {
@@ -130,7 +129,7 @@ impl Failure {
     #[cold]
     pub fn within(mut self, step: impl Display) -> Self {
         if self.code() == Code::InvalidArgument {
-            prepend(&mut self.0.path, step);
+            self.0.path = path_to(&step.to_string(), &self.0.path);
         }
         self
     }
@@ -140,27 +139,8 @@ impl Failure {
         self
     }
 
-    pub(super) fn before(mut self, words: impl Display) -> Self {
-        self.0.message += &words.to_string();
-        self
-    }
-
     pub(super) fn is_about_missing_key(&self) -> bool {
         self.0.message.starts_with(MISSING_KEY)
-    }
-
-    /// Adds the paths of the unknown keys that the message does not name yet.
-    pub(super) fn naming(mut self, unknown: &[String]) -> Self {
-        let message = &mut self.0.message;
-        let is_named =
-            |path: &str| message.contains(&format!("\"{}\"", path.rsplit('.').next().unwrap_or(path)));
-        let named: Vec<&str> =
-            unknown.iter().map(String::as_str).filter(|path| !is_named(path)).take(MOST_NAMED).collect();
-        if !named.is_empty() {
-            *message +=
-                &format!(". These keys are unknown where they stand, and were ignored: {}", named.join(", "));
-        }
-        self
     }
 
     pub fn to_json(&self) -> String {
@@ -172,9 +152,10 @@ impl Failure {
     }
 }
 
-pub(super) fn prepend(path: &mut String, step: impl Display) {
-    let dot = if path.is_empty() || path.starts_with('[') { "" } else { "." };
-    *path = format!("{step}{dot}{path}");
+/// Two paths among the arguments, one after the other.
+pub(super) fn path_to(outer: &str, inner: &str) -> String {
+    let dot = if outer.is_empty() || inner.is_empty() || inner.starts_with('[') { "" } else { "." };
+    format!("{outer}{dot}{inner}")
 }
 
 impl Display for Failure {
@@ -210,9 +191,9 @@ fn advice(fault: &Fault) -> String {
         Fault::Miswound { .. } => {
             format!("{fault}. Add \"repair\": true to the mesh to turn the faces that disagree")
         }
-        Fault::FlippedBody { .. } => format!(
-            "{fault}. Set \"union\": true to count it as material, or reverse its faces; repair turns no whole body"
-        ),
+        Fault::FlippedBody { .. } => {
+            format!("{fault}. Leave out \"union\": false to count it as material, or reverse its faces")
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::call::{Call, Limits, Rounding};
-use super::reading::{Floats, UnknownKey, read_document, utf8};
+use super::reading::{Floats, read_document, utf8};
 use super::{Argument, Defaults, Failure, Fields, Reader, schema, size};
 use crate::encoding::without_byte_order_mark;
 use crate::{Context, arguments};
@@ -17,12 +17,10 @@ pub trait Tool: 'static {
     const TITLE: &str;
     /// All that an agent learns of the tool, beside its schemas.
     const DESCRIPTION: &str;
-    /// The same under readable defaults, if they change what it does.
-    const READABLE_DESCRIPTION: &str = Self::DESCRIPTION;
     /// The page's presets. The first is the plain case.
     const EXAMPLES: &[Example];
-    /// Whether it refuses an unknown key, and rounds every number to nine digits unless it is told otherwise.
-    const IS_READABLE: bool = false;
+    /// Whether it rounds every number to nine digits, unless it is told otherwise.
+    const ALWAYS_ROUNDS: bool = false;
     const WRITES_FILES: bool = false;
     /// Whether its result holds a picture, as `png_base64`.
     const DRAWS: bool = false;
@@ -82,13 +80,13 @@ pub(super) type Job = Box<dyn FnOnce(Limits) -> Result<String, Failure>>;
 pub struct Entry {
     pub name: &'static str,
     pub(super) title: &'static str,
-    description: &'static str,
-    readable_description: &'static str,
+    /// What it does, with no word of how numbers are written.
+    pub purpose: &'static str,
     pub(super) examples: &'static [Example],
     input: schema::Describe,
     output: schema::Describe,
     keys: fn() -> Vec<&'static str>,
-    is_readable: bool,
+    always_rounds: bool,
     pub(super) writes_files: bool,
     pub(super) draws: bool,
     pub(super) prepare: fn(&mut Reader, Defaults) -> Result<Job, Failure>,
@@ -99,13 +97,12 @@ impl Entry {
         Self {
             name: T::NAME,
             title: T::TITLE,
-            description: T::DESCRIPTION,
-            readable_description: T::READABLE_DESCRIPTION,
+            purpose: T::DESCRIPTION,
             examples: T::EXAMPLES,
             input: Request::<T::Arguments>::json_schema,
-            output: Response::<T::Output>::json_schema,
+            output: T::Output::json_schema,
             keys: T::Arguments::keys,
-            is_readable: T::IS_READABLE,
+            always_rounds: T::ALWAYS_ROUNDS,
             writes_files: T::WRITES_FILES,
             draws: T::DRAWS,
             prepare: prepare::<T>,
@@ -123,14 +120,9 @@ impl Entry {
         keys
     }
 
-    /// What it does, with no word of how numbers are written.
-    pub fn purpose(&self, defaults: Defaults) -> &'static str {
-        if defaults == Defaults::Exact { self.description } else { self.readable_description }
-    }
-
     pub(super) fn description(&self, defaults: Defaults) -> String {
         let results = match defaults {
-            _ if self.is_readable => "Results have 9 significant_digits.",
+            _ if self.always_rounds => "Results have 9 significant_digits.",
             Defaults::Readable if !self.mesh_keys().is_empty() => {
                 "Results are fractions, or for a file have 9 significant_digits."
             }
@@ -138,13 +130,13 @@ impl Entry {
         };
         let quoting =
             if defaults == Defaults::Exact { r#" Quote decimals and fractions ("0.1", "2/3")."# } else { "" };
-        format!("{}{quoting} {results}", self.purpose(defaults))
+        format!("{}{quoting} {results}", self.purpose)
     }
 
     pub fn input_schema(&self, defaults: Defaults) -> Value {
         let mut schema = schema::of_input(self.input);
         if let Some(keys) = schema["properties"].as_object_mut()
-            && (defaults != Defaults::Readable || self.is_readable || self.mesh_keys().is_empty())
+            && (defaults != Defaults::Readable || self.always_rounds || self.mesh_keys().is_empty())
         {
             keys.shift_remove("exact");
         }
@@ -187,20 +179,7 @@ arguments! {
     }
 }
 
-#[derive(Serialize, JsonSchema)]
-struct Response<T> {
-    /// The paths of the first 20 unknown keys, if any came. Check them for typing errors.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    ignored_arguments: Vec<String>,
-    #[serde(flatten)]
-    output: T,
-}
-
-/// The arguments, and the keys among them that are unknown.
-pub(super) fn read_arguments<A: Fields>(
-    reader: &mut Reader,
-    defaults: Defaults,
-) -> Result<(A, Vec<UnknownKey>), Failure> {
+pub(super) fn read_arguments<A: Fields>(reader: &mut Reader, defaults: Defaults) -> Result<A, Failure> {
     let start = reader.offset();
     reader.rewind(start);
     let mut request = A::read(reader);
@@ -210,46 +189,24 @@ pub(super) fn read_arguments<A: Fields>(
         reader.floats = Some(floats);
         request = A::read(reader);
     }
-    let unknown = reader.take_ignored();
-    match (request, unknown.first()) {
-        (Ok(request), _) => Ok((request, unknown)),
-        // A misspelt key is the likely reason that another is missing.
-        (Err(failure), Some(key)) if defaults.refuses_unknown_keys() && failure.is_about_missing_key() => {
-            Err(key.refusal().before(format_args!(". Also, {failure}")))
-        }
-        (Err(failure), _) => Err(failure.naming(&paths(&unknown))),
-    }
-}
-
-fn paths(keys: &[UnknownKey]) -> Vec<String> {
-    keys.iter().map(|key| key.path.clone()).collect()
+    request
 }
 
 fn prepare<T: Tool>(reader: &mut Reader, defaults: Defaults) -> Result<Job, Failure> {
-    let (Request { significant_digits, exact, floats: _, arguments }, unknown) =
-        read_arguments(reader, defaults)?;
-    let ignored_arguments = paths(&unknown);
+    let Request { significant_digits, exact, floats: _, arguments } = read_arguments(reader, defaults)?;
     Ok(Box::new(move |limits| {
         limits.context.check()?;
-        if let Some(key) = unknown.first().filter(|_| T::IS_READABLE || defaults.refuses_unknown_keys()) {
-            return Err(key.refusal());
-        }
         let rounding = match significant_digits {
             Some(Digits(digits)) => Rounding::Always(digits),
-            None if T::IS_READABLE => Rounding::Always(Defaults::READABLE_DIGITS),
+            None if T::ALWAYS_ROUNDS => Rounding::Always(Defaults::READABLE_DIGITS),
             None if defaults == Defaults::Readable && exact != Some(true) => {
                 Rounding::OnceAFileIsRead(Defaults::READABLE_DIGITS)
             }
             None => Rounding::Never,
         };
         let call = Call::new(limits, rounding);
-        let output = limits
-            .context
-            .cpus
-            .while_busy(|| T::run(arguments, &call))
-            .map_err(|failure| failure.naming(&ignored_arguments))?;
-        let json = serde_json::to_string(&Response { ignored_arguments, output })
-            .map_err(|_| Failure::time_limit())?;
+        let output = limits.context.cpus.while_busy(|| T::run(arguments, &call))?;
+        let json = serde_json::to_string(&output).map_err(|_| Failure::time_limit())?;
         if size::escaped(&json) > limits.room {
             return Err(Failure::result_too_large());
         }

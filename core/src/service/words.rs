@@ -1,6 +1,6 @@
 //! Pieces of summaries.
 
-use crate::{Number, Point};
+use crate::{Number, Point, Unit};
 
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
@@ -16,9 +16,40 @@ pub fn tally(counts: &[(usize, &str, &str)]) -> Vec<String> {
     counts.iter().filter(|it| it.0 > 0).map(|&(count, one, many)| counted(count, one, many)).collect()
 }
 
-/// A length, an area or a volume, as a person would say it.
+/// A number as a person would say it.
 pub fn figure(number: &Number) -> String {
     number.to_decimal(4)
+}
+
+/// Words for measures, with their unit if there is one.
+#[derive(Clone, Copy)]
+pub struct Measures(pub Option<Unit>);
+
+impl Measures {
+    /// `digits` and then the unit, to a power from 1 to 3.
+    pub fn with_unit(self, digits: String, power: usize) -> String {
+        match self.0 {
+            Some(unit) => format!("{digits} {}{}", unit.symbol(), ["", "²", "³"][power - 1]),
+            None => digits,
+        }
+    }
+
+    pub fn length(self, length: &Number) -> String {
+        self.with_unit(figure(length), 1)
+    }
+
+    /// The length that has this square.
+    pub fn root(self, square: &Number) -> String {
+        self.with_unit(square.sqrt_to_decimal(4), 1)
+    }
+
+    pub fn area(self, area: &Number) -> String {
+        self.with_unit(figure(area), 2)
+    }
+
+    pub fn volume(self, volume: &Number) -> String {
+        self.with_unit(figure(volume), 3)
+    }
 }
 
 /// A position, to five digits of its largest coordinate.

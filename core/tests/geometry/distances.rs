@@ -1,15 +1,14 @@
-//! Closest points, clearances, walls and elements, against trying every face in plain rationals.
+//! Closest points, clearances and elements, against trying every face in plain rationals.
 
 use std::array::from_fn;
-use std::collections::BTreeSet;
 
-use exact_geometry_core::{Deadline, Mesh, Number, Relation, Solid, Surface, TetrahedralMesh, Transform};
+use exact_geometry_core::{Deadline, Mesh, Relation, Surface, TetrahedralMesh, Transform};
 
 use crate::material::{assert_proven, cones};
 use crate::placement::in_parts;
-use crate::plain::{PlainRay, Q, Vector, bounds, cross, dot, number, point, q, solve, sub, vertices};
-use crate::plain_solids::{Face, around, common, is_within, middle, outline, proper_faces};
-use crate::scenes::{Scene, for_scenes};
+use crate::plain::{Q, Vector, bounds, cross, dot, number, point, q, solve, sub, vertices};
+use crate::plain_solids::{Face, around, common, outline, proper_faces};
+use crate::scenes::for_scenes;
 
 const NEVER: Deadline = Deadline::NEVER;
 
@@ -115,48 +114,6 @@ fn a_pair_exactly_as_far_apart_as_the_limit_is_listed() {
     let count =
         |within: &str| Mesh::clearances(&row, Some(&within.parse().unwrap()), 17, NEVER).unwrap().len();
     assert_eq!([count("0.1"), count("0.09999999999999999999999")], [299, 0]);
-}
-
-/// The squared length of the material behind a triangle's centroid. An affine map keeps t, so the ray is followed on
-/// the lattice, where numbers are short. `normal` is the triangle's in the world.
-fn wall(scene: &Scene, corners: &[Vector], normal: &Vector, faces: &[Face]) -> Option<Q> {
-    let stretch = |sign: i64| {
-        let direction = scene.unplace_vector(normal).map(|x| x * q(sign));
-        let ray = PlainRay { origin: middle(corners), direction, t_min: q(0), t_max: None };
-        let touches = faces.iter().filter_map(|face| face.2.touch(&ray));
-        let stops = Vec::from_iter(touches.flat_map(<[Q; 2]>::from).collect::<BTreeSet<Q>>());
-        let is_inside = |gap: &&[Q]| is_within(&ray.at(&((&gap[0] + &gap[1]) / q(2))), &ray.direction, faces);
-        stops.windows(2).take_while(is_inside).last().map(|gap| gap[1].clone())
-    };
-    stretch(1).xor(stretch(-1)).map(|t| &t * &t * dot(normal, normal))
-}
-
-#[test]
-fn walls_are_the_first_inside_stretch_of_each_normal() {
-    for_scenes(80, |scene| {
-        let unplaced = scene.unplaced_bodies(3);
-        let mesh = scene.place_mesh(&unplaced);
-        let ours = in_parts(scene, &mesh);
-        let solid = Solid::new(&ours, NEVER).unwrap();
-        let faces = proper_faces(&unplaced);
-        let sample = |((index, corners, _), (.., placed)): (&Face, Face)| {
-            Some((number(&wall(scene, corners, &placed.normal, &faces)?), *index))
-        };
-        let mut want: Vec<(Number, usize)> =
-            faces.iter().zip(proper_faces(&mesh)).filter_map(sample).collect();
-        want.sort();
-        // The size of a lattice step, which many walls have exactly.
-        let below = sub(&scene.place(&from_fn(|_| q(2))), &scene.place(&[q(0), q(2), q(2)]))[0].abs();
-        let got = solid.thickness(Some(&number(&below)), 5, NEVER).unwrap();
-        assert_eq!(got.sample_count, want.len());
-        assert_eq!(got.thinnest.map(|it| (it.squared_thickness, it.face)).as_ref(), want.first());
-        assert_eq!(got.squared_median.as_ref(), want.get(want.len().saturating_sub(1) / 2).map(|it| &it.0));
-        want.retain(|(square, _)| *square < number(&(&below * &below)));
-        assert_eq!(got.thin_faces.count, want.len());
-        let listed: Vec<_> =
-            got.thin_faces.first.into_iter().map(|it| (it.squared_thickness, it.face)).collect();
-        assert_eq!(listed, want[..want.len().min(5)]);
-    });
 }
 
 #[test]

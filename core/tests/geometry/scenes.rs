@@ -82,13 +82,6 @@ impl Scene {
         from_fn(|axis| &sheared[axis] * &self.scale[axis])
     }
 
-    /// Undoes [`Self::place_vector`], but for its nudge.
-    pub fn unplace_vector(&self, vector: &Vector) -> Vector {
-        let [x, y, z] = from_fn(|axis| &vector[axis] / &self.scale[axis]);
-        let y = y - &self.shear * &z;
-        [x - &self.shear * &y, y, z]
-    }
-
     pub fn place(&mut self, point: &Vector) -> Vector {
         let placed = self.place_vector(point);
         from_fn(|axis| &placed[axis] + &self.shift[axis])

@@ -14,10 +14,10 @@ const POINTS: [f64; 15] = [0., 0., 0., 2., 0., 0., 0., 3., 0., 0., 0., 4., 1., 1
 const LINES: &str = "0 0 0\n2 0 0\n0 3 0\n0 0 4\n1 1 1\n";
 
 const MSH_2: &str = "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n5\n10 0 0 0\n20 2 0 0\n30 0 3 0\n40 0 0 4\n5 1 1 1\n\
-    $EndNodes\n$Elements\n3\n1 2 0 10 20 30\n2 4 2 0 1 10 20 30 40\n3 7 0 10 20 30 40 5\n$EndElements\n";
+    $EndNodes\n$Elements\n3\n1 2 0 10 20 30\n2 4 2 0 1 10 20 30 40\n3 7 0 5 5 5 5 5\n$EndElements\n";
 
 const MEDIT: &str = "MeshVersionFormatted 2\nDimension 3\n# corners\nVertices\n5\n0 0 0 1\n2 0 0 1\n0 3 0 1\n0 0 4 1\n\
-    1 1 1 1\nTriangles 1\n1 2 3 0\nTetrahedra\n1\n1 2 3 4 0\nPyramids 1\n1 2 3 4 5 0\nEnd\n";
+    1 1 1 1\nTriangles 1\n1 2 3 0\nTetrahedra\n1\n1 2 3 4 0\nPyramids 1\n5 5 5 5 5 0\nEnd\n";
 
 fn msh_4() -> String {
     format!(
@@ -87,7 +87,7 @@ fn files() -> Vec<(MeshFormat, Vec<u8>, usize)> {
         BASE64_STANDARD.encode([&120_u32.to_le_bytes()[..], &POINTS.map(f64::to_le_bytes).concat()].concat());
     let appended = format!(r#"<AppendedData encoding="base64">_{block}</AppendedData>"#);
     let offsets =
-        "CELLS 4 12\nOFFSETS vtktypeint64\n0 3 7 12\nCONNECTIVITY vtktypeint64\n0 1 2 0 1 2 3 0 1 2 3 4";
+        "CELLS 4 12\nOFFSETS vtktypeint64\n0 3 7 12\nCONNECTIVITY vtktypeint64\n0 1 2 0 1 2 3 4 4 4 4 4";
     vec![
         (Msh, MSH_2.into(), 1),
         (Msh, MSH_2.replace('\n', "\r\n").into(), 1),
@@ -95,7 +95,7 @@ fn files() -> Vec<(MeshFormat, Vec<u8>, usize)> {
         (Msh, msh_4().into(), 0),
         (Msh, binary_msh_4(), 0),
         (Medit, MEDIT.into(), 1),
-        (Vtk, vtk("2.0", "CELLS 3 15\n3 0 1 2\n4 0 1 2 3\n5 0 1 2 3 4").into(), 1),
+        (Vtk, vtk("2.0", "CELLS 3 15\n3 0 1 2\n4 0 1 2 3\n5 4 4 4 4 4").into(), 1),
         (Vtk, vtk("5.1", offsets).into(), 1),
         (Vtk, binary_vtk(), 0),
         (Vtu, vtu("", &format!(r#"format="ascii">{LINES}"#), "").into(), 0),

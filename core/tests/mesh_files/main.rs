@@ -10,6 +10,10 @@ mod samples;
 mod scenes;
 #[path = "../support/seed.rs"]
 mod seed;
+#[cfg(all(feature = "3mf", feature = "gltf"))]
+mod slicers;
+#[cfg(all(feature = "gltf", feature = "vtu"))]
+mod spellings;
 
 use exact_geometry_core::{CastOptions, Deadline, Error, Mesh, MeshFormat, Ray, Surface, SurfaceHit};
 

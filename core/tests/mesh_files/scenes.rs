@@ -16,7 +16,7 @@ const OBJECT: &str = r#"<object id="1"><mesh><vertices>
 </vertices><triangles><triangle v1="0" v2="2" v3="1"/><triangle v1="0" v2="1" v3="3"/>
 <triangle v1="0" v2="3" v3="2"/><triangle v1="1" v2="2" v3="3"/></triangles></mesh></object>"#;
 
-fn model(resources: &str, build: &str) -> String {
+pub fn model(resources: &str, build: &str) -> String {
     format!(
         r#"<model unit="inch" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
 xmlns:p="http://schemas.microsoft.com/3dmanufacturing/production/2015/06"
@@ -30,7 +30,7 @@ fn package(method: CompressionMethod, models: &[String]) -> Vec<u8> {
     package_with(method, models, None)
 }
 
-fn package_with(method: CompressionMethod, models: &[String], other: Option<(String, &str)>) -> Vec<u8> {
+pub fn package_with(method: CompressionMethod, models: &[String], other: Option<(String, &str)>) -> Vec<u8> {
     let relationships = r#"<Relationships><Relationship Target="/3D/0.model" Id="r"
 Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>"#;
     let named = models.iter().enumerate().map(|(at, model)| (format!("3D/{at}.model"), &**model));

@@ -4,7 +4,7 @@ import { fileNameOf } from "page/files.js";
 import { listOf, valueAt } from "page/json.js";
 import { Fraction } from "page/numbers.js";
 import { plus } from "page/view/vector.js";
-import { briefly, least, roughly } from "page/words.js";
+import { briefly, inUnit, least, roughly } from "page/words.js";
 
 /** @import { Given, Pair } from "page/types.js" */
 
@@ -44,26 +44,27 @@ define("measure_clearance", {
       const { relation, points, distance = "", overlap_bounds, deepest_point, depth } = pair;
       if (overlap_bounds && deepest_point && depth) {
         scene.frame(overlap_bounds, ["bad", "bounds of an overlap"]);
-        scene.dot(deepest_point, `${roughly(depth)} deep`, ["bad", "deepest point"]);
-        scene.finding(`${namesOf(pair)}: ${roughly(depth)} deep`, "bad", overlap_bounds);
+        scene.dot(deepest_point, `${inUnit(roughly(depth), result)} deep`, ["bad", "deepest point"]);
+        scene.finding(`${namesOf(pair)}: ${inUnit(roughly(depth), result)} deep`, "bad", overlap_bounds);
       } else if (!points) continue;
       else if (distance === "0") scene.dot(points[0], relation, ["odd", "where faces meet"]);
       else if (relation === "apart" && pairs.length <= 6)
-        scene.line(points, briefly(distance), ["hit", "shortest gap"]);
+        scene.line(points, inUnit(briefly(distance), result), ["hit", "shortest gap"]);
     }
     if (meshes) scene.numbers("mesh", listOf(meshes).map(nameOf));
   },
-  verdict({ pairs }, { meshes }) {
+  verdict(result, { meshes }) {
+    const { pairs } = result;
     if (pairs.length === 0) return "No pair of meshes is left to list.";
     const those = (/** @type {string} */ relation) => pairs.filter((it) => it.relation === relation);
     const [overlapping, touching] = [those("overlapping"), those("touching")];
     const pair = overlapping[0] ?? touching[0] ?? least(pairs, (it) => it.squared_distance ?? "0");
     const { relation, distance, overlap_volume, depth } = pair;
-    const amount = overlap_volume ? ` by a volume of ${briefly(overlap_volume)}` : "";
+    const amount = overlap_volume ? ` by a volume of ${inUnit(briefly(overlap_volume), result, 3)}` : "";
     const words = {
-      overlapping: `overlap${amount}${depth ? `, and ${roughly(depth)} deep` : ""}`,
+      overlapping: `overlap${amount}${depth ? `, and ${inUnit(roughly(depth), result)} deep` : ""}`,
       touching: "touch",
-      apart: `are ${distance ? `${briefly(distance)} ` : ""}apart`,
+      apart: `are ${distance ? `${inUnit(briefly(distance), result)} ` : ""}apart`,
     };
     const names = pair.meshes.map((mesh, at) => pair.names[at] ?? nameOf(listOf(meshes)[mesh]) ?? null);
     const tally = ` Of ${pairs.length} pairs, ${overlapping.length} overlap and ${touching.length} touch.`;
@@ -98,7 +99,7 @@ define("check_motion", {
     const { first_contact, closest } = result ?? {};
     const pose = first_contact ?? closest;
     if (first_contact) scene.dot(first_contact.point, "first contact", ["bad", "first contact"]);
-    if (closest) scene.line(closest.points, briefly(closest.distance), ["hit", "least gap"]);
+    if (closest) scene.line(closest.points, inUnit(briefly(closest.distance), result), ["hit", "least gap"]);
     const share = pose && roughly(String(Fraction.of(pose.at).toFloat(-2)));
     scene.numbers("mesh", [pose ? `moving, at ${share}% of its way` : "moving", "fixed"]);
   },
@@ -118,9 +119,9 @@ define("compare_meshes", {
       scene.wholeMesh(2, ["good", "added"]);
     }
     for (const { kind, volume, bounds } of changes?.listed ?? [])
-      scene.finding(`${kind} ${roughly(volume)}`, kind === "added" ? "good" : "bad", bounds);
+      scene.finding(`${kind} ${inUnit(roughly(volume), result, 3)}`, kind === "added" ? "good" : "bad", bounds);
     if (deviation && deviation.distance !== "0")
-      scene.dot(deviation.point, `moved ${roughly(deviation.distance)}`, ["hit", "furthest move"]);
+      scene.dot(deviation.point, `moved ${inUnit(roughly(deviation.distance), result)}`, ["hit", "furthest move"]);
   },
   verdict: ({ summary }) => summary,
 });

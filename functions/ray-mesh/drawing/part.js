@@ -3,7 +3,7 @@ import { ONE_SURFACE, define } from "page/drawings.js";
 import { Fraction } from "page/numbers.js";
 import { exactPoint } from "page/view/model.js";
 import { dot, minus, normalized, plus, times } from "page/view/vector.js";
-import { briefly, counted, roughly } from "page/words.js";
+import { inUnit, roughly } from "page/words.js";
 
 /** @import { Given, Loop } from "page/types.js" */
 /** @import { Scene } from "page/view/scene.js" */
@@ -30,28 +30,6 @@ define("inspect_mesh", {
   verdict: ({ summary }) => summary,
 });
 
-define("measure_thickness", {
-  ...ONE_SURFACE,
-  question: () => ({ max_listed: 500 }),
-  draw(scene, _, result) {
-    if (!result?.thinnest) return;
-    const [{ point, exit_point, thickness }, thin] = [result.thinnest, result.thin_faces?.listed ?? []];
-    scene.faces(
-      thin.map((it) => it.face_index),
-      ["pick", "listed thin face"],
-    );
-    scene.line([point, exit_point], "", ["hit", ""]);
-    scene.dot(point, `wall ${briefly(thickness)}`, ["hit", "thinnest sample"]);
-    scene.noteIfCut(result.thin_faces, "thin faces");
-  },
-  verdict({ thinnest, median, thin_faces }, { below }) {
-    if (!thinnest) return "No face has material on just one side, so there is no wall to measure.";
-    const thin = thin_faces ? ` Thinner than ${below}: ${counted(thin_faces.count, "face")}.` : "";
-    const where = `at face ${thinnest.face_index}; the median is ${briefly(median)}`;
-    return `The thinnest wall sampled is ${briefly(thinnest.thickness)}, ${where}.${thin}`;
-  },
-});
-
 define("find_thin_walls", {
   takes: "surface",
   shapes: ({ mesh, below, gaps }, result) => ({ meshes: [mesh], ...(result?.thin && { thin_below: below, gaps }) }),
@@ -64,10 +42,10 @@ define("find_thin_walls", {
     scene.wholeMesh(1, ["bad", gaps ? "too narrow" : "too thin"]);
     scene.outlinesFaces = false;
     for (const [at, { kind, points, thickness, area, bounds }] of (result?.places.listed ?? []).entries()) {
-      const words = `${at + 1}. ${gaps && kind === "wall" ? "gap" : kind} ${roughly(thickness)}`;
+      const words = `${at + 1}. ${gaps && kind === "wall" ? "gap" : kind} ${inUnit(roughly(thickness), result)}`;
       scene.line(points, "", ["hit", ""]);
       scene.dot(points[0], words, ["hit", "thinnest point of a place"]);
-      scene.finding(kind === "neck" ? words : `${words}, area ${roughly(area)}`, "bad", bounds);
+      scene.finding(kind === "neck" ? words : `${words}, area ${inUnit(roughly(area), result, 2)}`, "bad", bounds);
     }
     scene.noteIfCut(result?.places, "places");
   },
@@ -118,8 +96,10 @@ define("section_mesh", {
     for (const loop of result?.loops.listed ?? []) {
       scene.loop(loop.points ?? [], loop.hole ? ["odd", "hole"] : ["hit", "outline"]);
       if (loop.hole && labelled.size < labelled.add(diameters(loop)).size)
-        scene.tag([loop.center, loop.center], diameters(loop), "odd");
-      const words = loop.hole ? `hole ${diameters(loop)}` : `outline, area ${roughly(loop.area)}`;
+        scene.tag([loop.inner_center, loop.inner_center], inUnit(diameters(loop), result), "odd");
+      const words = loop.hole
+        ? `hole ${inUnit(diameters(loop), result)}`
+        : `outline, area ${inUnit(roughly(loop.area), result, 2)}`;
       scene.finding(words, loop.hole ? "odd" : "hit", loop.bounds);
     }
     scene.noteIfCut(result?.loops, "loops");

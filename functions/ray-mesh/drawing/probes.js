@@ -2,7 +2,7 @@
 import { ONE_SURFACE, define } from "page/drawings.js";
 import { listOf } from "page/json.js";
 import { ADDS_RAY, MOVES_RAY, addsPoint, plainestSpot, pointAt, rayAt } from "page/view/aim.js";
-import { briefly, countOf, counted, equals, figure, least, raysThatHit } from "page/words.js";
+import { briefly, countOf, counted, equals, figure, inUnit, least, raysThatHit } from "page/words.js";
 
 /** @import { Meaning } from "page/view/scene.js" */
 
@@ -44,18 +44,24 @@ define("cast_rays_at_mesh", {
     for (const [at, ray] of listOf(rays).entries()) {
       scene.ray(ray, `ray ${at}`);
       for (const stretch of results[at]?.inside ?? [])
-        scene.stretch(ray, stretch, ["hit", "in the material"], stretch.length && `wall ${briefly(stretch.length)}`);
+        scene.stretch(
+          ray,
+          stretch,
+          ["hit", "in the material"],
+          stretch.length && `wall ${inUnit(briefly(stretch.length), result)}`,
+        );
       for (const { t, point, overlap_end } of results[at]?.hits ?? []) {
         if (overlap_end) scene.stretch(ray, { start: t, end: overlap_end.t }, ["good", "slide along faces"]);
         scene.dot(point, equals("t", t), ["hit", "hit"]);
       }
     }
   },
-  verdict({ results }) {
+  verdict(result) {
+    const { results } = result;
     const last = results.at(-1);
     const [{ distance = "", t = "" } = {}, wall] = [last?.hits[0], last?.inside?.[0]?.length];
-    const where = distance ? `at a distance of ${briefly(distance)}` : t && `where t is ${figure(t)}`;
-    const through = wall ? `, and passes through a wall of ${briefly(wall)}` : "";
+    const where = distance ? `at a distance of ${inUnit(briefly(distance), result)}` : t && `where t is ${figure(t)}`;
+    const through = wall ? `, and passes through a wall of ${inUnit(briefly(wall), result)}` : "";
     if (!where) return raysThatHit(results, "the mesh");
     if (results.length === 1) return `The ray first hits the mesh ${where}${through}.`;
     return `${raysThatHit(results, "the mesh")} The last first hits it ${where}${through}.`;
@@ -83,16 +89,18 @@ define("closest_points", {
   draw(scene, { points }, result) {
     for (const [at, point] of listOf(points).entries()) {
       const nearest = result?.results[at];
-      if (nearest) scene.line([point, nearest.point], briefly(nearest.distance), ["hit", "shortest way"]);
+      if (nearest)
+        scene.line([point, nearest.point], inUnit(briefly(nearest.distance), result), ["hit", "shortest way"]);
       if (nearest) scene.dot(nearest.point, "", ["hit", "closest point"]);
       scene.dot(point, `point ${at}`, ["ray", "given point"]);
     }
   },
-  verdict({ results }) {
+  verdict(result) {
+    const { results } = result;
     if (results.length === 0) return "There are no points.";
     const { distance, face_index, location } = least(results, (it) => it.squared_distance);
     const subject = results.length === 1 ? "The point" : `The nearest of ${counted(results.length, "point")}`;
     const side = location ? `, ${LOCATIONS[location][1]}` : "";
-    return `${subject} is ${briefly(distance)} from the mesh, at face ${face_index}${side}.`;
+    return `${subject} is ${inUnit(briefly(distance), result)} from the mesh, at face ${face_index}${side}.`;
   },
 });

@@ -23,34 +23,20 @@ const MOST_PAIRS: usize = 4_000_000;
 pub(super) struct Contacts(Vec<[TriangleId; 2]>);
 
 impl Contacts {
-    /// `None` as soon as a pair is found that is not `admitted`.
-    pub(super) fn find(
-        assembly: &Assembly,
-        admitted: impl Fn([TriangleId; 2]) -> bool + Sync,
-        context: Context,
-    ) -> Result<Option<Self>> {
+    pub(super) fn find(assembly: &Assembly, context: Context) -> Result<Self> {
         let count = AtomicUsize::new(0);
-        let found =
-            assembly.fold_intersections(context, |(pairs, is_refused): &mut (Vec<_>, bool), [a, b]| {
-                pairs.extend([[a, b], [b, a]]);
-                *is_refused = !admitted([a, b]);
-                Ok(if *is_refused || count.fetch_add(1, Relaxed) >= MOST_PAIRS {
-                    Break(())
-                } else {
-                    Continue(())
-                })
-            })?;
-        if found.iter().any(|&(_, is_refused)| is_refused) {
-            return Ok(None);
-        }
+        let found = assembly.fold_intersections(context, |pairs: &mut Vec<_>, [a, b]| {
+            pairs.extend([[a, b], [b, a]]);
+            Ok(if count.fetch_add(1, Relaxed) >= MOST_PAIRS { Break(()) } else { Continue(()) })
+        })?;
         if count.into_inner() > MOST_PAIRS {
             return Err(Error::too_large(format_args!(
                 "over {MOST_PAIRS} pairs of faces cross, which is too many to cut; simplify the mesh, or measure fewer bodies at once"
             )));
         }
-        let mut pairs: Vec<[TriangleId; 2]> = found.into_iter().flat_map(|(pairs, _)| pairs).collect();
+        let mut pairs: Vec<[TriangleId; 2]> = found.concat();
         pairs.sort_unstable();
-        Ok(Some(Self(pairs)))
+        Ok(Self(pairs))
     }
 
     /// The triangles that meet others, ascending.

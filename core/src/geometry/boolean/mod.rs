@@ -11,7 +11,7 @@ pub(crate) mod fill_rule;
 pub(crate) mod material;
 mod operations;
 mod outline;
-mod overlap;
+
 mod point_arrays;
 mod regions;
 pub(crate) mod solid;

@@ -1,5 +1,8 @@
 //! Booleans: an outline as a mesh of its own.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::contacts::Contacts;
 use super::fill_rule::FillRule;
 use super::material::Material;
@@ -12,6 +15,13 @@ use crate::geometry::mesh::instance::Instance;
 use crate::geometry::mesh::outline::{Facing, Outline};
 use crate::geometry::mesh::vertices::Vertices;
 use crate::parallel;
+
+pub(crate) struct Carved {
+    pub(crate) mesh: Mesh,
+    /// The indices of the subtracted meshes that share a volume with the first.
+    #[cfg_attr(not(feature = "service"), expect(dead_code, reason = "only a call reports them"))]
+    pub(crate) cuts: Vec<usize>,
+}
 
 impl Mesh {
     /// The outline of the material: every part of a face that has material on exactly one side. The mesh must be
@@ -54,7 +64,7 @@ impl Mesh {
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
     pub fn subtract<'c>(&self, other: &Self, context: impl Into<Context<'c>>) -> Result<Self> {
-        self.carved(std::slice::from_ref(other), &[], context.into())
+        Ok(self.carved(std::slice::from_ref(other), &[], context.into())?.mesh)
     }
 
     /// The [outline](Self::union) of the material that both meshes have. Both must be closed.
@@ -69,12 +79,12 @@ impl Mesh {
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
     pub fn intersect<'c>(&self, other: &Self, context: impl Into<Context<'c>>) -> Result<Self> {
-        self.carved(&[], std::slice::from_ref(other), context.into())
+        Ok(self.carved(&[], std::slice::from_ref(other), context.into())?.mesh)
     }
 
     /// The outline of this mesh's material, less that of `subtract`, and within each of `intersect`. All are cut at
     /// once, so no corner is computed from another.
-    pub(crate) fn carved(&self, subtract: &[Self], intersect: &[Self], context: Context) -> Result<Self> {
+    pub(crate) fn carved(&self, subtract: &[Self], intersect: &[Self], context: Context) -> Result<Carved> {
         let mut operands = vec![(self, FillRule::of(self, context)?)];
         for (key, list) in [("subtract", subtract), ("intersect", intersect)] {
             for (index, mesh) in list.iter().enumerate() {
@@ -83,11 +93,17 @@ impl Mesh {
                 operands.push((mesh, rule));
             }
         }
+        // The expression is asked about both sides of every piece of every face, and so about every cell.
+        let has_cut: Vec<AtomicBool> = subtract.iter().map(|_| false.into()).collect();
         let expression = |inside: &[bool]| {
             let (subtracted, intersected) = inside[1..].split_at(subtract.len());
+            for (_, has_cut) in subtracted.iter().zip(&has_cut).filter(|(is_in, _)| inside[0] && **is_in) {
+                has_cut.store(true, Relaxed);
+            }
             inside[0] && !subtracted.contains(&true) && !intersected.contains(&false)
         };
-        Ok(Material::new(&operands, &expression)?.to_mesh(context)?.labelled_as(self))
+        let mesh = Material::new(&operands, &expression)?.to_mesh(context)?.labelled_as(self);
+        Ok(Carved { mesh, cuts: (0..subtract.len()).filter(|&at| has_cut[at].load(Relaxed)).collect() })
     }
 
     /// The [outline](Self::union), or the mesh as it is if that is the same, which keeps its trees.
@@ -100,7 +116,7 @@ impl Mesh {
 
     /// The outlines of where the winding number of a closed, consistently wound mesh is above zero, and below it.
     pub(crate) fn split_by_sign(&self, context: Context) -> Result<[Self; 2]> {
-        let contacts = Contacts::find(&self.assembly, |_| true, context)?.expect("every pair is admitted");
+        let contacts = Contacts::find(&self.assembly, context)?;
         let outline = |rule| {
             Material::of_one(self, rule).outline_from(&contacts, context)?.to_mesh(&self.assembly, context)
         };
@@ -113,11 +129,13 @@ impl Mesh {
         Ok([above?, below?])
     }
 
-    /// Whether its winding number is above zero in one place, and below it in another.
-    #[cfg(feature = "service")]
-    pub(crate) fn has_opposed_bodies(&self, context: Context) -> Result<bool> {
+    /// Whether the sums of [`Mesh::measure`] differ from the [material](crate::Solid::measure)'s. They do if bodies
+    /// overlap, or if some are inside out and others are not. The mesh must be closed and consistently wound.
+    pub fn may_overlap<'c>(&self, context: impl Into<Context<'c>>) -> Result<bool> {
+        let context = context.into();
         let windings = &self.kept_outline(context)?.windings;
-        Ok(FillRule::of(self, context)? == FillRule::NonZero && *windings.start() < 0 && *windings.end() > 0)
+        self.require_consistently_wound(context)?;
+        Ok(windings.end() - windings.start() > 1)
     }
 
     /// Saves the search for contacts, for a caller that has found that no two triangles meet.

@@ -19,7 +19,7 @@ use crate::parallel;
 
 impl Material<'_> {
     pub(crate) fn outline(&self, context: Context) -> Result<Outline> {
-        let contacts = Contacts::find(&self.assembly, |_| true, context)?.expect("every pair is admitted");
+        let contacts = Contacts::find(&self.assembly, context)?;
         self.outline_from(&contacts, context)
     }
 

@@ -1,4 +1,4 @@
-//! Inside or outside, for an array of floats.
+//! Inside or outside, and the nearest points of the outline, for an array of floats.
 
 use fearless_simd::{Level, dispatch};
 
@@ -6,6 +6,7 @@ use super::solid::{Location, Solid};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::query::arrays::{Caster, RUN, exact_row};
+use crate::geometry::query::closest_arrays::{ClosestPoints, ToOutline};
 use crate::parallel;
 
 impl Solid<'_> {
@@ -26,6 +27,20 @@ impl Solid<'_> {
         context: impl Into<Context<'c>>,
     ) -> Result<Vec<Location>> {
         self.locate_rows(points.len(), &|row| points[row].map(Into::into), context.into())
+    }
+
+    /// [`Self::closest_point`] for each row, at its exact value. It uses every idle CPU.
+    pub fn closest_points<'c, F: Copy + Into<f64> + Sync>(
+        &self,
+        points: &[[F; 3]],
+        context: impl Into<Context<'c>>,
+    ) -> Result<ClosestPoints> {
+        let (mesh, context) = (self.surface.mesh, context.into());
+        let outline = ToOutline {
+            whole: &mesh.kept_outline(context)?.whole,
+            closest_point: &|point| self.closest_point(point, context),
+        };
+        mesh.closest_rows(points.len(), &|row| points[row].map(Into::into), Some(outline), context)
     }
 
     fn locate_rows(

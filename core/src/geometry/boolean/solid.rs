@@ -56,6 +56,12 @@ impl<'a> Solid<'a> {
         Ok(Self { surface: Surface::new(mesh, context)?, fill_rule, outline: Lazy::default() })
     }
 
+    /// The same, or `None` if the mesh is open.
+    pub fn if_closed<'c>(mesh: &'a Mesh, context: impl Into<Context<'c>>) -> Result<Option<Self>> {
+        let context = context.into();
+        mesh.is_closed(context)?.then(|| Self::new(mesh, context)).transpose()
+    }
+
     /// Whether every edge is used as often in each direction. If not, inside means an odd number of crossings.
     pub fn is_consistently_wound(&self) -> bool {
         self.fill_rule == FillRule::NonZero

@@ -87,6 +87,12 @@ impl Solid<'_> {
         })
     }
 
+    /// The area of the material's outline alone, within a thousandth of its last digit.
+    pub fn area<'c>(&self, significant_digits: u8, context: impl Into<Context<'c>>) -> Result<Number> {
+        let context = context.into();
+        self.surface.mesh.placed_outline(context)?.area(significant_digits, context)
+    }
+
     /// The material's volume alone, within a thousandth of its last digit.
     pub fn volume<'c>(&self, significant_digits: u8, context: impl Into<Context<'c>>) -> Result<Number> {
         let context = context.into();

@@ -45,12 +45,35 @@ impl Mesh {
             moments.mass_properties(&(density * Number::from(signed_volume.sign() as i64)), context)?;
         Ok(SolidMeasures { signed_volume, shell_count: shells.first_triangles.len(), mass_properties })
     }
+
+    /// Whether a closed mesh has a whole shell that is wound against the largest, and is no cavity. A sliver that
+    /// rounding has folded over is only a piece of its shell.
+    #[cfg(feature = "service")]
+    pub(crate) fn has_inverted_shell(&self, context: Context) -> Result<bool> {
+        use crate::geometry::mesh::outline::Facing;
+        let outline = self.kept_outline(context)?;
+        if *outline.windings.start() >= 0 || *outline.windings.end() <= 0 || !self.require_closed(context)? {
+            return Ok(false);
+        }
+        let assembly = self.unplaced().0.in_own_frame().assembly;
+        let shells = assembly.topology(context)?.shells();
+        let (opposed, largest) = assembly.opposed_shells(&shells, context)?;
+        // The faces of a cavity border the material as those of the largest shell do.
+        let usual = if largest.is_lt() { Facing::Inward } else { Facing::Outward };
+        let mut seen = vec![[false; 2]; shells.first_triangles.len()];
+        for (&shell, facing) in shells.of_triangle.iter().zip(&outline.whole) {
+            if let Some((seen, facing)) = seen.get_mut(shell as usize).zip(*facing) {
+                seen[usize::from(facing == usual)] = true;
+            }
+        }
+        Ok(opposed.into_iter().any(|shell| seen[shell] != [false, true]))
+    }
 }
 
 impl Assembly {
     fn check_cavities(&self, shells: &Shells, context: Context) -> Result<()> {
         let shell_of = |&(triangle, _): &(TriangleId, _)| shells.of_triangle[triangle.index()];
-        for shell in self.opposed_shells(shells, context)? {
+        for shell in self.opposed_shells(shells, context)?.0 {
             let first = TriangleId::new(shells.first_triangles[shell]);
             let mut contacts = self.contacts(&self.corners(first)[0], context)?;
             contacts.retain(|contact| shell_of(contact) != shell as u32);
@@ -65,11 +88,11 @@ impl Assembly {
         Ok(())
     }
 
-    /// The shells that are wound against the largest.
-    fn opposed_shells(&self, shells: &Shells, context: Context) -> Result<Vec<usize>> {
+    /// The shells that are wound against the largest, and if there are several, the sign of that one's volume.
+    fn opposed_shells(&self, shells: &Shells, context: Context) -> Result<(Vec<usize>, Ordering)> {
         let count = shells.first_triangles.len();
         if count < 2 {
-            return Ok(Vec::new());
+            return Ok((Vec::new(), Ordering::Equal));
         }
         let in_shells = || self.triangle_ids().zip(&shells.of_triangle).filter(|&(_, &shell)| shell != NONE);
         let apexes: Vec<_> = shells
@@ -107,9 +130,8 @@ impl Assembly {
         let sign = |shell: usize| exact[shell].as_ref().map(Number::sign).or(approx[shell].certain_sign());
         let size = |&shell: &usize| exact[shell].as_ref().map(Number::abs);
         let largest = candidates.iter().rev().copied().max_by_key(size).and_then(sign);
-        Ok((0..count)
-            .filter(|&shell| sign(shell) != Some(Ordering::Equal) && sign(shell) != largest)
-            .collect())
+        let is_opposed = |&shell: &usize| sign(shell) != Some(Ordering::Equal) && sign(shell) != largest;
+        Ok(((0..count).filter(is_opposed).collect(), largest.unwrap_or(Ordering::Equal)))
     }
 }
 

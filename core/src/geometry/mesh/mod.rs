@@ -2,6 +2,7 @@
 
 mod arrays;
 pub(crate) mod assembly;
+pub(crate) mod blocks;
 pub(crate) mod boundary;
 mod cracks;
 pub(crate) mod field;

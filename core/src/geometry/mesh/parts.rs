@@ -12,6 +12,8 @@ use crate::error::{Error, Result};
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
     pub(crate) name: Option<Arc<str>>,
+    /// The name of the slicer's object that it is a volume of.
+    pub(crate) object_name: Option<Arc<str>>,
     pub(crate) faces: Range<usize>,
 }
 
@@ -40,7 +42,12 @@ impl Mesh {
 
     pub(crate) fn parts(&self) -> Arc<[Part]> {
         match &self.parts {
-            Parts::Whole => [Part { name: self.name.clone(), faces: 0..usize::MAX }].into(),
+            Parts::Whole => [Part {
+                name: self.name.clone(),
+                object_name: self.object_name.clone(),
+                faces: 0..usize::MAX,
+            }]
+            .into(),
             Parts::OfFile(parts) | Parts::Joined(parts) => Arc::clone(parts),
         }
     }
@@ -78,15 +85,21 @@ impl Mesh {
                     format_args!("there is no part {index} among the {}; indices count from 0", parts.len()),
                 )
             };
-            let Part { name, faces } = parts.get(index).ok_or_else(missing)?;
+            let Part { name, object_name, faces } = parts.get(index).ok_or_else(missing)?;
             let mut part = self.assembly.cut_out(self.assembly.triangles_of_faces(faces))?;
-            part.name = name.clone();
+            (part.name, part.object_name) = (name.clone(), object_name.clone());
             chosen.push(part);
         }
         let mut mesh = Self::joined(&chosen)?.into_one_file().labelled_as(self);
-        let common_name =
-            chosen.iter().map(|part| part.name.clone()).reduce(|a, b| a.filter(|a| Some(a) == b.as_ref()));
-        mesh.name = common_name.flatten().or(mesh.name);
+        let common = |name: fn(&Self) -> &Option<Arc<str>>| {
+            chosen
+                .iter()
+                .map(|part| name(part).clone())
+                .reduce(|a, b| a.filter(|a| Some(a) == b.as_ref()))
+                .flatten()
+        };
+        mesh.object_name = common(|part| &part.object_name);
+        mesh.name = common(|part| &part.name).or(mesh.object_name.clone()).or(mesh.name);
         Ok(mesh)
     }
 }

@@ -6,7 +6,7 @@ use super::assembly::Assembly;
 use super::indexed::IndexedMesh;
 use super::instance::{Instance, Offsets};
 use super::parts::{Part, Parts};
-use super::unit::Unit;
+use super::unit::{Lengths, Unit};
 use super::vertices::Vertices;
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -24,8 +24,9 @@ pub struct Mesh {
     pub(crate) assembly: Arc<Assembly>,
     pub(super) parts: Parts,
     pub(crate) name: Option<Arc<str>>,
-    /// The unit that all its files name, unless a map has changed lengths since.
-    pub(crate) unit: Option<Unit>,
+    /// The name of the slicer's object that it is a volume of.
+    pub(crate) object_name: Option<Arc<str>>,
+    pub(crate) lengths: Lengths,
     /// What it was before it was [placed](Self::placed), if it was, and the map from there.
     unplaced: Option<Arc<(Self, Transform)>>,
 }
@@ -73,7 +74,14 @@ impl Mesh {
     }
 
     fn of(instances: Vec<Instance>, parts: Parts) -> Self {
-        Self { assembly: Arc::new(Assembly::new(instances)), parts, name: None, unit: None, unplaced: None }
+        Self {
+            assembly: Arc::new(Assembly::new(instances)),
+            parts,
+            name: None,
+            object_name: None,
+            lengths: Lengths::Bare,
+            unplaced: None,
+        }
     }
 
     /// The mesh after `transform`, which takes no time however large it is. A mirror reverses the corners of each
@@ -88,11 +96,11 @@ impl Mesh {
         let instances = self.assembly.instances().iter().map(moved).collect::<Result<_>>()?;
         let (unplaced, earlier) = self.unplaced();
         let whole_map = earlier.map_or_else(|| transform.clone(), |earlier| earlier.then(transform));
+        let is_rigid = transform.squared_scale() == Some(1.into());
         Ok(Self {
-            name: self.name.clone(),
-            unit: self.unit.filter(|_| transform.squared_scale() == Some(1.into())),
+            lengths: if is_rigid || self.unit().is_none() { self.lengths } else { Lengths::Bare },
             unplaced: Some(Arc::new((unplaced.clone(), whole_map))),
-            ..Self::of(instances, self.parts.clone())
+            ..Self::of(instances, self.parts.clone()).labelled_as(self)
         })
     }
 
@@ -109,15 +117,16 @@ impl Mesh {
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
     pub fn joined(parts: &[Self]) -> Result<Self> {
+        let common = |a: Lengths, b: Lengths| if a.unit() == b.unit() { a } else { Lengths::Bare };
         let mut next_face = 0;
         let describe = |part: &Self| {
             let first = next_face;
             next_face += part.assembly.instances().iter().map(|it| it.mesh.labels.face_count).sum::<usize>();
-            Part { name: part.name.clone(), faces: first..next_face }
+            Part { name: part.name.clone(), object_name: part.object_name.clone(), faces: first..next_face }
         };
         Ok(Self {
             parts: Parts::Joined(parts.iter().map(describe).collect()),
-            unit: parts.iter().map(|part| part.unit).reduce(|a, b| a.filter(|_| a == b)).flatten(),
+            lengths: parts.iter().map(|part| part.lengths).reduce(common).unwrap_or_default(),
             ..Self::of_instances(parts.iter().flat_map(|part| part.assembly.instances()).cloned())?
         })
     }
@@ -145,7 +154,7 @@ impl Mesh {
 
     /// The unit that its file names, or that it was [given](Self::in_unit). A map that changes lengths takes it away.
     pub fn unit(&self) -> Option<Unit> {
-        self.unit
+        self.lengths.unit()
     }
 
     /// The mesh converted to `unit`, exactly. One that has no unit is taken to be in that.
@@ -159,13 +168,10 @@ impl Mesh {
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
     pub fn in_unit(self, unit: Unit) -> Self {
-        let Some(own) = self.unit.filter(|&own| own != unit) else {
-            return Self { unit: Some(unit), ..self };
-        };
-        let factor = own.in_meters() / unit.in_meters();
-        let scaling = Transform::scaling([(); 3].map(|()| factor.clone())).expect("no unit is zero");
+        let lengths = Lengths::Stated(unit);
+        let Some(own) = self.unit().filter(|&own| own != unit) else { return Self { lengths, ..self } };
         // A weld comes after this, so its tolerance is in the new unit.
-        Self { unit: Some(unit), unplaced: None, ..self.placed(&scaling) }
+        Self { lengths, unplaced: None, ..self.placed(&own.conversion_to(unit)) }
     }
 
     /// The same mesh under a name, which a [written](Self::write) file keeps.
@@ -176,6 +182,11 @@ impl Mesh {
     /// Its name, if it has one.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
+    }
+
+    /// For a volume of a slicer's project, the name of its object.
+    pub fn object_name(&self) -> Option<&str> {
+        self.object_name.as_deref()
     }
 
     /// The faces of zero area, ascending.
@@ -218,7 +229,12 @@ impl Mesh {
 
     /// The same faces under the name and the unit of `other`.
     pub(crate) fn labelled_as(self, other: &Self) -> Self {
-        Self { name: other.name.clone(), unit: other.unit, ..self }
+        Self {
+            name: other.name.clone(),
+            object_name: other.object_name.clone(),
+            lengths: other.lengths,
+            ..self
+        }
     }
 
     /// A new mesh that has the same parts.

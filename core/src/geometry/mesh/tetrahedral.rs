@@ -30,6 +30,8 @@ pub(crate) struct FileData {
     /// The file's own number for each element.
     pub(crate) ids: Vec<i64>,
     pub(crate) fields: Vec<Field>,
+    /// Why the file could not be read to its end, where it may have further fields.
+    pub(crate) unread_fields: Option<Error>,
 }
 
 impl TetrahedralMesh {
@@ -83,11 +85,19 @@ impl TetrahedralMesh {
         self.from_file.fields.iter().map(|field| &*field.name).collect()
     }
 
+    /// Why the file's values could not be read to their end, so that [`Self::field_names`] may lack some.
+    pub fn unread_fields(&self) -> Option<&Error> {
+        self.from_file.unread_fields.as_ref()
+    }
+
     /// One of its file's fields. An unknown name is refused, and so is a field that could not be read.
     pub fn field(&self, name: &str) -> Result<&Field> {
         match self.from_file.fields.iter().find(|field| field.name == name) {
             Some(field) => field.refusal.clone().map_or(Ok(field), |refusal| Err(refusal.about("field"))),
             None => {
+                if let Some(refusal) = &self.from_file.unread_fields {
+                    return Err(refusal.clone().about("field"));
+                }
                 let known = match &self.field_names()[..] {
                     [] => "it has no values at its vertices, so give them as values".into(),
                     names => format!("it has {}", quoted_excerpts(names)),

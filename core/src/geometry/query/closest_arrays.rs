@@ -1,14 +1,16 @@
 //! The nearest points of a surface, for an array of floats.
 
 use super::arrays::{ACCURACY, RUN, exact_row};
+use super::closest_point::ClosestPoint;
 use super::ray_cast::Surface;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::TriangleId;
+use crate::geometry::mesh::outline::Facing;
 use crate::geometry::predicates::nearest::{Feature, nearest_feature};
 use crate::geometry::spatial::morton::along_curve;
-use crate::geometry::vector::{dot, normal, scaled, sub};
+use crate::geometry::vector::{Point, dot, normal, scaled, sub};
 use crate::number::Approx;
 use crate::parallel;
 
@@ -24,8 +26,17 @@ pub struct ClosestPoints {
     pub distances: Vec<f64>,
 }
 
+/// How to measure to a material's outline, and so never to a buried face.
+#[derive(Clone, Copy)]
+pub(crate) struct ToOutline<'a> {
+    /// For each triangle, how it faces if all of it is on the outline.
+    pub(crate) whole: &'a [Option<Facing>],
+    /// The exact way, for a point whose nearest triangle is not.
+    pub(crate) closest_point: &'a (dyn Fn(&Point) -> Result<ClosestPoint> + Sync),
+}
+
 struct Nearest {
-    face: usize,
+    triangle: TriangleId,
     point: [f64; 3],
     distance: f64,
 }
@@ -46,13 +57,14 @@ impl Mesh {
         points: &[[F; 3]],
         context: impl Into<Context<'c>>,
     ) -> Result<ClosestPoints> {
-        self.closest_rows(points.len(), &|row| points[row].map(Into::into), context.into())
+        self.closest_rows(points.len(), &|row| points[row].map(Into::into), None, context.into())
     }
 
-    fn closest_rows(
+    pub(crate) fn closest_rows(
         &self,
         count: usize,
         point: &(dyn Fn(usize) -> [f64; 3] + Sync),
+        outline: Option<ToOutline>,
         context: Context,
     ) -> Result<ClosestPoints> {
         if let Some(row) = (0..count).find(|&row| !point(row).iter().all(|it| it.is_finite())) {
@@ -68,20 +80,24 @@ impl Mesh {
                 let floats = point(row as usize);
                 let near = floats.map(Approx::near);
                 let candidates = surface.candidates(near, context)?;
-                if let Some(proven) = self.nearest_in_floats(&near, &candidates, size) {
+                let is_exposed =
+                    |triangle: TriangleId| outline.is_none_or(|it| it.whole[triangle.index()].is_some());
+                if let Some(proven) =
+                    self.nearest_in_floats(&near, &candidates, size).filter(|it| is_exposed(it.triangle))
+                {
                     return Ok(proven);
                 }
-                let exact = surface.closest_among(
-                    &exact_row("points", row as usize, floats)?,
-                    candidates,
-                    context,
-                )?;
+                let target = exact_row("points", row as usize, floats)?;
+                let mut exact = surface.closest_among(&target, candidates, context)?;
+                if let Some(outline) = outline.filter(|_| !is_exposed(exact.triangle)) {
+                    exact = (outline.closest_point)(&target)?;
+                }
                 let distance = match exact.squared_distance.to_f64() {
                     square if square.is_normal() => square.sqrt(),
                     _ => exact.squared_distance.sqrt_to_decimal(17).parse().expect("it is a decimal"),
                 };
                 Ok::<_, Error>(Nearest {
-                    face: exact.face,
+                    triangle: exact.triangle,
                     point: exact.point.map(|it| it.to_f64()),
                     distance,
                 })
@@ -94,7 +110,7 @@ impl Mesh {
             distances: vec![0.0; count],
         };
         for (row, nearest) in order.into_iter().map(|row| row as usize).zip(runs.into_iter().flatten()) {
-            all.faces[row] = nearest.face;
+            all.faces[row] = self.assembly.face_of(nearest.triangle);
             all.points[row] = nearest.point;
             all.distances[row] = nearest.distance;
         }
@@ -136,7 +152,7 @@ impl Mesh {
         let is_accurate = distance.error_bound() < ACCURACY / 2.0 * distance.value()
             && point.iter().all(|it| it.error_bound() < ACCURACY * size.min(1.0));
         is_accurate.then(|| Nearest {
-            face: self.assembly.face_of(first.id()),
+            triangle: first.id(),
             point: point.map(Approx::value),
             distance: distance.value(),
         })

@@ -135,7 +135,7 @@ impl Mesh {
             non_manifold_vertices: pinches,
             face_count: self.assembly.faces().count(),
             vertex_count: used.len(),
-            unit: self.unit.map(|unit| unit.name()),
+            unit: self.unit().map(|unit| unit.name()),
             parts: self.list_parts(&bounds, most_listed, context)?,
             bounds,
             shells: self.assembly.list_shells(topology, &shells, most_listed, context)?,

@@ -7,5 +7,4 @@ pub(crate) mod inspection;
 pub(crate) mod intersecting_faces;
 pub(crate) mod rounding;
 pub(crate) mod section;
-pub(crate) mod thickness;
 pub(crate) mod walls;

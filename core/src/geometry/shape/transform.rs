@@ -159,6 +159,18 @@ impl Transform {
         is_similarity.then(|| Number::quotient(&square, &self.denominator.pow(2)))
     }
 
+    /// Whether it multiplies every length by `factor`, give or take that `share` of it.
+    #[cfg(feature = "service")]
+    pub(crate) fn scales_by(&self, factor: &Number, share: &Number) -> bool {
+        let square = factor * factor * Number::quotient(&self.denominator.pow(2), &Integer::ONE);
+        // The rows of a similarity are square to each other and equally long. Squares are off by twice the share.
+        (0..9).map(|at| (at / 3, at % 3)).all(|(row, other)| {
+            let product = Number::quotient(&dot(&self.linear[row], &self.linear[other]), &Integer::ONE);
+            (product / &square - Number::from(i64::from(row == other))).abs()
+                <= share * (share + Number::from(2))
+        })
+    }
+
     pub(crate) fn approx(&self) -> ApproxTransform {
         let approx = |entry: &Integer| Approx::from(&Number::quotient(entry, &self.denominator));
         ApproxTransform {

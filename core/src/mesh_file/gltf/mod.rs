@@ -10,9 +10,9 @@ mod skin;
 use self::accessors::Accessors;
 use self::document::Document;
 use super::binary::{Binary, Scalar};
-use super::scene::assemble;
+use super::scene::place_all;
 use super::{FilePosition, Reading, SurfaceFile};
-use crate::encoding::without_byte_order_mark;
+use crate::encoding::{legible_with, without_byte_order_mark};
 use crate::error::{Error, Result, excerpt};
 use crate::geometry::Unit;
 
@@ -76,22 +76,19 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<SurfaceFile> {
             .count()
             * size_of::<document::Node>()) as u64,
     )?;
-    let document: Document = serde_json::from_str(&String::from_utf8_lossy(&without_byte_order_mark(json)))
+    let document: Document = serde_json::from_str(&legible_with(&without_byte_order_mark(json), r"\\"))
         .map_err(|error| {
-        FilePosition::Line(error.line()).refuse(format_args!(
-            "this is not glTF 2 ({}); export the model again",
-            excerpt(&error.to_string())
-        ))
-    })?;
+            FilePosition::Line(error.line()).refuse(format_args!(
+                "this is not glTF 2 ({}); export the model again",
+                excerpt(&error.to_string())
+            ))
+        })?;
     if let Some(name) =
         document.extensions_required.iter().find(|name| !HARMLESS.iter().any(|word| name.contains(word)))
     {
         return Err(unreadable(name));
     }
 
-    assemble(
-        &mut graph::nodes(&document, Accessors::new(&document, chunk, reading), reading)?,
-        Unit::Meter,
-        reading,
-    )
+    let nodes = graph::nodes(&document, Accessors::new(&document, chunk, reading), reading)?;
+    place_all(nodes, reading)?.into_surface(Unit::Meter, reading)
 }

@@ -8,13 +8,12 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use percent_encoding::percent_decode_str;
 use zip::ZipArchive;
 
-use crate::encoding::without_byte_order_mark;
 use crate::error::{Error, Result, excerpt};
 use crate::geometry::{Transform, Unit};
 use crate::mesh_file::polygons::Polygons;
 use crate::mesh_file::scene::placement;
 use crate::mesh_file::text::spelt_coordinate;
-use crate::mesh_file::xml::{Tag, Xml};
+use crate::mesh_file::xml::{Tag, Xml, decoded};
 use crate::mesh_file::{FilePosition, Reading};
 use crate::number::Number;
 
@@ -50,6 +49,8 @@ pub(super) struct Object {
     pub(super) name: Option<String>,
     pub(super) mesh: Polygons,
     pub(super) components: Vec<(ObjectName, Option<Transform>)>,
+    /// The places of the build items that are not to be printed.
+    pub(super) switched_off: HashSet<usize>,
     /// Why it cannot be used.
     pub(super) refusal: Option<Error>,
     is_unprinted: bool,
@@ -62,8 +63,8 @@ pub(super) struct Package<'a> {
     objects: HashMap<ObjectName, Object>,
     /// The objects that only guide a slicer.
     unprinted: HashSet<ObjectName>,
-    /// How many build items are switched off.
-    pub(super) switched_off: usize,
+    /// Whether a model has Cura's marks.
+    pub(super) is_from_cura: bool,
     pub(super) unit: Option<Unit>,
     /// The bytes unpacked, the triangles read, and the memory that components take.
     spent: [usize; 3],
@@ -102,7 +103,7 @@ impl<'a> Package<'a> {
             unread,
             objects: HashMap::new(),
             unprinted: HashSet::default(),
-            switched_off: 0,
+            is_from_cura: false,
             unit: None,
             spent: [0; 3],
             reading,
@@ -150,8 +151,8 @@ impl<'a> Package<'a> {
 
     pub(super) fn root_name(&mut self) -> Result<Arc<str>> {
         if let Some(bytes) = self.unpack_if_there("_rels/.rels")? {
-            let bytes = without_byte_order_mark(&bytes);
-            let mut xml = Xml::new(&bytes, self.reading.context);
+            let text = decoded(&bytes);
+            let mut xml = Xml::new(&text, self.reading.context);
             xml.child()?;
             while let Some(tag) = xml.child()? {
                 if tag.get("Type").is_some_and(|kind| kind.ends_with("/3dmodel")) {
@@ -166,8 +167,8 @@ impl<'a> Package<'a> {
     /// Keeps its objects, and returns its build as one.
     pub(super) fn read_model(&mut self, name: &Arc<str>) -> Result<Object> {
         let bytes = self.unpack(name)?;
-        let bytes = without_byte_order_mark(&bytes);
-        let mut xml = Xml::new(&bytes, self.reading.context);
+        let text = decoded(&bytes);
+        let mut xml = Xml::new(&text, self.reading.context);
         let mut build = Object::default();
         let mut read =
             || {
@@ -197,6 +198,7 @@ impl<'a> Package<'a> {
                 )));
             }
         }
+        self.is_from_cura |= model.get("xmlns:cura").is_some();
         let named = model.get("unit").map(|name| name.parse().ok());
         let unit = *self.unit.get_or_insert(named.flatten().unwrap_or(Unit::Millimeter));
         if named.is_some_and(|named| named != Some(unit)) {
@@ -213,7 +215,8 @@ impl<'a> Package<'a> {
                 xml.skip()?;
                 continue;
             }
-            let is_unprinted = matches!(tag.get("type").as_deref(), Some("other" | "support"));
+            let is_unprinted =
+                matches!(tag.get("type").as_deref(), Some("other" | "support" | "solidsupport" | "surface"));
             let mut object = Object { name: tag.text("name"), is_unprinted, ..Object::default() };
             self.hold(2 * size_of::<Object>())?;
             self.read_object(xml, model, &mut object)?;
@@ -249,11 +252,9 @@ impl<'a> Package<'a> {
                         name.strip_prefix("cura:").is_some_and(|key| CURA_HELPERS.contains(&key))
                     }) =>
                 {
+                    self.is_from_cura = true;
                     object.is_unprinted |= xml.own_text()?.eq_ignore_ascii_case(b"true");
                     continue;
-                }
-                b"item" if matches!(tag.get("printable").as_deref(), Some("0" | "false")) => {
-                    self.switched_off += 1
                 }
                 b"vertex" => {
                     let [x, y, z] = ["x", "y", "z"]
@@ -273,6 +274,9 @@ impl<'a> Package<'a> {
                         .attributes()
                         .find(|(key, _)| key.ends_with(b":path"))
                         .map(|(_, path)| part_name(&path));
+                    if matches!(tag.get("printable").as_deref(), Some("0" | "false")) {
+                        object.switched_off.insert(object.components.len());
+                    }
                     let map = transform(&tag)?;
                     self.hold(size_of::<Transform>() + map.as_ref().map_or(0, Transform::bytes))?;
                     object

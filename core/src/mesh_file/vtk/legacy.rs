@@ -1,13 +1,15 @@
 //! Legacy VTK, up to version 5.1. Binary data is big-endian.
 
+use std::borrow::Cow;
+
 use percent_encoding::percent_decode;
 
 use super::{CellLists, INT, ghost_bits, scalar_named};
-use crate::encoding::without_byte_order_mark;
+use crate::encoding::{legible, without_byte_order_mark};
 use crate::error::Result;
 use crate::mesh_file::Reading;
 use crate::mesh_file::binary::Scalar;
-use crate::mesh_file::cells::{Cells, unless_damaged};
+use crate::mesh_file::cells::Cells;
 use crate::mesh_file::stream::Stream;
 use crate::mesh_file::text::{Text, is};
 
@@ -40,7 +42,7 @@ pub(in crate::mesh_file) fn read(file: &[u8], reading: &Reading) -> Result<Cells
     let may_have_ghosts = || file.windows(8).any(|it| it == b"vtkGhost");
     match vtk.read_attributes() {
         Err(error) if may_have_ghosts() => return Err(error),
-        outcome => unless_damaged(outcome)?,
+        outcome => vtk.cells.defer_the_rest(outcome)?,
     }
     lists.is_ghost = vtk.is_ghost;
     lists.add_to(&mut vtk.cells, 0, 0, position).map(|()| vtk.cells)
@@ -156,6 +158,18 @@ impl<'a> Legacy<'a> {
         self.has_keyword().and_then(|_| self.text.any_word(wanted))
     }
 
+    /// It starts its line, where a `#` would otherwise start a comment.
+    fn array_name(&mut self) -> Result<&'a [u8]> {
+        const WANTED: &str = "an array's name";
+        let mut ahead = self.text.clone();
+        let name = ahead.any_name(WANTED)?;
+        if name.starts_with(b"#") && ahead.clone().count("its components").is_ok() {
+            self.text = ahead;
+            return Ok(name);
+        }
+        self.has_keyword().and_then(|_| self.text.any_name(WANTED))
+    }
+
     fn scalar(&mut self) -> Result<Scalar> {
         const WANTED: &str = "a type of number, such as float or int";
         let name = self.text.any_word(WANTED)?;
@@ -216,7 +230,7 @@ impl<'a> Legacy<'a> {
                     continue;
                 }
                 b"COLOR_SCALARS" | b"LOOKUP_TABLE" => {
-                    self.text.any_word("a name")?;
+                    self.text.any_name("a name")?;
                     let length = self
                         .text
                         .any_count("its size")?
@@ -230,7 +244,7 @@ impl<'a> Legacy<'a> {
                 b"TENSORS" => 9,
                 other => return Err(self.text.unexpected(other, WANTED)),
             };
-            let name = self.text.any_word("a name")?;
+            let name = self.text.any_name("a name")?;
             self.width = if keyword == b"TEXTURE_COORDINATES" {
                 self.text.any_count("its components")?
             } else {
@@ -241,7 +255,7 @@ impl<'a> Legacy<'a> {
                 self.width = if self.text.has_word() { self.text.count("its components")? } else { 1 };
                 let mut ahead = self.text.clone();
                 if ahead.next_line()? && ahead.take_word("LOOKUP_TABLE") {
-                    ahead.word();
+                    ahead.any_name("a table's name")?;
                     self.text = ahead;
                 }
             }
@@ -251,9 +265,9 @@ impl<'a> Legacy<'a> {
     }
 
     fn read_field(&mut self, owner: Owner) -> Result<()> {
-        self.text.any_word("the field's name")?;
+        self.text.any_name("the field's name")?;
         for _ in 0..self.text.any_count("its number of arrays")? {
-            let name = self.keyword("an array's name")?;
+            let name = self.array_name()?;
             if is(name, "NULL_ARRAY") {
                 continue;
             }
@@ -274,7 +288,8 @@ impl<'a> Legacy<'a> {
     }
 
     fn read_array(&mut self, owner: Owner, name: &[u8], count: i64, scalar: Scalar) -> Result<()> {
-        let name = percent_decode(name).decode_utf8_lossy();
+        let name = Cow::from(percent_decode(name));
+        let name = legible(&name);
         match (owner, ghost_bits(&name)) {
             (Owner::Cells, Some(bits)) => {
                 self.is_ghost = self.counts(count, scalar)?.iter().map(|mark| mark & bits != 0).collect()

@@ -15,6 +15,7 @@ use crate::error::Result;
 const INT: Scalar = Scalar::Signed(4);
 const POLYGON: i64 = 7;
 const STRIP: i64 = 6;
+const VOXEL: i64 = 11;
 /// The types that stand for the four lists of polygonal data: points, lines, polygons and strips.
 const POLYGONAL_TYPES: [i64; 4] = [2, 4, POLYGON, STRIP];
 
@@ -93,9 +94,16 @@ impl CellLists {
                 (1, 2..) => return Err(damaged(cell)),
                 (10, count) if count != 4 => return Err(damaged(cell)),
                 (10 | 24 | 55 | 64 | 71 | 78, _) => CellKind::Tetrahedron,
-                (11..=16 | 25..=27 | 29 | 31..=33 | 37 | 41 | 42 | 56 | 65..=67 | 72..=74 | 79..=81, _) => {
-                    CellKind::OtherSolid
+                (VOXEL, 8) => {
+                    // Its corners come row by row, where a hexahedron's go round.
+                    nodes.swap(2, 3);
+                    nodes.swap(6, 7);
+                    CellKind::HEXAHEDRON
                 }
+                (12 | 25 | 29 | 33 | 67 | 72 | 79, _) => CellKind::HEXAHEDRON,
+                (13 | 26 | 31 | 32 | 65 | 73 | 80, _) => CellKind::WEDGE,
+                (14 | 27 | 37 | 66 | 74 | 81, _) => CellKind::PYRAMID,
+                (VOXEL | 15 | 16 | 41 | 42 | 56, _) => CellKind::OtherSolid,
                 (0..=9 | 21..=23 | 28 | 30 | 34..=36 | 51..=54 | 60..=63 | 68..=70 | 75..=77, _) => {
                     CellKind::Flat
                 }

@@ -2,10 +2,10 @@
 
 use super::arrays::{Array, Decoder};
 use super::{CellLists, ghost_bits};
-use crate::encoding::without_byte_order_mark;
+
 use crate::error::Result;
-use crate::mesh_file::cells::{Cells, unless_damaged};
-use crate::mesh_file::xml::{Tag, Xml};
+use crate::mesh_file::cells::Cells;
+use crate::mesh_file::xml::{Tag, Xml, decoded};
 use crate::mesh_file::{FilePosition, Reading};
 
 const POLYGONAL_LISTS: [&str; 4] = ["Verts", "Lines", "Polys", "Strips"];
@@ -19,8 +19,9 @@ struct Piece<'a> {
 }
 
 pub(in crate::mesh_file) fn read(file: &[u8], reading: &Reading) -> Result<Cells> {
-    let file = without_byte_order_mark(file);
-    let mut xml = Xml::new(&file, reading.context);
+    let (markup, raw) = split_off_raw_data(file);
+    let markup = decoded(markup);
+    let mut xml = Xml::new(&markup, reading.context);
     let is_known = |root: &Tag| matches!(root.get("type").as_deref(), Some("UnstructuredGrid" | "PolyData"));
     let root = xml.child()?.filter(|root| root.name() == b"VTKFile" && is_known(root)).ok_or_else(|| {
         xml.position()
@@ -28,7 +29,7 @@ pub(in crate::mesh_file) fn read(file: &[u8], reading: &Reading) -> Result<Cells
     })?;
     let is_polygonal = root.get("type").as_deref() == Some("PolyData");
     let mut decoder = Decoder::new(&root, reading);
-    let pieces = pieces(&mut xml, &file, &mut decoder)?;
+    let pieces = pieces(&mut xml, markup.as_bytes(), raw, &mut decoder)?;
     decoder.offsets.sort_unstable();
 
     let mut cells = Cells::new(reading.limits);
@@ -50,7 +51,8 @@ pub(in crate::mesh_file) fn read(file: &[u8], reading: &Reading) -> Result<Cells
     }
     // They come last, so that they take no room from the geometry.
     for (piece, first) in pieces.iter().zip(first_points).filter(|_| !is_polygonal) {
-        unless_damaged(piece.read_fields(first, &mut cells, &mut decoder))?;
+        let outcome = piece.read_fields(first, &mut cells, &mut decoder);
+        cells.defer_the_rest(outcome)?;
     }
     Ok(cells)
 }
@@ -127,8 +129,22 @@ impl<'a> Piece<'a> {
     }
 }
 
-/// Finds the arrays. Appended data need not be XML, so nothing after its start is parsed.
-fn pieces<'a>(xml: &mut Xml<'a>, file: &'a [u8], decoder: &mut Decoder<'a>) -> Result<Vec<Piece<'a>>> {
+/// Appended data need not be text, so it is not decoded. It comes second, from the end of its opening tag.
+fn split_off_raw_data(file: &[u8]) -> (&[u8], Option<&[u8]>) {
+    let tag = memchr::memmem::find(file, b"<AppendedData");
+    match tag.and_then(|start| Some(start + memchr::memchr(b'>', &file[start..])? + 1)) {
+        Some(end) => (&file[..end], Some(&file[end..])),
+        None => (file, None),
+    }
+}
+
+/// Finds the arrays. Nothing after the start of appended data is parsed.
+fn pieces<'a>(
+    xml: &mut Xml<'a>,
+    markup: &'a [u8],
+    raw: Option<&'a [u8]>,
+    decoder: &mut Decoder<'a>,
+) -> Result<Vec<Piece<'a>>> {
     let mut pieces = Vec::<Piece>::new();
     let mut open = vec![None];
     let mut tags = 0;
@@ -141,7 +157,11 @@ fn pieces<'a>(xml: &mut Xml<'a>, file: &'a [u8], decoder: &mut Decoder<'a>) -> R
         decoder.reading.limits.check_unpacked(tags * 2 * size_of::<Piece>() as u64)?;
         match tag.name() {
             b"AppendedData" => {
-                let data = file[xml.offset()..].splitn(2, |&byte| byte == b'_').nth(1).unwrap_or_default();
+                let data = raw
+                    .unwrap_or(&markup[xml.offset()..])
+                    .splitn(2, |&byte| byte == b'_')
+                    .nth(1)
+                    .unwrap_or_default();
                 let is_base64 = tag.get("encoding").as_deref() != Some("raw");
                 decoder.appended = (
                     if is_base64 { data.split(|&byte| byte == b'<').next().unwrap_or(data) } else { data },

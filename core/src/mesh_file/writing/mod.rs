@@ -89,7 +89,7 @@ impl Mesh {
             mesh,
             name,
             #[cfg(feature = "3mf")]
-            unit: self.unit,
+            unit: self.unit(),
             context,
         })?;
         Ok(MeshFile { bytes, face_count: mesh.triangles.len(), is_sound, max_shift })

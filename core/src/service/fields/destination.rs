@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::error::excerpt;
 use crate::lazy::lock;
 use crate::service::failure::{Code, MISSING_KEY};
-use crate::service::source::Target;
+use crate::service::source::{Target, unwritable};
 use crate::service::{Call, Failure, Within};
 use crate::{MeshFormat, arguments};
 
@@ -64,6 +64,15 @@ impl DestinationFields {
                 ))
                 .within(key)
             })?;
+        // Every reader, ours too, goes by the extension.
+        if let Some((_, extension)) = file.as_ref().and_then(|(path, _)| path.rsplit_once('.'))
+            && extension.parse().is_ok_and(|named: MeshFormat| named != format)
+        {
+            return Err(Failure::invalid(format_args!(
+                "a file named .{extension} would be read as that, not as {name}; end its name with .{name}, or leave out format"
+            ))
+            .within("format"));
+        }
         Ok(Destination { format, file })
     }
 }
@@ -72,7 +81,7 @@ impl Destination {
     pub fn deliver(self, bytes: &[u8], call: &Call) -> Result<Delivery, Failure> {
         match self.file {
             Some((path, target)) => {
-                *lock(&call.staged) = Some(target.stage(bytes).within("path")?);
+                *lock(&call.staged) = Some(target.stage(bytes).map_err(unwritable).within("path")?);
                 Ok(Delivery { path: Some(path), base64: None })
             }
             None if bytes.len() / 3 * 4 > call.room_left() => Err(Failure::new(

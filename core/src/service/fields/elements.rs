@@ -72,7 +72,7 @@ impl ElementFields {
             tetrahedra = tetrahedra.filter(|_| has_arrays);
         }
         match (Given { vertices, tetrahedra, mesh }) {
-            // A `mesh` that names no file has only unknown keys, and those are reported as such.
+            // Some hosts send an empty `mesh`.
             Given { vertices: Some(vertices), tetrahedra: Some(tetrahedra), mesh }
                 if mesh.as_ref().is_none_or(|it| it.ways() == 0) =>
             {
@@ -104,9 +104,15 @@ impl SkippedCells {
     }
 }
 
-pub(super) fn warn_of(Omissions { unprinted, skipped_cells, higher_order_count }: Omissions, call: &Call) {
+pub(super) fn warn_of(
+    Omissions { unprinted, sunken, skipped_cells, higher_order_count }: Omissions,
+    call: &Call,
+) {
     if unprinted > 0 {
         call.warn("left_out", format_args!("the file's modifiers, supports and unprintable items are left out ({unprinted} in all), as a slicer would print none; to measure one, export it alone"));
+    }
+    if sunken > 0 {
+        call.warn("left_out", format_args!("what lies below the bed, at z = 0, is cut off ({sunken} parts in all), as a slicer would not print it; to measure it, raise it in the slicer"));
     }
     if higher_order_count > 0 {
         call.warn("higher_order", format_args!("elements with nodes beyond their corners ({higher_order_count} in all) are taken as straight, so curved ones are only approximated; refine the mesh, or save it in first order"));

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use crate::error::{excerpt, quoted_excerpts};
+use super::label::{Label, Names};
 use crate::service::{Argument, Failure, Reader, Within};
 use crate::{Context, Error, Mesh, Number, Repairs, Unit, arguments};
 
@@ -18,57 +18,6 @@ arguments! {
         weld_tolerance: Option<Number>,
         /// Close holes; turn miswound faces.
         repair: Option<bool>,
-    }
-}
-
-/// How a caller names one or more of some meshes.
-pub enum Label {
-    Name(String),
-    Index(usize),
-}
-
-impl Argument for Label {
-    fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        if reader.peek() == Some(b'"') {
-            String::read(reader).map(Self::Name)
-        } else {
-            usize::read(reader).map(Self::Index)
-        }
-    }
-}
-
-impl JsonSchema for Label {
-    fn schema_name() -> Cow<'static, str> {
-        "Label".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"anyOf": [{"type": "string"}, {"type": "integer"}]})
-    }
-}
-
-impl Label {
-    /// Every one with that name, or else the one at that index, which may be quoted.
-    pub fn find(&self, names: &[Option<&str>], kind: &str) -> Result<Vec<usize>, Failure> {
-        let (text, mut found) = match self {
-            Self::Name(name) => {
-                (name.clone(), (0..names.len()).filter(|&at| names[at] == Some(name)).collect())
-            }
-            Self::Index(index) => (index.to_string(), Vec::new()),
-        };
-        found.extend(text.parse().ok().filter(|&index: &usize| found.is_empty() && index < names.len()));
-        if !found.is_empty() {
-            return Ok(found);
-        }
-        let mut seen = foldhash::HashSet::default();
-        let known: Vec<&str> = names.iter().flatten().copied().filter(|name| seen.insert(*name)).collect();
-        let or_name =
-            if known.is_empty() { String::new() } else { format!(", or one of {}", quoted_excerpts(&known)) };
-        Err(Failure::invalid(format_args!(
-            "there is no {kind} \"{}\"; give an index below {}{or_name}",
-            excerpt(&text),
-            names.len()
-        )))
     }
 }
 
@@ -97,7 +46,7 @@ impl JsonSchema for PartChoice {
 pub(super) struct Mending {
     /// Ascending, or empty for the whole mesh.
     pub(super) parts: Vec<usize>,
-    pub(super) unit: Option<Unit>,
+    unit: Option<Unit>,
     weld_tolerance: Option<Number>,
     repair: bool,
 }
@@ -113,11 +62,12 @@ impl MendingFields {
         self.unit.as_deref().filter(|name| !name.is_empty()).map(str::parse).transpose()
     }
 
-    pub(super) fn resolved(self, whole: &Mesh, context: Context) -> Result<Mending, Failure> {
+    pub(super) fn resolved(&self, whole: &Mesh, context: Context) -> Result<Mending, Failure> {
         let mut parts = std::collections::BTreeSet::new();
         if let Some(PartChoice(labels)) = &self.part {
             let all = whole.parts();
-            let names: Vec<Option<&str>> = all.iter().map(|part| part.name.as_deref()).collect();
+            let names: Vec<Names> =
+                all.iter().map(|part| [part.name.as_deref(), part.object_name.as_deref()]).collect();
             for label in labels {
                 context.check()?;
                 parts.extend(label.find(&names, "part").within("part")?);
@@ -127,7 +77,7 @@ impl MendingFields {
             parts: parts.into_iter().collect(),
             unit: self.unit()?,
             repair: self.repairs(),
-            weld_tolerance: self.weld_tolerance,
+            weld_tolerance: self.weld_tolerance.clone(),
         })
     }
 }

@@ -4,11 +4,13 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
+use super::loaded::Loaded;
 use super::mending::MendingFields;
 use super::mesh_source::SourceFields;
-use super::shaping::{Mark, ShapingFields};
+use super::shaping::ShapingFields;
+use crate::service::failure::path_to;
 use crate::service::{Argument, Call, Failure, Fields, Missing, Reader, Within};
-use crate::{ErrorKind, Mesh, arguments};
+use crate::{Mesh, arguments};
 
 arguments! {
     pub struct Given {
@@ -91,11 +93,8 @@ impl MeshList {
 
     /// Failures have paths from the key `meshes`.
     pub fn into_meshes(self, call: &Call) -> Result<Vec<Mesh>, Failure> {
-        self.0
-            .into_iter()
-            .enumerate()
-            .map(|(index, mesh)| mesh.build(call).within(format_args!("meshes[{index}]")))
-            .collect()
+        let placed = |(index, mesh)| (format!("meshes[{index}]"), mesh);
+        MeshFields::into_meshes_at(self.0.into_iter().enumerate().map(placed), call)
     }
 }
 
@@ -112,7 +111,7 @@ impl JsonSchema for Part {
 impl MeshFields {
     /// Failures have paths from the key `mesh`.
     pub fn into_mesh(self, call: &Call) -> Result<Mesh, Failure> {
-        self.build(call).within("mesh")
+        self.into_mesh_at("mesh", call)
     }
 
     /// Whether its source is only empty strings and lists.
@@ -122,35 +121,31 @@ impl MeshFields {
 
     /// The same for a mesh under another key.
     pub fn into_mesh_at(self, key: &str, call: &Call) -> Result<Mesh, Failure> {
-        self.build(call).within(key)
+        Ok(Self::into_meshes_at([(key.into(), self)], call)?.remove(0))
+    }
+
+    /// Two meshes in one unit, each with its key.
+    pub fn into_pair(pair: [(&str, Self); 2], call: &Call) -> Result<[Mesh; 2], Failure> {
+        let meshes = Self::into_meshes_at(pair.map(|(key, mesh)| (key.into(), mesh)), call)?;
+        Ok(meshes.try_into().expect("there is one for each"))
+    }
+
+    /// All the meshes of a call, in one unit. Each comes with its path.
+    fn into_meshes_at(
+        meshes: impl IntoIterator<Item = (String, Self)>,
+        call: &Call,
+    ) -> Result<Vec<Mesh>, Failure> {
+        let loaded =
+            meshes.into_iter().map(|(path, mesh)| mesh.load(path, call)).collect::<Result<Vec<_>, _>>()?;
+        let lengths = Loaded::settle_unit(&loaded, call);
+        loaded.into_iter().map(|mesh| mesh.build(lengths, call)).collect()
     }
 
     /// One mesh for each of its parts, each mended, cut and placed as the whole would be.
-    pub fn into_parts(self, call: &Call) -> Result<Vec<Mesh>, Failure> {
-        let Given { source, mending, shaping } = *self.0;
-        let shaping = shaping.checked()?.without_name();
-        let mut mark = Mark::of(call);
-        let source = source.load(&mending, call)?;
-        let mending = mending.resolved(&source.mesh, call.context)?;
-        let shaping = shaping.with_operands(call)?;
-        let chosen = if mending.parts.is_empty() {
-            (0..source.mesh.parts().len()).collect()
-        } else {
-            mending.parts.clone()
-        };
-        let build = |index: usize| {
-            call.context.check()?;
-            let mesh =
-                shaping.apply(source.mended_part(index, &mending, mark, call)?, mending.unit, mark, call)?;
-            mark = Mark::of(call);
-            match mesh.require_area(call.context) {
-                Err(error) if error.kind() == ErrorKind::Invalid => Err(Failure::invalid(format_args!(
-                    "part {index} has no face with an area; list the others in part"
-                ))),
-                checked => Ok(checked.map(|()| mesh)?),
-            }
-        };
-        chosen.into_iter().map(build).collect()
+    pub fn into_parts_at(self, key: &str, call: &Call) -> Result<Vec<Mesh>, Failure> {
+        let loaded = self.load(key.into(), call)?;
+        let lengths = Loaded::settle_unit(std::slice::from_ref(&loaded), call);
+        loaded.build_parts(lengths, call)
     }
 
     fn read_one_of_many(reader: &mut Reader) -> Result<Self, Failure> {
@@ -159,14 +154,14 @@ impl MeshFields {
         reader.hold(LEAST_BYTES).and_then(|()| Self::read(reader))
     }
 
-    pub(in crate::service) fn build(self, call: &Call) -> Result<Mesh, Failure> {
+    /// Reads every file that it names. `path` leads to it among the arguments.
+    pub(super) fn load(self, path: String, call: &Call) -> Result<Loaded, Failure> {
         call.context.check()?;
         let Given { source, mending, shaping } = *self.0;
-        let shaping = shaping.checked()?;
-        let mark = Mark::of(call);
-        let source = source.load(&mending, call)?;
-        let mending = mending.resolved(&source.mesh, call.context)?;
-        let mesh = source.mended(&mending, mark, call)?;
-        shaping.with_operands(call)?.apply(mesh, mending.unit, mark, call)
+        let unit = mending.unit().within(&path)?;
+        let shaping = shaping.checked().within(&path)?;
+        let source = source.load(&mending, &path, call)?;
+        let shaping = shaping.try_map(|step, Operand(mesh)| mesh.load(path_to(&path, step), call))?;
+        Ok(Loaded { path, source, unit, mending, shaping })
     }
 }

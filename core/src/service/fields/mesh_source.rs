@@ -7,11 +7,12 @@ use schemars::JsonSchema;
 
 use super::elements::warn_of;
 use super::file::FileFields;
+use super::loaded::Loaded;
 use super::mending::{Mended, Mending, MendingFields};
 use super::mesh::Part;
-use super::shaping::Mark;
 use crate::lazy::lock_by;
 use crate::mesh_file::{Reading, SurfaceFile};
+use crate::service::failure::path_to;
 use crate::service::{Argument, Attachment, Call, Failure, Fields, Missing, Prepared, Reader, Within};
 use crate::{Context, Cuboid, Error, Mesh, MeshFormat, Point, Vertices, arguments};
 
@@ -81,11 +82,15 @@ impl Argument for BoxCorner {
 
 const EITHER: &str = "give either vertices and triangles, or a file as path or as format with text or base64, or box_min and box_max, or parts";
 
+/// A mesh's faces, or its `parts` before they are joined.
+pub(super) enum Given<M> {
+    Whole(Source),
+    Parts(Vec<M>),
+}
+
 pub(super) struct Source {
     pub(super) mesh: Mesh,
     file: Option<Arc<PreparedFile>>,
-    /// Whether its triangles have been counted, as those of its parts.
-    is_counted: bool,
     /// What it was joined from. Each still shares the outline that its file keeps.
     members: Vec<Mesh>,
 }
@@ -140,9 +145,33 @@ impl SourceFields {
         (!missing.contains(&None)).then_some(Missing { key, advice: EITHER })
     }
 
-    pub(super) fn load(self, mending: &MendingFields, call: &Call) -> Result<Source, Failure> {
+    pub(super) fn load(
+        mut self,
+        mending: &MendingFields,
+        path: &str,
+        call: &Call,
+    ) -> Result<Given<Loaded>, Failure> {
+        let has_only_parts = self.vertices.is_none()
+            && self.triangles.is_none()
+            && self.box_min.is_none()
+            && self.box_max.is_none()
+            && self.file.ways() == 0
+            && self.held.mesh.is_none();
+        if let Some(parts) = self.parts.take_if(|_| has_only_parts) {
+            let load = |(index, Part(part))| part.load(path_to(path, &format!("parts[{index}]")), call);
+            return parts.into_iter().enumerate().map(load).collect::<Result<_, _>>().map(Given::Parts);
+        }
+        let source = self.load_whole(mending, call).within(path)?;
+        let (assembly, parts) = (&source.mesh.assembly, source.mesh.parts());
+        let chosen = mending.resolved(&source.mesh, call.context).within(path)?.parts;
+        let counts = chosen.iter().map(|&part| assembly.triangles_of_faces(&parts[part].faces).len());
+        call.count_triangles(counts.reduce(|a, b| a + b).unwrap_or(assembly.triangle_count()))?;
+        Ok(Given::Whole(source))
+    }
+
+    fn load_whole(self, mending: &MendingFields, call: &Call) -> Result<Source, Failure> {
         let Self { vertices, triangles, box_min, box_max, parts, file, held } = self;
-        let inline = |mesh| Source { mesh, file: None, is_counted: false, members: Vec::new() };
+        let inline = |mesh| Source { mesh, file: None, members: Vec::new() };
         let twice = || Failure::invalid(format_args!("the mesh is given in two ways; {EITHER}"));
         let sources = (vertices, triangles, box_min, box_max, parts, file.ways());
         if let Some(mesh) = held.mesh {
@@ -161,17 +190,6 @@ impl SourceFields {
                     })
                 };
                 inline(Mesh::from(&Cuboid::new(point("box_min", min)?, point("box_max", max)?)?))
-            }
-            (None, None, None, None, Some(parts), 0) => {
-                // Each may come in a unit of its own.
-                let unit = mending.unit()?;
-                let build = |(index, Part(part))| {
-                    let part = part.build(call).within(format_args!("parts[{index}]"))?;
-                    Ok(if let Some(unit) = unit { part.in_unit(unit) } else { part })
-                };
-                let parts: Vec<Mesh> =
-                    parts.into_iter().enumerate().map(build).collect::<Result<_, Failure>>()?;
-                Source { mesh: Mesh::joined(&parts)?, file: None, is_counted: true, members: parts }
             }
             (None, None, None, None, None, 1) => {
                 let key = file.key();
@@ -195,37 +213,26 @@ impl SourceFields {
 }
 
 impl Source {
-    pub(super) fn mended_part(
-        &self,
-        index: usize,
-        mending: &Mending,
-        mark: Mark,
-        call: &Call,
-    ) -> Result<Mesh, Failure> {
-        match self.members.get(index) {
-            Some(member) => Self { mesh: member.clone(), file: None, is_counted: true, members: Vec::new() }
-                .mended(&mending.of_parts(Vec::new()), mark, call),
-            None => self.mended(&mending.of_parts(vec![index]), mark, call),
-        }
+    pub(super) fn joined(members: Vec<Mesh>) -> Result<Self, Error> {
+        Ok(Self { mesh: Mesh::joined(&members)?, file: None, members })
     }
 
-    pub(super) fn mended(&self, mending: &Mending, mark: Mark, call: &Call) -> Result<Mesh, Failure> {
-        if !self.is_counted {
-            let assembly = &self.mesh.assembly;
-            let parts = self.mesh.parts();
-            let chosen =
-                mending.parts.iter().map(|&part| assembly.triangles_of_faces(&parts[part].faces).len());
-            call.count_triangles(chosen.reduce(|a, b| a + b).unwrap_or(assembly.triangle_count()))?;
-        }
+    /// The mended mesh, or just that `part` of it.
+    pub(super) fn mended(
+        &self,
+        part: Option<usize>,
+        mending: &Mending,
+        call: &Call,
+    ) -> Result<Mesh, Failure> {
+        let member = part.and_then(|index| self.members.get(index));
+        let of_part = part.map(|index| mending.of_parts(member.map_or(vec![index], |_| Vec::new())));
+        let (whole, mending) = (member.unwrap_or(&self.mesh), of_part.as_ref().unwrap_or(mending));
         let (mut mesh, repairs) = match &self.file {
             Some(file) => file.mended(mending, call.context)?,
-            None => mending.apply(&self.mesh, call.context)?,
+            None => mending.apply(whole, call.context)?,
         };
-        mesh.name = mesh.name.or_else(|| self.mesh.name.clone());
+        mesh.name = mesh.name.or_else(|| whole.name.clone());
         call.repairs().extend(repairs);
-        if mending.unit.is_some() || !self.is_counted {
-            mark.set_unit(mesh.unit, call);
-        }
         Ok(mesh)
     }
 }

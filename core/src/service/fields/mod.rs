@@ -6,6 +6,8 @@ mod casting;
 mod destination;
 mod elements;
 mod file;
+mod label;
+mod loaded;
 mod mending;
 mod mesh;
 mod mesh_source;
@@ -22,14 +24,14 @@ pub use crate::picture::Picture;
 pub use casting::{Casting, PlainHit, RayExtras, RayFields, RayOfMany};
 pub use destination::{Delivery, DestinationFields};
 pub use elements::{ElementFields, SkippedCells};
-pub use mending::Label;
+pub use label::{Label, Names};
 pub use mesh::{MeshFields, MeshList};
 pub use placement::PlacedBox;
 pub(super) use placement::Placement;
 pub use plane::PlaneFields;
 pub use repairs::RepairReport;
 pub use results::{
-    Extent, FewListed, Listing, MassFields, MaxListed, ObjectListing, OrientationName, Stretch,
+    Extent, FewListed, Listing, MassFields, MaxListed, ObjectListing, OrientationName, Stretch, UnitField,
 };
 pub use scene::{PictureFields, SceneFields};
 pub use shaping::{outline_of, warn_if_inverted, warn_if_open};

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::geometry::vector::sub;
 use crate::service::{Call, Failure, Numeral, Written};
-use crate::{Bounds, Interval, Listed, MassProperties, Number, Orientation, Point, arguments};
+use crate::{Bounds, Interval, Listed, MassProperties, Number, Orientation, Point, Unit, arguments};
 
 arguments! {
     pub struct MaxListed {
@@ -50,7 +50,11 @@ arguments! {
 
 impl FewListed {
     pub fn most(&self) -> usize {
-        self.max_listed.unwrap_or(10)
+        self.most_or(10)
+    }
+
+    pub fn most_or(&self, default: usize) -> usize {
+        self.max_listed.unwrap_or(default)
     }
 
     pub fn list(&self, ascending: Vec<usize>) -> Listing {
@@ -141,5 +145,18 @@ pub struct Extent {
 impl Extent {
     pub fn new(Bounds { min, max }: &Bounds, call: &Call) -> Self {
         Self { min: call.numbers(min), max: call.numbers(max), size: call.numbers(&sub(max, min)) }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct UnitField {
+    /// Of every length here and in the arguments, if the meshes have one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unit: Option<&'static str>,
+}
+
+impl UnitField {
+    pub fn of(call: &Call) -> Self {
+        Self { unit: call.unit().map(Unit::name) }
     }
 }

@@ -56,7 +56,7 @@ struct Shared {
     /// The folder that export_mesh may write under
     #[arg(long, global = true, value_name = "FOLDER")]
     output_root: Option<String>,
-    /// What a call gets where it does not say
+    /// How numbers are read and written where a call does not say
     #[arg(long, global = true)]
     defaults: Option<Defaults>,
 }
@@ -113,7 +113,7 @@ pub(super) struct EditOptions {
     /// Set one argument, like density=7.85 or mesh.translate=[0,0,5]. Decimals need no quotes here
     #[arg(long, value_name = "KEY=VALUE", value_parser = Edit::parse)]
     pub(super) set: Vec<Edit>,
-    /// The file that export_mesh or draw_mesh writes. It needs no root, and must not exist
+    /// The file that export_mesh or draw_mesh writes. It needs no root, and must not exist; - is stdout
     #[arg(long, value_name = "FILE")]
     pub(super) out: Option<PathBuf>,
 }
@@ -190,7 +190,7 @@ fn tool_command(tool: &Entry, function: &Function, is_named: bool) -> clap::Comm
     let example: String = tool.examples[0].arguments.split_whitespace().collect();
     command.after_help(format!(
         "{}\n\nKeys, for --set:\n{}{of_mesh}\nExample:\n  echo '{example}' | {} {}",
-        tool.purpose(function.defaults),
+        tool.purpose,
         lines(&schema, ""),
         function.name,
         tool.name

@@ -13,10 +13,11 @@ use super::arguments::{CallOptions, EditOptions, ToolOptions};
 use super::edits::Edit;
 use super::{Fatal, report};
 use crate::Context;
-use crate::encoding::without_byte_order_mark;
+use crate::encoding::{legible_path, without_byte_order_mark};
 use crate::service::app::App;
 use crate::service::log::{self, Record};
 use crate::service::reading::utf8;
+use crate::service::source::unwritable;
 use crate::service::{Entry, Failure, Within};
 
 /// One tool, with what the command line adds to its arguments.
@@ -24,7 +25,13 @@ struct Invocation<'a> {
     app: &'a App,
     tool: &'a Entry,
     edits: Vec<Edit>,
-    picture_file: Option<String>,
+    product: Option<Product>,
+}
+
+/// A file that the result holds, and that `--out` takes from it.
+enum Product {
+    Picture(String),
+    ToStdout,
 }
 
 /// `call`, which logs and prints JSON.
@@ -44,7 +51,7 @@ pub(super) fn call(app: &App, options: CallOptions) -> Result<u8, Fatal> {
     if !io::stderr().is_terminal() {
         record.finish(status);
     }
-    finish(
+    invocation.finish(
         result
             .map(|json| shown(json, &io::stdout()))
             .map_err(|failure| shown(failure.to_json(), &io::stderr())),
@@ -54,7 +61,9 @@ pub(super) fn call(app: &App, options: CallOptions) -> Result<u8, Fatal> {
 /// A tool as a command of its own, which logs nothing and writes for a person at a terminal.
 pub(super) fn run_tool(app: &App, options: ToolOptions) -> Result<u8, Fatal> {
     let tool = app.function.tool(&options.tool)?;
-    let is_for_person = !options.json && io::stdout().is_terminal();
+    let is_piped = options.edits.out.as_deref() == Some(Path::new("-"));
+    let is_for_person =
+        !options.json && if is_piped { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
     if is_for_person
         && (tool.writes_files || tool.draws)
         && options.edits.out.is_none()
@@ -72,34 +81,55 @@ pub(super) fn run_tool(app: &App, options: ToolOptions) -> Result<u8, Fatal> {
     let result = report::with_progress(tool.title, || invocation.run(arguments));
     let result =
         result.map(|json| if is_for_person { report::for_person(&json) } else { shown(json, &io::stdout()) });
-    finish(result.map_err(|failure| match !options.json && io::stderr().is_terminal() {
+    invocation.finish(result.map_err(|failure| match !options.json && io::stderr().is_terminal() {
         true => report::refusal(&failure),
         false => failure.to_json(),
     }))
 }
 
-fn finish(text: Result<String, String>) -> Result<u8, Fatal> {
-    match text {
-        Ok(result) => match writeln!(io::stdout(), "{result}") {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(0),
-        },
-        Err(refusal) => {
-            log::write_line(&refusal);
-            Ok(1)
-        }
-    }
+/// A reader that has had enough is no failure.
+fn print(bytes: &[u8]) -> io::Result<()> {
+    let written = io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 impl<'a> Invocation<'a> {
     fn new(app: &'a App, tool: &'a Entry, meshes: &[PathBuf], options: EditOptions) -> Result<Self, String> {
-        let out = options.out.map(|file| file.to_string_lossy().into_owned());
+        let out = options.out.map(|file| legible_path(&file).into_owned());
         if out.is_some() && !tool.writes_files && !tool.draws {
             return Err(format!("{} writes no file; leave out --out, or redirect its output", tool.name));
         }
-        let path = out.iter().filter(|_| tool.writes_files).map(|file| Edit::path(file)).collect();
-        let edits = [mesh_edits(app, tool, meshes, &options.set)?, path, options.set].concat();
-        Ok(Self { app, tool, edits, picture_file: out.filter(|_| tool.draws) })
+        let (path, product) = match out {
+            None => (None, None),
+            Some(file) if file == "-" && io::stdout().is_terminal() => {
+                return Err(
+                    "--out - writes the file to stdout, which is a terminal; redirect it, or name a file"
+                        .into(),
+                );
+            }
+            Some(file) if file == "-" => (None, Some(Product::ToStdout)),
+            Some(file) if tool.writes_files => (Some(Edit::path(&file)), None),
+            Some(file) if Path::new(&file).extension().is_some_and(|it| !it.eq_ignore_ascii_case("png")) => {
+                return Err(format!("{} draws only PNG; end the name after --out with .png", tool.name));
+            }
+            Some(file) => (None, Some(Product::Picture(file))),
+        };
+        let edits =
+            [mesh_edits(app, tool, meshes, &options.set)?, Vec::from_iter(path), options.set].concat();
+        Ok(Self { app, tool, edits, product })
+    }
+
+    /// Prints the outcome, and gives the exit status.
+    fn finish(&self, text: Result<String, String>) -> Result<u8, Fatal> {
+        match (text, &self.product) {
+            (Ok(result), Some(Product::ToStdout)) => log::write_line(&result),
+            (Ok(result), _) => print(format!("{result}\n").as_bytes())?,
+            (Err(refusal), _) => {
+                log::write_line(&refusal);
+                return Ok(1);
+            }
+        }
+        Ok(0)
     }
 
     /// Whether no required key is left for stdin to bring.
@@ -128,18 +158,27 @@ impl<'a> Invocation<'a> {
             }
             let body =
                 if self.edits.is_empty() { arguments } else { edited(&arguments, &self.edits)?.into_bytes() };
-            let Some(file) = &self.picture_file else { return self.tool.call(&body, self.app.limits(None)) };
-            let target = self.app.store.output.target(file).within("--out")?;
-            let mut result: serde_json::Map<_, _> =
-                serde_json::from_str(&self.tool.call(&body, self.app.limits(None))?).unwrap_or_default();
-            let picture = result
-                .shift_remove("png_base64")
-                .and_then(|text| BASE64_STANDARD.decode(text.as_str()?).ok());
-            target
-                .stage(&picture.expect("the tool draws"))
-                .and_then(|staged| staged.publish())
-                .within("--out")?;
-            result.insert("path".into(), file.as_str().into());
+            let call = || self.tool.call(&body, self.app.limits(None));
+            let file = match &self.product {
+                None => return call(),
+                Some(Product::ToStdout) => None,
+                Some(Product::Picture(file)) => {
+                    Some((file, self.app.store.output.target(file).within("--out")?))
+                }
+            };
+            let mut result: serde_json::Map<_, _> = serde_json::from_str(&call()?).unwrap_or_default();
+            let contents = ["png_base64", "base64"].into_iter().find_map(|key| result.shift_remove(key));
+            let contents = contents.and_then(|text| BASE64_STANDARD.decode(text.as_str()?).ok());
+            let contents = contents
+                .ok_or_else(|| Failure::invalid("path names a file too; keep one").within("--out"))?;
+            let written = match file {
+                Some((name, target)) => {
+                    result.insert("path".into(), name.as_str().into());
+                    target.stage(&contents).and_then(|staged| staged.publish())
+                }
+                None => print(&contents),
+            };
+            written.map_err(unwritable).within("--out")?;
             Ok(Value::from(result).to_string())
         })
     }
@@ -157,8 +196,8 @@ fn mesh_edits(app: &App, tool: &Entry, files: &[PathBuf], set: &[Edit]) -> Resul
     }
     let name = tool.name;
     let edit = |(index, file): (usize, &PathBuf)| match keys[..] {
-        ["meshes"] => Ok(Edit::mesh_path("meshes", Some(index), &file.to_string_lossy())),
-        _ if index < keys.len() => Ok(Edit::mesh_path(keys[index], None, &file.to_string_lossy())),
+        ["meshes"] => Ok(Edit::mesh_path("meshes", Some(index), &legible_path(file))),
+        _ if index < keys.len() => Ok(Edit::mesh_path(keys[index], None, &legible_path(file))),
         [] => {
             let others: Vec<&str> =
                 app.function.tools.iter().filter(|it| !it.mesh_keys().is_empty()).map(|it| it.name).collect();

@@ -25,14 +25,14 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// The same JSON with its floats in quotes. Nothing has rounded what was typed.
-fn with_floats_quoted(json: &str) -> String {
+/// The same JSON with its floats in quotes, as nothing has rounded what was typed. `are_names` quotes integers too.
+fn with_numbers_quoted(json: &str, are_names: bool) -> String {
     let mut written = String::new();
     let mut rest = json;
     while let Some(start) = rest.find(|first: char| matches!(first, '"' | '-' | '0'..='9')) {
         let value = Reader::new(&rest[start..]).skip().unwrap_or(&rest[start..]);
-        let is_float = !value.starts_with('"') && value.contains(['.', 'e', 'E']);
-        written += &[&rest[..start], &if is_float { quoted(value) } else { value.into() }].concat();
+        let needs_quotes = !value.starts_with('"') && (are_names || value.contains(['.', 'e', 'E']));
+        written += &[&rest[..start], &if needs_quotes { quoted(value) } else { value.into() }].concat();
         rest = &rest[start + value.len()..];
     }
     written + rest
@@ -51,7 +51,12 @@ impl Edit {
         };
         let path: Option<Vec<Step>> = path.trim().split(['.', '[']).map(step).collect();
         let is_json = serde_json::from_str::<serde::de::IgnoredAny>(value).is_ok();
-        let value = if is_json { with_floats_quoted(value) } else { quoted(value) };
+        // A quoted `part` is the one of that name if there is one, and else an index.
+        let are_names = path
+            .iter()
+            .flatten()
+            .any(|step| matches!(step, Step::Key(key) if key == "part" || key == "name"));
+        let value = if is_json { with_numbers_quoted(value, are_names) } else { quoted(value) };
         Ok(Self {
             path: path.filter(|path| path.len() <= DEEPEST).ok_or_else(misspelt)?,
             value,

@@ -7,16 +7,19 @@ mod edits;
 mod http_event;
 mod lambda;
 mod report;
+mod report_units;
 mod server;
 mod stdio;
 
 use std::env::VarError;
 use std::ffi::OsString;
 
+use signal_hook::consts::{SIGINT, SIGTERM};
+
 use self::arguments::{Command, CommandLine};
 use super::app::App;
 use super::settings::Settings;
-use super::source::Store;
+use super::source::{Store, tidy_up_on};
 use super::{Function, log};
 
 type Fatal = Box<dyn std::error::Error + Send + Sync>;
@@ -59,6 +62,11 @@ impl Function {
         let store = Store::new(&settings, files)?;
         let function = Self { defaults: defaults.or(settings.defaults).unwrap_or(self.defaults), ..self };
         let app = Box::leak(Box::new(App { function, settings, store }));
+        if app.store.output.may_write() {
+            // A server finishes its calls on SIGTERM.
+            let is_server = matches!(command, None | Some(Command::Serve { .. }));
+            tidy_up_on(if is_server { &[SIGINT] } else { &[SIGINT, SIGTERM] })?;
+        }
         let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build();
         match command {
             None => runtime()?.block_on(lambda::run(app))?,

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value};
 
+use super::report_units::add_units;
 use crate::service::Failure;
 
 const WIDTH: usize = 110;
@@ -47,7 +48,8 @@ pub(super) fn refusal(failure: &Failure) -> String {
 
 /// The summary and the warnings, and then each figure that says something.
 pub(super) fn for_person(json: &str) -> String {
-    let result: Map<String, Value> = serde_json::from_str(json).unwrap_or_default();
+    let mut result: Map<String, Value> = serde_json::from_str(json).unwrap_or_default();
+    add_units(&mut result);
     let mut paragraphs: Vec<String> =
         result.get("summary").and_then(Value::as_str).map(wrapped).into_iter().collect();
     let warnings = result.get("warnings").and_then(Value::as_array).into_iter().flatten();
@@ -89,7 +91,7 @@ fn lines(value: &Value, margin: usize) -> Vec<String> {
         }
         Value::Array(items)
             if items.iter().any(|item| item.is_object())
-                || margin + whole.len() > WIDTH && items.iter().any(Value::is_array) =>
+                || margin + whole.len() > WIDTH && items.iter().any(|it| inline(it).starts_with('(')) =>
         {
             let bulleted = |item| {
                 lines(item, margin + 2)
@@ -142,7 +144,7 @@ mod tests {
     #[test]
     fn a_report_leads_with_words_and_leaves_out_what_says_nothing() {
         let result = json!({
-            "summary": "It is sound.", "warnings": [{"code": "units", "message": "mind them"}], "closed": true, "unit": null,
+            "summary": "It is sound.", "warnings": [{"code": "open", "message": "mind them"}], "closed": true, "unit": null,
             "holes": {"count": 0, "listed": []}, "all_parts": {"count": 3, "listed": [{"name": "\u{1b}[2J", "size": ["1", "2"]}]},
         });
         let want = "It is sound.\n\nwarning: mind them.\n\nclosed     yes\nall parts  - name \u{fffd}[2J, size (1, 2)\n           and 2 more; raise max_listed to see them";

@@ -143,7 +143,7 @@ impl Tool for Drawing {
         }
         Ok(Output {
             bounds: corners,
-            unit: whole.unit.map(|unit| unit.name()),
+            unit: whole.unit().map(|unit| unit.name()),
             count,
             part_count: meshes.first().map_or(0, |mesh| mesh.parts().len()),
             element_ids,

@@ -26,7 +26,7 @@ const DRAWINGS = new Map();
 /**
  * @template {keyof Results} Name
  * @param {Name} name
- * @param {Drawing<Results[Name]>} drawing
+ * @param {Drawing<Results[Name] & Result>} drawing
  */
 export function define(name, drawing) {
   DRAWINGS.set(name, drawing);

@@ -22,21 +22,11 @@ export function kindOfFile(name) {
 }
 
 /**
- * A mesh without the list of one part that converts it to another unit.
- * @param {unknown} mesh
- * @returns {MeshArgument | undefined}
- */
-export function unwrapped(mesh) {
-  if (!isObject(mesh)) return undefined;
-  return Array.isArray(mesh.parts) && mesh.parts.length === 1 && mesh.unit ? unwrapped(mesh.parts[0]) : mesh;
-}
-
-/**
  * The file that a `mesh` argument names, by a marker or by a path.
  * @param {unknown} mesh
  */
 export function fileNameOf(mesh) {
-  const { base64, path } = unwrapped(mesh) ?? {};
+  const { base64, path } = isObject(mesh) ? mesh : {};
   if (typeof base64 === "string" && base64.startsWith("@")) return base64.slice(1);
   return typeof path === "string" ? path : undefined;
 }

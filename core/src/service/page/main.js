@@ -5,7 +5,7 @@ import { button, byId, showText } from "page/dom.js";
 import { Draft } from "page/draft.js";
 import { drawingOf } from "page/drawings.js";
 import { Editor } from "page/editor.js";
-import { Files, fileNameOf, kindOfFile, unwrapped } from "page/files.js";
+import { Files, fileNameOf, kindOfFile } from "page/files.js";
 import { FUNCTION } from "page/function.js";
 import { formatJson, parseArguments, valueAt } from "page/json.js";
 import { showOptions, syncOptions } from "page/options.js";
@@ -132,7 +132,7 @@ async function call(cancelled) {
   const holeCount = valueAt(result, "holes.count");
   if (part && holeCount !== undefined && !part.mesh.repair) shelf.update(part, { holeCount: String(holeCount) });
   // A file that is named by its path joins the others once it has been read.
-  const mesh = result && unwrapped(given?.mesh);
+  const mesh = result && isObject(given?.mesh) ? given.mesh : undefined;
   if (mesh && fileNameOf(mesh) && fileNameOf(mesh) !== shelf.chosen?.name) {
     shelf.add(mesh);
     showNextSteps();
@@ -264,7 +264,7 @@ byId("own-parts", HTMLElement).addEventListener("click", () =>
 );
 byId("remedy", HTMLElement).addEventListener("click", () => {
   const { given } = draft();
-  const mesh = unwrapped(valueAt(given, byId("remedy", HTMLButtonElement).value));
+  const mesh = valueAt(given, byId("remedy", HTMLButtonElement).value);
   if (mesh) mesh.repair = true;
   if (given) change(given);
 });

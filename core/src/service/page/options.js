@@ -1,7 +1,7 @@
 // Controls for the common options. They hold no state of their own: each reads and edits the JSON.
 import { byId, make, onTyping } from "page/dom.js";
 import { drawingOf } from "page/drawings.js";
-import { FUNCTION } from "page/function.js";
+
 import { Literal, isObject, valueAt } from "page/json.js";
 
 /** @import { Draft } from "page/draft.js" */
@@ -61,7 +61,7 @@ export function vectorIn(text) {
 
 /** @param {string} path */
 function isOnByDefault(path) {
-  return path === "union" && FUNCTION.isReadable;
+  return path === "union";
 }
 
 /**

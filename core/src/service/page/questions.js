@@ -40,7 +40,7 @@ export function argumentsFor(tool, draft, parts, model) {
   const kept = Object.fromEntries(Object.entries(given).filter(([key]) => isSame || !isStale(key)));
   const asked = Object.entries(question).filter(([key]) => !rivals(key).some((it) => it in kept));
 
-  const meshes = Shelf.meshes(parts);
+  const meshes = parts.map((part) => part.mesh);
   /** @type {Given} */
   let sources = { mesh: meshes[0] };
   if (pair) sources = { [pair[0]]: meshes[0], [pair[1]]: meshes[1] };
@@ -58,7 +58,7 @@ export function argumentsFor(tool, draft, parts, model) {
 export function withSettings(given, parts) {
   const named = [...new Set(meshesIn(given).map(fileNameOf))];
   const used = named.flatMap((name) => parts.filter((part) => part.name === name));
-  const waiting = new Map(Shelf.meshes(used).map((mesh) => [fileNameOf(mesh), mesh]));
+  const waiting = new Map(used.map(({ mesh }) => [fileNameOf(mesh), mesh]));
   const renewed = (/** @type {unknown} */ value) => {
     const mesh = waiting.get(fileNameOf(value));
     waiting.delete(fileNameOf(value));

@@ -74,14 +74,15 @@ function showProduct({ base64, png_base64 }, given) {
  * @param {Part} [part] the file that it is about, if there is just one
  */
 export function showResult(verdict, result, given = {}, part = undefined) {
-  const { warnings = [], repairs, skipped_cells, ignored_arguments } = result ?? {};
+  const { warnings = [], repairs, skipped_cells } = result ?? {};
   const doubts = [
     ...warnings.map(({ code, message }) => `Warning (${code}): ${message}.`),
     ...(skipped_cells ? [`The file's ${counted(skipped_cells, "other solid cell")} are left out.`] : []),
-    ...(ignored_arguments ? [`Unknown keys were ignored: ${ignored_arguments.join(", ")}.`] : []),
   ];
   const warning = doubts.map((doubt) => make("span", { class: "doubt" }, " ", ...withLinks(doubt)));
-  const repaired = repairs ? [make("span", { class: "note" }, ` ${describeRepairs(repairs, part)}`)] : [];
+  const repaired = repairs
+    ? [make("span", { class: "note" }, ` ${describeRepairs({ ...result, repairs }, part)}`)]
+    : [];
   byId("verdict", HTMLElement).replaceChildren(...(result ? withLinks(verdict) : [verdict]), ...warning, ...repaired);
   const values = Object.entries(result ?? {}).filter(([key]) => !key.endsWith("base64"));
   byId("result", HTMLElement).replaceChildren(...(result ? renderValue(Object.fromEntries(values)) : []));

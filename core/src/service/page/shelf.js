@@ -1,7 +1,7 @@
 // The user's files. Each has its own unit, weld, repair and placement, which follow it from tool to tool.
 import { drawingOf } from "page/drawings.js";
-import { fileNameOf, kindOfFile, unwrapped } from "page/files.js";
-import { formatJson, listOf, parseJson } from "page/json.js";
+import { fileNameOf, kindOfFile } from "page/files.js";
+import { formatJson, isObject, listOf, parseJson } from "page/json.js";
 import { keep, recall } from "page/storage.js";
 
 /** @import { Tool } from "page/function.js" */
@@ -17,9 +17,6 @@ import { keep, recall } from "page/storage.js";
  * @property {Typed} [holeCount] as last inspected without repair
  */
 
-/** @type {Record<string, string>} The short name of each. */
-export const UNITS = { micron: "um", millimeter: "mm", centimeter: "cm", meter: "m", inch: "in", foot: "ft" };
-
 /**
  * Every mesh argument that names a file.
  * @param {Given | undefined} given
@@ -28,7 +25,7 @@ export const UNITS = { micron: "um", millimeter: "mm", centimeter: "cm", meter: 
 export function meshesIn(given) {
   const keys = ["mesh", "assembly", "moving", "fixed", "before", "after"];
   const all = [...keys.map((key) => given?.[key]), ...listOf(given?.meshes)];
-  return all.map(unwrapped).flatMap((mesh) => (mesh && fileNameOf(mesh) ? [mesh] : []));
+  return all.filter(isObject).filter(fileNameOf);
 }
 
 export class Shelf {
@@ -123,35 +120,16 @@ export class Shelf {
   }
 
   /**
-   * The meshes of some parts. Those in another unit than the first are converted to that.
-   * @param {Part[]} parts
-   * @returns {MeshArgument[]}
-   */
-  static meshes(parts) {
-    const [unit] = parts.flatMap((part) => Shelf.#unitOf(part) ?? []);
-    return parts.map((part) => ((Shelf.#unitOf(part) ?? unit) === unit ? part.mesh : { parts: [part.mesh], unit }));
-  }
-
-  /**
    * Why their units may be mixed, if they may.
    * @param {Part[]} parts
    */
   static doubtAboutUnits(parts) {
-    const named = parts.find(Shelf.#unitOf);
-    const unnamed = parts.filter((part) => !Shelf.#unitOf(part) && !part.mesh.scale);
-    if (named && unnamed.length)
-      return `${named.name} is in ${Shelf.#unitOf(named)}, and ${unnamed[0].name} names no unit, so it is taken to be in the same. If it is not, set its unit.`;
+    const unnamed = parts.filter(({ mesh, ownUnit }) => !mesh.unit && !ownUnit && !mesh.scale);
     const measured = unnamed.filter((part) => Number(part.length) > 0);
     const bySize = measured.toSorted((a, b) => Number(a.length) - Number(b.length));
     const [small, large] = [bySize[0], bySize.at(-1)];
     if (!large || Number(large.length) < 20 * Number(small.length)) return undefined;
     return `${large.name} is ${large.length} long, and ${small.name} only ${small.length}. If they are in different units, set the unit of each.`;
-  }
-
-  /** @param {Part} part */
-  static #unitOf({ mesh, ownUnit }) {
-    const unit = mesh.unit ?? ownUnit;
-    return unit && (UNITS[unit] ?? unit);
   }
 
   /** @param {object} changes */

@@ -3,7 +3,8 @@ import { button, byId, make, onTyping } from "page/dom.js";
 import { fileNameOf } from "page/files.js";
 import { formatJson } from "page/json.js";
 import { shown, vectorIn } from "page/options.js";
-import { UNITS, meshesIn } from "page/shelf.js";
+import { meshesIn } from "page/shelf.js";
+import { UNITS } from "page/words.js";
 
 /** @import { Part, Shelf } from "page/shelf.js" */
 /** @import { Given, MeshArgument } from "page/types.js" */

@@ -67,7 +67,7 @@ export interface Result {
   warnings?: { code: string; message: string }[];
   repairs?: Repairs;
   skipped_cells?: number;
-  ignored_arguments?: string[];
+  unit?: string | null;
   base64?: string;
   png_base64?: string;
   sound?: boolean;
@@ -105,6 +105,7 @@ export interface Loop {
   bounds: Bounds;
   center: Point;
   inner_diameter: Numeral;
+  inner_center: Point;
   outer_diameter: Numeral;
   points?: Point[];
 }
@@ -133,11 +134,6 @@ export interface Results {
     results: { point: Point; distance: Numeral; squared_distance: Numeral; face_index: number; location?: Location }[];
   };
   measure_clearance: { pairs: Pair[] };
-  measure_thickness: {
-    thinnest: { point: Point; exit_point: Point; thickness: Numeral; face_index: number } | null;
-    median: Numeral;
-    thin_faces?: Listed<{ face_index: number }>;
-  };
   find_thin_walls: Summed & {
     thin: boolean;
     places: Listed<{ kind: string; thickness: Numeral; area: Numeral; points: Point[]; bounds: Bounds }>;
@@ -161,7 +157,7 @@ export interface Results {
     flattest: { index: number; quality: Numeral } | null;
     worst?: { index: number; id: number | string | null; centroid: Point }[];
   };
-  measure_solid: Massed & { area?: Numeral; shell_count: number; si?: { mass: Numeral } };
+  measure_solid: Massed & { area?: Numeral; shell_count: number; mass_unit?: string };
   locate_in_tetrahedra: { results: ({ index: number; value?: Numeral | Numeral[] } | null)[] };
 }
 

@@ -2,7 +2,19 @@
 import { Fraction } from "page/numbers.js";
 
 /** @import { Part } from "page/shelf.js" */
-/** @import { Repairs } from "page/types.js" */
+/** @import { Repairs, Result } from "page/types.js" */
+
+/** @type {Record<string, string>} The short name of each. */
+export const UNITS = { micron: "um", millimeter: "mm", centimeter: "cm", meter: "m", inch: "in", foot: "ft" };
+
+/**
+ * A length, or with a power an area or a volume, in the unit of its result if that has one.
+ * @param {string} digits
+ * @param {{unit?: string | null} | undefined} result
+ */
+export function inUnit(digits, result, power = 1) {
+  return result?.unit ? `${digits} ${UNITS[result.unit]}${["", "²", "³"][power - 1]}` : digits;
+}
 
 /**
  * @param {number} count
@@ -68,15 +80,16 @@ export function figure(number) {
 }
 
 /**
- * @param {Repairs} repairs
+ * @param {Result & {repairs: Repairs}} result
  * @param {Part} [part] the one that was repaired
  */
-export function describeRepairs({ weld_tolerance, removed_faces, flipped_faces, filled_holes, filled_area }, part) {
+export function describeRepairs(result, part) {
+  const { weld_tolerance, removed_faces, flipped_faces, filled_holes, filled_area } = result.repairs;
   const done = [
-    weld_tolerance && `welded cracks within ${briefly(weld_tolerance)}`,
+    weld_tolerance && `welded cracks within ${inUnit(briefly(weld_tolerance), result)}`,
     removed_faces && `removed ${counted(removed_faces, "doubled face")}`,
     flipped_faces && `turned ${counted(flipped_faces, "face")} over`,
-    filled_holes && `filled ${counted(filled_holes, "hole")}, of area ${briefly(filled_area)}`,
+    filled_holes && `filled ${counted(filled_holes, "hole")}, of area ${inUnit(briefly(filled_area), result, 2)}`,
   ].filter(Boolean);
   const doubt = filled_holes ? " Where a hole was curved, the result is an estimate." : "";
   const found = Number(part?.holeCount ?? filled_holes);

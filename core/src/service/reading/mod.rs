@@ -7,7 +7,7 @@ mod scalars;
 mod syntax;
 
 pub use attachment::{Attachment, Cells, Row};
-pub(super) use object::UnknownKey;
+
 pub use object::{Fields, Missing, Slot};
 pub use reader::Reader;
 pub(super) use reader::{read_document, utf8};

@@ -1,11 +1,8 @@
 //! Objects of arguments: the one place that handles unknown, missing and repeated keys.
 
-use std::borrow::Cow;
-use std::collections::BTreeSet;
-
 use super::{Argument, Reader};
 use crate::error::excerpt;
-use crate::service::failure::{Code, Failure, MISSING_KEY, MOST_NAMED};
+use crate::service::failure::{Code, Failure};
 
 /// Declares an object of arguments. Its reader and its schema both follow from the fields and their doc
 /// comments. An `Option` may be left out, and `..name: Group` takes in the keys of another such struct.
@@ -69,35 +66,6 @@ pub struct Missing {
     pub advice: &'static str,
 }
 
-/// A key that no field has.
-pub(in crate::service) struct UnknownKey {
-    pub(in crate::service) path: String,
-    nearest: &'static str,
-}
-
-impl UnknownKey {
-    fn new(key: &str, known: Vec<&'static str>) -> Self {
-        let path = excerpt(key);
-        let likeness = |other: &str| strsim::jaro_winkler(&path.to_lowercase(), other);
-        Self {
-            nearest: known
-                .into_iter()
-                .rev()
-                .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-                .unwrap_or_default(),
-            path,
-        }
-    }
-
-    pub(in crate::service) fn refusal(&self) -> Failure {
-        Failure::invalid(format_args!(
-            "this key is unknown here; remove it, or use the nearest known one, \"{}\"",
-            self.nearest
-        ))
-        .within(&self.path)
-    }
-}
-
 /// Holds one field's value until the object ends.
 pub struct Slot<T>(Option<T>);
 
@@ -128,22 +96,17 @@ impl<T: Fields> Argument for T {
 
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
         let mut slots = T::Slots::default();
-        let unknown = read_keys(reader, T::keys, &mut |key, reader| T::fill(&mut slots, key, reader))?;
-        T::finish(slots).map_err(|missing| refuse(&missing, &unknown))
+        read_keys(reader, T::keys, &mut |key, reader| T::fill(&mut slots, key, reader))?;
+        T::finish(slots).map_err(|Missing { key, advice }| Failure::missing(advice).within(key))
     }
 }
 
 type Fill<'a> = &'a mut dyn FnMut(&str, &mut Reader) -> Result<bool, Failure>;
 
-/// Hands each key of an object to `fill`, and returns those that it does not know.
+/// Hands each key of an object to `fill`, and refuses one that it does not know.
 #[inline(never)]
-fn read_keys<'a>(
-    reader: &mut Reader<'a>,
-    known: fn() -> Vec<&'static str>,
-    fill: Fill,
-) -> Result<BTreeSet<Cow<'a, str>>, Failure> {
-    let mut unknown = BTreeSet::new();
-    let mut refusal = None;
+fn read_keys(reader: &mut Reader, known: fn() -> Vec<&'static str>, fill: Fill) -> Result<(), Failure> {
+    let mut refusal: Option<Failure> = None;
     let depth = reader.depth + 1;
     reader.object(|reader, key| {
         let start = reader.offset();
@@ -152,9 +115,9 @@ fn read_keys<'a>(
             Ok(true) => {}
             Ok(false) => {
                 reader.skip()?;
-                reader.ignore(|| UnknownKey::new(&key, known()));
-                if let Some(key) = unknown.replace(key) {
-                    refusal.get_or_insert_with(|| given_twice(&excerpt(&key)));
+                // A misplaced key is the likely reason that another is missing.
+                if refusal.as_ref().is_none_or(Failure::is_about_missing_key) {
+                    refusal = Some(unknown(&key, known()));
                 }
             }
             // The keys that follow may explain it: an unknown one, or `floats`.
@@ -170,21 +133,20 @@ fn read_keys<'a>(
         Ok(())
     })?;
     reader.depth = depth - 1;
-    refusal.map_or(Ok(unknown), Err)
+    refusal.map_or(Ok(()), Err)
 }
 
 fn given_twice(key: &str) -> Failure {
     Failure::invalid("this key is given twice; keep one").within(key)
 }
 
-fn refuse(Missing { key, advice }: &Missing, unknown: &BTreeSet<Cow<str>>) -> Failure {
-    let mut message = format!("{MISSING_KEY}; {advice}");
-    if !unknown.is_empty() {
-        let named: Vec<String> =
-            unknown.iter().take(MOST_NAMED).map(|key| format!("\"{}\"", excerpt(key))).collect();
-        let more = if unknown.len() > MOST_NAMED { " and more" } else { "" };
-        message +=
-            &format!(", or check the spelling of the unknown keys that came: {}{more}", named.join(", "));
-    }
-    Failure::invalid(message).within(key)
+fn unknown(key: &str, known: Vec<&str>) -> Failure {
+    let key = excerpt(key);
+    let likeness = |other: &str| strsim::jaro_winkler(&key.to_lowercase(), other);
+    let nearest = known.into_iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    Failure::invalid(format_args!(
+        "this key is unknown here; remove it, or use the nearest known one, \"{}\"",
+        nearest.unwrap_or_default()
+    ))
+    .within(key)
 }

@@ -9,19 +9,14 @@ use std::fmt::Display;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::object::UnknownKey;
 use super::{Argument, Attachment, Floats, syntax};
 use crate::Context;
 use crate::error::excerpt;
-use crate::service::failure::{Code, Failure, prepend};
-
-const MOST_IGNORED: usize = 20;
+use crate::service::failure::{Code, Failure};
 
 pub struct Reader<'a> {
     text: &'a str,
     at: usize,
-    /// The first unknown keys, with paths from the value being read.
-    ignored: Vec<UnknownKey>,
     /// The kinds of the items that are open, of those that may hold their own kind.
     nesting: Vec<&'static str>,
     /// How many objects of arguments are open.
@@ -96,7 +91,7 @@ impl<'a> Reader<'a> {
         Self {
             text,
             at: 0,
-            ignored: Vec::new(),
+
             nesting: Vec::new(),
             depth: 0,
             floats: None,
@@ -318,12 +313,7 @@ impl<'a> Reader<'a> {
         step: impl Display + Copy,
         read: impl FnOnce(&mut Self) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let known = self.ignored.len();
-        let value = read(self).map_err(|failure| failure.within(step));
-        if self.ignored.len() > known {
-            self.ignored[known..].iter_mut().for_each(|key| prepend(&mut key.path, step));
-        }
-        value
+        read(self).map_err(|failure| failure.within(step))
     }
 
     /// Reads an item of a kind that can nest. `admit` sees the kinds of those around it, the outermost first.
@@ -361,7 +351,7 @@ impl<'a> Reader<'a> {
             let value = read(inner);
             self.has_refused_float = self.has_refused_float || inner.has_refused_float;
             self.held = inner.held;
-            inner.take_ignored().into_iter().for_each(|key| self.ignore(|| key));
+
             value
         };
         read_document(&text, context, as_part_of_this).map_err(|failure| match failure.code() {
@@ -371,16 +361,6 @@ impl<'a> Reader<'a> {
             )),
             _ => failure,
         })
-    }
-
-    pub(super) fn ignore(&mut self, key: impl FnOnce() -> UnknownKey) {
-        if self.ignored.len() < MOST_IGNORED {
-            self.ignored.push(key());
-        }
-    }
-
-    pub(in crate::service) fn take_ignored(&mut self) -> Vec<UnknownKey> {
-        std::mem::take(&mut self.ignored)
     }
 }
 

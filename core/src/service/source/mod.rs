@@ -5,6 +5,7 @@ mod folder;
 mod output;
 mod roots;
 mod s3;
+mod whole_file;
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -13,8 +14,9 @@ use std::sync::Arc;
 
 use self::cache::{Cache, Entry};
 use self::output::Output;
-pub(super) use self::output::{StagedFile, Target};
+pub(super) use self::output::unwritable;
 use self::roots::{Location, Roots};
+pub(super) use self::whole_file::{StagedFile, Target, tidy_up_on};
 use super::Failure;
 use super::budget::Budget;
 use super::failure::Code;

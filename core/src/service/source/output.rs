@@ -1,13 +1,14 @@
-//! Where files may be written. A file is never replaced, and never seen half written.
+//! Where files may be written.
 
-use std::ffi::OsString;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use cap_std::fs::{Dir, OpenOptions};
+use cap_std::fs::Dir;
 
 use super::folder::has_escaped;
 use super::roots::Folder;
+use super::whole_file::Target;
+use crate::encoding::legible_path;
 use crate::service::Failure;
 
 pub(in crate::service) struct Output {
@@ -18,29 +19,22 @@ pub(in crate::service) struct Output {
     is_anywhere: bool,
 }
 
-/// A name that is free, in a folder that may be written to.
-pub(in crate::service) struct Target {
-    folder: Dir,
-    name: OsString,
-}
-
-/// A whole file under a hidden name, which goes when this is dropped.
-pub(in crate::service) struct StagedFile {
-    target: Target,
-    hidden_name: String,
-}
-
 fn outside() -> Failure {
     Failure::invalid("this path leads outside the output root; name a file under it")
 }
 
-fn unwritable(error: io::Error) -> Failure {
+pub(in crate::service) fn unwritable(error: io::Error) -> Failure {
     Failure::invalid(match error.kind() {
         ErrorKind::AlreadyExists => "this file exists, and none is ever replaced; choose another name".into(),
-        ErrorKind::NotFound | ErrorKind::NotADirectory => {
-            "there is no such folder; name a file in one that exists".into()
+        ErrorKind::NotFound | ErrorKind::NotADirectory => "there is no such folder; name a file in one that exists".into(),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
+            "the disk is full, or its quota is used up; free some space, or write elsewhere".into()
         }
-        kind => format!("the file cannot be written ({kind}); check its name and its folder's permissions"),
+        ErrorKind::FileTooLarge => {
+            "the file is too large for its file system, or for ulimit -f; use 3mf, which is the smallest format".into()
+        }
+        ErrorKind::PermissionDenied => "the file cannot be written; check its folder's permissions".into(),
+        kind => format!("the file cannot be written ({kind}); check its name and its disk"),
     })
 }
 
@@ -55,15 +49,19 @@ impl Output {
         Ok(Self { root, granted, is_anywhere: false })
     }
 
+    pub(in crate::service) fn may_write(&self) -> bool {
+        self.has_root() || self.granted.is_some()
+    }
+
     pub(in crate::service) fn has_root(&self) -> bool {
         self.root.is_some()
     }
 
     pub(in crate::service) fn target(&self, path: &str) -> Result<Target, Failure> {
-        let granted = self.granted.as_deref().filter(|granted| granted.to_string_lossy() == path);
+        let granted = self.granted.as_deref().filter(|granted| legible_path(granted) == path);
         let granted = granted.or(self.is_anywhere.then_some(Path::new(path)));
         let file = granted.unwrap_or(Path::new(path));
-        let name = file.file_name().filter(|name| path.ends_with(&*name.to_string_lossy()));
+        let name = file.file_name().filter(|name| path.ends_with(&*legible_path(name.as_ref())));
         let (parent, name) = file
             .parent()
             .zip(name)
@@ -79,10 +77,7 @@ impl Output {
                 ));
             }
         };
-        match folder.symlink_metadata(name) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Target { folder, name: name.into() }),
-            found => Err(unwritable(found.err().unwrap_or(ErrorKind::AlreadyExists.into()))),
-        }
+        Target::free(folder, name).map_err(unwritable)
     }
 }
 
@@ -101,31 +96,4 @@ fn open_within(root: &Folder, folder: &Path) -> Result<Dir, Failure> {
         opened => opened,
     };
     opened.map_err(|error| if has_escaped(&error) { outside() } else { unwritable(error) })
-}
-
-impl Target {
-    pub(in crate::service) fn stage(self, bytes: &[u8]) -> Result<StagedFile, Failure> {
-        let hidden_name = format!(".exact-geometry-{:016x}", fastrand::u64(..));
-        let mut file = self
-            .folder
-            .open_with(&hidden_name, OpenOptions::new().write(true).create_new(true))
-            .map_err(unwritable)?;
-        let staged = StagedFile { target: self, hidden_name };
-        file.write_all(bytes).and_then(|()| file.sync_all()).map_err(unwritable)?;
-        Ok(staged)
-    }
-}
-
-impl StagedFile {
-    /// Unlike a rename, a link fails if the name has been taken meanwhile.
-    pub(in crate::service) fn publish(self) -> Result<(), Failure> {
-        let Target { folder, name } = &self.target;
-        folder.hard_link(&self.hidden_name, folder, name).map_err(unwritable)
-    }
-}
-
-impl Drop for StagedFile {
-    fn drop(&mut self) {
-        _ = self.target.folder.remove_file(&self.hidden_name);
-    }
 }

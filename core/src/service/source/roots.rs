@@ -3,6 +3,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::encoding::legible_path;
 use crate::error::excerpt;
 use crate::service::Failure;
 
@@ -141,14 +142,13 @@ impl Roots {
 
     /// Those from the command line come first.
     pub(super) fn new(flags: &[String], setting: &str, granted: &[PathBuf]) -> Result<Self, String> {
-        let names = flags.iter().map(String::as_str).chain([setting]).flat_map(|list| list.split(','));
+        let names = flags.iter().map(String::as_str).chain(setting.split(',').map(str::trim));
         let root = |name: &str| {
             Root::new(name).map_err(|problem| {
                 format!("MESH_ROOTS and --mesh-root take folders and s3://bucket/prefix, but for {name:?}: {problem}")
             })
         };
-        let roots =
-            names.map(str::trim).filter(|name| !name.is_empty()).map(root).collect::<Result<_, _>>()?;
+        let roots = names.filter(|name| !name.is_empty()).map(root).collect::<Result<_, _>>()?;
         Ok(Self { roots, granted: granted.into(), is_anywhere: false })
     }
 
@@ -169,7 +169,7 @@ impl Roots {
         if self.is_anywhere {
             return Ok(Location::Granted(path.into()));
         }
-        if let Some(granted) = self.granted.iter().find(|granted| granted.to_string_lossy() == path) {
+        if let Some(granted) = self.granted.iter().find(|granted| legible_path(granted) == path) {
             return Ok(Location::Granted(granted.clone()));
         }
         let Some(first) = self.roots.first() else {

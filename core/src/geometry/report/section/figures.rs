@@ -10,15 +10,33 @@ use dashu_int::ops::{BitTest, DivEuclid};
 
 use super::SectionLoop;
 use super::border::Corner;
+use super::enclosing_circle::narrowest_circle;
+use super::inscribed_circle::widest_circle;
 use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::query::bounds::Bounds;
 use crate::geometry::shape::plane::CuttingPlane;
-use crate::geometry::vector::{Point, add, cross, dot, scaled, sub};
+use crate::geometry::vector::{Point, add, cross, dot, sub};
 use crate::number::{Approx, Exact, Integer, Number, Ring, RootSum, Wide, approx_after_shift};
 
 type Vector = [Integer; 3];
+
+/// The figures that every loop needs, and the grid that they were found on.
+pub(super) struct Measured {
+    pub(super) is_hole: bool,
+    pub(super) area: Number,
+    pub(super) perimeter: Number,
+    /// The grid's origin.
+    pub(super) least_corner: Point,
+    bounds: Bounds,
+    corners: Arc<Vec<Corner>>,
+    first: usize,
+    grid: OnGrid,
+    step: Number,
+    bits: usize,
+    digits: u8,
+}
 
 /// The area gets `spare` digits more, to lose when others are taken from it.
 pub(super) fn measure(
@@ -27,7 +45,7 @@ pub(super) fn measure(
     significant_digits: u8,
     spare: u8,
     context: Context,
-) -> Result<SectionLoop> {
+) -> Result<Measured> {
     let outermost = outermost(corners, plane, context)?;
     let bounds = Bounds::around(outermost.iter().map(|(point, _)| point)).expect("a loop has corners");
     let (first, least) = outermost.into_iter().min().expect("a loop has corners");
@@ -44,13 +62,6 @@ pub(super) fn measure(
         bits *= 2;
     };
     let step = Number::scaled(1, 2, exponent);
-    let error = grid.center_error().exact() * &step;
-    // What cannot be told from zero, as by symmetry, is zero.
-    let or_zero = |value: Number| if value.abs() <= error { Number::ZERO } else { value };
-    let center = grid.moment.each_ref().map(|moment| moment / (&grid.doubled_area * 3));
-    let [inner, outer] = grid.squared_radii(&center, bits, context)?;
-    let diameter =
-        |squared_radius: Number| or_zero(squared_radius.root_below(digits) * &step * Number::from(2));
 
     let mut perimeter = RootSum::new(significant_digits.saturating_add(1));
     for (from, to) in grid.edges() {
@@ -66,21 +77,52 @@ pub(super) fn measure(
         &(grid.doubled_area.pow(2) * dot(&plane.normal, &plane.normal)),
         &(&foreshortened * &foreshortened),
     );
-    let offset = scaled(&center.each_ref().map(Exact::exact), &step);
-    Ok(SectionLoop {
+    Ok(Measured {
         is_hole: Exact::signum(&grid.doubled_area).is_gt() != plane.is_rising(),
         area: squared_area.root_below(digits) * &step * &step,
         perimeter: perimeter.total() * &step,
-        center: from_fn(|axis| match &offset[axis] {
-            offset if offset.is_zero() => first[axis].clone(),
-            offset => or_zero(&first[axis] + offset),
-        }),
-        inner_diameter: diameter(inner),
-        outer_diameter: diameter(outer),
+        least_corner: first,
         bounds,
         corners: Arc::clone(corners),
         first: least,
+        grid,
+        step,
+        bits,
+        digits,
     })
+}
+
+impl Measured {
+    /// The circles take a search, so only the loops that are listed get them.
+    pub(super) fn with_circles(&self, plane: &CuttingPlane, context: Context) -> Result<SectionLoop> {
+        let Self { grid, step, least_corner, .. } = self;
+        let error = grid.center_error().exact() * step;
+        // What cannot be told from zero, as by symmetry, is zero.
+        let or_zero = |value: Number| if value.abs() <= error { Number::ZERO } else { value };
+        let in_world = |point: &Vector| -> Point {
+            from_fn(|axis| match &point[axis] {
+                offset if offset.is_zero() => least_corner[axis].clone(),
+                offset => or_zero(&least_corner[axis] + offset.exact() * step),
+            })
+        };
+        let diameter =
+            |squared_radius: Number| squared_radius.root_below(self.digits) * step * Number::from(2);
+        let center = grid.moment.each_ref().map(|moment| moment / (&grid.doubled_area * 3));
+        let inner_center =
+            widest_circle(&grid.corners, &center, &grid.doubled_area, &grid.length, plane, context)?;
+        Ok(SectionLoop {
+            is_hole: self.is_hole,
+            area: self.area.clone(),
+            perimeter: self.perimeter.clone(),
+            bounds: self.bounds.clone(),
+            center: in_world(&center),
+            inner_diameter: diameter(grid.squared_distance_from(&inner_center, self.bits, context)?),
+            inner_center: in_world(&inner_center),
+            outer_diameter: diameter(narrowest_circle(&grid.corners, self.bits, plane, context)?),
+            corners: Arc::clone(&self.corners),
+            first: self.first,
+        })
+    }
 }
 
 /// The corners that may be least or greatest on an axis along which the plane runs, with their indices.
@@ -169,8 +211,8 @@ impl OnGrid {
                 < self.doubled_area.magnitude().bit_len()
     }
 
-    /// The squares of the least and the greatest distance from a point to the loop, whose coordinates have `bits`.
-    fn squared_radii(&self, center: &Vector, bits: usize, context: Context) -> Result<[Number; 2]> {
+    /// The square of the least distance from a point to the loop, whose coordinates have `bits`.
+    fn squared_distance_from(&self, center: &Vector, bits: usize, context: Context) -> Result<Number> {
         let near = |it: &Vector| {
             [
                 approx_after_shift(&it[0], bits),
@@ -183,18 +225,14 @@ impl OnGrid {
         let approx: Vec<_> =
             self.corners.iter().map(|it| with_square(sub(&near(it), &near_center))).collect();
         let nearest = approx.iter().map(|it| it.1.upper()).fold(f64::INFINITY, f64::min);
-        let furthest = approx.iter().map(|it| it.1.lower()).fold(0.0, f64::max);
         let exact = |corner: &Vector| sub(corner, center);
         let square_at = |corner: &Vector| dot(&exact(corner), &exact(corner)).exact();
         let mut inner = square_at(&self.corners[0]);
-        let mut outer = inner.clone();
+
         for (turn, ((from, to), ((near_from, square), (near_to, _)))) in
             self.edges().zip(edges(&approx)).enumerate()
         {
             context.check_turn(turn)?;
-            if square.upper() >= furthest {
-                outer = outer.max(square_at(from));
-            }
             if square.lower() <= nearest {
                 inner = inner.min(square_at(from));
             }
@@ -214,7 +252,7 @@ impl OnGrid {
                 inner = inner.min(Number::quotient(&square, &per));
             }
         }
-        Ok([inner, outer])
+        Ok(inner)
     }
 }
 

@@ -1,12 +1,15 @@
 //! What a plane shares with the material: `border` finds its loops, and `figures` measures them.
 
 mod border;
+mod enclosing_circle;
 mod figures;
 mod heights;
+mod inscribed_circle;
 
 use std::sync::Arc;
 
 use self::border::Corner;
+use self::figures::Measured;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::listed::Listed;
@@ -45,9 +48,11 @@ pub struct SectionLoop {
     pub bounds: Bounds,
     /// Of the area that it encloses. This and the diameters count their digits from the loop's mean width.
     pub center: Point,
-    /// Twice the least distance from the centre to the loop.
+    /// Of the widest circle within it. It is short of that by at most 1e-5 of itself.
     pub inner_diameter: Number,
-    /// Twice the greatest.
+    /// The centre of that circle.
+    pub inner_center: Point,
+    /// Of the narrowest circle around it.
     pub outer_diameter: Number,
     corners: Arc<Vec<Corner>>,
     /// Which of them is the least.
@@ -93,7 +98,7 @@ impl Mesh {
             })?;
             Ok::<Vec<_>, Error>(runs.into_iter().flatten().collect())
         };
-        let total = |loops: &[SectionLoop], term: fn(&SectionLoop) -> Number| {
+        let total = |loops: &[Measured], term: fn(&Measured) -> Number| {
             loops.iter().fold(Number::ZERO, |sum, it| (sum + term(it)).lowest_terms())
         };
         // Holes cancel digits of the area, so a thin ring is measured again with more.
@@ -113,9 +118,10 @@ impl Mesh {
         let count = measured.len();
         let keyed = measured
             .into_iter()
-            .map(|it| ((-it.area.rounded(significant_digits), it.corners[it.first].0.to_point()), it));
+            .map(|it| ((-it.area.rounded(significant_digits), it.least_corner.clone()), it));
         let mut first = sorted_by_key(context, keyed.collect::<Vec<_>>())?;
         first.truncate(max_listed);
+        let first = parallel::map(context, first.len(), |at| first[at].with_circles(plane, context))?;
         Ok(Section { area, perimeter, loops: Listed { count, first }, hole_count })
     }
 }
