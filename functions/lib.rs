@@ -54,7 +54,7 @@ pub fn every_tool() -> Function {
         default_port: 9100,
         tools: &TOOLS,
         drawings: &DRAWINGS,
-        defaults: Defaults::Readable,
+        defaults: Defaults::READABLE,
         is_local: true,
     }
 }

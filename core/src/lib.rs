@@ -45,36 +45,34 @@
 
 #![warn(missing_docs)]
 
-mod cancellation;
-mod context;
-mod cpus;
-mod deadline;
-mod encoding;
+// Each room uses only those that are declared before it. `tests/rooms.py` holds them to that.
 mod error;
-mod fault;
-mod geometry;
-mod lazy;
-mod mesh_file;
+
 mod number;
-mod parallel;
+
+mod runtime;
+
+mod geometry;
+
+mod mesh_file;
+
+mod api;
+
 #[cfg(feature = "service")]
 mod picture;
-#[cfg(feature = "service")]
-mod queue;
-#[cfg(test)]
-#[path = "../tests/support/seed.rs"]
-mod seed;
-mod sort;
 
 #[cfg(feature = "service")]
 #[doc(hidden)]
 pub mod service;
 
-pub use cancellation::Cancellation;
-pub use context::Context;
-pub use deadline::Deadline;
+#[cfg(test)]
+#[path = "../tests/support/seed.rs"]
+mod seed;
+
 pub use error::{Error, ErrorKind};
-pub use fault::{BadEdges, Fault};
 pub use geometry::*;
 pub use mesh_file::{MeshFile, MeshFormat};
 pub use number::Number;
+pub use runtime::cancellation::Cancellation;
+pub use runtime::context::Context;
+pub use runtime::deadline::Deadline;

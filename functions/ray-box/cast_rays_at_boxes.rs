@@ -10,17 +10,18 @@ use super::passage::{FaceName, Passage};
 
 pub struct CastRaysAtBoxes;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// The boxes. A hit names one by its index here, from 0.
         boxes: Vec<PlacedBox>,
-        ..casting: Casting<NoExtras>,
+        #[schemars(flatten)]
+        casting: Casting<NoExtras>,
     }
-}
+);
 
-arguments! {
+arguments!(
     pub struct NoExtras {}
-}
+);
 
 impl RayExtras for NoExtras {
     const HIT_KEYS: &[&str] = &[

@@ -10,15 +10,16 @@ use super::passage::Passage;
 
 pub struct IntersectRayBox;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// The corner with the least x, y and z.
         box_min: Point,
         /// The corner with the greatest x, y and z. It may equal box_min on any axis.
         box_max: Point,
-        ..ray: RayFields,
+        #[schemars(flatten)]
+        ray: RayFields,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

@@ -21,6 +21,6 @@ pub static FUNCTION: Function = Function {
         Entry::of::<cast_rays_at_boxes::CastRaysAtBoxes>(),
     ],
     drawings: &[include_str!("drawing.js")],
-    defaults: Defaults::Exact,
+    defaults: Defaults::EXACT,
     is_local: false,
 };

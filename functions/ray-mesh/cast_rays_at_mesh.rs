@@ -11,24 +11,26 @@ use serde::Serialize;
 
 pub struct CastRaysAtMesh;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// The surface: a file, arrays, a box or parts.
         mesh: MeshFields,
         /// Treat the mesh, which must then be closed, as a solid, and give each ray its inside stretches. One's length
         /// is a wall's thickness only if the ray starts outside and meets the wall squarely.
         solid: Option<bool>,
-        ..casting: Casting<Exclusions>,
-        ..lists: MaxListed,
+        #[schemars(flatten)]
+        casting: Casting<Exclusions>,
+        #[schemars(flatten)]
+        lists: MaxListed,
     }
-}
+);
 
-arguments! {
+arguments!(
     pub struct Exclusions {
         /// Faces to pass as if they were not there, like the one that the ray starts on. Not with solid.
         exclude_faces: Option<Vec<usize>>,
     }
-}
+);
 
 impl RayExtras for Exclusions {
     const HIT_KEYS: &[&str] = &[

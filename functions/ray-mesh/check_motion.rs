@@ -9,7 +9,7 @@ use serde::Serialize;
 
 pub struct CheckMotion;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// The part that moves, placed where it starts.
         moving: MeshFields,
@@ -20,9 +20,9 @@ arguments! {
         /// A right-handed turn about a line.
         turn: Option<Turn>,
     }
-}
+);
 
-arguments! {
+arguments!(
     pub struct Turn {
         /// On the line.
         point: Point,
@@ -31,7 +31,7 @@ arguments! {
         /// From -360 to 360.
         degrees: Number,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

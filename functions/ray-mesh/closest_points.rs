@@ -10,7 +10,7 @@ use super::locate_points::LocationName;
 
 pub struct ClosestPoints;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// The surface: a file, arrays, a box or parts.
         mesh: MeshFields,
@@ -19,7 +19,7 @@ arguments! {
         /// True also says whether each point is inside. False measures to a closed mesh's buried faces too.
         solid: Option<bool>,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

@@ -11,15 +11,16 @@ use serde::Serialize;
 
 pub struct CompareMeshes;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// The earlier version.
         before: MeshFields,
         /// The later version, in the same place.
         after: MeshFields,
-        ..lists: FewListed,
+        #[schemars(flatten)]
+        lists: FewListed,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

@@ -11,13 +11,14 @@ use serde::Serialize;
 
 pub struct DrawMesh;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// What to draw. Join several with parts.
         mesh: MeshFields,
-        ..scene: SceneFields,
+        #[schemars(flatten)]
+        scene: SceneFields,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

@@ -11,13 +11,14 @@ use serde::Serialize;
 
 pub struct ExportMesh;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// What to write. Set its repair and union to mend it.
         mesh: MeshFields,
-        ..destination: DestinationFields,
+        #[schemars(flatten)]
+        destination: DestinationFields,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

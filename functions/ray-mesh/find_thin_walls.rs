@@ -11,7 +11,7 @@ use serde::Serialize;
 
 pub struct FindThinWalls;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// A closed mesh.
         mesh: MeshFields,
@@ -19,9 +19,10 @@ arguments! {
         below: Number,
         /// Look at the air between faces instead: slots and holes.
         gaps: Option<bool>,
-        ..lists: FewListed,
+        #[schemars(flatten)]
+        lists: FewListed,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

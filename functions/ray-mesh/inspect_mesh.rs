@@ -11,13 +11,14 @@ use serde::Serialize;
 
 pub struct InspectMesh;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// Any mesh: a file, arrays, a box or parts.
         mesh: MeshFields,
-        ..lists: FewListed,
+        #[schemars(flatten)]
+        lists: FewListed,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

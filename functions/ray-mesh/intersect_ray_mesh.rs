@@ -8,15 +8,16 @@ use serde::Serialize;
 
 pub struct IntersectRayMesh;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// The points [x, y, z].
         vertices: Vertices,
         /// Three indices into vertices for each face, counted from 0.
         triangles: Vec<[u32; 3]>,
-        ..ray: RayFields,
+        #[schemars(flatten)]
+        ray: RayFields,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

@@ -8,14 +8,14 @@ use serde::Serialize;
 
 pub struct LocatePoints;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// A closed mesh: a file, arrays, a box or parts.
         mesh: MeshFields,
         /// The points [x, y, z] to locate.
         points: Vertices,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 pub struct MeasureClearance;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// Two or more meshes, each a file, arrays, a box or parts.
         #[schemars(length(min = 2))]
@@ -29,7 +29,7 @@ arguments! {
         /// List only the overlaps that may be deeper than this, with their depth. It hides an exporter's noise.
         deeper_than: Option<Number>,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

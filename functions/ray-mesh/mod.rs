@@ -47,6 +47,6 @@ pub static FUNCTION: Function = Function {
         include_str!("drawing/part.js"),
         include_str!("drawing/fit.js"),
     ],
-    defaults: Defaults::Exact,
+    defaults: Defaults::EXACT,
     is_local: false,
 };

@@ -11,16 +11,18 @@ use serde::Serialize;
 
 pub struct SectionMesh;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// A closed mesh.
         mesh: MeshFields,
         /// Give each loop's corners too, and list every loop unless max_listed is given.
         points: Option<bool>,
-        ..plane: PlaneFields,
-        ..lists: FewListed,
+        #[schemars(flatten)]
+        plane: PlaneFields,
+        #[schemars(flatten)]
+        lists: FewListed,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

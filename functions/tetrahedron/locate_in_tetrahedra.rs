@@ -8,7 +8,7 @@ use serde::Serialize;
 
 pub struct LocateInTetrahedra;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// The points [x, y, z] to locate.
         points: Vertices,
@@ -18,9 +18,10 @@ arguments! {
         field: Option<String>,
         /// A point that is outside, but no further than this, takes the nearest point of the elements.
         within: Option<Number>,
-        ..elements: ElementFields,
+        #[schemars(flatten)]
+        elements: ElementFields,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

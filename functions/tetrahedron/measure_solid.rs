@@ -3,7 +3,7 @@
 use exact_geometry_core::service::fields::{
     MassFields, MeshFields, OrientationName, RepairReport, warn_if_inverted,
 };
-use exact_geometry_core::service::{Call, Defaults, Example, Failure, Numeral, Tool, Warnings};
+use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings};
 use exact_geometry_core::{
     Error, ErrorKind, MassProperties, MaterialMeasures, Mesh, Number, Solid, SolidMeasures, Unit, arguments,
 };
@@ -14,20 +14,20 @@ use super::weighing::{SiMeasures, Weighing};
 
 pub struct MeasureSolid;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// A closed mesh: a file, arrays, a box or parts.
         mesh: MeshFields,
         /// Mass for each unit of volume. Above 0; 1 by default.
         density: Option<Number>,
-/// In place of density: the known mass, to find the inertia from.
+        /// In place of density: the known mass, to find the inertia from.
         mass: Option<Number>,
         /// g/cm3 or kg/m3; every mass is then in g or kg. The mesh needs a unit.
         density_unit: Option<String>,
         /// False sums over the faces, exactly, so overlaps count twice. True always rounds.
         union: Option<bool>,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
@@ -131,7 +131,7 @@ impl Figures {
                 "the mesh is not consistently wound, so its material is what lies behind an odd number of faces; \
                 mesh.repair turns the faces that disagree",
             );
-        } else if union.is_none() && call.defaults == Defaults::Exact && !mesh.may_overlap(context)? {
+        } else if union.is_none() && call.defaults.prefers_fractions() && !mesh.may_overlap(context)? {
             return plain_sums(Some(solid.area(digits, context)?));
         }
         let MaterialMeasures { signed_volume, area, shell_count, mass_properties, .. } =

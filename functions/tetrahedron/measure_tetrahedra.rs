@@ -11,7 +11,7 @@ use serde::Serialize;
 
 pub struct MeasureTetrahedra;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// One density above 0 for each element. Without them, each is 1.
         densities: Option<Vec<Number>>,
@@ -19,10 +19,12 @@ arguments! {
         quality_below: Option<Number>,
         /// Add a summary, the 10 worst elements with the file's own numbers, cracks, repeats and the names of fields.
         inspect: Option<bool>,
-        ..elements: ElementFields,
-        ..lists: MaxListed,
+        #[schemars(flatten)]
+        elements: ElementFields,
+        #[schemars(flatten)]
+        lists: MaxListed,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

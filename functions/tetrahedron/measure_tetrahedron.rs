@@ -8,14 +8,14 @@ use serde::Serialize;
 
 pub struct MeasureTetrahedron;
 
-arguments! {
+arguments!(
     pub struct Arguments {
         /// The four corners A, B, C and D, each [x, y, z].
         vertices: [Point; 4],
         /// Add its edges, angles, faces and spheres.
         details: Option<bool>,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {

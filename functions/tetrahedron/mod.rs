@@ -26,6 +26,6 @@ pub static FUNCTION: Function = Function {
         Entry::of::<locate_in_tetrahedra::LocateInTetrahedra>(),
     ],
     drawings: &[include_str!("drawing.js")],
-    defaults: Defaults::Exact,
+    defaults: Defaults::EXACT,
     is_local: false,
 };

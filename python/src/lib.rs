@@ -20,7 +20,7 @@ static TOOLS: LazyLock<Embedded> = LazyLock::new(Embedded::default);
 #[pyfunction]
 fn describe_tools() -> String {
     let tools = every_tool().tools.iter().map(|tool| {
-        let schema = tool.input_schema(Defaults::Embedded);
+        let schema = tool.input_schema(Defaults::EMBEDDED);
         json!({"name": tool.name, "purpose": tool.purpose, "schema": schema})
     });
     json!(tools.collect::<Vec<_>>()).to_string()

@@ -122,5 +122,5 @@ def test_a_failed_save_leaves_the_old_file(bracket, tmp_path):
 
 
 def test_a_mesh_keeps_its_unit(bracket):
-    inches = eg.Mesh.read(BRACKET, unit="in")
+    inches = eg.Mesh.read(ROOT / "examples/bracket.obj", unit="in")
     assert (bracket.unit, inches.unit, inches.union().unit) == (None, "inch", "inch")

@@ -1,6 +1,7 @@
 //! Rays, boxes, meshes and solids. Each room uses only those that are declared before it.
 
 pub(crate) mod listed;
+pub(crate) mod union_find;
 pub(crate) mod vector;
 
 pub(crate) mod homogeneous;
@@ -30,26 +31,28 @@ pub use mass::moments::MassProperties;
 pub use mass::solid_measures::SolidMeasures;
 pub use mass::tetrahedra::TetrahedraMeasures;
 pub use mesh::Mesh;
+pub use mesh::fault::{BadEdges, Fault};
 pub use mesh::field::Field;
 pub use mesh::repair::Repairs;
 pub use mesh::tetrahedral::TetrahedralMesh;
 pub(crate) use mesh::triangulate::split_polygon;
 pub use mesh::unit::Unit;
 pub use mesh::vertices::Vertices;
-pub use query::arrays::RayHits;
 pub use query::bounds::Bounds;
-pub use query::box_cast::BoxSet;
-pub use query::closest_arrays::ClosestPoints;
-pub use query::closest_point::ClosestPoint;
-pub use query::point_location::ElementLocation;
-pub use query::ray_cast::{Surface, SurfaceHit};
-pub use query::scan::Finding;
+pub use query::points::closest_arrays::ClosestPoints;
+pub use query::points::closest_point::ClosestPoint;
+pub use query::points::point_location::ElementLocation;
+pub use query::rays::arrays::RayHits;
+pub use query::rays::box_cast::BoxSet;
+pub use query::rays::ray_cast::{Surface, SurfaceHit};
+pub use query::rays::scan::Finding;
 pub use report::bodies::Bodies;
 pub use report::elements::{ElementInspection, PoorElement};
 pub use report::fit::changes::{Change, ChangeKind, Comparison, Deviation, MaterialChanges};
-pub use report::fit::clearance::{Clearance, ClearanceOptions};
+pub use report::fit::clearance::Clearance;
 pub use report::fit::depth::Depth;
 pub use report::fit::motion::{Motion, MotionVerdict};
+pub use report::fit::pairs::ClearanceOptions;
 pub use report::fit::relation::Relation;
 pub use report::inspection::{Hole, Inspection, PartExtent, Shell};
 pub use report::intersecting_faces::SelfIntersection;

@@ -4,11 +4,11 @@ use super::binary::Scalar;
 use super::polygons::Polygons;
 use super::stream::Stream;
 use super::{FilePosition, Omissions, ReadLimits, Reading, SurfaceFile};
-use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::mesh::blocks::{Block, BlockShape};
 use crate::geometry::mesh::tetrahedral::FileData;
 use crate::geometry::{Field, TetrahedralMesh};
+use crate::runtime::context::Context;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum CellKind {

@@ -3,9 +3,9 @@
 use super::Reading;
 use super::binary::Scalar;
 use super::cells::{Cell, CellKind, Cells};
+use super::encoding::without_byte_order_mark;
 use super::stream::Stream;
 use super::text::{Text, is};
-use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
 
 /// Each kind of solid, with its number of nodes.

@@ -2,6 +2,7 @@
 
 mod binary;
 mod cells;
+pub(crate) mod encoding;
 mod format;
 #[cfg(feature = "gltf")]
 mod gltf;
@@ -25,7 +26,7 @@ mod text;
 mod three_mf;
 mod vtk;
 
-mod writing;
+pub(crate) mod writing;
 #[cfg(any(feature = "3mf", feature = "vtu"))]
 mod xml;
 
@@ -34,33 +35,10 @@ use position::FilePosition;
 pub(crate) use reading::{Omissions, ReadLimits, Reading, SurfaceFile};
 pub use writing::MeshFile;
 
-use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::geometry::TetrahedralMesh;
 use crate::geometry::mesh::unit::Lengths;
-use crate::geometry::{Mesh, TetrahedralMesh};
-
-impl Mesh {
-    /// Reads a file of faces, or the boundary of a file of solid cells. Decimals count as
-    /// written, and binary floats at their exact value. A slicer's 3MF is what it would print.
-    ///
-    /// A damaged file is refused with its place, and so is one that unpacks to over 512 MiB or instances over 20
-    /// million triangles. A glTF file's buffers must be within it.
-    ///
-    /// ```
-    /// use exact_geometry_core::{Deadline, Mesh, MeshFormat, Number};
-    ///
-    /// let file = b"v 0 0 0\nv 0.1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
-    /// let mesh = Mesh::read(MeshFormat::Obj, file, Deadline::NEVER)?;
-    /// let measures = mesh.measure(&Number::from(1), Deadline::NEVER)?;
-    /// assert_eq!(measures.signed_volume.to_string(), "1/60");
-    /// # Ok::<(), exact_geometry_core::Error>(())
-    /// ```
-    pub fn read<'c>(format: MeshFormat, file: &[u8], context: impl Into<Context<'c>>) -> Result<Self> {
-        let context = context.into();
-        let SurfaceFile { mesh, needs_repair, .. } = Reading::alone(format, context).surface(format, file)?;
-        needs_repair.map_or(Ok(mesh), |(refusal, _)| Err(refusal))
-    }
-}
+use crate::runtime::context::Context;
 
 impl TetrahedralMesh {
     /// Reads a Gmsh, VTK or Medit file. Elements of higher order count by their corners, points, lines and faces are

@@ -4,12 +4,12 @@ use foldhash::HashMap;
 
 use super::binary::Scalar;
 use super::cells::{Cell, CellKind, Cells};
+use super::encoding::{legible, without_byte_order_mark};
 use super::stream::Stream;
 use super::text::{Text, is};
 use super::{FilePosition, Reading};
-use crate::context::Context;
-use crate::encoding::{legible, without_byte_order_mark};
 use crate::error::Result;
+use crate::runtime::context::Context;
 
 const INT: Scalar = Scalar::Signed(4);
 

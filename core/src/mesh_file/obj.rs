@@ -1,10 +1,10 @@
 //! Wavefront OBJ. Only `v`, `f` and `o` matter; normals, textures, other groups and lines are passed over.
 
+use super::encoding::without_byte_order_mark;
 use super::polygons::Polygons;
 use super::text::{Text, integer, is};
-use crate::context::Context;
-use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
+use crate::runtime::context::Context;
 
 const WANTED: &str = "an OBJ statement such as v or f";
 

@@ -1,11 +1,11 @@
 //! Geomview OFF, with any of the prefixes ST, C, N and n.
 
 use super::binary::{Binary, Scalar};
+use super::encoding::without_byte_order_mark;
 use super::polygons::Polygons;
 use super::text::{Text, integer};
-use crate::context::Context;
-use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
+use crate::runtime::context::Context;
 
 const WANTED: &str = "OFF (or COFF, NOFF or STOFF) and the counts of vertices and faces";
 const INTEGER: Scalar = Scalar::Signed(4);

@@ -1,13 +1,14 @@
 //! The records of a PLY file, text or binary.
 
-use super::ply_header::{self, Element, Kind, Property};
+use super::encoding::without_byte_order_mark;
+use super::ply_header;
+use super::ply_header::{Element, Kind, Property};
 use super::polygons::{Polygons, in_strip};
 use super::stream::Stream;
 use super::text::Text;
-use crate::context::Context;
-use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
 use crate::number::Compact;
+use crate::runtime::context::Context;
 
 pub(super) fn read(file: &[u8], context: Context) -> Result<Polygons> {
     let file = without_byte_order_mark(file);

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
+use super::encoding::legible;
 use super::splitter::Splitter;
 use super::{FilePosition, Reading, SurfaceFile};
-use crate::context::Context;
-use crate::encoding::legible;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::indexed::IndexedMesh;
-use crate::geometry::mesh::parts::Part;
+use crate::geometry::mesh::surface_mesh::Part;
 use crate::geometry::{Mesh, Vertices};
 use crate::number::Compact;
+use crate::runtime::context::Context;
 
 /// A coordinate, or why it has no value. That only matters if its vertex is used.
 pub(super) type Coordinate = Result<Compact>;

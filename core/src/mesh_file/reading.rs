@@ -1,9 +1,9 @@
 //! What one reading may use, and what it gives.
 
 use super::MeshFormat;
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::{Mesh, TetrahedralMesh};
+use crate::runtime::context::Context;
 
 /// How much a file may come to.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ pub(crate) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     /// For the library, which limits only what can grow far beyond its file.
-    pub(super) fn alone(format: MeshFormat, context: Context<'a>) -> Self {
+    pub(crate) fn alone(format: MeshFormat, context: Context<'a>) -> Self {
         let is_plain =
             matches!(format, MeshFormat::Obj | MeshFormat::Stl | MeshFormat::Off | MeshFormat::Ply);
         let triangles = if is_plain { usize::MAX } else { ReadLimits::DEFAULT.triangles };

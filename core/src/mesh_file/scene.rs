@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Reading, SurfaceFile};
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::geometry::mesh::indexed::IndexedMesh;
+use crate::geometry::mesh::repair::repair;
 use crate::geometry::mesh::unit::Lengths;
 use crate::geometry::{Mesh, Transform, Unit};
 use crate::number::Number;
@@ -158,7 +159,7 @@ impl Scene<'_> {
             "the object{name} or its negative volume is open, so one cannot be subtracted from the other; mend it in the slicer"
         );
         self.open_cutter.get_or_insert(Error::new(ErrorKind::Open, "", message));
-        Ok(mesh.repair(context)?.0)
+        Ok(repair(&mesh, context)?.0)
     }
 
     fn place(&mut self, (root, to_world): Child) -> Result<Vec<Mesh>> {

@@ -8,9 +8,9 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::{Vertices, split_polygon};
+use crate::runtime::context::Context;
 
 pub(super) struct Splitter<'a> {
     vertices: &'a Vertices,

@@ -6,16 +6,16 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::binary::{Binary, Scalar, not_finite};
+use super::encoding::without_byte_order_mark;
 use super::polygons::{Coordinate, Polygons};
 use super::position::FilePosition;
 use super::text::{Text, is};
 use super::{Reading, SurfaceFile};
-use crate::encoding::without_byte_order_mark;
 use crate::error::Result;
 use crate::geometry::mesh::indexed::{IndexedMesh, VertexNumbers};
 use crate::geometry::{Mesh, Vertices};
 use crate::number::Compact;
-use crate::parallel;
+use crate::runtime::parallel;
 
 const HEADER: usize = 80;
 const FACET: usize = 50;

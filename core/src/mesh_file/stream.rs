@@ -4,8 +4,8 @@ use super::FilePosition;
 use super::binary::{Binary, Scalar};
 use super::polygons::{Coordinate, Points};
 use super::text::Text;
-use crate::context::Context;
 use crate::error::Result;
+use crate::runtime::context::Context;
 
 /// Text has no use for the types of the numbers, and its lines may break anywhere.
 pub(super) enum Stream<'a> {

@@ -2,9 +2,9 @@
 
 use super::FilePosition;
 use super::polygons::Coordinate;
-use crate::context::Context;
 use crate::error::{Error, Result, excerpt};
 use crate::number::Compact;
+use crate::runtime::context::Context;
 
 /// Lines end in LF, CRLF or CR; a backslash at the end joins two. `#` starts a comment.
 #[derive(Clone)]

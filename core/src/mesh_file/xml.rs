@@ -7,10 +7,10 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use super::FilePosition;
+use super::encoding::legible;
 use super::text::integer;
-use crate::context::Context;
-use crate::encoding::legible;
 use crate::error::{Result, excerpt};
+use crate::runtime::context::Context;
 
 pub(super) struct Xml<'a> {
     reader: Reader<&'a [u8]>,

@@ -8,7 +8,7 @@ use dashu_int::ops::{BitTest, Gcd};
 use dashu_int::{IBig, Sign, UBig, Word};
 use num_bigint::BigInt;
 
-use super::{Approx, Exact, Number, Repr, Ring, Short};
+use super::{Approx, Exact, Number, Repr, Ring, Short, Signed};
 
 pub(crate) type Integer = IBig;
 
@@ -172,5 +172,42 @@ impl Exact for Integer {
 
     fn approx(&self) -> Approx {
         approx_after_shift(self, 0)
+    }
+}
+
+impl Ring for Integer {
+    const ZERO: Self = Self::ZERO;
+
+    #[inline]
+    fn plus(&self, other: &Self) -> Self {
+        self + other
+    }
+
+    #[inline]
+    fn minus(&self, other: &Self) -> Self {
+        self - other
+    }
+
+    /// The library allocates for any factor of two words, even if the product has no more.
+    fn times(&self, other: &Self) -> Self {
+        let short = |integer: &Self| match *integer.as_sign_words().1 {
+            [] => Some(0),
+            [low] => Some(u128::from(low)),
+            [low, high] => Some(u128::from(high) << Word::BITS | u128::from(low)),
+            _ => None,
+        };
+        match short(self).zip(short(other)).and_then(|(a, b)| a.checked_mul(b)) {
+            Some(size) => Self::from_parts(self.sign() * other.sign(), size.into()),
+            None => self * other,
+        }
+    }
+}
+
+impl Signed for Integer {
+    const ONE: Self = Self::ONE;
+
+    #[inline]
+    fn known_sign(&self) -> Option<Ordering> {
+        Some(Exact::signum(self))
     }
 }

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod digits;
+mod exact;
 mod filter;
 mod gcd;
 mod integer;
@@ -27,11 +28,12 @@ use num_traits::{Signed as _, ToPrimitive, Zero};
 
 #[cfg(feature = "service")]
 pub(crate) use digits::{append_digits, leading_digits};
-pub(crate) use filter::{Approx, StaticBound, Tagged};
+pub(crate) use exact::Exact;
+pub(crate) use filter::{Approx, StaticBound};
 pub(crate) use integer::{
     Integer, approx_after_shift, on_small_lattice, over_one_denominator, small_lattice_of,
 };
-pub(crate) use ring::{Exact, Ring, Signed};
+pub(crate) use ring::{Ring, Signed};
 pub(crate) use root_sum::RootSum;
 pub(crate) use storage::{Compact, Grid, PackedNumbers};
 pub(crate) use wide::Wide;

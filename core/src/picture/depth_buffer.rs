@@ -2,9 +2,9 @@
 
 use super::model::{Model, Vector};
 use super::view::View;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::vector::dot;
+use crate::runtime::context::Context;
 
 pub(super) const NOTHING: u32 = u32::MAX;
 

@@ -6,11 +6,11 @@ use super::canvas::{Canvas, Color};
 use super::depth_buffer::DepthBuffer;
 use super::model::{Model, Vector};
 use super::view::View;
-use crate::context::Context;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::Mesh;
 use crate::geometry::predicates::triangle_triangle::{common_point, guess_crossing};
 use crate::geometry::vector::{add, scaled, sub};
+use crate::runtime::context::Context;
 
 pub(super) const OPEN: Color = [235, 20, 20];
 pub(super) const CROSSING: Color = [225, 0, 215];

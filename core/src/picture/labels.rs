@@ -4,11 +4,11 @@ use super::canvas::{Canvas, Color, INK, PAPER, TEXT_HEIGHT, text_width};
 use super::faults::{CROSSING, Faults, OPEN};
 use super::model::Model;
 use super::view::{View, ViewName};
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::vector::AXIS_NAMES;
 use crate::geometry::{Point, Unit};
 use crate::number::Number;
+use crate::runtime::context::Context;
 
 const GRID: Color = [222, 226, 232];
 const FRAME: Color = [130, 136, 146];

@@ -19,10 +19,10 @@ use self::faults::Faults;
 use self::model::Model;
 pub use self::view::{Projection, ViewName};
 use self::view::{Tile, View};
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, CuttingPlane, Mesh, Point};
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 pub struct Scene {
     pub views: Vec<ViewName>,

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::canvas::Color;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
-use crate::geometry::mesh::parts;
+use crate::geometry::mesh::surface_mesh;
 use crate::geometry::vector::{add, divide, dot, sub};
 use crate::geometry::{Bounds, CuttingPlane, Mesh, Point, Transform};
 use crate::number::{Approx, Exact, Number};
+use crate::runtime::context::Context;
 
 pub(super) type Vector = [f64; 3];
 
@@ -68,7 +68,7 @@ impl Model {
             let is_closed = winding.is_some() || instance.mesh.topology(context)?.is_balanced();
             is_solid.resize(is_solid.len() + instance.mesh.triangles.len(), is_closed);
         }
-        let part = |(index, part): (usize, &parts::Part)| Part {
+        let part = |(index, part): (usize, &surface_mesh::Part)| Part {
             name: part.name.clone(),
             color: color(index),
             first_triangle: assembly.triangles_of_faces(&part.faces).start,

@@ -4,10 +4,10 @@ use super::canvas::{Canvas, Color, INK};
 use super::depth_buffer::{DepthBuffer, NOTHING};
 use super::model::Model;
 use super::view::View;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::spatial::unit;
 use crate::geometry::vector::{dot, normal};
+use crate::runtime::context::Context;
 
 /// The cosine of the least fold that is drawn, about 28°.
 const SHARP: f32 = 0.88;

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use lambda_http::http::StatusCode;
 use serde_json::json;
 
-use crate::fault::{Fault, spelt_power};
+use crate::geometry::mesh::fault::{Fault, spelt_power};
 use crate::{Error, ErrorKind};
 
 pub(super) const MISSING_KEY: &str = "a required key is missing";
@@ -55,6 +55,9 @@ impl Code {
         StatusCode::from_u16(Self::TABLE[self as usize].2).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
     }
 }
+
+/// What ends a host.
+pub(super) type Fatal = Box<dyn std::error::Error + Send + Sync>;
 
 /// A refusal. It is boxed so that the readers' results stay small.
 #[derive(Debug)]

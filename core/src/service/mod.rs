@@ -2,40 +2,32 @@
 
 #![allow(missing_docs)]
 
-mod app;
-mod budget;
-mod call;
-mod defaults;
-mod embedded;
+// Each room uses only those that are declared before it.
 mod failure;
-pub mod fields;
-mod gzip;
-mod host;
-mod http;
-mod log;
-mod mcp;
-mod memory;
-mod numeral;
-mod openapi;
-mod origin;
-mod page;
-mod reading;
-mod response;
-mod route;
-mod schema;
-mod settings;
-mod size;
-mod source;
-#[cfg(test)]
-mod tests;
-mod tool;
-pub mod words;
 
-pub use call::{Call, Warnings, Written};
-pub use defaults::Defaults;
-pub use embedded::{Embedded, Message};
+mod reading;
+
+mod web;
+
+mod source;
+
+mod tool;
+
+pub mod fields;
+
+mod page;
+
+mod protocol;
+
+mod command;
+
+mod host;
+
 pub use failure::{Failure, Within};
-pub use numeral::Numeral;
-pub use reading::{Argument, Attachment, Cells, Fields, Missing, Reader, Slot};
+pub use host::embedded::{Embedded, Message};
+pub use reading::{Argument, Attachment, Cells, Fields, Group, Missing, Reader, Slot};
 pub(crate) use source::Prepared;
-pub use tool::{Entry, Example, Function, Tool};
+pub use tool::call::{Call, Warnings, Written};
+pub use tool::defaults::Defaults;
+pub use tool::numeral::Numeral;
+pub use tool::{Entry, Example, Function, Tool, words};

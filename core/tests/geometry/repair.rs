@@ -158,7 +158,7 @@ fn repeated_faces_are_dropped_and_a_shared_wall_is_not() {
             PlainMesh { triangles: damaged.triangles[sound.triangles.len()..].into(), ..sound.clone() };
         let corners = |face: Face| BTreeSet::from_iter(face.1);
         if BTreeSet::from_iter(proper_faces(&copies).into_iter().map(corners)).len() < count {
-            return;
+            return scene.skip();
         }
         let repairs = assert_restores(scene, &damaged, &sound);
         assert_eq!([repairs.removed_faces, repairs.filled_holes, repairs.flipped_faces], [count, 0, 0]);

@@ -10,21 +10,23 @@ use crate::plain::{PlainMesh, PlainRay, Q, Vector, dot, plain, q, sub};
 use crate::seed::seeded;
 
 /// Runs `check` on that many scenes, and on a quarter as many more whose coordinates are binary floats. It names the
-/// seed of one that fails.
+/// seed of one that fails, and fails if most are [skipped](Scene::skip).
 pub fn for_scenes(count: u64, mut check: impl FnMut(&mut Scene)) {
-    for seed in 0..count {
-        println!("seed {seed}");
-        check(&mut Scene::new(seed));
+    let plain = (0..count).map(|seed| (format!("seed {seed}"), Scene::new(seed)));
+    let binary = (0..count / 4).map(|seed| (format!("binary seed {seed}"), Scene::binary(seed)));
+    let mut skipped = 0;
+    for (name, mut scene) in plain.chain(binary) {
+        println!("{name}");
+        check(&mut scene);
+        skipped += u64::from(scene.is_skipped);
     }
-    for seed in 0..count / 4 {
-        println!("binary seed {seed}");
-        check(&mut Scene::binary(seed));
-    }
+    assert!(2 * skipped <= count + count / 4, "the test skipped {skipped} scenes, which is most of them");
 }
 
 /// An affine map that keeps orientation, from lattice space to the world.
 pub struct Scene {
     pub rng: Rng,
+    is_skipped: bool,
     scale: Vector,
     shift: Vector,
     shear: Q,
@@ -51,7 +53,7 @@ impl Scene {
         let shift = from_fn(|axis| power(&mut rng, &shifts) * &scale[axis]);
         let shear = if rng.bool() { q(0) } else { q(rng.i64(-9..=9)) / q(rng.choice([1, 7, 10]).unwrap()) };
         let nudge = power(&mut rng, &[(0, 1), (0, 1), (10, -15), (10, -17), (2, -70)]);
-        Self { rng, scale, shift, shear, nudge }
+        Self { rng, is_skipped: false, scale, shift, shear, nudge }
     }
 
     /// Its points have up to 53 bits, as in a binary file, and mostly no short decimal.
@@ -64,7 +66,12 @@ impl Scene {
         let shift = from_fn(|axis| &scale[axis] * q(rng.choice([0, 0, 3, 1 << 20]).unwrap()));
         let shear = q(rng.i64(-3..=3) * rng.i64(0..2)) / q(4);
         let nudge = q(rng.i64(0..2)) * q(2).pow(rng.choice([-22, -48]).unwrap());
-        Self { rng, scale, shift, shear, nudge }
+        Self { rng, is_skipped: false, scale, shift, shear, nudge }
+    }
+
+    /// For a test that returns before it has asserted anything.
+    pub fn skip(&mut self) {
+        self.is_skipped = true;
     }
 
     pub fn lattice(&mut self) -> Vector {

@@ -115,7 +115,7 @@ fn a_section_is_what_the_plane_shares_with_each_cube() {
         let [origin, first, second] =
             [base.clone(), along(&base, &u, &q(1)), along(&base, &v, &q(1))].map(|it| scene.place(&it));
         let normal = cross(&sub(&first, &origin), &sub(&second, &origin));
-        let Ok(plane) = CuttingPlane::new(point(&origin), point(&normal)) else { return };
+        let Ok(plane) = CuttingPlane::new(point(&origin), point(&normal)) else { return scene.skip() };
         let square =
             [(9, 9), (-9, 9), (-9, -9), (9, -9)].map(|(s, t)| along(&along(&base, &u, &q(s)), &v, &q(t)));
         let mut pieces = BTreeSet::<Polygon>::new();

@@ -6,14 +6,14 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::instance::TriangleId;
-use crate::geometry::mesh::union_find::UnionFind;
 use crate::geometry::predicates::filtered_on_triangles;
+use crate::geometry::union_find::UnionFind;
 use crate::geometry::vector::{dot, normal, sub};
 use crate::number::Signed;
+use crate::runtime::context::Context;
 
 /// Each takes 32 bytes while they are sorted, and far longer than any time limit to cut.
 const MOST_PAIRS: usize = 4_000_000;

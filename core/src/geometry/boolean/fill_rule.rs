@@ -1,8 +1,8 @@
 //! From a winding number to "material".
 
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::Mesh;
+use crate::runtime::context::Context;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FillRule {

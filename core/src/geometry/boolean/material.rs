@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::fill_rule::FillRule;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::outline::Facing;
-use crate::geometry::query::winding::{Contact, Start};
+use crate::geometry::query::points::winding::{Contact, Start};
+use crate::runtime::context::Context;
 
 /// One of the meshes of a [`Material`], by its place among them.
 #[derive(Clone, Copy, PartialEq, Eq)]

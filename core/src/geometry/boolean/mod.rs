@@ -1,4 +1,5 @@
-//! The material of closed meshes, and its outline.
+//! Booleans by a mesh arrangement with winding numbers, as in Zhou, Grinspun, Zorin and Jacobson. Every corner is
+//! exact, so no cut can contradict another.
 //!
 //! 1. `material` says which points count: a fill rule for each operand, and an expression over them.
 //! 2. `contacts` finds the triangles that meet others, and gathers those that overlap in one plane.
@@ -9,7 +10,7 @@
 mod contacts;
 pub(crate) mod fill_rule;
 pub(crate) mod material;
-mod operations;
+pub(crate) mod operations;
 mod outline;
 
 mod point_arrays;

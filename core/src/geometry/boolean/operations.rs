@@ -1,12 +1,12 @@
 //! Booleans: an outline as a mesh of its own.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::contacts::Contacts;
 use super::fill_rule::FillRule;
 use super::material::Material;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::assembly::Assembly;
@@ -14,7 +14,8 @@ use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::Instance;
 use crate::geometry::mesh::outline::{Facing, Outline};
 use crate::geometry::mesh::vertices::Vertices;
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 pub(crate) struct Carved {
     pub(crate) mesh: Mesh,
@@ -23,65 +24,20 @@ pub(crate) struct Carved {
     pub(crate) cuts: Vec<usize>,
 }
 
+/// What [`Mesh::union`] does.
+pub(crate) fn union(given: &Mesh, context: Context) -> Result<Mesh> {
+    let (unplaced, map) = given.unplaced();
+    let outline = given.kept_outline(context)?;
+    let build = || Ok(outline.to_mesh(&unplaced.assembly, context)?.assembly);
+    let mesh = if outline.is_whole_assembly {
+        unplaced.clone()
+    } else {
+        Arc::clone(unplaced.assembly.outline_assembly.get_or_build(context, build)?).into()
+    };
+    Ok(map.map_or_else(|| mesh.clone(), |map| mesh.placed(map)).labelled_as(given))
+}
+
 impl Mesh {
-    /// The outline of the material: every part of a face that has material on exactly one side. The mesh must be
-    /// closed.
-    ///
-    /// The result is closed and wound outward, with exact corners, no face of no area and no self-intersection. Its
-    /// bodies may still share an edge or a corner, and it may be empty. Its faces are numbered afresh, the same on
-    /// every run.
-    ///
-    /// ```
-    /// use exact_geometry_core::{Context, Cuboid, Mesh, Number};
-    ///
-    /// let block = |min: [i64; 3], max: [i64; 3]| Cuboid::new(min.map(Number::from), max.map(Number::from));
-    /// let halves = Mesh::joined(&[Mesh::from(&block([0, 0, 0], [3, 2, 2])?), Mesh::from(&block([1, 0, 0], [4, 2, 2])?)])?;
-    /// let bar = halves.union(Context::default())?;
-    /// assert_eq!(bar.triangles().len(), 12);
-    /// assert_eq!(bar.measure(&Number::from(1), Context::default())?.signed_volume, Number::from(16));
-    /// # Ok::<(), exact_geometry_core::Error>(())
-    /// ```
-    pub fn union<'c>(&self, context: impl Into<Context<'c>>) -> Result<Self> {
-        let context = context.into();
-        let (unplaced, map) = self.unplaced();
-        let outline = self.kept_outline(context)?;
-        let mesh = match &outline.mesh {
-            Some(mesh) => mesh.get_or_build(context, || outline.to_mesh(&unplaced.assembly, context))?,
-            None => unplaced,
-        };
-        Ok(map.map_or_else(|| mesh.clone(), |map| mesh.placed(map)).labelled_as(self))
-    }
-
-    /// The [outline](Self::union) of this mesh's material, less that of `other`. Both must be closed.
-    ///
-    /// ```
-    /// use exact_geometry_core::{Context, Cuboid, Mesh, Number};
-    ///
-    /// let block = |min: [i64; 3], max: [i64; 3]| Cuboid::new(min.map(Number::from), max.map(Number::from));
-    /// let plate = Mesh::from(&block([0, 0, 0], [5, 5, 1])?);
-    /// let frame = plate.subtract(&Mesh::from(&block([1, 1, 0], [4, 4, 1])?), Context::default())?;
-    /// assert_eq!(frame.measure(&Number::from(1), Context::default())?.signed_volume, Number::from(16));
-    /// # Ok::<(), exact_geometry_core::Error>(())
-    /// ```
-    pub fn subtract<'c>(&self, other: &Self, context: impl Into<Context<'c>>) -> Result<Self> {
-        Ok(self.carved(std::slice::from_ref(other), &[], context.into())?.mesh)
-    }
-
-    /// The [outline](Self::union) of the material that both meshes have. Both must be closed.
-    ///
-    /// ```
-    /// use exact_geometry_core::{Context, Cuboid, Mesh, Number};
-    ///
-    /// let block = |min: [i64; 3], max: [i64; 3]| Cuboid::new(min.map(Number::from), max.map(Number::from));
-    /// let cube = Mesh::from(&block([0, 0, 0], [2, 2, 2])?);
-    /// let touching = Mesh::from(&block([2, 0, 0], [4, 2, 2])?);
-    /// assert_eq!(cube.intersect(&touching, Context::default())?.triangles().len(), 0);
-    /// # Ok::<(), exact_geometry_core::Error>(())
-    /// ```
-    pub fn intersect<'c>(&self, other: &Self, context: impl Into<Context<'c>>) -> Result<Self> {
-        Ok(self.carved(&[], std::slice::from_ref(other), context.into())?.mesh)
-    }
-
     /// The outline of this mesh's material, less that of `subtract`, and within each of `intersect`. All are cut at
     /// once, so no corner is computed from another.
     pub(crate) fn carved(&self, subtract: &[Self], intersect: &[Self], context: Context) -> Result<Carved> {
@@ -111,7 +67,7 @@ impl Mesh {
         let outline = self.kept_outline(context)?;
         let is_own =
             self.assembly.only().is_some() && outline.whole.iter().all(|it| *it == Some(Facing::Outward));
-        if is_own { Ok(self.clone()) } else { self.union(context) }
+        if is_own { Ok(self.clone()) } else { union(self, context) }
     }
 
     /// The outlines of where the winding number of a closed, consistently wound mesh is above zero, and below it.
@@ -127,15 +83,6 @@ impl Mesh {
             || outline(FillRule::Negative),
         );
         Ok([above?, below?])
-    }
-
-    /// Whether the sums of [`Mesh::measure`] differ from the [material](crate::Solid::measure)'s. They do if bodies
-    /// overlap, or if some are inside out and others are not. The mesh must be closed and consistently wound.
-    pub fn may_overlap<'c>(&self, context: impl Into<Context<'c>>) -> Result<bool> {
-        let context = context.into();
-        let windings = &self.kept_outline(context)?.windings;
-        self.require_consistently_wound(context)?;
-        Ok(windings.end() - windings.start() > 1)
     }
 
     /// Saves the search for contacts, for a caller that has found that no two triangles meet.
@@ -213,7 +160,7 @@ impl Mesh {
             corners: Vec::new(),
             pieces: Vec::new(),
             windings: 0..=i64::from(!mesh.triangles.is_empty()),
-            mesh: None,
+            is_whole_assembly: true,
         };
         mesh.has_distinct_vertices = true;
         let mesh = Self::from(mesh);

@@ -8,14 +8,13 @@ use super::contacts::Contacts;
 use super::material::{Material, spanning};
 use super::regions::Region;
 use super::stitching::{Stitched, stitch};
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::outline::{Facing, Outline, PieceCorner};
 use crate::geometry::planar::Plane;
-use crate::lazy::Lazy;
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 impl Material<'_> {
     pub(crate) fn outline(&self, context: Context) -> Result<Outline> {
@@ -53,7 +52,7 @@ impl Material<'_> {
             }
         }
         let corners = without_unused(corners, &mut pieces);
-        Ok(Outline { whole, corners, pieces, windings, mesh: Some(Lazy::default()) })
+        Ok(Outline { whole, corners, pieces, windings, is_whole_assembly: false })
     }
 
     fn regions(

@@ -3,11 +3,11 @@
 use fearless_simd::{Level, dispatch};
 
 use super::solid::{Location, Solid};
-use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::geometry::query::arrays::{Caster, RUN, exact_row};
-use crate::geometry::query::closest_arrays::{ClosestPoints, ToOutline};
-use crate::parallel;
+use crate::geometry::query::points::closest_arrays::{ClosestPoints, ToOutline};
+use crate::geometry::query::rays::arrays::{Caster, RUN, exact_row};
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 impl Solid<'_> {
     /// [`Self::locate`] for each row, at its exact value. It uses every idle CPU.

@@ -8,12 +8,12 @@ use std::ops::RangeInclusive;
 use super::contacts::{Contacts, are_coplanar};
 use super::material::{Material, Windings, spanning};
 use super::traces::{Step, Traces};
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::outline::{Facing, PieceCorner};
 use crate::geometry::planar::{HalfEdge, Plane, Triangulation};
+use crate::runtime::context::Context;
 
 pub(super) struct Region {
     pub(super) plane: Plane,
@@ -136,8 +136,9 @@ impl Flood<'_> {
         }
     }
 
-    /// Where two planes of an outline cross, each turns over, and so has a border. But three can all pass straight
-    /// through one line, with material in every other wedge. Each then has two more planes on both its sides.
+    /// Whether a segment is a seam: an edge that must be kept though the region does not end there. Where two planes
+    /// of an outline cross, the facing of each changes, so each has a border there. But three planes can pass
+    /// straight through one line, with material in every other wedge. Each then has two others on both of its sides.
     fn may_be_seam(&self, side: HalfEdge, context: Context) -> Result<bool> {
         for is_front in [true, false] {
             let mut triangles =

@@ -1,17 +1,18 @@
 //! Inside and outside of a closed mesh.
 
 use super::fill_rule::FillRule;
-use crate::context::Context;
+use super::operations::union;
 use crate::error::Result;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::TriangleId;
-use crate::geometry::query::closest_point::ClosestPoint;
-use crate::geometry::query::ray_cast::{Surface, SurfaceHit};
-use crate::geometry::query::winding::{Contact, Start, winding_number};
+use crate::geometry::query::points::closest_point::ClosestPoint;
+use crate::geometry::query::points::winding::{Contact, Start, winding_number};
+use crate::geometry::query::rays::ray_cast::{Surface, SurfaceHit};
 use crate::geometry::shape::ray::{CastOptions, Interval, Ray};
 use crate::geometry::vector::{Point, approx};
-use crate::lazy::Lazy;
 use crate::number::Number;
+use crate::runtime::context::Context;
+use crate::runtime::lazy::Lazy;
 
 /// A view of a closed mesh, to tell inside from outside.
 ///
@@ -80,7 +81,7 @@ impl<'a> Solid<'a> {
     }
 
     fn outline(&self, context: Context) -> Result<&Mesh> {
-        self.outline.get_or_build(context, || self.surface.mesh.union(context))
+        self.outline.get_or_build(context, || union(self.surface.mesh, context))
     }
 
     /// Whether a point on some faces has material all round it.

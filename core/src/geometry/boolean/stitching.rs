@@ -13,14 +13,14 @@ use foldhash::{HashMap, HashSet};
 use hashbrown::HashTable;
 
 use super::regions::{BorderEdge, Region};
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::mesh::outline::{Facing, PieceCorner};
 use crate::geometry::planar::{Plane, Triangulation};
 use crate::geometry::vector::{cross, normal};
 use crate::number::Integer;
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 /// A region whose corners are numbered among those of all regions.
 struct Patch {

@@ -8,13 +8,13 @@ use foldhash::HashMap;
 
 use super::contacts::Contacts;
 use super::material::{Material, OperandId, Sides};
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::planar::{Plane, PlanePoint, turn};
 use crate::number::{Exact, Integer};
+use crate::runtime::context::Context;
 
 /// What changes across a segment, from its right to its left.
 #[derive(Clone, Copy)]
@@ -95,7 +95,7 @@ fn touching(
         for (member, side) in group.iter().flat_map(|member| (0..3).map(|side| (member.index(), side))) {
             if topology.across(member, side).is_none() {
                 context.check().and(context.check_memory(size_of_val(&others[..])))?;
-                // The first member along an edge speaks for the rest.
+                // Only the first member along an edge lists them, so that none is listed twice.
                 let is_earlier_member =
                     |other| other < member && group.binary_search(&TriangleId::new(other)).is_ok();
                 if !topology.around(member, side).any(is_earlier_member) {

@@ -1,15 +1,14 @@
 //! The area of a mesh's faces.
 
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::assembly::Assembly;
-use crate::geometry::mesh::instance::Instance;
-use crate::geometry::mesh::instance::TriangleId;
+use crate::geometry::mesh::instance::{Instance, TriangleId};
 use crate::geometry::vector::{Point, cross, dot, normal, sub};
 use crate::number::{Integer, Number, RootSum, over_one_denominator};
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 /// Edges on this grid fit an `i64`, and their cross products an `i128`.
 const GRID_BITS: u32 = 61;
@@ -42,20 +41,9 @@ pub(super) fn area_of_pieces(
     Ok(runs.into_iter().fold(Number::ZERO, |total, part| total + part))
 }
 
-impl Mesh {
-    /// The area of all faces. That is a sum of square roots, so this is only within a thousandth of the last of
-    /// `significant_digits`.
-    ///
-    /// ```
-    /// use exact_geometry_core::{Deadline, Mesh, MeshFormat};
-    ///
-    /// let mesh = Mesh::read(MeshFormat::Obj, b"v 2 0 0\nv 0 2 0\nv 0 0 2\nf 1 2 3\n", Deadline::NEVER)?;
-    /// assert_eq!(mesh.area(20, Deadline::NEVER)?.to_decimal(20), "3.4641016151377545871");
-    /// # Ok::<(), exact_geometry_core::Error>(())
-    /// ```
-    pub fn area<'c>(&self, significant_digits: u8, context: impl Into<Context<'c>>) -> Result<Number> {
-        self.assembly.area_of(|_| true, significant_digits, context.into())
-    }
+/// What [`Mesh::area`] does.
+pub(crate) fn area(mesh: &Mesh, significant_digits: u8, context: Context) -> Result<Number> {
+    mesh.assembly.area_of(|_| true, significant_digits, context)
 }
 
 impl Assembly {

@@ -2,16 +2,15 @@
 
 use super::integrator::{Integrator, LongSums};
 use super::moments::{Moments, Weighting};
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::indexed::IndexedMesh;
-use crate::geometry::mesh::instance::Instance;
-use crate::geometry::mesh::instance::TriangleId;
+use crate::geometry::mesh::instance::{Instance, TriangleId};
 use crate::geometry::mesh::outline::Facing;
 use crate::geometry::vector::Point;
 use crate::number::Number;
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 const RUN: usize = 1 << 15;
 

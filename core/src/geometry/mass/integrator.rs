@@ -6,13 +6,14 @@
 use std::collections::BTreeMap;
 
 use super::moments::{Moments, Weighting, means};
-use super::short_sums::{self, ShortSums};
-use crate::context::Context;
+use super::short_sums;
+use super::short_sums::ShortSums;
 use crate::error::Result;
 use crate::geometry::mesh::vertices::Vertices;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::vector::Point;
 use crate::number::{Approx, Exact, Grid, Integer, Number, PackedNumbers, Wide, over_one_denominator};
+use crate::runtime::context::Context;
 
 /// Integer sums move into rationals after this many cells, before they can overflow.
 const BATCH: usize = 1 << 12;

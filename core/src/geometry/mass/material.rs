@@ -7,7 +7,6 @@ use super::area::area_of_pieces;
 use super::moments::{MassProperties, Moments};
 use super::rounded_cones::RoundedCones;
 use super::solid_measures::check_density;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::boolean::solid::Solid;
 use crate::geometry::homogeneous::Homogeneous;
@@ -18,7 +17,8 @@ use crate::geometry::mesh::outline::{Facing, Outline};
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::shape::transform::Transform;
 use crate::number::{Approx, Number, Ring};
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 use foldhash::HashMap;
 
 /// What the material of a [`Solid`] measures. Each number is within a thousandth of the last digit that was asked

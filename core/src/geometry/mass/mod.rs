@@ -1,6 +1,6 @@
 //! Volume, centre of mass and inertia.
 
-mod area;
+pub(crate) mod area;
 mod cones;
 
 mod integrator;

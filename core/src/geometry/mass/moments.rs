@@ -2,11 +2,11 @@
 
 use std::array::from_fn;
 
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::shape::transform::Transform;
 use crate::geometry::vector::{Point, add, divide, scaled};
 use crate::number::{Exact, Number, PackedNumbers, Ring};
+use crate::runtime::context::Context;
 
 /// The mass of a body, and how it is spread.
 #[derive(Clone, Debug, PartialEq, Eq)]

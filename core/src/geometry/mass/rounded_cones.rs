@@ -5,13 +5,13 @@
 use dashu_int::ops::BitTest;
 
 use super::moments::{MassProperties, Moments, Weighting, means};
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::shape::transform::Transform;
 use crate::geometry::vector::{Point, cross, dot, sub};
 use crate::number::{Integer, Number};
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 /// Bounds on how far the sums about the apex are from the exact ones.
 struct Errors {

@@ -3,17 +3,16 @@
 use std::cmp::Ordering;
 
 use super::moments::MassProperties;
-use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::fault::Fault;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::assembly::Assembly;
+use crate::geometry::mesh::fault::Fault;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::topology::{NONE, Shells};
 use crate::geometry::predicates::orientation::orient3d;
-use crate::geometry::query::winding::winding_number;
+use crate::geometry::query::points::winding::winding_number;
 use crate::number::{Approx, Number, Ring, over_one_denominator};
-use crate::sort::sort_by_key;
+use crate::runtime::context::Context;
 
 /// What a closed mesh measures.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,25 +26,21 @@ pub struct SolidMeasures {
     pub mass_properties: MassProperties,
 }
 
+/// What [`Mesh::measure`] does.
+pub(crate) fn plain_sums(mesh: &Mesh, density: &Number, context: Context) -> Result<SolidMeasures> {
+    check_density(density)?;
+    mesh.require_consistently_wound(context)?;
+    let shells = mesh.assembly.topology(context)?.shells();
+    mesh.in_own_frame().assembly.check_cavities(&shells, context)?;
+
+    let moments = mesh.assembly.moments(context)?;
+    let signed_volume = &moments.determinant / Number::from(6);
+    let mass_properties =
+        moments.mass_properties(&(density * Number::from(signed_volume.sign() as i64)), context)?;
+    Ok(SolidMeasures { signed_volume, shell_count: shells.first_triangles.len(), mass_properties })
+}
+
 impl Mesh {
-    /// Measures the solid within a closed, consistently wound mesh. `density` must be above 0.
-    ///
-    /// A shell that is wound against the largest is a cavity. If its first corner lies outside all the other
-    /// shells it is a flipped body instead, and the error is [`ErrorKind::Wound`](crate::ErrorKind::Wound).
-    pub fn measure<'c>(&self, density: &Number, context: impl Into<Context<'c>>) -> Result<SolidMeasures> {
-        let context = context.into();
-        check_density(density)?;
-        self.require_consistently_wound(context)?;
-        let shells = self.assembly.topology(context)?.shells();
-        self.in_own_frame().assembly.check_cavities(&shells, context)?;
-
-        let moments = self.assembly.moments(context)?;
-        let signed_volume = &moments.determinant / Number::from(6);
-        let mass_properties =
-            moments.mass_properties(&(density * Number::from(signed_volume.sign() as i64)), context)?;
-        Ok(SolidMeasures { signed_volume, shell_count: shells.first_triangles.len(), mass_properties })
-    }
-
     /// Whether a closed mesh has a whole shell that is wound against the largest, and is no cavity. A sliver that
     /// rounding has folded over is only a piece of its shell.
     #[cfg(feature = "service")]
@@ -77,7 +72,7 @@ impl Assembly {
             let first = TriangleId::new(shells.first_triangles[shell]);
             let mut contacts = self.contacts(&self.corners(first)[0], context)?;
             contacts.retain(|contact| shell_of(contact) != shell as u32);
-            sort_by_key(&mut contacts, shell_of);
+            contacts.sort_by_key(shell_of);
             if contacts
                 .chunk_by(|a, b| shell_of(a) == shell_of(b))
                 .all(|other| winding_number(other) == Some(0))

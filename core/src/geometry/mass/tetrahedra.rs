@@ -4,13 +4,13 @@ use std::cmp::Ordering;
 
 use super::integrator::{Cell, Integrator, Visitor};
 use super::moments::{MassProperties, Weighting};
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::tetrahedral::TetrahedralMesh;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::vector::{dot, sub};
 use crate::number::{Approx, Exact, Number, Ring, Signed};
+use crate::runtime::context::Context;
 
 /// What a volume mesh measures. Ties go to the lowest index.
 #[derive(Clone, Debug, PartialEq, Eq)]

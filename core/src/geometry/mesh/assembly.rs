@@ -8,14 +8,15 @@ use super::instance::{Instance, InstanceTriangle, TriangleId};
 use super::outline::Outline;
 use super::topology::Topology;
 use super::vertices::Vertices;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::{Bvh, Narrowing, Volume};
+use crate::geometry::spatial::bvh::{Bvh, Narrowing};
+use crate::geometry::spatial::volume::Volume;
 use crate::geometry::vector::Point;
-use crate::lazy::Lazy;
 use crate::number::{Approx, Compact};
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::lazy::Lazy;
+use crate::runtime::parallel;
 
 #[derive(Debug, Default)]
 pub(crate) struct Assembly {
@@ -24,6 +25,8 @@ pub(crate) struct Assembly {
     /// A lone instance has its own.
     pub(super) joint_topology: Lazy<Topology>,
     pub(crate) outline: Lazy<Outline>,
+    /// That outline as triangles.
+    pub(crate) outline_assembly: Lazy<Arc<Self>>,
     flat: Lazy<Arc<IndexedMesh>>,
 }
 
@@ -60,14 +63,19 @@ impl Assembly {
     #[cfg(feature = "service")]
     pub(crate) fn prepared_bytes(&self) -> usize {
         const FOR_EACH_TRIANGLE: usize = 240;
-        let vertices: usize =
-            self.instances.iter().map(|it| it.mesh.vertices.bytes() + it.mesh.ray_tree_bytes()).sum();
-        let outline = self.outline.get().map_or(0, Outline::bytes);
+        let vertices: usize = self.instances.iter().map(|it| it.mesh.vertices.bytes()).sum();
+        let outline = self.outline.get().map_or(0, Outline::bytes)
+            + self.outline_assembly.get().map_or(0, |it| it.prepared_bytes());
         4096 * self.instances.len() + vertices + outline + FOR_EACH_TRIANGLE * self.triangle_count()
     }
 
     pub(crate) fn triangle_ids(&self) -> impl ExactSizeIterator<Item = TriangleId> + use<> {
         (0..self.triangle_count() as u32).map(TriangleId)
+    }
+
+    /// The stored vertices of each triangle.
+    pub(crate) fn triangles(&self) -> impl ExactSizeIterator<Item = [u32; 3]> {
+        self.triangle_ids().map(|triangle| self.find(triangle).vertices())
     }
 
     #[inline(always)]

@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 
 use super::vertices::Vertices;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::number::{Approx, Number, Ring};
+use crate::runtime::context::Context;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum BlockShape {

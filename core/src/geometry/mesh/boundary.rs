@@ -6,11 +6,11 @@ use super::Mesh;
 use super::blocks::Block;
 use super::indexed::IndexedMesh;
 use super::tetrahedral::TetrahedralMesh;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::predicates::{filtered, integral};
 use crate::number::Signed;
+use crate::runtime::context::Context;
 
 /// The faces of a positive tetrahedron, wound outward.
 pub(crate) fn sides([a, b, c, d]: [u32; 4]) -> [[u32; 3]; 4] {

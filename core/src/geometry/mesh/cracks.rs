@@ -7,14 +7,13 @@ use foldhash::HashMap;
 use super::Mesh;
 use super::indexed::IndexedMesh;
 use super::topology::{Topology, used_vertices};
-use super::union_find::UnionFind;
-use crate::context::Context;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::spatial::aabb::Aabb;
+use crate::geometry::union_find::UnionFind;
 use crate::geometry::vector::Point;
 use crate::number::{Approx, Number, Ring};
-use crate::sort::sort_by;
+use crate::runtime::context::Context;
 
 /// The tolerances to try, as powers of ten of the mesh's size: from the noise of doubles to that of short decimals.
 const TOLERANCES: [i32; 5] = [-12, -9, -7, -6, -5];
@@ -64,7 +63,7 @@ impl IndexedMesh {
                 _ => {}
             }
         }
-        sort_by(&mut partial, Ord::cmp);
+        partial.sort_unstable();
         for (_, tolerance) in partial {
             if let Some(welded) = cracks.welded(&tolerance)? {
                 return Ok(Some((tolerance, welded)));

@@ -1,22 +1,20 @@
 //! Triangles over one list of vertices, in their own frame, with the tree and the topology that they own.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::static_filter::AreaFilter;
 use super::topology::Topology;
 use super::vertices::Vertices;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::spatial::bvh::Bvh;
 use crate::geometry::spatial::oriented_box::OrientedBox;
 use crate::geometry::spatial::ray_tree::RayTree;
 use crate::geometry::spatial::wide_tree::WideTree;
 use crate::geometry::vector::Point;
-use crate::lazy::Lazy;
 use crate::number::Approx;
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::lazy::Lazy;
+use crate::runtime::parallel;
 
 #[derive(Debug, Default)]
 pub(crate) struct IndexedMesh {
@@ -32,8 +30,6 @@ pub(crate) struct IndexedMesh {
     oriented_bvh: Lazy<Bvh>,
     wide_tree: Lazy<WideTree>,
     ray_tree: Lazy<Option<RayTree>>,
-    /// How many rays have been cast without that tree.
-    rays_so_far: AtomicUsize,
     topology: Lazy<Topology>,
     degenerate_triangles: Lazy<Vec<u32>>,
     patch_starts: Lazy<Vec<usize>>,
@@ -122,30 +118,10 @@ impl IndexedMesh {
             .get_or_build(context, || Ok(WideTree::new(self.bvh(context)?, &self.fitted_boxes(context)?)))
     }
 
-    /// The tree for rays, unless it does not suit this mesh.
+    /// The tree for rays from arrays, unless it does not suit this mesh.
     pub(crate) fn ray_tree(&self, context: Context) -> Result<Option<&RayTree>> {
         let build = || RayTree::new(|vertex| self.vertices.float_point(vertex), &self.triangles, context);
         self.ray_tree.get_or_build(context, build).map(Option::as_ref)
-    }
-
-    #[cfg(feature = "service")]
-    pub(crate) fn ray_tree_bytes(&self) -> usize {
-        self.ray_tree.get().and_then(Option::as_ref).map_or(0, RayTree::bytes)
-    }
-
-    /// That tree for one more ray, once the rays so far have taken about as long as building it does.
-    #[inline]
-    pub(crate) fn ray_tree_if_worthwhile(&self, context: Context) -> Result<Option<&RayTree>> {
-        let worthwhile = self.triangles.len() / 4 + 16;
-        match self.ray_tree.get() {
-            Some(tree) => Ok(tree.as_ref()),
-            // One thread builds it, and the others go on without.
-            None if self.rays_so_far.fetch_add(1, Relaxed) % worthwhile == worthwhile - 1 => {
-                // Oriented boxes hold a bundle of long slivers more tightly than any number of pieces.
-                if self.bvh(context)?.has_many_oriented_boxes() { Ok(None) } else { self.ray_tree(context) }
-            }
-            None => Ok(None),
-        }
     }
 
     pub(crate) fn topology(&self, context: Context) -> Result<&Topology> {

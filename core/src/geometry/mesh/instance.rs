@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::indexed::IndexedMesh;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::shape::ray::Ray;
@@ -14,6 +13,7 @@ use crate::geometry::spatial::bvh::Subtree;
 use crate::geometry::spatial::zonotope::Zonotope;
 use crate::geometry::vector::Point;
 use crate::number::{Approx, Number};
+use crate::runtime::context::Context;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Instance {

@@ -9,10 +9,10 @@ use super::assembly::Assembly;
 use super::indexed::renumbered;
 use super::instance::TriangleId;
 use super::topology::{Shells, Topology, used_vertices};
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::Bvh;
+use crate::runtime::context::Context;
 
 impl Assembly {
     /// For a lone instance, the corners are in the order that they have in its own frame.

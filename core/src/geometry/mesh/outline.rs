@@ -2,9 +2,7 @@
 
 use std::ops::{Not, RangeInclusive};
 
-use super::Mesh;
 use crate::geometry::homogeneous::Homogeneous;
-use crate::lazy::Lazy;
 
 /// Which way a normal points, on a face that has material on exactly one side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -42,8 +40,8 @@ pub(crate) struct Outline {
     pub(crate) pieces: Vec<[u32; 3]>,
     /// The least and the greatest winding number that the first operand has anywhere.
     pub(crate) windings: RangeInclusive<i64>,
-    /// The same as one mesh, unless the assembly is that already.
-    pub(crate) mesh: Option<Lazy<Mesh>>,
+    /// Whether its assembly was made from it, and so is the same.
+    pub(crate) is_whole_assembly: bool,
 }
 
 #[derive(Debug)]
@@ -57,7 +55,6 @@ impl Outline {
     #[cfg(feature = "service")]
     pub(super) fn bytes(&self) -> usize {
         let corners: usize = self.corners.iter().map(|corner| corner.point.bytes()).sum();
-        let mesh = self.mesh.as_ref().and_then(Lazy::get).map_or(0, |mesh| mesh.assembly.prepared_bytes());
-        self.whole.len() + corners + size_of_val(&self.pieces[..]) + mesh
+        self.whole.len() + corners + size_of_val(&self.pieces[..])
     }
 }

@@ -7,23 +7,36 @@ use super::Mesh;
 use super::assembly::Assembly;
 use super::indexed::IndexedMesh;
 use super::instance::{Instance, TriangleId};
+use super::surface_mesh::{Part, Parts};
 use crate::error::{Error, Result};
 
-#[derive(Clone, Debug)]
-pub(crate) struct Part {
-    pub(crate) name: Option<Arc<str>>,
-    /// The name of the slicer's object that it is a volume of.
-    pub(crate) object_name: Option<Arc<str>>,
-    pub(crate) faces: Range<usize>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) enum Parts {
-    /// The mesh is its one part.
-    #[default]
-    Whole,
-    OfFile(Arc<[Part]>),
-    Joined(Arc<[Part]>),
+/// What [`Mesh::select_parts`] does.
+pub(crate) fn select_parts(given: &Mesh, indices: &[usize]) -> Result<Mesh> {
+    let parts = given.parts();
+    let mut chosen = Vec::new();
+    for &index in indices {
+        let missing = || {
+            Error::invalid(
+                "part",
+                format_args!("there is no part {index} among the {}; indices count from 0", parts.len()),
+            )
+        };
+        let Part { name, object_name, faces } = parts.get(index).ok_or_else(missing)?;
+        let mut part = given.assembly.cut_out(given.assembly.triangles_of_faces(faces))?;
+        (part.name, part.object_name) = (name.clone(), object_name.clone());
+        chosen.push(part);
+    }
+    let mut mesh = Mesh::joined(&chosen)?.into_one_file().labelled_as(given);
+    let common = |name: fn(&Mesh) -> &Option<Arc<str>>| {
+        chosen
+            .iter()
+            .map(|part| name(part).clone())
+            .reduce(|a, b| a.filter(|a| Some(a) == b.as_ref()))
+            .flatten()
+    };
+    mesh.object_name = common(|part| &part.object_name);
+    mesh.name = common(|part| &part.name).or(mesh.object_name.clone()).or(mesh.name);
+    Ok(mesh)
 }
 
 impl Mesh {
@@ -50,57 +63,6 @@ impl Mesh {
             .into(),
             Parts::OfFile(parts) | Parts::Joined(parts) => Arc::clone(parts),
         }
-    }
-
-    /// Which of the [joined](Self::joined) parts a face belongs to, if any.
-    pub fn part_of(&self, face: usize) -> Option<usize> {
-        let Parts::Joined(parts) = &self.parts else { return None };
-        Some(parts.partition_point(|part| part.faces.end <= face)).filter(|&index| index < parts.len())
-    }
-
-    /// One entry for each part, in order. The parts are the meshes that it was [joined](Self::joined) from, or its
-    /// file's: a 3MF's items and components, a glTF's nodes, an OBJ's `o` groups or a text STL's solids. Any other mesh is
-    /// one part.
-    pub fn part_names(&self) -> Vec<Option<String>> {
-        self.parts().iter().map(|part| part.name.as_deref().map(Into::into)).collect()
-    }
-
-    /// The parts with these indices, as a mesh whose faces are numbered afresh. The other parts are not copied.
-    ///
-    /// ```
-    /// use exact_geometry_core::{Context, Mesh, MeshFormat};
-    ///
-    /// let file = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\no floor\nf 1 3 2\no walls\nf 1 2 4\nf 1 4 3\n";
-    /// let walls = Mesh::read(MeshFormat::Obj, file, Context::default())?.select_parts(&[1])?;
-    /// assert_eq!((walls.name(), walls.triangles().len()), (Some("walls"), 2));
-    /// # Ok::<(), exact_geometry_core::Error>(())
-    /// ```
-    pub fn select_parts(&self, indices: &[usize]) -> Result<Self> {
-        let parts = self.parts();
-        let mut chosen = Vec::new();
-        for &index in indices {
-            let missing = || {
-                Error::invalid(
-                    "part",
-                    format_args!("there is no part {index} among the {}; indices count from 0", parts.len()),
-                )
-            };
-            let Part { name, object_name, faces } = parts.get(index).ok_or_else(missing)?;
-            let mut part = self.assembly.cut_out(self.assembly.triangles_of_faces(faces))?;
-            (part.name, part.object_name) = (name.clone(), object_name.clone());
-            chosen.push(part);
-        }
-        let mut mesh = Self::joined(&chosen)?.into_one_file().labelled_as(self);
-        let common = |name: fn(&Self) -> &Option<Arc<str>>| {
-            chosen
-                .iter()
-                .map(|part| name(part).clone())
-                .reduce(|a, b| a.filter(|a| Some(a) == b.as_ref()))
-                .flatten()
-        };
-        mesh.object_name = common(|part| &part.object_name);
-        mesh.name = common(|part| &part.name).or(mesh.object_name.clone()).or(mesh.name);
-        Ok(mesh)
     }
 }
 

@@ -1,17 +1,17 @@
 //! The public mesh: an assembly, and what its caller knows it by.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::assembly::Assembly;
 use super::indexed::IndexedMesh;
 use super::instance::{Instance, Offsets};
-use super::parts::{Part, Parts};
 use super::unit::{Lengths, Unit};
 use super::vertices::Vertices;
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::shape::cuboid::Cuboid;
 use crate::geometry::shape::transform::Transform;
+use crate::runtime::context::Context;
 
 /// A surface of triangles. It need not be closed, and may be empty.
 ///
@@ -22,13 +22,30 @@ use crate::geometry::shape::transform::Transform;
 #[derive(Clone, Debug)]
 pub struct Mesh {
     pub(crate) assembly: Arc<Assembly>,
-    pub(super) parts: Parts,
+    pub(crate) parts: Parts,
     pub(crate) name: Option<Arc<str>>,
     /// The name of the slicer's object that it is a volume of.
     pub(crate) object_name: Option<Arc<str>>,
     pub(crate) lengths: Lengths,
     /// What it was before it was [placed](Self::placed), if it was, and the map from there.
     unplaced: Option<Arc<(Self, Transform)>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub(crate) name: Option<Arc<str>>,
+    /// The name of the slicer's object that it is a volume of.
+    pub(crate) object_name: Option<Arc<str>>,
+    pub(crate) faces: Range<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Parts {
+    /// The mesh is its one part.
+    #[default]
+    Whole,
+    OfFile(Arc<[Part]>),
+    Joined(Arc<[Part]>),
 }
 
 impl From<IndexedMesh> for Mesh {
@@ -40,6 +57,19 @@ impl From<IndexedMesh> for Mesh {
 impl From<Arc<IndexedMesh>> for Mesh {
     fn from(mesh: Arc<IndexedMesh>) -> Self {
         Instance { mesh, placement: None, first: Offsets::default() }.into()
+    }
+}
+
+impl From<Arc<Assembly>> for Mesh {
+    fn from(assembly: Arc<Assembly>) -> Self {
+        Self {
+            assembly,
+            parts: Parts::Whole,
+            name: None,
+            object_name: None,
+            lengths: Lengths::Bare,
+            unplaced: None,
+        }
     }
 }
 
@@ -66,6 +96,26 @@ impl From<&Cuboid> for Mesh {
     }
 }
 
+/// What [`Mesh::degenerate_faces`] does.
+pub(crate) fn degenerate_faces(given: &Mesh, context: Context) -> Result<Vec<usize>> {
+    let mut found = Vec::new();
+    for Instance { mesh, first, .. } in given.assembly.instances() {
+        let face_of = |triangle: u32| mesh.face_of(triangle as usize);
+        for run in
+            mesh.degenerate_triangles(context)?.chunk_by(|&a, &b| a + 1 == b && face_of(a) == face_of(b))
+        {
+            let face = face_of(run[0]);
+            let before = run[0].checked_sub(1);
+            let after = run[run.len() - 1] + 1;
+            let beside = [before, Some(after).filter(|&after| (after as usize) < mesh.triangles.len())];
+            found.extend(
+                beside.into_iter().flatten().all(|other| face_of(other) != face).then_some(first.face + face),
+            );
+        }
+    }
+    Ok(found)
+}
+
 impl Mesh {
     /// A mesh whose triangles are indices into `vertices`, counted from 0.
     pub fn new(vertices: Vertices, triangles: Vec<[u32; 3]>) -> Result<Self> {
@@ -74,14 +124,7 @@ impl Mesh {
     }
 
     fn of(instances: Vec<Instance>, parts: Parts) -> Self {
-        Self {
-            assembly: Arc::new(Assembly::new(instances)),
-            parts,
-            name: None,
-            object_name: None,
-            lengths: Lengths::Bare,
-            unplaced: None,
-        }
+        Self { parts, ..Arc::new(Assembly::new(instances)).into() }
     }
 
     /// The mesh after `transform`, which takes no time however large it is. A mirror reverses the corners of each
@@ -187,31 +230,6 @@ impl Mesh {
     /// For a volume of a slicer's project, the name of its object.
     pub fn object_name(&self) -> Option<&str> {
         self.object_name.as_deref()
-    }
-
-    /// The faces of zero area, ascending.
-    pub fn degenerate_faces<'c>(&self, context: impl Into<Context<'c>>) -> Result<Vec<usize>> {
-        let context = context.into();
-        let mut found = Vec::new();
-        for Instance { mesh, first, .. } in self.assembly.instances() {
-            let face_of = |triangle: u32| mesh.face_of(triangle as usize);
-            for run in
-                mesh.degenerate_triangles(context)?.chunk_by(|&a, &b| a + 1 == b && face_of(a) == face_of(b))
-            {
-                let face = face_of(run[0]);
-                let before = run[0].checked_sub(1);
-                let after = run[run.len() - 1] + 1;
-                let beside = [before, Some(after).filter(|&after| (after as usize) < mesh.triangles.len())];
-                found.extend(
-                    beside
-                        .into_iter()
-                        .flatten()
-                        .all(|other| face_of(other) != face)
-                        .then_some(first.face + face),
-                );
-            }
-        }
-        Ok(found)
     }
 
     /// What it was before it was [placed](Self::placed), and the map from there.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::Mesh;
 use super::field::Field;
 use super::vertices::Vertices;
-use crate::context::Context;
 use crate::error::{Error, Result, excerpt, quoted_excerpts};
 use crate::geometry::spatial::bvh::Bvh;
-use crate::lazy::Lazy;
 use crate::number::{Compact, Number, PackedNumbers};
+use crate::runtime::context::Context;
+use crate::runtime::lazy::Lazy;
 
 /// A volume mesh. Clones share its elements, and the search tree that it builds on first use.
 #[derive(Clone, Debug)]

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::union_find::UnionFind;
-use crate::context::Context;
 use crate::error::Result;
+use crate::geometry::union_find::UnionFind;
+use crate::runtime::context::Context;
 
 /// A half-edge is one side of one triangle: number `3 t + k` runs from corner k of triangle t to the next.
 #[derive(Debug)]

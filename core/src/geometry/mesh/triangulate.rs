@@ -6,12 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::vertices::Vertices;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::bvh::{Bvh, Volume};
+use crate::geometry::spatial::bvh::Bvh;
+use crate::geometry::spatial::volume::Volume;
 use crate::geometry::vector::{Point, add, cross, dot, is_zero, normal, sub};
 use crate::number::{Approx, Ring};
+use crate::runtime::context::Context;
 
 /// Appends the triangles of a polygon of three or more corners. If it cannot be split, they are a plain fan and the
 /// result is false.

@@ -2,11 +2,11 @@
 
 use super::Mesh;
 use super::assembly::Assembly;
+use super::fault::{BadEdges, Fault};
 use super::instance::TriangleId;
 use super::topology::Edge;
-use crate::context::Context;
 use crate::error::Result;
-use crate::fault::{BadEdges, Fault};
+use crate::runtime::context::Context;
 
 impl Assembly {
     /// Whether every instance is closed and consistently wound by itself. The whole then is too.

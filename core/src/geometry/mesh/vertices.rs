@@ -6,12 +6,12 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::vector::{Point, normal};
 use crate::number::{Approx, Compact, Grid, Number, PackedNumbers, Signed, small_lattice_of};
+use crate::runtime::context::Context;
 
 /// A list of points, held compactly. Collect it from an iterator of [`Point`]s.
 #[derive(Clone, Debug, Default)]

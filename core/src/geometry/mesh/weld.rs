@@ -13,26 +13,21 @@ use foldhash::{HashMap, HashMapExt};
 use super::Mesh;
 use super::indexed::{IndexedMesh, renumbered};
 use super::topology::used_vertices;
-use super::union_find::UnionFind;
 use super::vertices::Vertices;
-use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::geometry::union_find::UnionFind;
 use crate::geometry::vector::{Point, decimals, divide};
 use crate::number::Number;
-use crate::sort::sorted_by_key;
+use crate::runtime::context::Context;
+use crate::runtime::sort::sorted_by_key;
 
-impl Mesh {
-    /// Moves vertices that differ by at most `weld_tolerance` on every axis, directly or through a chain, to
-    /// the least of them (by x, then y, then z). Fails if one would move further than the tolerance on an axis.
-    /// Vertices that no face uses take no part.
-    pub fn weld<'c>(self, weld_tolerance: &Number, context: impl Into<Context<'c>>) -> Result<Self> {
-        let context = context.into();
-        if weld_tolerance.sign().is_lt() {
-            return Err(Error::invalid("weld_tolerance", "the tolerance is negative; give 0 or more"));
-        }
-        let mesh = self.assembly.flattened(context)?;
-        Ok(self.remade(mesh.welded(mesh.before_welding(), weld_tolerance, context)?))
+/// What [`Mesh::weld`] does.
+pub(crate) fn weld(given: Mesh, weld_tolerance: &Number, context: Context) -> Result<Mesh> {
+    if weld_tolerance.sign().is_lt() {
+        return Err(Error::invalid("weld_tolerance", "the tolerance is negative; give 0 or more"));
     }
+    let mesh = given.assembly.flattened(context)?;
+    Ok(given.remade(mesh.welded(mesh.before_welding(), weld_tolerance, context)?))
 }
 
 impl IndexedMesh {

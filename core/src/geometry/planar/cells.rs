@@ -2,8 +2,8 @@
 
 use super::half_edges::{HalfEdge, HalfEdges};
 use super::point::PlanePoint;
-use crate::context::Context;
 use crate::error::Result;
+use crate::runtime::context::Context;
 
 /// A constrained triangulation of the whole plane. Its triangles are called cells, and those far out have corners at
 /// infinity. Segments may cross, touch and overlap.

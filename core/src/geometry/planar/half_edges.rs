@@ -5,8 +5,8 @@
 use std::cmp::Ordering;
 
 use super::point::{PlanePoint, is_certainly_in_circle, turn};
-use crate::context::Context;
 use crate::error::Result;
+use crate::runtime::context::Context;
 
 /// One direction of an edge, with its triangle on the left. It keeps its number through every change.
 #[derive(Clone, Copy, PartialEq, Eq)]

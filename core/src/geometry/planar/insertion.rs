@@ -4,9 +4,9 @@ use std::cmp::{Ordering, Reverse};
 
 use super::half_edges::{HalfEdge, HalfEdges};
 use super::point::{PlanePoint, turn};
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::spatial::morton::along_curve;
+use crate::runtime::context::Context;
 
 enum Site {
     InTriangle(HalfEdge),

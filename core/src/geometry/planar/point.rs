@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use dashu_int::ops::BitTest;
 
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::{approx_quotients, cancel_common_factor};
 use crate::geometry::predicates::orientation::orient2d;
 use crate::geometry::vector::{cross, dot, sub};
 use crate::number::{Approx, Exact, Integer, Ring, Signed};
+use crate::runtime::context::Context;
 
 /// `[x, y, w]` stands for `(x / w, y / w)`, with w above 0. With w at 0 it is the point at infinity in that direction.
 #[derive(Clone)]

@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 
 use super::half_edges::{HalfEdge, HalfEdges};
 use super::point::Line;
-use crate::context::Context;
 use crate::error::Result;
-use crate::geometry::mesh::union_find::UnionFind;
+use crate::geometry::union_find::UnionFind;
+use crate::runtime::context::Context;
 
 struct Segment {
     ends: [u32; 2],

@@ -64,17 +64,6 @@ impl<T: Ring> Projection<T> {
 }
 
 impl Projection<Approx> {
-    /// The floats of its origin and its direction, in the order x, y, z.
-    #[inline]
-    pub(crate) fn ray(&self) -> [[f64; 3]; 2] {
-        let mut ray = [[0.0; 3]; 2];
-        for (at, axis) in self.axes.into_iter().enumerate() {
-            ray[0][axis] = self.origin[at].value();
-            ray[1][axis] = self.direction[at].value();
-        }
-        ray
-    }
-
     /// Its error is infinite if the ray may be parallel to the triangle.
     #[inline]
     pub(crate) fn approx_t(&self, corners: &[[Approx; 3]; 3], weights: &[Approx; 3]) -> Approx {

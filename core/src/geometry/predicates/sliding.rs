@@ -5,7 +5,6 @@ use std::array::from_fn;
 
 use crate::geometry::vector::{Point, add, cross, dot, scaled, sub};
 use crate::number::{Exact, Integer, Number, over_one_denominator};
-use crate::sort::sort_by;
 
 type Vector = [Integer; 3];
 
@@ -51,7 +50,7 @@ impl Sliding {
             let [[own_low, _, own_high], [other_low, _, other_high]] =
                 [&self.moving, &self.fixed].map(|corners| {
                     let mut shadow = corners.each_ref().map(|corner| dot(corner, &axis));
-                    sort_by(&mut shadow, Ord::cmp);
+                    shadow.sort_unstable();
                     shadow
                 });
             if own_low > other_high || &own_high + &speed < other_low {

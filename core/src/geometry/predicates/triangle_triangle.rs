@@ -5,7 +5,6 @@ use std::cmp::Ordering;
 use super::orientation::{orient2d, orient3d};
 use crate::geometry::vector::{Point, add, cross, divide, dot, normal, scaled, sub};
 use crate::number::{Number, Signed};
-use crate::sort::sort_by;
 
 type Triangle<T> = [[T; 3]; 3];
 
@@ -116,7 +115,7 @@ pub(crate) fn common_point(a: &[Point; 3], [p, q, r]: &[Point; 3]) -> Option<Poi
         }
         polygon = kept;
     }
-    sort_by(&mut polygon, Ord::cmp);
+    polygon.sort_unstable();
     polygon.dedup();
     let count = Number::from(polygon.len() as i64);
     polygon.into_iter().reduce(|sum, point| add(&sum, &point)).map(|sum| divide(&sum, &count))

@@ -1,6 +1,5 @@
 //! Exact bounding boxes.
 
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::outline::Outline;
@@ -8,6 +7,7 @@ use crate::geometry::mesh::topology::used_vertices;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::vector::{Point, dot, sub};
 use crate::number::Number;
+use crate::runtime::context::Context;
 
 /// The least axis-aligned box around some points.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,10 +1,10 @@
-//! A frame near the origin and near size 1, in which floats settle as much as they can.
+//! An exact change of frame that brings meshes near the origin and near size 1, where the float filters decide the
+//! most.
 
 use std::array::from_fn;
 use std::sync::Arc;
 
 use super::bounds::Bounds;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
@@ -13,6 +13,7 @@ use crate::geometry::shape::transform::Transform;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::vector::{Point, add, divide, scaled, sub};
 use crate::number::Number;
+use crate::runtime::context::Context;
 
 /// A point p of the world is `(p - origin) * scale` in it.
 pub(crate) struct LocalFrame {
@@ -28,7 +29,8 @@ impl LocalFrame {
         for mesh in meshes {
             aabb = aabb.union(&mesh.assembly.instance_tree(context)?.aabb());
         }
-        // The box around a placed mesh can be far too large, if its floats are poor or the map is uneven.
+        // The float box of a placed mesh can be far larger than the mesh, if its coordinates cancel or the map is
+        // uneven. So a sample of corners must confirm the size.
         if is_ordinary(&aabb) && sampled_size(meshes) > aabb.diagonal() / 32.0 {
             return Ok(world);
         }

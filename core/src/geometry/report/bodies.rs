@@ -1,14 +1,14 @@
 //! Which shells are bodies, and which are cavities.
 
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::topology::{NONE, Shells};
 use crate::geometry::planar::Plane;
-use crate::geometry::query::winding::{Contact, Start};
-use crate::parallel;
+use crate::geometry::query::points::winding::{Contact, Start};
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 /// What the shells of a mesh are. One with material on both sides is neither a body nor a cavity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,16 +1,16 @@
 //! What is wrong with a mesh of tetrahedra, beside inverted elements.
 
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::mass::tetrahedra::quality;
 use crate::geometry::mesh::boundary::{key_of, sides};
 use crate::geometry::mesh::tetrahedral::TetrahedralMesh;
 use crate::geometry::mesh::topology::used_vertices;
-use crate::geometry::mesh::union_find::UnionFind;
 use crate::geometry::shape::tetrahedron::Tetrahedron;
+use crate::geometry::union_find::UnionFind;
 use crate::number::Number;
-use crate::parallel;
-use crate::sort::sorted_by_key;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
+use crate::runtime::sort::sorted_by_key;
 
 /// What [`TetrahedralMesh::inspect`] finds.
 #[derive(Clone, Debug)]

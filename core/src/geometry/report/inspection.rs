@@ -4,20 +4,19 @@ use std::cmp::Reverse;
 
 use super::bodies::Bodies;
 use super::intersecting_faces::SelfIntersection;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::instance::TriangleId;
-use crate::geometry::mesh::parts::Part;
+use crate::geometry::mesh::surface_mesh::{Part, degenerate_faces};
 use crate::geometry::mesh::topology::{Edge, NONE, Shells, Topology, used_vertices};
-use crate::geometry::mesh::union_find::UnionFind;
 use crate::geometry::query::bounds::Bounds;
+use crate::geometry::union_find::UnionFind;
 use crate::geometry::vector::Point;
 use crate::number::Number;
-use crate::parallel;
-use crate::sort::sort_by_key;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 /// What [`Mesh::inspect`] finds. Vertices at one position are one.
 #[derive(Clone, Debug)]
@@ -91,64 +90,52 @@ pub struct Hole {
     pub bounds: Bounds,
 }
 
-impl Mesh {
-    /// Finds its size and its faults, and describes up to `most_listed` of each kind.
-    ///
-    /// ```
-    /// use exact_geometry_core::{Deadline, Mesh, MeshFormat};
-    ///
-    /// // A tetrahedron without its base.
-    /// let file = b"v 0 0 0\nv 2 0 0\nv 0 3 0\nv 0 0 4\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
-    /// let found = Mesh::read(MeshFormat::Obj, file, Deadline::NEVER)?.inspect(10, Deadline::NEVER)?;
-    /// assert_eq!((found.holes.count, found.holes.first[0].edge_count), (1, 3));
-    /// assert_eq!(found.self_intersections.count, 0);
-    /// # Ok::<(), exact_geometry_core::Error>(())
-    /// ```
-    pub fn inspect<'c>(&self, most_listed: usize, context: impl Into<Context<'c>>) -> Result<Inspection> {
-        let context = context.into();
-        let topology = self.assembly.prepare(context, || self.assembly.topology(context))?;
-        let used = used_vertices(&topology.triangles, self.assembly.stored_vertex_count());
-        let copies = self.assembly.copied_faces(context)?;
-        let edges = |is_listed: fn(&&Edge) -> bool| {
-            let edges = topology.irregular.iter().filter(is_listed);
-            let ends = |(turn, edge): (usize, &Edge)| {
-                context.check_turn(turn).and(context.check_memory(turn * size_of::<[Point; 2]>()))?;
-                Ok(edge.ends.map(|end| self.assembly.point(end)))
-            };
-            let first = edges.clone().take(most_listed).enumerate().map(ends).collect::<Result<_>>();
-            first.map(|first| Listed { count: edges.count(), first })
+/// What [`Mesh::inspect`] does.
+pub(crate) fn inspect(mesh: &Mesh, most_listed: usize, context: Context) -> Result<Inspection> {
+    let topology = mesh.assembly.prepare(context, || mesh.assembly.topology(context))?;
+    let used = used_vertices(&topology.triangles, mesh.assembly.stored_vertex_count());
+    let copies = mesh.assembly.copied_faces(context)?;
+    let edges = |is_listed: fn(&&Edge) -> bool| {
+        let edges = topology.irregular.iter().filter(is_listed);
+        let ends = |(turn, edge): (usize, &Edge)| {
+            context.check_turn(turn).and(context.check_memory(turn * size_of::<[Point; 2]>()))?;
+            Ok(edge.ends.map(|end| mesh.assembly.point(end)))
         };
-        let closing_weld = if topology.is_closed() { None } else { self.closing_weld(context)? };
-        let degenerate_faces = self.degenerate_faces(context)?;
-        let shells = topology.shells();
-        let (self_intersections, pinches) = parallel::join(
-            context,
-            self.assembly.is_large(),
-            || self.assembly.intersecting_faces(&copies, most_listed, context),
-            || self.assembly.list_pinches(topology, &degenerate_faces, most_listed),
-        );
-        let self_intersections = self_intersections?;
-        let bounds = self.assembly.bounds_of(&used, context)?;
-        let bounds_bodies = topology.is_balanced() && self_intersections.count == 0;
-        Ok(Inspection {
-            bodies: bounds_bodies.then(|| self.bodies(&shells, context)).transpose()?,
-            non_manifold_vertices: pinches,
-            face_count: self.assembly.faces().count(),
-            vertex_count: used.len(),
-            unit: self.unit().map(|unit| unit.name()),
-            parts: self.list_parts(&bounds, most_listed, context)?,
-            bounds,
-            shells: self.assembly.list_shells(topology, &shells, most_listed, context)?,
-            holes: self.assembly.list_holes(topology, most_listed, context)?,
-            miswound_edges: edges(|edge| edge.is_miswound())?,
-            non_manifold_edges: edges(|edge| edge.uses > 2)?,
-            degenerate_faces,
-            duplicate_faces: copies.iter().map(|&[_, copy]| self.assembly.face_of(copy)).collect(),
-            self_intersections,
-            weld_tolerance: closing_weld,
-        })
-    }
+        let first = edges.clone().take(most_listed).enumerate().map(ends).collect::<Result<_>>();
+        first.map(|first| Listed { count: edges.count(), first })
+    };
+    let closing_weld = if topology.is_closed() { None } else { mesh.closing_weld(context)? };
+    let degenerate_faces = degenerate_faces(mesh, context)?;
+    let shells = topology.shells();
+    let (self_intersections, pinches) = parallel::join(
+        context,
+        mesh.assembly.is_large(),
+        || mesh.assembly.intersecting_faces(&copies, most_listed, context),
+        || mesh.assembly.list_pinches(topology, &degenerate_faces, most_listed),
+    );
+    let self_intersections = self_intersections?;
+    let bounds = mesh.assembly.bounds_of(&used, context)?;
+    let bounds_bodies = topology.is_balanced() && self_intersections.count == 0;
+    Ok(Inspection {
+        bodies: bounds_bodies.then(|| mesh.bodies(&shells, context)).transpose()?,
+        non_manifold_vertices: pinches,
+        face_count: mesh.assembly.faces().count(),
+        vertex_count: used.len(),
+        unit: mesh.unit().map(|unit| unit.name()),
+        parts: mesh.list_parts(&bounds, most_listed, context)?,
+        bounds,
+        shells: mesh.assembly.list_shells(topology, &shells, most_listed, context)?,
+        holes: mesh.assembly.list_holes(topology, most_listed, context)?,
+        miswound_edges: edges(|edge| edge.is_miswound())?,
+        non_manifold_edges: edges(|edge| edge.uses > 2)?,
+        degenerate_faces,
+        duplicate_faces: copies.iter().map(|&[_, copy]| mesh.assembly.face_of(copy)).collect(),
+        self_intersections,
+        weld_tolerance: closing_weld,
+    })
+}
 
+impl Mesh {
     fn list_parts(
         &self,
         of_all: &Option<Bounds>,
@@ -190,7 +177,7 @@ impl Assembly {
         context: Context,
     ) -> Result<Vec<(usize, Bounds)>> {
         let mut sets: Vec<usize> = (0..sizes.len()).collect();
-        sort_by_key(&mut sets, |&set| Reverse(sizes[set]));
+        sets.sort_by_key(|&set| Reverse(sizes[set]));
         sets.truncate(most);
         context.check_memory(sets.len() * 2 * size_of::<Bounds>())?;
         let mut rank = vec![usize::MAX; sizes.len()];

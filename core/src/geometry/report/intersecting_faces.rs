@@ -6,15 +6,14 @@ use std::sync::{Mutex, PoisonError};
 
 use foldhash::{HashMap, HashMapExt};
 
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::predicates::triangle_triangle::common_point;
 use crate::geometry::vector::{Point, dot, is_zero, normal, sub};
-use crate::lazy::lock;
-use crate::sort::{sort_by, sort_by_key};
+use crate::runtime::context::Context;
+use crate::runtime::lock::lock;
 
 /// Two faces that meet where they should not.
 #[derive(Clone, Debug)]
@@ -96,7 +95,7 @@ impl Assembly {
         let count = counts.iter().sum::<usize>() + of_polygons.len();
         let mut pairs = lowest.into_inner().unwrap_or_else(PoisonError::into_inner).into_vec();
         pairs.extend(of_polygons);
-        sort_by(&mut pairs, Ord::cmp);
+        pairs.sort_unstable();
         let describe = |(faces, triangles): Pair| {
             context.check()?;
             let point = self.witness(triangles).expect("they meet");
@@ -144,12 +143,12 @@ impl Assembly {
                     }
                 }
             }
-            sort_by(&mut keyed, Ord::cmp);
+            keyed.sort_unstable();
             for same in keyed.chunk_by(|a, b| a.0 == b.0) {
                 copies.extend(same[1..].iter().map(|(_, copy)| [same[0].1, *copy]));
             }
         }
-        sort_by_key(&mut copies, |&[_, copy]| copy);
+        copies.sort_by_key(|&[_, copy]| copy);
         Ok(copies)
     }
 }

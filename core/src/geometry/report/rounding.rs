@@ -7,18 +7,20 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use foldhash::HashSet;
 
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::boolean::fill_rule::FillRule;
 use crate::geometry::boolean::material::Material;
+use crate::geometry::boolean::operations::union;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::indexed::{IndexedMesh, renumbered};
+use crate::geometry::mesh::surface_mesh::degenerate_faces;
 use crate::geometry::mesh::topology::used_vertices;
 use crate::geometry::mesh::vertices::Vertices;
 use crate::geometry::vector::{Point, dot, sub};
 use crate::number::{Compact, Number};
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 /// Each round's cell, as a power of two of the step between the floats at the largest coordinate.
 const COARSENESS: [i32; 18] = [0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6];
@@ -89,7 +91,7 @@ impl Mesh {
             return assembly.has_sound_triangles(context);
         }
         Ok(assembly.closed_winding(context)? == Some(true)
-            && self.degenerate_faces(context)?.is_empty()
+            && degenerate_faces(self, context)?.is_empty()
             && assembly.intersecting_faces(&assembly.copied_faces(context)?, 0, context)?.count == 0)
     }
 
@@ -101,7 +103,7 @@ impl Mesh {
             dot(&diagonal, &diagonal).max(&largest * &largest) * Number::scaled(1, 10, -10);
         let finest = largest.binary_exponent() + 1 - f32::MANTISSA_DIGITS as i32;
 
-        let (mut mesh, mut max_shift) = self.union(context)?.with_corners_rounded(precision, context)?;
+        let (mut mesh, mut max_shift) = union(self, context)?.with_corners_rounded(precision, context)?;
         let mut rounds = COARSENESS.into_iter();
         while &max_shift * &max_shift <= most_squared_shift && mesh.assembly.triangle_count() > 0 {
             let faulty = mesh.assembly.faulty_vertices(context)?;
@@ -143,7 +145,7 @@ impl Mesh {
         context: Context,
         target: impl Fn(&[Compact; 3]) -> Result<[Compact; 3]> + Sync,
     ) -> Result<(Self, Number)> {
-        let triangles: Vec<[u32; 3]> = self.triangles().collect();
+        let triangles: Vec<[u32; 3]> = self.assembly.triangles().collect();
         let used = used_vertices(&triangles, self.assembly.stored_vertex_count());
         let runs = parallel::map_runs(context, used.len(), 4096, |run| {
             let mut longest_step = Number::ZERO;

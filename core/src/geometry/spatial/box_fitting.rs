@@ -7,9 +7,9 @@
 use super::aabb::Aabb;
 use super::bvh::{Bvh, Node};
 use super::oriented_box::OrientedBox;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::vector::{add, cross, dot, longest_axis, normal, scaled};
+use crate::runtime::context::Context;
 
 impl Bvh {
     /// A box for each node of a tree over triangles. It is tilted wherever that makes it much the smaller.

@@ -8,12 +8,13 @@ use std::ops::Range;
 
 use super::aabb::Aabb;
 use super::oriented_box::OrientedBox;
+use super::volume::Volume;
 use super::zonotope::Zonotope;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::shape::transform::ApproxTransform;
 use crate::geometry::vector::dot;
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 /// How a search goes on after a visit: within a new upper bound, or not at all.
 pub(crate) type Narrowing = ControlFlow<(), f64>;
@@ -40,35 +41,6 @@ pub(super) struct Node {
     pub(super) oriented: u32,
 }
 
-/// What is known of where some items lie: in both of these boxes.
-#[derive(Clone, Copy)]
-pub(crate) struct Volume<'a> {
-    pub(crate) aabb: &'a Aabb,
-    pub(crate) oriented: Option<&'a OrientedBox>,
-}
-
-impl<'a> Volume<'a> {
-    pub(crate) fn axis_aligned(aabb: &'a Aabb) -> Self {
-        Self { aabb, oriented: None }
-    }
-
-    #[inline(always)]
-    pub(crate) fn may_overlap(self, other: Self) -> bool {
-        self.aabb.overlaps(other.aabb)
-            && (self.oriented.is_none() && other.oriented.is_none()
-                || !Zonotope::of(self, None).is_apart_from(&Zonotope::of(other, None)))
-    }
-
-    /// At most the distance to anything in `other`, which should be small if this has an oriented box.
-    #[inline(always)]
-    pub(crate) fn gap(self, other: &Aabb) -> f64 {
-        match self.oriented {
-            None => self.aabb.gap(other),
-            Some(oriented) => oriented.gap(other),
-        }
-    }
-}
-
 /// A node and all below it.
 #[derive(Clone, Copy)]
 pub(crate) struct Subtree<'a> {
@@ -90,11 +62,6 @@ impl Bvh {
 
     pub(crate) fn aabb(&self) -> Aabb {
         self.nodes.first().map_or(Aabb::EMPTY, |root| root.aabb)
-    }
-
-    /// On over a quarter of its nodes.
-    pub(crate) fn has_many_oriented_boxes(&self) -> bool {
-        4 * self.oriented.len() > self.nodes.len()
     }
 
     /// A value for each node by its index, made from its items if it is a leaf and else from its children's.

@@ -1,4 +1,5 @@
-//! Bounds on the distance between points or triangles, from a guess at where they are nearest.
+//! Bounds on the distance between points or triangles, from a guess at where they are nearest. Any two points give an
+//! upper bound and any separating axis a lower one, so a poor guess only loosens them.
 
 use super::gjk::{Convex, Polytope};
 use super::turning::Pose;

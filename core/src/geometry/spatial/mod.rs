@@ -12,6 +12,7 @@ pub(crate) mod slab_ray;
 #[cfg(test)]
 mod tests;
 pub(crate) mod turning;
+pub(crate) mod volume;
 pub(crate) mod wide_tree;
 pub(crate) mod zonotope;
 

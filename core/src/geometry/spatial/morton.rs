@@ -1,14 +1,16 @@
-//! Building a [`Bvh`]: items are sorted along a Morton curve, and split where their codes part.
+//! Building a [`Bvh`] as a linear BVH (Lauterbach et al.): items are sorted along a Morton curve, and split where
+//! their codes first differ. The order decides only how good the tree is, as each box is grown around its items.
 
 use std::array::from_fn;
 
 use super::aabb::Aabb;
 use super::bvh::{Bvh, LEAF_SIZE, Node};
 use super::oriented_box::OrientedBox;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::vector::{dot, normal, sub};
-use crate::parallel::{self, WORTH_A_THREAD};
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
+use crate::runtime::parallel::WORTH_A_THREAD;
 
 impl Bvh {
     /// `center` is any point near an item; it decides only how good the tree is. `around` bounds a leaf's items.
@@ -59,7 +61,8 @@ impl Bvh {
         context: Context,
     ) -> Result<Self> {
         let surface = |aabb: &Aabb| dot(&aabb.extents(), &[aabb.extent(1), aabb.extent(2), aabb.extent(0)]);
-        // One triangle stands for each leaf. Its waste is the air in its axis-aligned box, if that is mostly air.
+        // Each leaf is judged by one triangle. Its waste is the empty volume of its axis-aligned box, and counts only
+        // if that box is mostly empty.
         let sample = |triangles: &[u32]| {
             let triangle @ [a, b, c] = &corners(triangles[0] as usize);
             let axis_aligned = surface(&Aabb::spanning(triangle));
@@ -87,7 +90,7 @@ impl Bvh {
                 OrientedBox::around(points, longest, normal(&a, &b, &c))
                     .filter(|it| surface(&it.bounds) < limit)
             };
-            // If a few of them need too large a box, all do.
+            // Try a sample first: if the oriented box of a few triangles is too large, so is that of all.
             if (triangles.len() < 32 || fit(triangles.len() / 8).is_some())
                 && let Some(fitted) = fit(1)
             {
@@ -160,7 +163,8 @@ impl<C: Fn(usize) -> [f64; 3] + Sync, A: Fn(&[u32]) -> Aabb + Sync> Builder<'_, 
     /// How many of the items go to the first child.
     fn split(&self, keys: &mut [u64]) -> Result<usize> {
         let differing = |keys: &[u64]| (keys[0] ^ keys[keys.len() - 1]) >> 32;
-        // Coding a crowded cell afresh keeps one far vertex from spoiling the whole tree.
+        // Items that share one code get new codes within their own bounds. Otherwise one far vertex would put all the
+        // others in one cell.
         if differing(keys) == 0 {
             self.context.check()?;
             sort_along_curve(self.context, keys, self.center);

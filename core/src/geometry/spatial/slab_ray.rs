@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::aabb::Aabb;
-use super::bvh::Volume;
+use super::volume::Volume;
 use crate::geometry::shape::ray::Ray;
 use crate::geometry::vector::{Point, add, approx, scaled};
 use crate::number::{Approx, Number};

@@ -5,19 +5,20 @@ use std::array::from_fn;
 use fastrand::Rng;
 
 use super::aabb::Aabb;
-use super::bvh::{Bvh, Volume};
+use super::bvh::Bvh;
 use super::gjk::{Swept, gap};
 use super::hull::Hull;
 use super::oriented_box::OrientedBox;
 use super::slab_ray::SlabRay;
 use super::turning::{Pose, Turned};
+use super::volume::Volume;
 use super::wide_tree::WideTree;
 use super::zonotope::Zonotope;
-use crate::context::Context;
 use crate::geometry::shape::ray::Ray;
 use crate::geometry::shape::transform::Transform;
 use crate::geometry::vector::{Point, add, approx, dot, scaled, sub};
 use crate::number::{Approx, Compact, Number};
+use crate::runtime::context::Context;
 use crate::seed::seeded;
 
 /// Its coordinates are inexact in floats, and now and then zero.

@@ -56,8 +56,8 @@ impl<A: Convex> Convex for Turned<'_, A> {
         lower(lower(in_pose(&self.poses[0]), in_pose(&self.poses[1])), in_pose(&self.poses[2]))
     }
 
-    /// A pose stretches by under 1.09. The set's own slack is 512 roundings of its distance from the origin, so the
-    /// rest of a second one pays for the pose.
+    /// Twice the set's own slack is enough. A pose stretches that slack by under 1.09, and the remaining 0.91 of it,
+    /// which is over 460 roundings of the distance from the origin, covers the pose's own error.
     #[inline(always)]
     fn slack(&self) -> f64 {
         2.0 * self.start.slack()

@@ -1,6 +1,7 @@
 //! The tree for the distance from a point: oriented boxes, four to a node and side by side.
 //!
-//! A search mostly waits, for memory and for the bound that tells it where to go next. Wide nodes halve those waits.
+//! A search is bound by latency: it waits for a node to load, and then for the distance that says where to go next.
+//! With four children to a node, a path has half as many such waits.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -84,7 +85,8 @@ impl WideTree {
         (around, scale): (Aabb, f64),
         mut visit: impl FnMut(usize, f64) -> Result<f64>,
     ) -> Result<f64> {
-        // From 0 up, floats are in the order of their bits. The low ones make way for the child, which rounds down.
+        // A key holds a distance and a child in one integer. Floats from 0 up are ordered like their bits, and the
+        // child's place overwrites the low 32, which rounds the lower bound down.
         const PLACE: u64 = u32::MAX as u64;
         let mut waiting = BinaryHeap::with_capacity(128);
         let mut next = Child::default();

@@ -6,9 +6,9 @@
 use std::array::from_fn;
 
 use super::aabb::Aabb;
-use super::bvh::Volume;
 use super::gjk::Convex;
 use super::oriented_box::WORLD_AXES;
+use super::volume::Volume;
 use super::{SLACK, TINY, l1_norm, unit};
 use crate::geometry::shape::transform::ApproxTransform;
 use crate::geometry::vector::{add, cross, dot, scaled, sub};
@@ -113,6 +113,15 @@ impl Zonotope {
         };
         let [a, b, c] = &self.half_edges;
         add(&add(&self.center, &along(a)), &add(&along(b), &along(c)))
+    }
+}
+
+impl Volume<'_> {
+    #[inline(always)]
+    pub(crate) fn may_overlap(self, other: Self) -> bool {
+        self.aabb.overlaps(other.aabb)
+            && (self.oriented.is_none() && other.oriented.is_none()
+                || !Zonotope::of(self, None).is_apart_from(&Zonotope::of(other, None)))
     }
 }
 

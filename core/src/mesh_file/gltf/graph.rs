@@ -5,10 +5,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::accessors::Accessors;
-use super::document::{self, Document};
+use super::document::Document;
 use super::primitives::read_mesh;
 use super::skin::Pose;
-use super::{item, placement, unreadable};
+use super::{document, item, placement, unreadable};
 use crate::error::Result;
 use crate::geometry::Transform;
 use crate::geometry::mesh::indexed::IndexedMesh;

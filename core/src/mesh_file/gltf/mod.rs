@@ -10,9 +10,9 @@ mod skin;
 use self::accessors::Accessors;
 use self::document::Document;
 use super::binary::{Binary, Scalar};
+use super::encoding::{legible_with, without_byte_order_mark};
 use super::scene::place_all;
 use super::{FilePosition, Reading, SurfaceFile};
-use crate::encoding::{legible_with, without_byte_order_mark};
 use crate::error::{Error, Result, excerpt};
 use crate::geometry::Unit;
 

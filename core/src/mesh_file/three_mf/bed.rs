@@ -1,10 +1,10 @@
 //! A slicer prints nothing below its bed, the plane z = 0.
 
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::vector::{add, scaled, sub};
 use crate::geometry::{Bounds, Cuboid, Mesh, Point};
 use crate::number::Number;
+use crate::runtime::context::Context;
 
 /// Returns how many parts were cut. One that dips by no more than 1e-5 of the size stands on the bed but for rounding.
 pub(super) fn cut_off_below(parts: &mut Vec<Mesh>, context: Context) -> Result<usize> {
@@ -19,7 +19,7 @@ pub(super) fn cut_off_below(parts: &mut Vec<Mesh>, context: Context) -> Result<u
         let Some(bounds) = part.assembly.bounds(context)?.filter(is_sunken) else { continue };
         count += 1;
         *part = if bounds.max[2].sign().is_gt() && part.assembly.closed_winding(context)?.is_some() {
-            part.intersect(&box_above(&bounds)?, context)?
+            part.carved(&[], &[box_above(&bounds)?], context)?.mesh
         } else {
             clipped(part, context)?.labelled_as(part)
         };

@@ -9,11 +9,10 @@ use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::package::Package;
-use crate::context::Context;
-
-use crate::encoding::without_byte_order_mark;
 use crate::error::{Error, Result, excerpt};
+use crate::mesh_file::encoding::without_byte_order_mark;
 use crate::mesh_file::xml::{Tag, Xml, decoded};
+use crate::runtime::context::Context;
 
 const FILES: [&str; 2] = ["metadata/slic3r_pe_model.config", "metadata/model_settings.config"];
 const PROJECT: &str = "metadata/prusaslicer3_project.json";

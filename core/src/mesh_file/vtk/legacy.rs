@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use percent_encoding::percent_decode;
 
 use super::{CellLists, INT, ghost_bits, scalar_named};
-use crate::encoding::{legible, without_byte_order_mark};
 use crate::error::Result;
 use crate::mesh_file::Reading;
 use crate::mesh_file::binary::Scalar;
 use crate::mesh_file::cells::Cells;
+use crate::mesh_file::encoding::{legible, without_byte_order_mark};
 use crate::mesh_file::stream::Stream;
 use crate::mesh_file::text::{Text, is};
 

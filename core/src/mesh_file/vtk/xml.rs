@@ -2,7 +2,6 @@
 
 use super::arrays::{Array, Decoder};
 use super::{CellLists, ghost_bits};
-
 use crate::error::Result;
 use crate::mesh_file::cells::Cells;
 use crate::mesh_file::xml::{Tag, Xml, decoded};

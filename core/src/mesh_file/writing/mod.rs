@@ -5,13 +5,13 @@ mod plain;
 mod three_mf;
 
 use super::MeshFormat;
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::report::rounding::{Precision, Rounded};
 use crate::number::Number;
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 /// What [`Mesh::write`] gives.
 #[derive(Clone, Debug)]
@@ -58,42 +58,25 @@ impl MeshFormat {
     }
 }
 
-impl Mesh {
-    /// Writes its triangles as binary STL, 3MF, OBJ or text PLY. STL rounds each coordinate to an `f32`. The others
-    /// keep a decimal that ends within 255 digits, and round any other number to 17.
-    ///
-    /// If rounding would spoil a sound mesh, the faces at fault are snapped to a grid and cut again. That moves no point
-    /// by more than 1e-5 of the mesh's size or of its largest coordinate.
-    ///
-    /// ```
-    /// use exact_geometry_core::{Context, Cuboid, Mesh, MeshFormat, Number};
-    ///
-    /// let block = Mesh::from(&Cuboid::new([0; 3].map(Number::from), ["0.1".parse()?, 2.into(), 2.into()])?);
-    /// let stl = block.write(MeshFormat::Stl, Context::default())?;
-    /// assert!(stl.is_sound && stl.max_shift.to_f64() < 1e-8);
-    /// assert_eq!(block.write(MeshFormat::Obj, Context::default())?.max_shift, Number::from(0));
-    /// # Ok::<(), exact_geometry_core::Error>(())
-    /// ```
-    pub fn write<'c>(&self, format: MeshFormat, context: impl Into<Context<'c>>) -> Result<MeshFile> {
-        let context = context.into();
-        let (precision, writer) = format.writer()?;
-        let Rounded { mesh, is_sound, max_shift } = self.rounded(precision, context)?;
-        let mesh = &*mesh.assembly.flattened(context)?;
-        let is_unfit =
-            |it: char| it.is_control() || matches!(it, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
-        let name = self
-            .name()
-            .map(|name| name.replace(is_unfit, " ").trim().to_owned())
-            .filter(|name| !name.is_empty());
-        let bytes = writer(&Contents {
-            mesh,
-            name,
-            #[cfg(feature = "3mf")]
-            unit: self.unit(),
-            context,
-        })?;
-        Ok(MeshFile { bytes, face_count: mesh.triangles.len(), is_sound, max_shift })
-    }
+/// What [`Mesh::write`] does.
+pub(crate) fn write(given: &Mesh, format: MeshFormat, context: Context) -> Result<MeshFile> {
+    let (precision, writer) = format.writer()?;
+    let Rounded { mesh, is_sound, max_shift } = given.rounded(precision, context)?;
+    let mesh = &*mesh.assembly.flattened(context)?;
+    let is_unfit =
+        |it: char| it.is_control() || matches!(it, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
+    let name = given
+        .name()
+        .map(|name| name.replace(is_unfit, " ").trim().to_owned())
+        .filter(|name| !name.is_empty());
+    let bytes = writer(&Contents {
+        mesh,
+        name,
+        #[cfg(feature = "3mf")]
+        unit: given.unit(),
+        context,
+    })?;
+    Ok(MeshFile { bytes, face_count: mesh.triangles.len(), is_sound, max_shift })
 }
 
 impl Contents<'_> {

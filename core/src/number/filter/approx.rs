@@ -180,3 +180,12 @@ fn leading_bits(integer: &BigInt) -> (f64, i64) {
     let leading = words.next().map_or(top, |next| (top << 64 | u128::from(next)) >> (top.ilog2() + 1));
     (leading as u64 as f64, dropped as i64)
 }
+
+impl crate::number::Signed for Approx {
+    const ONE: Self = Self::EXACTLY_ONE;
+
+    #[inline(always)]
+    fn known_sign(&self) -> Option<Ordering> {
+        self.certain_sign()
+    }
+}

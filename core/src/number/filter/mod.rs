@@ -2,8 +2,6 @@
 
 mod approx;
 mod static_bound;
-mod tagged;
 
 pub(crate) use approx::Approx;
 pub(crate) use static_bound::StaticBound;
-pub(crate) use tagged::Tagged;

@@ -11,7 +11,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::Zero;
 
-use crate::number::{Approx, Compact, Number, PackedNumbers};
+use super::{Approx, Compact, Number, PackedNumbers};
 
 fn number(text: &str) -> Number {
     text.parse().unwrap()

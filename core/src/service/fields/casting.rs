@@ -6,13 +6,13 @@ use std::marker::PhantomData;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use crate::error::excerpt;
-use crate::geometry::query::first_crossing::FirstHit;
+use crate::geometry::query::rays::first_crossing::FirstHit;
 use crate::geometry::vector::sub;
 use crate::number::Compact;
 use crate::service::{Argument, Call, Failure, Fields, Numeral, Reader, Within};
 use crate::{CastOptions, Error, Number, Point, Ray, Surface, arguments};
 
-arguments! {
+arguments!(
     pub struct RayFields {
         /// Where the ray starts: [x, y, z].
         origin: [Compact; 3],
@@ -23,7 +23,7 @@ arguments! {
         /// The greatest t, included. Leave it out for an endless ray.
         t_max: Option<Compact>,
     }
-}
+);
 
 fn exact(point: &[Compact; 3]) -> Point {
     point.each_ref().map(Compact::exact)
@@ -44,7 +44,7 @@ impl RayFields {
     }
 }
 
-arguments! {
+arguments!(
     pub struct ListedRay<More> {
         /// Where the ray starts: [x, y, z].
         origin: [Compact; 3],
@@ -59,9 +59,10 @@ arguments! {
         /// Drop a hit that is a single point at exactly t_min or t_max, for line of sight between two surfaces. It
         /// does not help a point that was rounded off its surface.
         exclude_ends: Option<bool>,
-        ..more: More,
+        #[schemars(flatten)]
+        more: More,
     }
-}
+);
 
 impl<More> ListedRay<More> {
     fn to_ray(&self) -> Result<Ray, Error> {
@@ -136,7 +137,7 @@ impl<More: RayExtras> JsonSchema for HitKey<More> {
     }
 }
 
-arguments! {
+arguments!(
     #[schemars(bound = "More: RayExtras")]
     pub struct Casting<More: RayExtras> {
         /// Each gets one entry in results.
@@ -149,7 +150,7 @@ arguments! {
         /// Keep only these keys in each hit, so that a long scan stays small.
         hit_fields: Option<Vec<HitKey<More>>>,
     }
-}
+);
 
 /// One ray of a [`Casting`], with what was asked of it.
 pub struct RayOfMany<'a, More> {

@@ -5,20 +5,20 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::error::excerpt;
-use crate::lazy::lock;
+use crate::runtime::lock::lock;
 use crate::service::failure::{Code, MISSING_KEY};
 use crate::service::source::{Target, unwritable};
 use crate::service::{Call, Failure, Within};
 use crate::{MeshFormat, arguments};
 
-arguments! {
+arguments!(
     pub struct DestinationFields {
         /// stl (binary), 3mf, obj or ply. With path, its extension by default.
         format: Option<String>,
         /// A new file, under the server's output root.
         path: Option<String>,
     }
-}
+);
 
 /// It is checked before any work is done.
 pub struct Destination {

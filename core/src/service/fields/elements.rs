@@ -8,7 +8,7 @@ use crate::mesh_file::{Omissions, Reading};
 use crate::service::{Call, Failure, Fields, Missing, Prepared, Reader, Within};
 use crate::{Error, Field, MeshFormat, TetrahedralMesh, Vertices, arguments};
 
-arguments! {
+arguments!(
     pub struct Given {
         /// The points [x, y, z].
         vertices: Option<Vertices>,
@@ -17,7 +17,7 @@ arguments! {
         /// In place of those two: a Gmsh (msh), VTK (vtk, vtu) or Medit (mesh) file.
         mesh: Option<FileFields>,
     }
-}
+);
 
 // Keys that make up at least one whole mesh.
 #[derive(JsonSchema)]

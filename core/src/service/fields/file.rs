@@ -11,7 +11,7 @@ use crate::mesh_file::Reading;
 use crate::service::{Call, Failure, Prepared, Within};
 use crate::{MeshFormat, arguments};
 
-arguments! {
+arguments!(
     pub struct FileFields {
         /// A file under a mesh root; best for real parts.
         pub(super) path: Option<String>,
@@ -22,7 +22,7 @@ arguments! {
         /// A file as base64.
         pub(super) base64: Option<String>,
     }
-}
+);
 
 impl FileFields {
     /// Without the keys that are empty strings. A format goes too if it was for one of those alone.

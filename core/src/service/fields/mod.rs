@@ -7,24 +7,23 @@ mod destination;
 mod elements;
 mod file;
 mod label;
-mod loaded;
-mod mending;
+
 mod mesh;
-mod mesh_source;
+
 mod numbers;
 mod placement;
 mod plane;
 mod repairs;
 mod results;
 mod scene;
-mod shaping;
 
-pub use crate::geometry::query::first_crossing::FirstHit;
+pub use crate::geometry::query::rays::first_crossing::FirstHit;
 pub use crate::picture::Picture;
 pub use casting::{Casting, PlainHit, RayExtras, RayFields, RayOfMany};
 pub use destination::{Delivery, DestinationFields};
 pub use elements::{ElementFields, SkippedCells};
 pub use label::{Label, Names};
+pub use mesh::shaping::{outline_of, warn_if_inverted, warn_if_open};
 pub use mesh::{MeshFields, MeshList};
 pub use placement::PlacedBox;
 pub(super) use placement::Placement;
@@ -34,4 +33,3 @@ pub use results::{
     Extent, FewListed, Listing, MassFields, MaxListed, ObjectListing, OrientationName, Stretch, UnitField,
 };
 pub use scene::{PictureFields, SceneFields};
-pub use shaping::{outline_of, warn_if_inverted, warn_if_open};

@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use crate::service::{Argument, Failure, Reader, Within};
 use crate::{Cuboid, Number, Point, Transform, arguments};
 
-arguments! {
+arguments!(
     pub struct Placement {
         /// One or three factors, applied first.
         scale: Option<Scale>,
@@ -19,16 +19,16 @@ arguments! {
         #[schemars(length(min = 3, max = 4))]
         transform: Option<Vec<[Number; 4]>>,
     }
-}
+);
 
-arguments! {
+arguments!(
     pub struct Rotation {
         /// Nonzero.
         axis: Point,
         /// The angle.
         degrees: Number,
     }
-}
+);
 
 pub struct Scale(Point);
 
@@ -74,15 +74,16 @@ fn matrix(mut rows: Vec<[Number; 4]>) -> Result<Transform, Failure> {
     Ok(Transform::new(rows.try_into().map_err(wrong_size)?)?)
 }
 
-arguments! {
+arguments!(
     pub(super) struct BoxFields {
         /// The low corner, before placement.
         box_min: Point,
         /// The high corner.
         box_max: Point,
-        ..placement: Placement,
+        #[schemars(flatten)]
+        placement: Placement,
     }
-}
+);
 
 // Made as it is read, so that a long list is held only once.
 #[derive(JsonSchema)]

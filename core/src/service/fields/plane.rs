@@ -3,7 +3,7 @@
 use crate::service::{Failure, Within};
 use crate::{CuttingPlane, Number, Point, arguments};
 
-arguments! {
+arguments!(
     pub struct PlaneFields {
         /// The plane at this x. Give one of x, y, z and plane.
         x: Option<Number>,
@@ -14,16 +14,16 @@ arguments! {
         /// Any other plane.
         plane: Option<PointAndNormal>,
     }
-}
+);
 
-arguments! {
+arguments!(
     pub struct PointAndNormal {
         /// On the plane.
         point: Point,
         /// Nonzero.
         normal: Point,
     }
-}
+);
 
 impl PlaneFields {
     /// The same, for an object that may have a point and a normal of its own.

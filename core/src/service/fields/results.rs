@@ -7,12 +7,12 @@ use crate::geometry::vector::sub;
 use crate::service::{Call, Failure, Numeral, Written};
 use crate::{Bounds, Interval, Listed, MassProperties, Number, Orientation, Point, Unit, arguments};
 
-arguments! {
+arguments!(
     pub struct MaxListed {
         /// The most shown in each list; 100 by default.
         max_listed: Option<usize>,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 pub struct Listing {
@@ -41,12 +41,12 @@ impl MaxListed {
     }
 }
 
-arguments! {
+arguments!(
     pub struct FewListed {
         /// The most shown in each list; 10 by default.
         max_listed: Option<usize>,
     }
-}
+);
 
 impl FewListed {
     pub fn most(&self) -> usize {

@@ -13,7 +13,7 @@ use crate::picture::{Picture, Projection, Scene, ViewName};
 use crate::service::{Argument, Call, Failure, Numeral, Reader, Within};
 use crate::{Bounds, Mesh, Number, Point, arguments};
 
-arguments! {
+arguments!(
     pub struct SceneFields {
         /// Up to four; iso, top, front and right by default. z is up, and front looks along +y.
         views: Option<Vec<ViewName>>,
@@ -26,28 +26,29 @@ arguments! {
         /// In pixels, up to 2000; 1000 by default.
         width: Option<usize>,
     }
-}
+);
 
-arguments! {
+arguments!(
     pub struct CutFields {
         /// On the plane. Give this and normal, or one of x, y and z.
         point: Option<Point>,
         /// Towards what is taken away.
         normal: Option<Point>,
-        ..plane: PlaneFields,
+        #[schemars(flatten)]
+        plane: PlaneFields,
     }
-}
+);
 
-arguments! {
+arguments!(
     pub struct MarkFields {
         /// Where.
         point: Point,
         /// A few words.
         label: Option<String>,
     }
-}
+);
 
-arguments! {
+arguments!(
     pub struct ZoomFields {
         /// Its low corner.
         min: Point,
@@ -57,7 +58,7 @@ arguments! {
         #[expect(dead_code, reason = "it follows from the corners")]
         size: Option<Point>,
     }
-}
+);
 
 impl Argument for ViewName {
     fn read(reader: &mut Reader) -> Result<Self, Failure> {

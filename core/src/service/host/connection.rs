@@ -10,7 +10,7 @@ use tokio::io::{AsyncRead, AsyncWrite, Interest, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
 
-use crate::lazy::lock;
+use crate::runtime::lock::lock;
 
 #[derive(Clone)]
 pub(super) struct Connection {

@@ -15,10 +15,11 @@ use lambda_http::http::{HeaderMap, HeaderName, HeaderValue, Method};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use crate::service::app::App;
 use crate::service::failure::{Code, Failure};
-use crate::service::http::{Endpoint, Head, Step};
-use crate::service::{gzip, size};
+use crate::service::protocol::http::{Endpoint, Head, Step};
+use crate::service::tool::app::App;
+use crate::service::tool::size;
+use crate::service::web::gzip;
 
 /// What payload formats 1.0 and 2.0 say of a request.
 #[derive(Deserialize)]

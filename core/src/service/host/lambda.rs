@@ -6,11 +6,11 @@ use lambda_runtime::{Context, Diagnostic, LambdaEvent, service_fn};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::Fatal;
 use super::http_event::{HttpEvent, HttpReply};
-use crate::service::app::App;
-use crate::service::failure::{Code, Failure};
-use crate::service::log::{self, Record};
+use crate::service::failure::{Code, Failure, Fatal};
+use crate::service::protocol::log;
+use crate::service::protocol::log::Record;
+use crate::service::tool::app::App;
 
 /// The time kept back from Lambda's deadline, to notice it and to send the refusal.
 const MARGIN: Duration = Duration::from_millis(500);

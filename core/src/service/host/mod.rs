@@ -1,13 +1,10 @@
 //! The ways in which a function runs, and the command line that chooses one.
 
-mod arguments;
-mod command;
 mod connection;
-mod edits;
+pub(super) mod embedded;
 mod http_event;
 mod lambda;
-mod report;
-mod report_units;
+
 mod server;
 mod stdio;
 
@@ -16,13 +13,13 @@ use std::ffi::OsString;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use self::arguments::{Command, CommandLine};
-use super::app::App;
-use super::settings::Settings;
+use super::command::line::{Command, CommandLine};
+use super::failure::Fatal;
+use super::protocol::log;
 use super::source::{Store, tidy_up_on};
-use super::{Function, log};
-
-type Fatal = Box<dyn std::error::Error + Send + Sync>;
+use super::tool::app::App;
+use super::tool::settings::Settings;
+use super::{Function, command};
 
 /// glibc hands freed blocks back to the kernel unless it has seen a larger one freed, and then each request faults
 /// its memory in afresh. This block is never touched, so it costs nothing.
@@ -59,7 +56,7 @@ impl Function {
             }
             value => value,
         })?;
-        let store = Store::new(&settings, files)?;
+        let store = Store::new(&settings.files, files)?;
         let function = Self { defaults: defaults.or(settings.defaults).unwrap_or(self.defaults), ..self };
         let app = Box::leak(Box::new(App { function, settings, store }));
         if app.store.output.may_write() {

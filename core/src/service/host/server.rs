@@ -16,15 +16,15 @@ use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, watch};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::Fatal;
 use super::connection::Connection;
-use crate::queue::Queue;
-use crate::service::app::App;
-use crate::service::budget::{Budget, Share};
-use crate::service::failure::{Code, Failure};
-use crate::service::gzip;
-use crate::service::http::{Endpoint, Exchange, Head, Step};
-use crate::{Cancellation, cpus};
+use crate::Cancellation;
+use crate::runtime::cpus;
+use crate::runtime::queue::Queue;
+use crate::service::failure::{Code, Failure, Fatal};
+use crate::service::protocol::http::{Endpoint, Exchange, Head, Step};
+use crate::service::source::budget::{Budget, Share};
+use crate::service::tool::app::App;
+use crate::service::web::gzip;
 
 const MOST_CALLS: usize = 64;
 const MOST_CONNECTIONS: u32 = 512;

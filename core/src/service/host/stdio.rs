@@ -12,10 +12,11 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::Cancellation;
-use crate::lazy::lock;
-use crate::service::app::App;
-use crate::service::log::Record;
-use crate::service::{Failure, mcp};
+use crate::runtime::lock::lock;
+use crate::service::Failure;
+use crate::service::protocol::log::Record;
+use crate::service::protocol::mcp;
+use crate::service::tool::app::App;
 
 /// Reading waits while this many bytes of calls do.
 const MOST_WAITING_BYTES: usize = 32 << 20;

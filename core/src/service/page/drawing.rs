@@ -26,7 +26,7 @@ const MOST_LABELS: usize = 24;
 
 struct Drawing;
 
-arguments! {
+arguments!(
     struct Arguments {
         meshes: Option<MeshList>,
         elements: Option<ElementFields>,
@@ -43,7 +43,7 @@ arguments! {
         /// How many triangles earlier replies have held.
         first: Option<usize>,
     }
-}
+);
 
 #[derive(Serialize, JsonSchema)]
 struct Output {

@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 pub(super) use self::drawing::DRAWING;
-use super::app::App;
-use super::response::set;
+use super::tool::app::App;
+use super::web::response::set;
 use super::{Defaults, Entry};
 use crate::MeshFormat;
 
@@ -69,7 +69,7 @@ pub(super) fn response(App { function, settings, .. }: &App, is_on_lambda: bool)
         "maxRequestBytes": settings.max_request_bytes,
         "timeLimitMs": settings.time_limit.as_secs_f64() * 1e3,
         "isOnLambda": is_on_lambda,
-    "isReadable": function.defaults == Defaults::Readable,
+    "isReadable": function.defaults.is_readable,
         "extensions": {"surface": surface, "elements": elements},
     });
     let page = SHELL

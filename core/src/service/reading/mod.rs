@@ -1,17 +1,19 @@
 //! From request bytes to typed arguments, in one pass.
 
 mod attachment;
+mod floats;
 mod object;
 mod reader;
 mod scalars;
 mod syntax;
+mod table;
 
 pub use attachment::{Attachment, Cells, Row};
 
-pub use object::{Fields, Missing, Slot};
+pub(super) use floats::Floats;
+pub use object::{Fields, Group, Missing, Slot};
 pub use reader::Reader;
 pub(super) use reader::{read_document, utf8};
-pub(super) use scalars::Floats;
 
 use self::reader::{after, after_space};
 use super::Failure;

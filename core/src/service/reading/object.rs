@@ -5,44 +5,38 @@ use crate::error::excerpt;
 use crate::service::failure::{Code, Failure};
 
 /// Declares an object of arguments. Its reader and its schema both follow from the fields and their doc
-/// comments. An `Option` may be left out, and `..name: Group` takes in the keys of another such struct.
+/// comments. An `Option` may be left out, and a `#[schemars(flatten)]` field takes in the keys of another such struct.
 #[macro_export]
 #[doc(hidden)]
 macro_rules! arguments {
+    (@slot #[schemars(flatten)] $type:ty) => { $crate::service::Group<$type> };
+    (@slot $(#[$other:meta])* $type:ty) => { $crate::service::Slot<$type> };
     ($(#[$about:meta])* $visible:vis struct $name:ident $(<$parameter:ident $(: $bound:ident)?>)? {
-        $($(#[$doc:meta])* $shown:vis $field:ident: $type:ty,)*
-        $(..$group:ident: $members:ty,)*
+        $($(#[$($attribute:tt)*])* $shown:vis $field:ident: $type:ty,)*
     }) => {
         #[derive(schemars::JsonSchema)]
         $(#[$about])*
         $visible struct $name $(<$parameter>)? {
-            $($(#[$doc])* $shown $field: $type,)*
-            $(#[schemars(flatten)] $group: $members,)*
+            $($(#[$($attribute)*])* $shown $field: $type,)*
         }
 
         impl $(<$parameter: $crate::service::Fields $(+ $bound)?>)? $crate::service::Fields for $name $(<$parameter>)? {
-            type Slots = ($($crate::service::Slot<$type>,)* $(<$members as $crate::service::Fields>::Slots,)*);
+            type Slots = ($($crate::arguments!(@slot $(#[$($attribute)*])* $type),)*);
 
             fn keys() -> Vec<&'static str> {
-                [vec![$(stringify!($field)),*] $(, <$members as $crate::service::Fields>::keys())*].concat()
+                [Vec::new(), $(<$crate::arguments!(@slot $(#[$($attribute)*])* $type)>::keys(stringify!($field))),*].concat()
             }
 
             fn fill(
-                ($($field,)* $($group,)*): &mut Self::Slots,
+                ($($field,)*): &mut Self::Slots,
                 key: &str,
                 reader: &mut $crate::service::Reader,
             ) -> Result<bool, $crate::service::Failure> {
-                $(if key == stringify!($field) {
-                    return $field.fill(key, reader).map(|()| true);
-                })*
-                Ok(false $(|| <$members as $crate::service::Fields>::fill($group, key, reader)?)*)
+                Ok($($field.fill(stringify!($field), key, reader)? ||)* false)
             }
 
-            fn finish(($($field,)* $($group,)*): Self::Slots) -> Result<Self, $crate::service::Missing> {
-                Ok(Self {
-                    $($field: $field.finish().ok_or($crate::service::Missing { key: stringify!($field), advice: "add it" })?,)*
-                    $($group: <$members as $crate::service::Fields>::finish($group)?,)*
-                })
+            fn finish(($($field,)*): Self::Slots) -> Result<Self, $crate::service::Missing> {
+                Ok(Self { $($field: $field.finish(stringify!($field))?,)* })
             }
         }
     };
@@ -76,18 +70,48 @@ impl<T> Default for Slot<T> {
 }
 
 impl<T: Argument> Slot<T> {
-    pub fn fill(&mut self, key: &str, reader: &mut Reader) -> Result<(), Failure> {
+    pub fn keys(name: &'static str) -> Vec<&'static str> {
+        vec![name]
+    }
+
+    pub fn fill(&mut self, name: &str, key: &str, reader: &mut Reader) -> Result<bool, Failure> {
+        if key != name {
+            return Ok(false);
+        }
         if self.0.is_some() {
             return Err(given_twice(key));
         }
         let is_encoded = T::IS_CONTAINER && reader.depth == 1 && reader.peek() == Some(b'"');
         let read = |reader: &mut Reader| if is_encoded { reader.decoded(T::read) } else { T::read(reader) };
         self.0 = Some(reader.under(key, read)?);
-        Ok(())
+        Ok(true)
     }
 
-    pub fn finish(self) -> Option<T> {
-        self.0.or_else(T::absent)
+    pub fn finish(self, key: &'static str) -> Result<T, Missing> {
+        self.0.or_else(T::absent).ok_or(Missing { key, advice: "add it" })
+    }
+}
+
+/// The same for a field whose own fields stand beside the others.
+pub struct Group<T: Fields>(T::Slots);
+
+impl<T: Fields> Default for Group<T> {
+    fn default() -> Self {
+        Self(T::Slots::default())
+    }
+}
+
+impl<T: Fields> Group<T> {
+    pub fn keys(_: &str) -> Vec<&'static str> {
+        T::keys()
+    }
+
+    pub fn fill(&mut self, _: &str, key: &str, reader: &mut Reader) -> Result<bool, Failure> {
+        T::fill(&mut self.0, key, reader)
+    }
+
+    pub fn finish(self, _: &str) -> Result<T, Missing> {
+        T::finish(self.0)
     }
 }
 

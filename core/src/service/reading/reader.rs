@@ -9,7 +9,8 @@ use std::fmt::Display;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Argument, Attachment, Floats, syntax};
+use super::Floats;
+use super::{Argument, Attachment, syntax};
 use crate::Context;
 use crate::error::excerpt;
 use crate::service::failure::{Code, Failure};

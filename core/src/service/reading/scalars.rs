@@ -1,9 +1,7 @@
 //! Numbers, indices, flags and strings as arguments.
 
-use schemars::JsonSchema;
-
 use super::attachment::Cell;
-use super::{Argument, Attachment, Reader, Row};
+use super::{Argument, Attachment, Floats, Reader, Row};
 use crate::error::excerpt;
 use crate::number::{Compact, Number, append_digits, leading_digits};
 use crate::service::Failure;
@@ -42,15 +40,6 @@ impl Argument for Compact {
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
         reader.scan().map_or_else(|| any_number(reader), Ok)
     }
-}
-
-/// What a JSON float stands for.
-#[derive(Clone, Copy, JsonSchema)]
-#[schemars(rename_all = "lowercase")]
-pub(in crate::service) enum Floats {
-    Float64,
-    Float32,
-    Decimal,
 }
 
 impl Argument for Floats {

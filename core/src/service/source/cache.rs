@@ -8,7 +8,7 @@ use lru::LruCache;
 
 use super::roots::Location;
 use crate::MeshFormat;
-use crate::lazy::lock;
+use crate::runtime::lock::lock;
 
 /// A file, how it was read, and into what.
 pub(super) type Key = (Location, MeshFormat, TypeId);

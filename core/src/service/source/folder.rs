@@ -131,10 +131,11 @@ fn read_on_idle_cpus(
     }
     (request.admit)(length)?;
     let mut bytes = vec![0; length as usize];
-    let are_read =
-        crate::parallel::map_jobs(context, bytes.chunks_mut(PIECE).enumerate(), |(index, piece)| {
-            context.check().map(|()| file.read_exact_at(piece, (index * PIECE) as u64).is_ok())
-        })?;
+    let are_read = crate::runtime::parallel::map_jobs(
+        context,
+        bytes.chunks_mut(PIECE).enumerate(),
+        |(index, piece)| context.check().map(|()| file.read_exact_at(piece, (index * PIECE) as u64).is_ok()),
+    )?;
     let is_whole = !are_read.contains(&false) && matches!(file.read_at(&mut [0], length), Ok(0));
     Ok(is_whole.then_some(bytes))
 }

@@ -1,7 +1,9 @@
 //! Files by name: where they may be, how they are fetched, and what is kept of them.
 
+pub(super) mod budget;
 mod cache;
 mod folder;
+pub(super) mod memory;
 mod output;
 mod roots;
 mod s3;
@@ -12,15 +14,14 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use self::budget::Budget;
 use self::cache::{Cache, Entry};
 use self::output::Output;
 pub(super) use self::output::unwritable;
 use self::roots::{Location, Roots};
 pub(super) use self::whole_file::{StagedFile, Target, tidy_up_on};
 use super::Failure;
-use super::budget::Budget;
 use super::failure::Code;
-use super::settings::Settings;
 use crate::error::excerpt;
 use crate::mesh_file::{ReadLimits, Reading};
 use crate::{Context, Error, MeshFormat};
@@ -33,6 +34,14 @@ pub(crate) struct Store {
     /// The files that are being parsed.
     in_hand: Budget,
     s3: s3::Client,
+}
+
+/// What the operator's settings say of files.
+pub(super) struct FileSettings {
+    pub(super) mesh_roots: String,
+    pub(super) output_root: String,
+    pub(super) limits: ReadLimits,
+    pub(super) cache_bytes: usize,
 }
 
 /// What the command line says of files.
@@ -69,13 +78,13 @@ struct Request<'a> {
 }
 
 impl Store {
-    pub(super) fn new(settings: &Settings, flags: FileFlags) -> Result<Self, String> {
+    pub(super) fn new(settings: &FileSettings, flags: FileFlags) -> Result<Self, String> {
         Ok(Self {
             roots: Roots::new(&flags.mesh_roots, &settings.mesh_roots, &flags.meshes)?,
             output: Output::new(flags.output_root.as_ref().unwrap_or(&settings.output_root), flags.out)?,
-            limits: settings.mesh_limits,
-            cache: Cache::new(settings.mesh_cache_bytes),
-            in_hand: Budget::new(settings.mesh_limits.bytes),
+            limits: settings.limits,
+            cache: Cache::new(settings.cache_bytes),
+            in_hand: Budget::new(settings.limits.bytes),
             s3: s3::Client::default(),
         })
     }
@@ -113,7 +122,7 @@ impl Store {
         let key = (location.clone(), format, std::any::TypeId::of::<T>());
         // Calls that ask for one file at once wait for the first to read it.
         let turn = self.cache.turn(&key);
-        let _turn = crate::lazy::lock_by(&turn, context)?;
+        let _turn = crate::runtime::lazy::lock_by(&turn, context)?;
 
         let mut share = self.in_hand.share();
         let mut fetched = None;

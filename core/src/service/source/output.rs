@@ -8,7 +8,7 @@ use cap_std::fs::Dir;
 use super::folder::has_escaped;
 use super::roots::Folder;
 use super::whole_file::Target;
-use crate::encoding::legible_path;
+use crate::mesh_file::encoding::legible_path;
 use crate::service::Failure;
 
 pub(in crate::service) struct Output {

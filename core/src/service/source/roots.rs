@@ -3,8 +3,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::encoding::legible_path;
 use crate::error::excerpt;
+use crate::mesh_file::encoding::legible_path;
 use crate::service::Failure;
 
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -9,8 +9,9 @@ use rusty_s3::{Bucket, Credentials, S3Action, UrlStyle};
 use ureq::Agent;
 
 use super::{Fetched, Request};
+use crate::service::Failure;
 use crate::service::failure::Code;
-use crate::service::{Failure, gzip};
+use crate::service::web::gzip;
 
 const WRONG_REGION: &str = "the bucket is in another region; set AWS_REGION to that one";
 

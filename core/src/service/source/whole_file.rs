@@ -8,7 +8,7 @@ use std::sync::{Mutex, Weak};
 
 use cap_std::fs::{Dir, OpenOptions, Permissions};
 
-use crate::lazy::lock;
+use crate::runtime::lock::lock;
 
 /// A name in a folder that may be written to.
 pub(in crate::service) struct Target {
@@ -20,7 +20,7 @@ pub(in crate::service) struct Target {
 }
 
 /// A file under a hidden name, which goes when this is dropped.
-pub(in crate::service) struct StagedFile {
+pub(crate) struct StagedFile {
     target: Target,
     hidden_name: String,
 }

@@ -10,10 +10,10 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::Draft;
 use super::seams::Seams;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::planar::{Plane, turn};
+use crate::runtime::context::Context;
 
 /// A flat loop is looked for from each of its convex corners. One with more edges than this is too slow to start from.
 const BUSIEST_START: usize = 16;

@@ -6,11 +6,11 @@ use std::ops::Range;
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::Draft;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::topology::NONE;
-use crate::geometry::mesh::union_find::UnionFind;
+use crate::geometry::union_find::UnionFind;
+use crate::runtime::context::Context;
 
 /// A face, as its triangles.
 type Triangles = Range<usize>;

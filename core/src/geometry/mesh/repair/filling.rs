@@ -2,12 +2,12 @@
 
 use foldhash::{HashMap, HashMapExt};
 
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::mesh::triangulate::split_polygon;
 use crate::geometry::mesh::vertices::Vertices;
 use crate::geometry::planar::{Plane, Triangulation};
+use crate::runtime::context::Context;
 
 /// The holes of one plane are filled together, so a loop within another leaves an opening.
 pub(super) fn fill(vertices: &Vertices, holes: Vec<Vec<u32>>, context: Context) -> Result<Vec<[u32; 3]>> {

@@ -17,9 +17,9 @@ use super::Mesh;
 use super::indexed::{IndexedMesh, VertexNumbers, renumbered};
 use super::topology::{Topology, used_vertices};
 use super::vertices::Vertices;
-use crate::context::Context;
 use crate::error::Result;
 use crate::number::Number;
+use crate::runtime::context::Context;
 
 /// What [`Mesh::repair`] did.
 #[derive(Clone, Debug)]
@@ -45,64 +45,47 @@ enum Fate {
     Removed,
 }
 
-impl Mesh {
-    /// A closed, consistently wound mesh. Tiny cracks are welded, a double-sided shell keeps one side, a repeated face
-    /// that leaves edges open is dropped, faces turn to agree with most of those joined to them, and each remaining
-    /// hole gets new faces, numbered after the others. So T-junctions and flat holes come out exact, and a curved hole
-    /// is an estimate.
-    ///
-    /// ```
-    /// use exact_geometry_core::{Deadline, Mesh, MeshFormat, Number};
-    ///
-    /// // A tetrahedron without its base.
-    /// let file = b"v 0 0 0\nv 2 0 0\nv 0 3 0\nv 0 0 4\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
-    /// let (mesh, repairs) = Mesh::read(MeshFormat::Obj, file, Deadline::NEVER)?.repair(Deadline::NEVER)?;
-    /// assert_eq!(repairs.filled_holes, 1);
-    /// assert_eq!(mesh.measure(&Number::from(1), Deadline::NEVER)?.signed_volume, Number::from(4));
-    /// # Ok::<(), exact_geometry_core::Error>(())
-    /// ```
-    pub fn repair<'c>(&self, context: impl Into<Context<'c>>) -> Result<(Self, Repairs)> {
-        let context = context.into();
-        let fillings = IndexedMesh::default().into();
-        let mut repairs =
-            Repairs { weld_tolerance: None, removed_faces: 0, flipped_faces: 0, filled_holes: 0, fillings };
-        if self.assembly.closed_winding(context)? == Some(true)
-            && copies::doubled_faces(&self.assembly, context)?.is_empty()
-        {
-            return Ok((self.clone(), repairs));
-        }
-
-        let mut mesh = self.assembly.flattened(context)?;
-        if let Some((tolerance, welded)) = mesh.weld_cracks(context)? {
-            repairs.weld_tolerance = Some(tolerance);
-            mesh = Arc::new(welded);
-        }
-        let positions = &mesh.topology(context)?.triangles;
-        let (mut draft, vertex_at) = Draft::in_order_of_position(&mesh.vertices, positions, context)?;
-        let copies = Copies::take_out_of(&mut draft, &Self::from(Arc::clone(&mesh)).assembly, context)?;
-        let mut seams = Seams::default();
-        seams.add_to(&mut draft, |edge| edge.uses == 1, context)?;
-        let fates = orientation::turn_to_agree(&mut draft, &copies, &mesh, context)?;
-        seams.add_to(&mut draft, |edge| edge.excess != 0, context)?;
-
-        let holes = borders::holes(&draft, &seams, context)?;
-        repairs.filled_holes = holes.len() + seams.count_apart_from_holes(&draft, context)?;
-        let mut fillings = draft.triangles()[fates.len()..].to_vec();
-        fillings.extend(filling::fill(&draft.vertices, holes, context)?);
-        let fillings = renumbered(&fillings, &vertex_at);
-
-        let faces_that_are = |fate: Fate| {
-            let mut faces: Vec<usize> =
-                (0..fates.len()).filter(|&at| fates[at] == fate).map(|at| mesh.face_of(at)).collect();
-            faces.dedup();
-            faces.len()
-        };
-        repairs.removed_faces = faces_that_are(Fate::Removed);
-        repairs.flipped_faces = faces_that_are(Fate::Flipped);
-        let repaired = mended(&mesh, positions, &fates, &fillings);
-        repairs.fillings = IndexedMesh::new(Arc::clone(&mesh.vertices), fillings).into();
-        Ok((self.remade(repaired), repairs))
+/// What [`Mesh::repair`] does.
+pub(crate) fn repair(given: &Mesh, context: Context) -> Result<(Mesh, Repairs)> {
+    let fillings = IndexedMesh::default().into();
+    let mut repairs =
+        Repairs { weld_tolerance: None, removed_faces: 0, flipped_faces: 0, filled_holes: 0, fillings };
+    if given.assembly.closed_winding(context)? == Some(true)
+        && copies::doubled_faces(&given.assembly, context)?.is_empty()
+    {
+        return Ok((given.clone(), repairs));
     }
+
+    let mut mesh = given.assembly.flattened(context)?;
+    if let Some((tolerance, welded)) = mesh.weld_cracks(context)? {
+        repairs.weld_tolerance = Some(tolerance);
+        mesh = Arc::new(welded);
+    }
+    let positions = &mesh.topology(context)?.triangles;
+    let (mut draft, vertex_at) = Draft::in_order_of_position(&mesh.vertices, positions, context)?;
+    let copies = Copies::take_out_of(&mut draft, &Mesh::from(Arc::clone(&mesh)).assembly, context)?;
+    let mut seams = Seams::default();
+    seams.add_to(&mut draft, |edge| edge.uses == 1, context)?;
+    let fates = orientation::turn_to_agree(&mut draft, &copies, &mesh, context)?;
+    seams.add_to(&mut draft, |edge| edge.excess != 0, context)?;
+
+    let holes = borders::holes(&draft, &seams, context)?;
+    repairs.filled_holes = holes.len() + seams.count_apart_from_holes(&draft, context)?;
+    let mut fillings = draft.triangles()[fates.len()..].to_vec();
+    fillings.extend(filling::fill(&draft.vertices, holes, context)?);
+    let fillings = renumbered(&fillings, &vertex_at);
+
+    let faces_that_are = |fate: Fate| {
+        let mut faces: Vec<usize> =
+            (0..fates.len()).filter(|&at| fates[at] == fate).map(|at| mesh.face_of(at)).collect();
+        faces.dedup();
+        faces.len()
+    };
+    repairs.removed_faces = faces_that_are(Fate::Removed);
+    repairs.flipped_faces = faces_that_are(Fate::Flipped);
+    let repaired = mended(&mesh, positions, &fates, &fillings);
+    repairs.fillings = IndexedMesh::new(Arc::clone(&mesh.vertices), fillings).into();
+    Ok((given.remade(repaired), repairs))
 }
 
 /// The mesh while it is mended. Its first triangles are the mesh's own, and one that is taken out becomes a point.

@@ -2,10 +2,9 @@
 
 use super::copies::Copies;
 use super::{Draft, Fate};
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::indexed::IndexedMesh;
-use crate::sort::{sort_by, sort_by_key};
+use crate::runtime::context::Context;
 
 /// Returns what becomes of each of the mesh's own triangles.
 pub(super) fn turn_to_agree(
@@ -29,7 +28,7 @@ pub(super) fn turn_to_agree(
         let voters = patch.iter().filter(|&&at| at < own_count);
         let mut votes: Vec<_> =
             voters.map(|&at| (mesh.face_of(at), has_twin[at], is_flipped[at] == Some(true))).collect();
-        sort_by(&mut votes, Ord::cmp);
+        votes.sort_unstable();
         votes.dedup();
         let majority = |of_twins: bool| {
             votes
@@ -76,7 +75,7 @@ fn spread(
         context.check_turn(done + seed)?;
         done += 1;
         let mut sides = [0, 1, 2];
-        sort_by_key(&mut sides, |side| draft.triangles()[triangle][(side + 2) % 3]);
+        sides.sort_by_key(|side| draft.triangles()[triangle][(side + 2) % 3]);
         for (other, agrees) in sides.into_iter().filter_map(|side| draft.topology.across(triangle, side)) {
             if is_flipped[other].is_none() {
                 is_flipped[other] = is_flipped[triangle].map(|own| own == agrees);

@@ -5,7 +5,6 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use super::Draft;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::topology::{Edge, Topology, used_vertices};
 use crate::geometry::mesh::vertices::Vertices;
@@ -14,7 +13,7 @@ use crate::geometry::spatial::bvh::Bvh;
 use crate::geometry::spatial::slab_ray::SlabRay;
 use crate::geometry::vector::sub;
 use crate::number::Number;
-use crate::sort::sort_by;
+use crate::runtime::context::Context;
 
 /// The last triangles of a draft.
 #[derive(Default)]
@@ -99,6 +98,6 @@ fn vertices_within(
             Ok(Continue(()))
         },
     )?;
-    sort_by(&mut found, Ord::cmp);
+    found.sort_unstable();
     Ok(found)
 }

@@ -1,10 +1,9 @@
-//! What a revision of a part changed.
+//! What a revision of a part changed: the two boolean differences, and the Hausdorff distance between the outlines.
 
 use std::sync::Arc;
 
 use super::components::Component;
 use super::relation::Part;
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::Mesh;
@@ -12,12 +11,13 @@ use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::vertices::Vertices;
 use crate::geometry::query::bounds::Bounds;
-use crate::geometry::query::furthest::{furthest, greater_size, within_a_hundredth};
 use crate::geometry::query::local_frame::LocalFrame;
+use crate::geometry::query::pairs::furthest::{furthest, greater_size, within_a_hundredth};
 use crate::geometry::vector::Point;
 use crate::number::Number;
-use crate::parallel;
-use crate::sort::{sort_by, sorted_by_key};
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
+use crate::runtime::sort::sorted_by_key;
 
 /// What [`Mesh::compare`] finds.
 #[derive(Clone, Debug)]
@@ -74,49 +74,36 @@ pub struct Deviation {
     pub is_rounding: bool,
 }
 
-impl Mesh {
-    /// What was added and removed on the way from this mesh to `after`, and how far the surface moved.
-    ///
-    /// ```
-    /// use exact_geometry_core::{Context, Cuboid, Mesh, Number};
-    ///
-    /// let block = |height: i64| Cuboid::new([0; 3].map(Number::from), [4, 4, height].map(Number::from));
-    /// let found = Mesh::from(&block(2)?).compare(&Mesh::from(&block(3)?), 10, 9, Context::default())?;
-    /// assert_eq!(found.material.unwrap().added_volume.to_decimal(9), "16");
-    /// assert_eq!(found.deviation.distance, Number::from(1));
-    /// # Ok::<(), exact_geometry_core::Error>(())
-    /// ```
-    pub fn compare<'c>(
-        &self,
-        after: &Self,
-        max_listed: usize,
-        significant_digits: u8,
-        context: impl Into<Context<'c>>,
-    ) -> Result<Comparison> {
-        let context = context.into();
-        let part = |key, mesh| Part::new(mesh, context).map_err(|error| error.about(key));
-        let parts = [part("before", self)?, part("after", after)?];
-        let is_closed = parts.iter().all(|part| part.solid.is_some());
-        let surfaces =
-            if is_closed { [parts[0].outline(context)?, parts[1].outline(context)?] } else { [self, after] };
-        let unshared = Unshared::new(surfaces, context)?;
-        let material = is_closed
-            .then(|| MaterialChanges::of(&unshared, max_listed, significant_digits, context))
-            .transpose()?;
-        let deviation = match surfaces.map(|surface| surface.assembly.triangle_count() > 0) {
-            [true, true] if material.as_ref().is_some_and(|it| it.changes.count == 0) => {
-                Deviation::none(surfaces[0])
-            }
-            [true, true] => Deviation::between(surfaces, &unshared, context)?,
-            // With no material, a mesh has only its faces to measure to.
-            has_material => {
-                let surfaces =
-                    [0, 1].map(|which| if has_material[which] { surfaces[which] } else { parts[which].mesh });
-                Deviation::between(surfaces, &Unshared::new(surfaces, context)?, context)?
-            }
-        };
-        Ok(Comparison { material, deviation })
-    }
+/// What [`Mesh::compare`] does.
+pub(crate) fn compare(
+    given: &Mesh,
+    after: &Mesh,
+    max_listed: usize,
+    significant_digits: u8,
+    context: Context,
+) -> Result<Comparison> {
+    let part = |key, mesh| Part::new(mesh, context).map_err(|error| error.about(key));
+    let parts = [part("before", given)?, part("after", after)?];
+    let is_closed = parts.iter().all(|part| part.solid.is_some());
+    let surfaces =
+        if is_closed { [parts[0].outline(context)?, parts[1].outline(context)?] } else { [given, after] };
+    let unshared = Unshared::new(surfaces, context)?;
+    let material = is_closed
+        .then(|| MaterialChanges::of(&unshared, max_listed, significant_digits, context))
+        .transpose()?;
+    let deviation = match surfaces.map(|surface| surface.assembly.triangle_count() > 0) {
+        [true, true] if material.as_ref().is_some_and(|it| it.changes.count == 0) => {
+            Deviation::none(surfaces[0])
+        }
+        [true, true] => Deviation::between(surfaces, &unshared, context)?,
+        // With no material, a mesh has only its faces to measure to.
+        has_material => {
+            let surfaces =
+                [0, 1].map(|which| if has_material[which] { surfaces[which] } else { parts[which].mesh });
+            Deviation::between(surfaces, &Unshared::new(surfaces, context)?, context)?
+        }
+    };
+    Ok(Comparison { material, deviation })
 }
 
 /// The triangles with an area that only one of two surfaces has. A revision usually leaves most as they were.
@@ -137,7 +124,7 @@ impl Unshared {
                     .then_some(([a, b, c].min([b, c, a]).min([c, a, b]), side)),
             );
         }
-        sort_by(&mut keyed, Ord::cmp);
+        keyed.sort_unstable();
         keyed.dedup();
         let mut vertices = Vertices::default();
         let mut new_index = vec![None; both.stored_vertex_count()];
@@ -176,8 +163,8 @@ impl MaterialChanges {
             bodies.extend(Component::all(outline, context)?.into_iter().map(|body| (kind, body)));
         }
         let count = bodies.len();
-        // Only those that floats leave in the running for the list are weighed to every digit.
-        sort_by(&mut bodies, |a, b| b.1.volume.lower().total_cmp(&a.1.volume.lower()));
+        // Only the bodies whose float volumes could put them in the list are measured exactly.
+        bodies.sort_by(|a, b| b.1.volume.lower().total_cmp(&a.1.volume.lower()));
         let least =
             bodies.iter().take(max_listed).next_back().map_or(f64::INFINITY, |(_, body)| body.volume.lower());
         bodies.retain(|(_, body)| body.volume.upper() >= least && max_listed > 0);

@@ -4,20 +4,19 @@ use std::cmp::Ordering;
 
 use foldhash::HashMap;
 
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::TriangleId;
-use crate::geometry::mesh::union_find::UnionFind;
 use crate::geometry::planar::Plane;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::predicates::{filtered, integral};
-use crate::geometry::query::winding::{Contact, Start};
+use crate::geometry::query::points::winding::{Contact, Start};
+use crate::geometry::union_find::UnionFind;
 use crate::number::{Approx, Number, Ring, Signed};
-use crate::parallel;
-use crate::sort::sort_by_key;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 /// Some shells of an outline.
 pub(super) struct Component<'a> {
@@ -35,7 +34,7 @@ impl<'a> Component<'a> {
         let shell_of: Vec<u32> =
             (0..mesh.triangles.len() as u32).map(|triangle| sets.lowest(triangle)).collect();
         let mut order: Vec<u32> = (0..shell_of.len() as u32).collect();
-        sort_by_key(&mut order, |&triangle| shell_of[triangle as usize]);
+        order.sort_by_key(|&triangle| shell_of[triangle as usize]);
         let lists: Vec<&[u32]> =
             order.chunk_by(|&a, &b| shell_of[a as usize] == shell_of[b as usize]).collect();
         let shells = parallel::map(context, lists.len(), |at| Self::of_shell(mesh, lists[at], context))?;

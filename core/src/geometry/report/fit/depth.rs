@@ -1,15 +1,15 @@
-//! How deep two parts overlap.
+//! How deep two parts overlap: a Hausdorff distance from the outline of their intersection to the outline of each.
 
 use super::relation::Part;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::Mesh;
-use crate::geometry::query::furthest::{furthest, greater_size, within_a_hundredth};
 use crate::geometry::query::local_frame::LocalFrame;
-use crate::geometry::query::ray_cast::Surface;
+use crate::geometry::query::pairs::furthest::{furthest, greater_size, within_a_hundredth};
+use crate::geometry::query::rays::ray_cast::Surface;
 use crate::geometry::shape::ray::{CastOptions, Ray};
 use crate::geometry::vector::{Point, divide, mix, normal};
 use crate::number::{Approx, Number};
+use crate::runtime::context::Context;
 
 /// How deep two closed meshes overlap.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl Depth {
         let outlines = [parts[0].outline(context)?, parts[1].outline(context)?];
         let frame = LocalFrame::around(&outlines, context)?;
         let measures = overlap.placed_outline(context)?;
-        // Each of the two is good to 1e-11, so the true value is within a share of 1e-10.
+        // The volume and the area are each good to 1e-11, so their quotient is good to 1e-10.
         let mean = measures.volume(9, context)? * Number::from(2) / measures.area(9, context)?;
         let least_mean = &mean - &mean * Number::scaled(1, 10, -10);
         let in_frame = |length: &Number| Approx::from(&(length * &frame.scale));

@@ -2,14 +2,27 @@
 
 use std::ops::ControlFlow::Continue;
 
-use super::clearance::ClearanceOptions;
 use super::relation::Part;
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::spatial::bvh::Bvh;
 use crate::number::{Approx, Number};
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
+
+/// Which pairs [`Mesh::clearances_with`] and [`Mesh::relations`] try. The default is all of them, with no depth.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct ClearanceOptions<'a> {
+    /// Leave out the pairs that are apart by more than this, mostly without trying them.
+    pub within: Option<Number>,
+    /// Whether a pair of indices, the lower first, is not to be tried.
+    pub skip: Option<&'a (dyn Fn([usize; 2]) -> bool + Sync)>,
+    /// Measure the [`Depth`] of each overlap.
+    pub depth: bool,
+    /// Implies `depth`, and leaves out every pair that is proven to overlap by no more than this.
+    pub deeper_than: Option<Number>,
+}
 
 pub(super) struct Pairs<'a> {
     parts: Vec<Part<'a>>,

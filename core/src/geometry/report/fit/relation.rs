@@ -4,7 +4,6 @@
 //! outline lies inside the other material. Such an area is bordered by a segment that both outlines have, or else it
 //! is a whole patch. An open mesh is tried as an outline is.
 
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::boolean::solid::{Location, Solid};
 use crate::geometry::mesh::Mesh;
@@ -12,13 +11,14 @@ use crate::geometry::mesh::instance::InstanceTriangle;
 use crate::geometry::predicates::intrusion::{Intrusion, enters_wedge, intrusion};
 use crate::geometry::predicates::triangle_triangle::{common_point, guess_crossing, meet_beyond_shared};
 use crate::geometry::predicates::{filtered, in_integers, integral};
-use crate::geometry::query::leaf_pairs::any_near_pair;
+use crate::geometry::query::pairs::leaf_pairs::any_near_pair;
 use crate::geometry::shape::ray::{CastOptions, Ray};
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::unit;
 use crate::geometry::vector::{Point, add, dot, normal, scaled, sub};
-use crate::lazy::Lazy;
 use crate::number::{Approx, Number};
+use crate::runtime::context::Context;
+use crate::runtime::lazy::Lazy;
 
 /// How two meshes stand to each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

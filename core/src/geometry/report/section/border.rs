@@ -11,8 +11,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::heights::Heights;
-use crate::context::Context;
 use crate::error::Result;
+use crate::geometry::boolean::operations::union;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::Instance;
@@ -20,6 +20,7 @@ use crate::geometry::predicates::orientation::orient2d;
 use crate::geometry::shape::plane::CuttingPlane;
 use crate::geometry::vector::cross;
 use crate::number::{Approx, Exact, Integer};
+use crate::runtime::context::Context;
 
 /// The vertex at which the plane is met, twice; or the lower and the upper end of the edge.
 type Meeting = [u32; 2];
@@ -53,7 +54,7 @@ impl Mesh {
         plane: &CuttingPlane,
         context: Context,
     ) -> Result<Vec<Arc<Vec<Corner>>>> {
-        let outline = self.union(context)?;
+        let outline = union(self, context)?;
         let outline = outline.assembly.only().expect("an outline is one instance");
         let mut border = Border {
             outline,
@@ -92,7 +93,7 @@ impl Border<'_> {
             let find = || Exact::signum(&plane.height(&outline.homogeneous(vertex)));
             *exact_sides.entry(vertex).or_insert_with(find)
         };
-        // Each short pass has many loads under way at once.
+        // Separate short passes let the processor overlap their cache misses.
         let near = tree.items_where(|aabb| heights.may_meet(aabb));
         let near: Vec<[u32; 3]> =
             near.iter().map(|&at| outline.ordered(mesh.triangles[at as usize])).collect();

@@ -5,11 +5,11 @@
 
 use std::array::from_fn;
 
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::shape::plane::CuttingPlane;
 use crate::geometry::vector::{add, cross, dot, scaled, sub};
 use crate::number::{Approx, Integer, Number, approx_after_shift};
+use crate::runtime::context::Context;
 
 type Vector = [Integer; 3];
 

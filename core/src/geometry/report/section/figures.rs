@@ -1,4 +1,4 @@
-//! The measures of one loop.
+//! The measures of one loop, by the shoelace formula.
 //!
 //! Each corner has a denominator of its own, so exact sums would grow with the loop. The corners are rounded to a grid
 //! instead, which is made finer until the error is proven small.
@@ -12,13 +12,13 @@ use super::SectionLoop;
 use super::border::Corner;
 use super::enclosing_circle::narrowest_circle;
 use super::inscribed_circle::widest_circle;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::query::bounds::Bounds;
 use crate::geometry::shape::plane::CuttingPlane;
 use crate::geometry::vector::{Point, add, cross, dot, sub};
 use crate::number::{Approx, Exact, Integer, Number, Ring, RootSum, Wide, approx_after_shift};
+use crate::runtime::context::Context;
 
 type Vector = [Integer; 3];
 
@@ -197,9 +197,9 @@ impl OnGrid {
         edges(&self.corners)
     }
 
-    /// Rounding moves the border by under 2 steps, and so sweeps an area under 2 L, for a length L. That lies within
-    /// L / 2 of the centre, which it moves by under L² / A, for an area A. This is eight times as much, which covers
-    /// the third axis, the diameters and the last division.
+    /// A bound on the error of the centre, in steps. Rounding moves a border of length L by under 2 steps, and so
+    /// changes an area of under 2 L, all within L / 2 of the centre. That moves the centre of an area A by under L² /
+    /// A. The bound is eight times as much, which covers the third axis, the diameters and the last division.
     fn center_error(&self) -> Integer {
         self.length.pow(2) * 16 / self.doubled_area.magnitude() + 8
     }

@@ -1,4 +1,4 @@
-//! Which side of a plane a mesh's boxes and vertices are on, as far as plain floats can tell.
+//! A static filter for the side of a plane that a box or a vertex is on. It answers only beyond a proven margin.
 
 use std::array::from_fn;
 use std::cmp::Ordering;
@@ -15,8 +15,8 @@ use crate::number::Approx;
 pub(super) struct Heights {
     slopes: [f64; 3],
     offset: f64,
-    /// A height is within the first of these, plus the second times the point's [size](l1_norm). Each covers the error
-    /// of its coefficients, and with [`SLACK`] that of the point and of the sum.
+    /// A computed height is off by at most `a + b * l1_norm(point)`, for these two `a` and `b`. They hold the errors
+    /// of the plane's coefficients, and [`SLACK`] for the rounding of the point and of the sum.
     errors: [f64; 2],
     /// The only axis with a slope, if there is just one, and a margin for the whole mesh.
     level: Option<(usize, f64)>,

@@ -13,12 +13,12 @@ use std::collections::BTreeMap;
 
 use dashu_int::ops::BitTest;
 
-use crate::context::Context;
 use crate::error::Result;
-use crate::geometry::mesh::union_find::UnionFind;
 use crate::geometry::shape::plane::CuttingPlane;
+use crate::geometry::union_find::UnionFind;
 use crate::geometry::vector::{cross, dot, sub};
 use crate::number::{Exact, Integer, Ring, approx_after_shift};
+use crate::runtime::context::Context;
 
 /// No cell is left that could hold a circle wider by this share.
 const PROVEN: f64 = 4e-6;

@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 use self::border::Corner;
 use self::figures::Measured;
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::Mesh;
@@ -18,8 +17,9 @@ use crate::geometry::query::bounds::Bounds;
 use crate::geometry::shape::plane::CuttingPlane;
 use crate::geometry::vector::Point;
 use crate::number::Number;
-use crate::parallel;
-use crate::sort::sorted_by_key;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
+use crate::runtime::sort::sorted_by_key;
 
 /// What [`Mesh::section`] finds. Each measure is within a thousandth of its last digit.
 #[derive(Clone, Debug)]
@@ -68,60 +68,44 @@ impl SectionLoop {
     }
 }
 
-impl Mesh {
-    /// What a plane shares with the material and its outline, less any part of no area. So a plane in a face gives that
-    /// face. The mesh must be closed.
-    ///
-    /// ```
-    /// use exact_geometry_core::{Context, Cuboid, CuttingPlane, Mesh, Number};
-    ///
-    /// let point = |xyz: [i64; 3]| xyz.map(Number::from);
-    /// let cube = Mesh::from(&Cuboid::new(point([0, 0, 0]), point([2, 2, 2]))?);
-    /// let plane = CuttingPlane::new(point([1, 1, 1]), point([1, 1, 1]))?;
-    /// let hexagon = &cube.section(&plane, 10, 9, Context::default())?.loops.first[0];
-    /// assert_eq!((hexagon.points().len(), hexagon.area.to_decimal(9).as_str()), (6, "5.19615242"));
-    /// # Ok::<(), exact_geometry_core::Error>(())
-    /// ```
-    pub fn section<'c>(
-        &self,
-        plane: &CuttingPlane,
-        max_listed: usize,
-        significant_digits: u8,
-        context: impl Into<Context<'c>>,
-    ) -> Result<Section> {
-        let context = context.into();
-        let loops = self.section_border(plane, context)?;
-        let measure_all = |spare: u8| {
-            let measure = |at: usize| figures::measure(&loops[at], plane, significant_digits, spare, context);
-            let runs = parallel::map_runs(context, loops.len(), loops.len().div_ceil(16).max(8), |run| {
-                run.map(measure).collect::<Result<Vec<_>>>()
-            })?;
-            Ok::<Vec<_>, Error>(runs.into_iter().flatten().collect())
-        };
-        let total = |loops: &[Measured], term: fn(&Measured) -> Number| {
-            loops.iter().fold(Number::ZERO, |sum, it| (sum + term(it)).lowest_terms())
-        };
-        // Holes cancel digits of the area, so a thin ring is measured again with more.
-        let mut spare = 4;
-        let (measured, area) = loop {
-            let measured = measure_all(spare)?;
-            let area = total(&measured, |it| if it.is_hole { -&it.area } else { it.area.clone() });
-            if &area * Number::scaled(1, 10, spare.into()) >= total(&measured, |it| it.area.clone()) {
-                break (measured, area);
-            }
-            let too_thin =
-                || Error::invalid("", "the section is a ring under 1e-128 of its own size wide; thicken it");
-            spare = spare.checked_mul(2).ok_or_else(too_thin)?;
-        };
-        let perimeter = total(&measured, |it| it.perimeter.clone());
-        let hole_count = measured.iter().filter(|it| it.is_hole).count();
-        let count = measured.len();
-        let keyed = measured
-            .into_iter()
-            .map(|it| ((-it.area.rounded(significant_digits), it.least_corner.clone()), it));
-        let mut first = sorted_by_key(context, keyed.collect::<Vec<_>>())?;
-        first.truncate(max_listed);
-        let first = parallel::map(context, first.len(), |at| first[at].with_circles(plane, context))?;
-        Ok(Section { area, perimeter, loops: Listed { count, first }, hole_count })
-    }
+/// What [`Mesh::section`] does.
+pub(crate) fn section(
+    mesh: &Mesh,
+    plane: &CuttingPlane,
+    max_listed: usize,
+    significant_digits: u8,
+    context: Context,
+) -> Result<Section> {
+    let loops = mesh.section_border(plane, context)?;
+    let measure_all = |spare: u8| {
+        let measure = |at: usize| figures::measure(&loops[at], plane, significant_digits, spare, context);
+        let runs = parallel::map_runs(context, loops.len(), loops.len().div_ceil(16).max(8), |run| {
+            run.map(measure).collect::<Result<Vec<_>>>()
+        })?;
+        Ok::<Vec<_>, Error>(runs.into_iter().flatten().collect())
+    };
+    let total = |loops: &[Measured], term: fn(&Measured) -> Number| {
+        loops.iter().fold(Number::ZERO, |sum, it| (sum + term(it)).lowest_terms())
+    };
+    // Holes cancel digits of the area, so a thin ring is measured again with more.
+    let mut spare = 4;
+    let (measured, area) = loop {
+        let measured = measure_all(spare)?;
+        let area = total(&measured, |it| if it.is_hole { -&it.area } else { it.area.clone() });
+        if &area * Number::scaled(1, 10, spare.into()) >= total(&measured, |it| it.area.clone()) {
+            break (measured, area);
+        }
+        let too_thin =
+            || Error::invalid("", "the section is a ring under 1e-128 of its own size wide; thicken it");
+        spare = spare.checked_mul(2).ok_or_else(too_thin)?;
+    };
+    let perimeter = total(&measured, |it| it.perimeter.clone());
+    let hole_count = measured.iter().filter(|it| it.is_hole).count();
+    let count = measured.len();
+    let keyed =
+        measured.into_iter().map(|it| ((-it.area.rounded(significant_digits), it.least_corner.clone()), it));
+    let mut first = sorted_by_key(context, keyed.collect::<Vec<_>>())?;
+    first.truncate(max_listed);
+    let first = parallel::map(context, first.len(), |at| first[at].with_circles(plane, context))?;
+    Ok(Section { area, perimeter, loops: Listed { count, first }, hole_count })
 }

@@ -1,11 +1,13 @@
-//! The walk of an outline's tree against itself, steered by the directions in which the material lies.
+//! The self-traversal of an outline's BVH, culled by normal cones.
+//!
+//! Each node has a box around the inward normals of its triangles. A pair of nodes is skipped only if the first,
+//! swept along those directions by the limit, certainly misses the second.
 
 use std::ops::ControlFlow::Continue;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::span::Span;
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geometry::homogeneous::approx_quotients;
 use crate::geometry::mesh::indexed::IndexedMesh;
@@ -17,9 +19,11 @@ use crate::geometry::spatial::zonotope::Zonotope;
 use crate::geometry::spatial::{SLACK, TINY};
 use crate::geometry::vector::{add, dot, normal};
 use crate::number::{Approx, Exact, Number};
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
-/// Each component of a unit normal in floats is within a quarter of this. The rest covers a few more operations.
+/// Each component of a float unit normal is within a quarter of this of the true one. The other three quarters cover
+/// the rounding of the few operations that use it.
 pub(super) const NORMAL_MARGIN: f64 = 1.0 / (1 << 24) as f64;
 
 /// An outline in a local frame, and the limit that it is held to.
@@ -77,7 +81,7 @@ impl<'a> Search<'a> {
         if !passed.grown(SLACK * (start.aabb.magnitude() + self.reach) + TINY).overlaps(end.aabb) {
             return false;
         }
-        // A closer look pays only where that box is mostly air.
+        // A GJK test of the swept volume is slower, and pays only where the axis-aligned box is loose.
         let is_loose = start.oriented.or(end.oriented).is_some()
             || self.reach > start.aabb.diagonal() + end.aabb.diagonal();
         !(is_loose

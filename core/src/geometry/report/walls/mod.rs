@@ -20,8 +20,8 @@ use std::sync::Arc;
 use self::facing::Search;
 use self::places::Place;
 use self::sites::Sites;
-use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::geometry::boolean::operations::union;
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
@@ -29,7 +29,8 @@ use crate::geometry::query::bounds::Bounds;
 use crate::geometry::query::local_frame::LocalFrame;
 use crate::geometry::vector::Point;
 use crate::number::Number;
-use crate::sort::sorted_by_key;
+use crate::runtime::context::Context;
+use crate::runtime::sort::sorted_by_key;
 
 /// What [`Mesh::thin_walls`] or [`Mesh::narrow_gaps`] finds.
 #[derive(Clone, Debug, Default)]
@@ -73,93 +74,58 @@ pub enum ThinKind {
     Edge,
 }
 
-impl Mesh {
-    /// Finds every place of the [outline](Self::union) that is thinner than `below`, with no sampling. The mesh must
-    /// be closed.
-    ///
-    /// - A wall is a patch of one face from which the inward normal reaches the back of an opposite face in less than
-    ///   `below`. Faces are opposite if the cosine between their normals is under -4/5.
-    /// - A neck is a segment shorter than `below` between two points of the outline. It leaves both into the material,
-    ///   and no small move of one end along the outline shortens it.
-    ///
-    /// ```
-    /// use exact_geometry_core::{Context, Cuboid, Mesh, Number};
-    ///
-    /// let plate = Mesh::from(&Cuboid::new([0; 3].map(Number::from), [9, 5, 1].map(Number::from))?);
-    /// assert_eq!(plate.thin_walls(&Number::from(1), 10, Context::default())?.places.count, 0);
-    /// assert_eq!(plate.thin_walls(&"1.001".parse()?, 10, Context::default())?.thin_area, Number::from(45));
-    /// # Ok::<(), exact_geometry_core::Error>(())
-    /// ```
-    pub fn thin_walls<'c>(
-        &self,
-        below: &Number,
-        max_listed: usize,
-        context: impl Into<Context<'c>>,
-    ) -> Result<ThinWalls> {
-        self.thin_places(below, max_listed, |outline| outline, context.into())
-    }
-
-    /// The same as [`Self::thin_walls`], for the air between faces.
-    ///
-    /// ```
-    /// use exact_geometry_core::{Context, Cuboid, Mesh, Number};
-    ///
-    /// let block = |x: i64| Cuboid::new([x, 0, 0].map(Number::from), [x + 9, 5, 5].map(Number::from));
-    /// let pair = Mesh::joined(&[Mesh::from(&block(0)?), Mesh::from(&block(10)?)])?;
-    /// let gaps = pair.narrow_gaps(&Number::from(2), 10, Context::default())?;
-    /// assert_eq!(gaps.places.first[0].squared_thickness, Number::from(1));
-    /// # Ok::<(), exact_geometry_core::Error>(())
-    /// ```
-    pub fn narrow_gaps<'c>(
-        &self,
-        below: &Number,
-        max_listed: usize,
-        context: impl Into<Context<'c>>,
-    ) -> Result<ThinWalls> {
-        self.thin_places(below, max_listed, inside_out, context.into())
-    }
-
-    fn thin_places(
-        &self,
-        below: &Number,
-        max_listed: usize,
-        orient: fn(Arc<IndexedMesh>) -> Arc<IndexedMesh>,
-        context: Context,
-    ) -> Result<ThinWalls> {
-        if below.sign().is_le() {
-            return Err(Error::invalid("below", "give the least thickness that is allowed, above 0"));
-        }
-        let outline = self.union(context)?;
-        if outline.assembly.triangle_count() == 0 {
-            return Ok(ThinWalls::default());
-        }
-        let frame = LocalFrame::around(&[&outline], context)?;
-        let mesh = orient(frame.flatten(&outline, context)?);
-        let search = Search::new(&mesh, below * &frame.scale, context)?;
-        let mut spans = search.patches()?;
-        let sites = Sites::new(&search)?;
-        spans.append(&mut sites.necks()?);
-
-        let all = Place::find_all(&spans, &sites)?;
-        let thin_area = places::rounded_area(all.iter().map(|place| place.area).sum(), &frame);
-        let (specks, places): (Vec<_>, Vec<_>) = all.into_iter().partition(|place| place.is_speck(&search));
-        let keyed =
-            places.iter().map(|it| ((-places::rounded_area(it.area, &frame), &it.squared_thickness), it));
-        let places = sorted_by_key(context, keyed.collect::<Vec<_>>())?;
-        let describe = |place: &&Place| place.describe(&sites, &frame);
-        Ok(ThinWalls {
-            thinnest: places.iter().min_by_key(|place| &place.squared_thickness).map(describe).transpose()?,
-            places: Listed {
-                count: places.len(),
-                first: places.iter().take(max_listed).map(describe).collect::<Result<_>>()?,
-            },
-            thin_area,
-            speck_count: specks.len(),
-        })
-    }
+/// What is thin.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Medium {
+    Material,
+    Air,
 }
 
-fn inside_out(outline: Arc<IndexedMesh>) -> Arc<IndexedMesh> {
-    let triangles = outline.triangles.iter().map(|&[a, b, c]| [c, b, a]).collect();
-    IndexedMesh::new(Arc::clone(&outline.vertices), triangles).into()
+pub(crate) fn thin_places(
+    given: &Mesh,
+    below: &Number,
+    max_listed: usize,
+    medium: Medium,
+    context: Context,
+) -> Result<ThinWalls> {
+    if below.sign().is_le() {
+        return Err(Error::invalid("below", "give the least thickness that is allowed, above 0"));
+    }
+    let outline = union(given, context)?;
+    if outline.assembly.triangle_count() == 0 {
+        return Ok(ThinWalls::default());
+    }
+    let frame = LocalFrame::around(&[&outline], context)?;
+    let mesh = medium.outline_of(frame.flatten(&outline, context)?);
+    let search = Search::new(&mesh, below * &frame.scale, context)?;
+    let mut spans = search.patches()?;
+    let sites = Sites::new(&search)?;
+    spans.append(&mut sites.necks()?);
+
+    let all = Place::find_all(&spans, &sites)?;
+    let thin_area = places::rounded_area(all.iter().map(|place| place.area).sum(), &frame);
+    let (specks, places): (Vec<_>, Vec<_>) = all.into_iter().partition(|place| place.is_speck(&search));
+    let keyed = places.iter().map(|it| ((-places::rounded_area(it.area, &frame), &it.squared_thickness), it));
+    let places = sorted_by_key(context, keyed.collect::<Vec<_>>())?;
+    let describe = |place: &&Place| place.describe(&sites, &frame);
+    Ok(ThinWalls {
+        thinnest: places.iter().min_by_key(|place| &place.squared_thickness).map(describe).transpose()?,
+        places: Listed {
+            count: places.len(),
+            first: places.iter().take(max_listed).map(describe).collect::<Result<_>>()?,
+        },
+        thin_area,
+        speck_count: specks.len(),
+    })
+}
+
+impl Medium {
+    /// From the material's outline. That of the air is the same, inside out.
+    fn outline_of(self, outline: Arc<IndexedMesh>) -> Arc<IndexedMesh> {
+        if self == Self::Material {
+            return outline;
+        }
+        let triangles = outline.triangles.iter().map(|&[a, b, c]| [c, b, a]).collect();
+        IndexedMesh::new(Arc::clone(&outline.vertices), triangles).into()
+    }
 }

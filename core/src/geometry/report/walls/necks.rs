@@ -1,11 +1,12 @@
-//! The segments between two sites that no small move of an end shortens.
+//! Necks: the local minima of the distance between two vertices, edges or faces, through the material. They are the
+//! bottlenecks of medial-axis theory. Floats only rule pairs out, and each neck is confirmed in integers.
 
 use std::array::from_fn;
 
 use super::facing::{NORMAL_MARGIN, around_direction};
 use super::patches::OPPOSITE_COSINE;
-use super::sites::{Site, Sites};
-use super::span::{ExactSpan, Origin, Span};
+use super::sites::Sites;
+use super::span::{ExactSpan, Origin, Site, Span};
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::predicates::nearest::{Feature, weights_on};
@@ -73,7 +74,7 @@ impl Sites<'_> {
         }
     }
 
-    /// Whether floats show that there is no neck between them, or none that a wall does not cover.
+    /// Whether floats prove that the two sites have no neck, or only one that a wall already covers.
     fn is_ruled_out(&self, sites: [Site; 2]) -> bool {
         let search = self.search;
         let own = self.vertices_of(sites[0]);
@@ -93,7 +94,8 @@ impl Sites<'_> {
             || gap(&Hull::of(&own), &Hull::of(&other), search.reach..search.reach) >= search.reach
     }
 
-    /// An opposite face at the first site has a patch with the second, which reaches the neck and is no thicker.
+    /// If a face at the first site is opposite to the second, their wall holds the neck and is no thicker, so the
+    /// neck adds nothing.
     #[inline]
     fn is_covered_by_wall(&self, sites: [Site; 2]) -> bool {
         let [first, Site::Face(face)] = sites else { return false };
@@ -106,7 +108,8 @@ impl Sites<'_> {
         }
     }
 
-    /// A neck that leaves a site stays behind some planes. This says whether all of `other` lies beyond one.
+    /// A neck lies in the Voronoi region of its site, which planes bound. This says whether all of `other` lies
+    /// beyond one of them.
     fn is_fenced_off(
         &self,
         site: Site,
@@ -137,7 +140,8 @@ impl Sites<'_> {
         }
     }
 
-    /// The first site has no more corners than the second, and is no face.
+    /// The neck between two sites, if they have one. The first must be a vertex or an edge, with no more corners than
+    /// the second.
     pub(super) fn exact_neck(&self, sites: [Site; 2], squared_limit: &Number) -> Result<Option<ExactSpan>> {
         let context = self.search.context;
         context.check()?;

@@ -1,23 +1,23 @@
 //! The patches as triangles of floats, which are only fit to be drawn.
 
+use super::Medium;
 use super::facing::Search;
-use super::inside_out;
 use super::span::Origin;
-use crate::context::Context;
 use crate::error::Result;
+use crate::geometry::boolean::operations::union;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::query::local_frame::LocalFrame;
 use crate::geometry::vector::{add, cross, dot, scaled, sub};
 use crate::number::Number;
-use crate::sort::sort_by;
+use crate::runtime::context::Context;
 
 impl Mesh {
     /// Where [`Self::thin_walls`] finds a wall, or [`Self::narrow_gaps`] a gap.
     pub(crate) fn thin_patches(&self, below: &Number, of_gaps: bool, context: Context) -> Result<Self> {
-        let outline = self.union(context)?;
+        let outline = union(self, context)?;
         let frame = LocalFrame::around(&[&outline], context)?;
         let mesh = frame.flatten(&outline, context)?;
-        let mesh = if of_gaps { inside_out(mesh) } else { mesh };
+        let mesh = if of_gaps { Medium::Air } else { Medium::Material }.outline_of(mesh);
         let search = Search::new(&mesh, below * &frame.scale, context)?;
         let mut points = Vec::new();
         let mut triangles = Vec::new();
@@ -35,7 +35,7 @@ impl Mesh {
             let angle = |corner: &[f64; 3]| {
                 dot(&sub(corner, &middle), &up).atan2(dot(&sub(corner, &middle), &across))
             };
-            sort_by(&mut corners, |a, b| angle(a).total_cmp(&angle(b)));
+            corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
             let first = points.len() as u32;
             triangles.extend((2..corners.len() as u32).map(|last| [first, first + last - 1, first + last]));
             let exact = |float: f64| Number::try_from(float).unwrap_or_default();

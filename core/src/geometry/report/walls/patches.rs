@@ -1,4 +1,5 @@
-//! The patch of one triangle from which the inward normal reaches an opposite one within the limit.
+//! A wall's patch: the part of one triangle from which the inward normal reaches an opposite triangle within the
+//! limit. It is found by Sutherland and Hodgman's clipping, in floats if every sign is certain and else in integers.
 //!
 //! All of it happens in the barycentric weights of the far triangle. An affine function there is its three values at
 //! the corners, a convex polygon is a ring of such functions, and a corner is the cross product of two. So no corner
@@ -14,7 +15,6 @@ use crate::geometry::homogeneous::{Homogeneous, approx_quotients};
 use crate::geometry::spatial::bvh::Subtree;
 use crate::geometry::vector::{add, cross, dot, mix, normal, scaled, sub, sum};
 use crate::number::{Approx, Exact, Integer, Number, Ring, Signed, over_one_denominator};
-use crate::sort::sort_by;
 
 /// Faces are opposite if the cosine between their normals is under this.
 pub(super) const OPPOSITE_COSINE: f64 = -0.8;
@@ -72,7 +72,8 @@ impl Search<'_> {
         }
         let mut corners = Vec::with_capacity(16);
         let mut depths = Vec::with_capacity(8);
-        // Offsets from one corner keep the weights' errors in proportion to the triangle.
+        // Points are built from one corner, so that the error of a weight is multiplied by the triangle's size and
+        // not by its coordinates.
         let offsets = far.map(|corner| sub(&corner, &far[0]));
         for corner in shadow.polygon.corners() {
             let depth = depth_at(&shadow, &corner);
@@ -122,7 +123,7 @@ impl Search<'_> {
         }
         let mut corners: Vec<_> =
             shadow.polygon.corners().map(|it| ([dot(&shadow.depths, &it), sum(&it)], it)).collect();
-        sort_by(&mut corners, |a, b| compare(&&a.0, &&b.0));
+        corners.sort_by(|a, b| compare(&&a.0, &&b.0));
         let segment = |([depth, per], weights): &([Integer; 2], [Integer; 3])| {
             let behind = Homogeneous { numerators: mix(&far, weights), denominator: per * &unit };
             let numerators = add(&scaled(&behind.numerators, &shadow.square), &scaled(&shadow.up, depth));

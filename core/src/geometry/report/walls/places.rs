@@ -1,21 +1,21 @@
-//! Joins the spans that meet into places, and measures each.
+//! Places: the connected components of the spans, by union-find over a BVH. Two spans stay apart only if GJK proves
+//! it.
 
 use super::facing::Search;
 use super::sites::Sites;
 use super::span::{ExactSpan, Origin, Span};
 use super::{ThinKind, ThinPlace};
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
-use crate::geometry::mesh::union_find::UnionFind;
 use crate::geometry::query::bounds::Bounds;
 use crate::geometry::query::local_frame::LocalFrame;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{Bvh, Subtree};
 use crate::geometry::spatial::gjk::are_apart;
+use crate::geometry::union_find::UnionFind;
 use crate::number::Number;
-use crate::parallel;
-use crate::sort::{sort_by, sort_by_key};
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 /// A place in the local frame.
 pub(super) struct Place {
@@ -43,7 +43,7 @@ impl Place {
         let mut sets = meeting_sets(spans, context)?;
         let mut members: Vec<(u32, &Span)> =
             (0..).zip(spans).map(|(at, span)| (sets.lowest(at), span)).collect();
-        sort_by_key(&mut members, |&(set, _)| set);
+        members.sort_by_key(|&(set, _)| set);
         let places: Vec<_> = members.chunk_by(|a, b| a.0 == b.0).collect();
         parallel::map(context, places.len(), |at| {
             Self::new(places[at].iter().map(|&(_, span)| span).collect(), sites)
@@ -68,8 +68,9 @@ impl Place {
 
         let upper_bound = spans.iter().map(|span| span.thickness.upper()).fold(f64::INFINITY, f64::min);
         spans.retain(|span| span.thickness.lower() <= upper_bound);
-        sort_by(&mut spans, |a, b| a.thickness.value().total_cmp(&b.thickness.value()));
-        // Parallel faces tie in great numbers. With the best so far as the limit, a tie is dismissed early.
+        spans.sort_by(|a, b| a.thickness.value().total_cmp(&b.thickness.value()));
+        // Parallel faces tie in great numbers. With the least thickness so far as the limit, the exact test rejects a
+        // tie at its first step.
         let thinnest_of = |spans: &[&Span]| {
             let mut best = None::<ExactSpan>;
             for span in spans {

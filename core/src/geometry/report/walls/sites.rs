@@ -1,9 +1,10 @@
-//! Where a neck can end, and the directions in which it can leave there.
+//! Sites: the vertices, edges and faces at which a neck can end, each with a bound on its normal cone.
 //!
-//! Half of the space around a neck's end is material. So the end is on a flat face, or on an edge with more than half
-//! a turn of material around it, or at an end of such an edge.
+//! At a local minimum, the half-space that the neck enters is all material near its end. So the end is on a face, on
+//! a hollow (reflex) edge, or at an end of such an edge.
 
 use super::facing::{NORMAL_MARGIN, Search, around_direction};
+use super::span::Site;
 use super::stars::Stars;
 use crate::error::{Error, Result};
 use crate::geometry::predicates::orientation::orient3d;
@@ -12,14 +13,7 @@ use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::unit;
 use crate::geometry::vector::{add, dot, sub};
 use crate::number::Signed;
-use crate::parallel;
-
-#[derive(Clone, Copy)]
-pub(super) enum Site {
-    Vertex(u32),
-    Edge([u32; 2]),
-    Face(u32),
-}
+use crate::runtime::parallel;
 
 pub(super) struct Sites<'a> {
     pub(super) search: &'a Search<'a>,
@@ -95,7 +89,8 @@ impl<'a> Sites<'a> {
         let inward = |triangle: u32| self.search.inward[triangle as usize];
         match site {
             Site::Face(triangle) => around_direction(inward(triangle)),
-            // The arc between the two normals is their chord, pushed out by at most what its middle needs.
+            // The directions are the arc between the two normals. It lies between their chord and that chord scaled
+            // to touch the unit sphere.
             Site::Edge(ends) => {
                 let mut wings = self.stars.along_edge(ends).map(|(triangle, _)| inward(triangle));
                 let (Some(a), Some(b), None) = (wings.next(), wings.next(), wings.next()) else {
@@ -105,8 +100,9 @@ impl<'a> Sites<'a> {
                 let chord = Aabb::spanning(&[a, b]).grown(NORMAL_MARGIN);
                 if middle > 0.1 { chord.union(&chord.scaled(middle.recip())) } else { ANY_DIRECTION }
             }
-            // If every normal is within an acute angle of one axis, the faces are a sheet over the plane that is square
-            // to it, and nowhere steeper than that angle. A direction that leans further has some face lean its way.
+            // If every normal is within an acute angle of one axis, the faces are a height field that is nowhere
+            // steeper than that angle. A direction further from the axis makes an acute angle with some face, so it
+            // starts no neck.
             Site::Vertex(vertex) => {
                 let normals = || self.stars.at_vertex(vertex).iter().map(|&triangle| inward(triangle));
                 let around = normals().fold(Aabb::EMPTY, |all, normal| all.union(&Aabb::spanning(&[normal])));

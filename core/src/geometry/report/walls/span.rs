@@ -1,11 +1,18 @@
 //! The convex piece of material that one patch or neck sweeps.
 
-use super::sites::Site;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::gjk::Polytope;
 use crate::geometry::spatial::{SLACK, l1_norm};
 use crate::number::{Approx, Number};
+
+/// Where a neck ends.
+#[derive(Clone, Copy)]
+pub(super) enum Site {
+    Vertex(u32),
+    Edge([u32; 2]),
+    Face(u32),
+}
 
 /// What a span can be found again from.
 #[derive(Clone, Copy)]

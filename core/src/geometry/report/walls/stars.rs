@@ -1,11 +1,11 @@
-//! The triangles around each vertex of an outline, and whether a segment that ends there is stuck.
+//! The star of each vertex of an outline, and whether a segment that ends there is at a local minimum of its length.
 
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::predicates::integral;
 use crate::geometry::vector::{cross, dot, normal, sub};
 use crate::number::{Exact, Integer, Number};
+use crate::runtime::context::Context;
 
 pub(super) struct Stars<'a> {
     mesh: &'a IndexedMesh,

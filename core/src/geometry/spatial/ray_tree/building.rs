@@ -2,13 +2,14 @@
 
 use std::array::from_fn;
 
-use super::pieces::{self, Extent, Piece};
-use super::{Child, Frame, LeafTriangle, Node, RayTree, WIDTH};
-use crate::context::Context;
+use super::pieces::{Extent, Piece};
+use super::{Child, Frame, LeafTriangle, Node, RayTree, WIDTH, pieces};
 use crate::error::Result;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::vector::longest_axis;
-use crate::parallel::{self, WORTH_A_THREAD};
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
+use crate::runtime::parallel::WORTH_A_THREAD;
 
 const LEAF_SIZE: usize = 3;
 const BINS: usize = 16;

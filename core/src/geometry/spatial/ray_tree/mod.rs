@@ -1,4 +1,4 @@
-//! The tree for very many rays: `f32` boxes, eight to a node and tested side by side.
+//! The tree for rays from arrays: `f32` boxes, eight to a node and tested side by side.
 //!
 //! It is slower to build than a [`Bvh`](super::bvh::Bvh), and several times quicker to walk. It lives in a frame in which
 //! the mesh fits `[-1, 1]³`, so that one absolute [`GROWTH`] of each box covers every rounding.
@@ -38,13 +38,6 @@ pub(crate) struct RayTree {
     leaves: Vec<LeafTriangle>,
     /// No coordinate of the mesh is larger.
     pub(crate) magnitude: f64,
-}
-
-#[cfg(feature = "service")]
-impl RayTree {
-    pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&self.nodes[..]) + size_of_val(&self.leaves[..])
-    }
 }
 
 /// A triangle with its vertices, which saves a wait for memory. A sliver stands in several leaves.

@@ -1,14 +1,15 @@
-//! The boxes that a tree is built over. A tilted sliver's box is mostly air, so it is cut into several.
+//! Early split clipping (Ernst and Greiner): a tilted sliver's box is mostly empty, so the tree is built over several
+//! boxes that together cover it.
 
 use std::array::from_fn;
 
 use super::GROWTH;
-use crate::context::Context;
 use crate::error::Result;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::l1_norm;
 use crate::geometry::vector::{longest_axis, normal};
-use crate::parallel;
+use crate::runtime::context::Context;
+use crate::runtime::parallel;
 
 type Corners = [[f64; 3]; 3];
 
@@ -68,7 +69,8 @@ pub(super) fn of_triangles(
 ) -> Result<Option<Vec<Piece>>> {
     const SPARE_PIECES: usize = 20_000;
     const MOST_FOR_ONE: usize = 1024;
-    // k pieces leave a k-th of the waste, so the best k goes with its root. A triangle that is lost gets -1.
+    // Cutting a triangle into k pieces leaves 1/k of its box's waste, so the best k grows with the root of the waste.
+    // A triangle that is smaller than `GROWTH` gets -1.
     let mut roots = vec![0.0_f32; count];
     parallel::fill(context, &mut roots, |triangle, root| {
         let corners @ [a, b, c] = &corners(triangle);
@@ -109,7 +111,8 @@ fn cut(corners: &Corners, within: Aabb, count: usize, keep: &mut impl FnMut(Aabb
     if count == 1 || high - low < GROWTH {
         return keep(within);
     }
-    // The roundest plane in the middle half, so that neighbours are cut at the same one.
+    // Cut at the coordinate with the fewest binary digits in the middle half, so that neighbours are cut at the same
+    // plane.
     let step = ((high - low) / 2.0).log2().floor().exp2();
     let [first, last] = [0.25, 0.75].map(|share| (low + share * (high - low)) / step);
     let plane =

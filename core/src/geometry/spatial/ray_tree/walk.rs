@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8};
 
 use super::{Child, FARTHEST, GROWTH, LeafTriangle, RayTree, WIDTH};
 use crate::error::Result;
@@ -52,17 +52,6 @@ impl RayTree {
         let start = add(&origin, &scaled(&direction, &skipped_steps)).map(|it| it.clamp(-4.0, 4.0) as f32);
         let direction = direction.map(|it| (it.abs() as f32).max(LEAST_SLOPE).copysign(it as f32));
         Some(FramedRay { start, direction, steps_per_t: length * self.frame.scale, skipped_steps })
-    }
-
-    /// [`Self::search`] for a ray on its own.
-    pub(crate) fn search_once(
-        &self,
-        ray: &FramedRay,
-        upper_bound: f64,
-        visit: &mut dyn FnMut(LeafTriangle, f64) -> Result<Narrowing>,
-    ) -> Result<Narrowing> {
-        let mut waiting = Waiting(Vec::with_capacity(32));
-        dispatch!(Level::new(), simd => self.search(simd, ray, upper_bound, &mut waiting, visit))
     }
 
     /// [`Bvh::search`](crate::geometry::spatial::bvh::Bvh::search) by t. A triangle may come more than once.

@@ -1,0 +1,9 @@
+//! Where rays meet meshes and boxes.
+
+pub(crate) mod arrays;
+pub(crate) mod box_cast;
+#[cfg(feature = "service")]
+pub(crate) mod first_crossing;
+pub(crate) mod ray_cast;
+mod ray_triangle;
+pub(crate) mod scan;
