@@ -17,7 +17,7 @@ ORDER: dict[Module, list[str]] = {
     (): ["error", "number", "runtime", "geometry", "mesh_file", "api", "picture", "service"],
     ("geometry",): [
         *("listed", "union_find", "vector", "homogeneous", "predicates", "shape", "spatial", "planar"),
-        *("mesh", "query", "boolean", "mass", "report"),
+        *("mesh", "query", "boolean", "repair", "mass", "report"),
     ],
     ("service",): ["failure", "reading", "web", "source", "tool", "fields", "page", "protocol", "command", "host"],
 }

@@ -44,7 +44,7 @@ interop_tools() {
   python_tools aws aws-sam-cli==1.170.0 cargo-lambda==1.9.2 cfn-lint==1.58.0
   python_tools mcp1 mcp==1.30.0
   python_tools mcp2 mcp==2.4.1 openapi-spec-validator==0.9.0
-  python_tools readers trimesh==5.2.5 lib3mf==2.5.0
+  python_tools readers trimesh==5.2.5 lib3mf==2.5.0 manifold3d==4.0.0
   node_tools
   conda_tools minio minio-server
 }

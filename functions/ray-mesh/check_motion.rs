@@ -55,7 +55,7 @@ pub struct Output {
 struct FirstContact {
     /// The share of the motion, from 0 to 1. They are apart before it.
     at: Numeral,
-    /// Where they meet, or in a turn come within 1e-7 of the greater size.
+    /// Where they meet, or in a turn come within 1e-7 of the lesser size.
     point: [Numeral; 3],
 }
 

@@ -5,7 +5,7 @@ use exact_geometry_core::service::fields::{
 };
 use exact_geometry_core::service::words::{Measures, counted};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Within};
-use exact_geometry_core::{MeshFile, Number, arguments};
+use exact_geometry_core::{Flaw, MeshFile, Number, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -30,10 +30,10 @@ pub struct Output {
     unit: UnitField,
     /// The number of triangles in the file.
     face_count: usize,
-    /// Whether the file, read again, is closed and consistently wound, with no self-intersection and no face of no
-    /// area.
+    /// Whether programs that read float32 find it closed and wound outward, with two faces at each edge, no
+    /// self-intersection and no face of no area.
     sound: bool,
-    /// Rounding has moved no point further than this.
+    /// The mesh and the file lie within this of each other, but for dropped films.
     max_shift: Numeral,
     #[serde(flatten)]
     repairs: RepairReport,
@@ -45,7 +45,7 @@ impl Tool for ExportMesh {
     const NAME: &str = "export_mesh";
     const TITLE: &str = "Export a mesh";
     const DESCRIPTION: &str = "Saves a mesh as a file, after any repair, union, subtract or intersect. A sound mesh is \
-        kept sound when its corners are rounded, and sound says whether the written file is. No \
+        kept sound when its corners are rounded, and sound says whether a slicer will find it so. No \
         file is replaced. To ask about a mended or cut mesh, give those keys to the other tool \
         instead.";
     const EXAMPLES: &[Example] = EXAMPLES;
@@ -57,6 +57,7 @@ impl Tool for ExportMesh {
     fn run(arguments: Arguments, call: &Call) -> Result<Output, Failure> {
         let destination = arguments.destination.checked(call)?;
         let file = arguments.mesh.into_mesh(call)?.write(destination.format, call.context).within("mesh")?;
+        file.unit.into_iter().for_each(|unit| call.report_in(unit));
         Ok(Output {
             summary: summary(&file, Measures(call.unit())),
             warnings: call.warnings(),
@@ -72,20 +73,32 @@ impl Tool for ExportMesh {
 
 fn summary(file: &MeshFile, words: Measures) -> String {
     let triangles = counted(file.face_count, "triangle", "triangles");
-    match (file.face_count, file.is_sound) {
-        (0, _) => "The file is empty: the mesh has no faces, or none that outlast rounding.".into(),
-        (_, true) if file.max_shift == Number::from(0) => {
-            format!("The file is a sound solid of {triangles}, and no point has moved.")
+    let film = if file.has_dropped_film { " A film too thin to round was dropped." } else { "" };
+    let Some(flaw) = file.flaw else {
+        return match file.face_count {
+            0 => "The file is empty, as the mesh has no faces.".into(),
+            _ if file.max_shift == Number::from(0) => {
+                format!("The file is a sound solid of {triangles}, and no point has moved.{film}")
+            }
+            _ => format!(
+                "The file is a sound solid of {triangles}. Rounding has moved its points by up to about {}.{film}",
+                words.with_unit(file.max_shift.to_decimal(2), 1)
+            ),
+        };
+    };
+    let cause = match flaw {
+        Flaw::Open => "the mesh is open. Set mesh.repair and mesh.union",
+        Flaw::Miswound => "its faces are not consistently wound. Set mesh.repair and mesh.union",
+        Flaw::FlatFace => "the mesh has faces of no area. Set mesh.union",
+        Flaw::SelfIntersection => "the mesh has faces that cross or touch. Set mesh.union",
+        Flaw::TooCoarse => {
+            "float32, which other programs read, is too coarse for it there. Set mesh.translate or mesh.scale"
         }
-        (_, true) => format!(
-            "The file is a sound solid of {triangles}. Rounding has moved its points by up to about {}.",
-            words.with_unit(file.max_shift.to_decimal(2), 1)
-        ),
-        (_, false) => format!(
-            "The file has {triangles}, and is not sound. Set mesh.repair and mesh.union; if they are set, use obj or \
-            3mf, or move the mesh nearer to the origin."
-        ),
-    }
+        _ => {
+            "it has features finer than float32, which other programs read, and they could not be parted. Move it nearer to the origin, or set a small mesh.weld_tolerance"
+        }
+    };
+    format!("The file has {triangles}, and is not sound: {cause}.")
 }
 
 const EXAMPLES: &[Example] = &[

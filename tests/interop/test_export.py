@@ -24,3 +24,14 @@ class Export(unittest.TestCase):
                 result, read = self.exported(PLATE, extension)
                 self.assertEqual((read["faces"], read["is_volume"]), (result["face_count"], True))
                 self.assertAlmostEqual(read["volume"], 22.8, places=4)
+
+    def test_bodies_that_share_an_edge_or_all_but_coincide_are_watertight(self):
+        cube = {"box_min": [0, 0, 0], "box_max": [2, 2, 2]}
+        hinged = [cube, cube | {"translate": [2, 2, 0]}]
+        doubled = [cube, cube | {"rotate": {"axis": [1, 2, 3], "degrees": "1e-5"}}]
+        for parts, volume in [(hinged, 16), (doubled, 8)]:
+            for extension in ["stl", "obj", "ply", "3mf"]:
+                with self.subTest(extension):
+                    result, read = self.exported({"parts": parts, "union": True}, extension)
+                    self.assertTrue(result["sound"] and read["is_volume"])
+                    self.assertAlmostEqual(read["volume"], volume, places=4)

@@ -4,12 +4,13 @@ use crate::error::{Error, Result};
 use crate::geometry::boolean::operations;
 use crate::geometry::mass::solid_measures::SolidMeasures;
 use crate::geometry::mass::{area, solid_measures};
-use crate::geometry::mesh::repair::Repairs;
 use crate::geometry::mesh::surface_mesh::Parts;
-use crate::geometry::mesh::{Mesh, parts, repair, surface_mesh, weld};
+use crate::geometry::mesh::{Mesh, parts, surface_mesh, weld};
 use crate::geometry::query::points::closest_arrays::ClosestPoints;
 use crate::geometry::query::rays::arrays::RayHits;
 use crate::geometry::query::rays::scan::{Finding, Scan};
+use crate::geometry::repair;
+use crate::geometry::repair::Repairs;
 use crate::geometry::report::fit::changes::Comparison;
 use crate::geometry::report::fit::clearance::Clearance;
 use crate::geometry::report::fit::motion::{Motion, MotionVerdict};
@@ -169,8 +170,8 @@ impl Mesh {
 
     /// A closed, consistently wound mesh. Tiny cracks are welded, a double-sided shell keeps one side, a repeated face
     /// that leaves edges open is dropped, faces turn to agree with most of those joined to them, and each remaining
-    /// hole gets new faces, numbered after the others. So T-junctions and flat holes come out exact, and a curved hole
-    /// is an estimate.
+    /// hole gets new faces, numbered after the others. Last, bodies that are inside out are turned with their cavities.
+    /// So T-junctions and flat holes come out exact, and a curved hole is an estimate.
     ///
     /// ```
     /// use exact_geometry_core::{Deadline, Mesh, MeshFormat, Number};
@@ -299,8 +300,9 @@ impl Mesh {
     ///
     /// - A wall is a patch of one face from which the inward normal reaches the back of an opposite face in less than
     ///   `below`. Faces are opposite if the cosine between their normals is under -4/5.
-    /// - A neck is a segment shorter than `below` between two points of the outline. It leaves both into the material,
-    ///   and no small move of one end along the outline shortens it.
+    /// - A neck is a segment through the material, shorter than `below`, between two points of the outline. Either no
+    ///   small move of one end along the outline shortens it; or it follows a face's normal to an edge that points at
+    ///   it or away from it, or crosses between two hollow edges. The two must then be within 36.87° of parallel.
     ///
     /// ```
     /// use exact_geometry_core::{Context, Cuboid, Mesh, Number};
@@ -528,8 +530,9 @@ impl Mesh {
     /// Writes its triangles as binary STL, 3MF, OBJ or text PLY. STL rounds each coordinate to an `f32`. The others
     /// keep a decimal that ends within 255 digits, and round any other number to 17.
     ///
-    /// If rounding would spoil a sound mesh, the faces at fault are snapped to a grid and cut again. That moves no point
-    /// by more than 1e-5 of the mesh's size or of its largest coordinate.
+    /// Bodies are written outward. If reading a sound mesh as `f32` would spoil it, the corners at fault are moved by a
+    /// few units in the last place. 3MF and OBJ keep its parts. The formats with no unit get millimetres if the mesh's
+    /// unit is its file's. It fails if the format would move a corner by over 1e-4 of the mesh's size.
     ///
     /// ```
     /// use exact_geometry_core::{Context, Cuboid, Mesh, MeshFormat, Number};

@@ -20,6 +20,8 @@ pub(crate) mod query;
 
 pub(crate) mod boolean;
 
+pub(crate) mod repair;
+
 pub(crate) mod mass;
 
 pub(crate) mod report;
@@ -33,7 +35,6 @@ pub use mass::tetrahedra::TetrahedraMeasures;
 pub use mesh::Mesh;
 pub use mesh::fault::{BadEdges, Fault};
 pub use mesh::field::Field;
-pub use mesh::repair::Repairs;
 pub use mesh::tetrahedral::TetrahedralMesh;
 pub(crate) use mesh::triangulate::split_polygon;
 pub use mesh::unit::Unit;
@@ -46,6 +47,7 @@ pub use query::rays::arrays::RayHits;
 pub use query::rays::box_cast::BoxSet;
 pub use query::rays::ray_cast::{Surface, SurfaceHit};
 pub use query::rays::scan::Finding;
+pub use repair::Repairs;
 pub use report::bodies::Bodies;
 pub use report::elements::{ElementInspection, PoorElement};
 pub use report::fit::changes::{Change, ChangeKind, Comparison, Deviation, MaterialChanges};
@@ -56,8 +58,9 @@ pub use report::fit::pairs::ClearanceOptions;
 pub use report::fit::relation::Relation;
 pub use report::inspection::{Hole, Inspection, PartExtent, Shell};
 pub use report::intersecting_faces::SelfIntersection;
+pub use report::rounding::flaw::Flaw;
 pub use report::section::{Section, SectionLoop};
-pub use report::walls::{ThinKind, ThinPlace, ThinWalls};
+pub use report::walls::{ThinKind, ThinPlace, ThinWalls, ThinnestWall};
 pub use shape::cuboid::{BoxHit, Cuboid, Face};
 pub use shape::plane::CuttingPlane;
 pub use shape::ray::{CastOptions, Interval, Ray};

@@ -74,3 +74,9 @@ pub(crate) fn approx(point: &Point) -> [Approx; 3] {
 pub(crate) fn decimals(point: &Point) -> [String; 3] {
     point.each_ref().map(|coordinate| coordinate.to_decimal(17))
 }
+
+/// For guesses and estimates.
+#[inline]
+pub(crate) fn length(vector: &[f64; 3]) -> f64 {
+    dot(vector, vector).sqrt()
+}

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{Reading, SurfaceFile};
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::geometry::mesh::indexed::IndexedMesh;
-use crate::geometry::mesh::repair::repair;
 use crate::geometry::mesh::unit::Lengths;
+use crate::geometry::repair::repair;
 use crate::geometry::{Mesh, Transform, Unit};
 use crate::number::Number;
 

@@ -55,6 +55,14 @@ impl Signed for f64 {
     }
 }
 
+impl Signed for Number {
+    const ONE: Self = Self::ONE;
+
+    fn known_sign(&self) -> Option<Ordering> {
+        Some(self.sign())
+    }
+}
+
 impl Signed for i128 {
     const ONE: Self = 1;
 

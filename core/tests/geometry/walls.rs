@@ -82,9 +82,68 @@ fn shortest_neck(faces: &[Face], is_material: impl Fn(&Vector) -> bool, limit: &
         .map(|it| it.0)
 }
 
+/// The least squared length among some of the necks that end on an edge, from five points along each.
+fn shortest_sampled_neck(faces: &[Face], is_material: impl Fn(&Vector) -> bool) -> Option<Q> {
+    // Each edge with the outward normals of its two faces.
+    let sides: Vec<_> =
+        faces.iter().flat_map(|face| around(&face.1).map(|(a, b)| (a, b, &face.2.normal))).collect();
+    let mut edges = Vec::new();
+    for &(a, b, left) in &sides {
+        if let [(.., right)] = sides.iter().filter(|it| (it.0, it.1) == (b, a)).collect::<Vec<_>>()[..] {
+            edges.push((a, sub(b, a), [left, *right]));
+        }
+    }
+    let squared_cosine = |a: &Vector, b: &Vector| dot(a, b).pow(2) / (dot(a, a) * dot(b, b));
+    let is_between = |way: &Vector, edge: &Vector, [left, right]: [&Vector; 2]| {
+        let turn = dot(&cross(left, right), edge);
+        [cross(left, way), cross(way, right)].iter().all(|it| (dot(it, edge) * &turn).is_positive())
+    };
+    let is_hollow = |edge: &Vector, [left, right]: [&Vector; 2]| dot(&cross(left, right), edge).is_negative();
+    let mut necks = Vec::new();
+    for (start, edge, normals) in &edges {
+        for end in (1..6).map(|step| along(start, edge, &(q(step) / q(6) + q(1) / q(1009)))) {
+            for (.., face) in faces.iter().filter(|face| squared_cosine(edge, &face.2.normal) * q(25) < q(9))
+            {
+                let foot = along(&end, &face.normal, &(-face.height(&end) / dot(&face.normal, &face.normal)));
+                if face.height(&end).is_negative()
+                    && face.weights(&foot).iter().all(Q::is_positive)
+                    && is_between(&sub(&end, &foot), edge, *normals)
+                {
+                    necks.push([foot, end.clone()]);
+                }
+            }
+            for (base, other, others) in edges.iter().filter(|it| squared_cosine(edge, &it.1) * q(25) > q(16))
+            {
+                let share = dot(&sub(&end, base), other) / dot(other, other);
+                let foot = along(base, other, &share);
+                if is_hollow(edge, *normals)
+                    && is_hollow(other, *others)
+                    && share.is_positive()
+                    && share < q(1)
+                    && is_between(&sub(&end, &foot), edge, *normals)
+                    && is_between(&sub(&foot, &end), other, *others)
+                {
+                    necks.push([foot, end.clone()]);
+                }
+            }
+        }
+    }
+    necks.sort_by_cached_key(|[a, b]| apart(a, b));
+    let is_free = |[a, b]: &[Vector; 2]| {
+        let crosses = |(.., face): &Face| {
+            let [from, to] = [a, b].map(|end| face.height(end));
+            (&from * &to).is_negative()
+                && !face.weights(&along(a, &sub(b, a), &(&from / (&from - to)))).iter().any(Q::is_negative)
+        };
+        !faces.iter().any(crosses) && is_material(&middle(&[a.clone(), b.clone()]))
+    };
+    necks.into_iter().find(is_free).map(|[a, b]| apart(&a, &b))
+}
+
 #[test]
 fn walls_necks_and_gaps_agree_with_plain_rationals() {
     let mut kinds = Vec::new();
+    let mut along_edges = 0;
     for_scenes(72, |scene| {
         let mut mesh = if scene.rng.u8(..4) == 0 { scene.cubes(3).outside() } else { star(scene) };
         let stretch: [i64; 3] = from_fn(|_| scene.rng.choice([1, 1, 2, 5]).unwrap());
@@ -102,9 +161,21 @@ fn walls_necks_and_gaps_agree_with_plain_rationals() {
             faces.iter().flat_map(|near| faces.iter().filter_map(|far| patch(near, far, &below))).collect();
         let wall = patches.iter().map(|it| it.0.clone()).min();
         let is_material = |point: &Vector| is_within(point, &[1, 0, 0].map(q), &solid) != is_of_gaps;
+        let sampled = shortest_sampled_neck(&faces, is_material).filter(|it| *it < below.pow(2));
         let least = shortest_neck(&faces, is_material, wall.as_ref().unwrap_or(&below.pow(2))).or(wall);
         let square = map.scale.pow(2);
-        assert_eq!(got.thinnest.as_ref().map(|it| Q::from(&it.squared_thickness) / &square), least);
+        let thinnest = got.thinnest.as_ref().map(|it| Q::from(&it.squared_thickness) / &square);
+        for found in sampled.iter().chain(&least) {
+            assert!(thinnest.as_ref().is_some_and(|it| it <= found), "{thinnest:?} for {found}");
+        }
+        // Only a neck along an edge can be thinner than every wall and local minimum.
+        let is_on_edge = |point: Vector| {
+            faces.iter().any(|it| it.2.height(&point).is_zero() && it.2.weights(&point).contains(&q(0)))
+        };
+        assert!(
+            thinnest == least || got.thinnest.as_ref().is_some_and(|it| is_on_edge(map.back(&it.points[1])))
+        );
+        along_edges += usize::from(sampled.is_some() && thinnest != least);
         let area = patches.iter().map(|it| &it.1).sum::<Q>() / q(2);
         assert!(
             (Q::from(&got.thin_area) / &square - &area).abs() <= &area / q(1000),
@@ -119,7 +190,8 @@ fn walls_necks_and_gaps_agree_with_plain_rationals() {
         }
     });
     assert!(
-        [ThinKind::Wall, ThinKind::Neck, ThinKind::Edge].iter().all(|kind| kinds.contains(kind)),
+        along_edges > 0
+            && [ThinKind::Wall, ThinKind::Neck, ThinKind::Edge].iter().all(|kind| kinds.contains(kind)),
         "{kinds:?}"
     );
 }
@@ -139,5 +211,75 @@ fn a_block_that_was_turned_and_rounded_is_not_thin_and_a_wall_at_the_limit_is_no
         let rounded: Vec<[f32; 3]> =
             turned.vertices().map(|point| point.map(|x| x.to_f64() as f32)).collect();
         assert_eq!(count(&Mesh::from_f32(&rounded, &halves.triangles).unwrap(), "1"), 0);
+    });
+}
+
+/// The hull of two polygons, the second further along y.
+fn loft(near: &[[f64; 2]], far: &[[f64; 2]], [front, back]: [f64; 2]) -> Mesh {
+    let count = near.len() as u32;
+    let points: Vec<[f64; 3]> = [(near, front), (far, back)]
+        .iter()
+        .flat_map(|&(ring, y)| ring.iter().map(move |&[x, z]| [x, y, z]))
+        .collect();
+    let mut triangles = Vec::new();
+    for (at, next) in (0..count).map(|at| (at, (at + 1) % count)) {
+        triangles.extend([[next, at, count + at], [next, count + at, count + next]]);
+        triangles.extend(
+            (at > 0 && next > 0)
+                .then_some([[0, at, next], [count, count + next, count + at]])
+                .into_iter()
+                .flatten(),
+        );
+    }
+    Mesh::from_f64(&points, &triangles).unwrap()
+}
+
+#[test]
+fn a_place_that_is_thin_by_construction_is_found_in_any_pose_after_rounding() {
+    let prism = |ring: &[[f64; 2]]| loft(ring, ring, [0.0, 20.0]);
+    let block = prism(&[[0.0, 0.0], [20.0, 0.0], [20.0, 5.0], [0.0, 5.0]]);
+    let vee = |x: f64, z: f64, rise: f64| {
+        let mut ring = [[x, z], [x + 8.0, z + rise], [x - 8.0, z + rise]];
+        ring[..2 * usize::from(rise < 0.0)].reverse();
+        ring
+    };
+    let cut = |mesh: &Mesh, near: &[[f64; 2]], far: &[[f64; 2]]| {
+        mesh.subtract(&loft(near, far, [0.0, 20.0]), NEVER).unwrap()
+    };
+    let groove = |near: f64, far: f64| cut(&block, &vee(10.0, near, 8.0), &vee(10.0, far, 8.0));
+    let cases = [
+        ("a level groove", groove(0.05, 0.05), Some(0.05)),
+        ("a sloping groove", groove(0.3, 0.049), Some(0.049)),
+        ("a groove through its floor", groove(0.5, -0.1), None),
+        ("two grooves", cut(&groove(2.7, 2.6), &vee(10.0, 2.4, -8.0), &vee(10.0, 2.4, -8.0)), Some(0.2)),
+        ("a triangular rod", prism(&[[0.0, 0.0], [0.4, 0.0], [0.2, 0.3]]), Some(0.3)),
+        ("a plate with a bevel", prism(&[[0.0, 0.0], [20.0, 0.0], [20.0, 0.7], [2.0, 0.7]]), Some(0.7)),
+        (
+            "a feather edge",
+            loft(
+                &[[0.0, 0.0], [20.0, 0.0], [20.0, 5.0]],
+                &[[0.0, 0.0], [20.0, 0.0], [20.0, 5.0]],
+                [0.0, 5.0],
+            ),
+            None,
+        ),
+    ];
+    for_scenes(12, |scene| {
+        let axis = [1, scene.rng.i64(-9..9), scene.rng.i64(-9..9)].map(Number::from);
+        let turn = Transform::rotation(&axis, &scene.rng.i64(..).into()).unwrap();
+        for (name, mesh, thinnest) in &cases {
+            let turned = mesh.placed(&turn);
+            let points: Vec<[f32; 3]> =
+                turned.vertices().map(|point| point.map(|x| x.to_f64() as f32)).collect();
+            let rounded = Mesh::from_f32(&points, &turned.triangles().collect::<Vec<_>>()).unwrap();
+            let got = rounded.thin_walls(&1.into(), 9, NEVER).unwrap();
+            let wall = got.thinnest_wall.map(|it| it.squared_thickness.to_f64().sqrt());
+            assert_eq!(got.places.count, 1, "{name}");
+            assert_eq!(
+                wall.map(|it| (it * 1e3).round()),
+                thinnest.map(|it: f64| (it * 1e3).round()),
+                "{name}"
+            );
+        }
     });
 }

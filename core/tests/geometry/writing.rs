@@ -15,16 +15,38 @@ const FORMATS: &[MeshFormat] = &[
     MeshFormat::ThreeMf,
 ];
 
+/// By index.
+fn shared_edge_count(mesh: &Mesh) -> usize {
+    let mut edges: Vec<_> = mesh.triangles().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+    edges.sort_unstable();
+    edges.windows(2).filter(|pair| pair[0] == pair[1]).count()
+}
+
 /// Reads the file again, and checks all that was said of it.
 #[track_caller]
 fn assert_truthful(mesh: &Mesh, format: MeshFormat, file: &MeshFile) -> Mesh {
     let read = Mesh::read(format, &file.bytes, NEVER).unwrap();
-    let found = read.inspect(0, NEVER).unwrap();
-    let faults = found.holes.count
-        + found.miswound_edges.count
-        + found.self_intersections.count
-        + found.degenerate_faces.len();
-    assert_eq!((file.is_sound, file.face_count), (faults == 0, found.face_count), "{format:?}");
+    assert_eq!(file.face_count, read.triangles().len(), "{format:?}");
+    let singles: Vec<[f32; 3]> = read.vertices().map(|point| point.map(|it| it.to_f64() as f32)).collect();
+    let is_sound = Mesh::from_f32(&singles, &read.triangles().collect::<Vec<_>>()).is_ok_and(|as_read| {
+        let found = as_read.inspect(0, NEVER).unwrap();
+        let shared_edges =
+            if format == MeshFormat::Stl { found.non_manifold_edges.count } else { shared_edge_count(&read) };
+        shared_edges == 0
+            && found.degenerate_faces.is_empty()
+            && found.bodies.is_some_and(|it| it.inside_out_count == 0)
+    });
+    assert_eq!(file.is_sound, is_sound, "{format:?}: {:?}", file.flaw);
+    if !file.has_dropped_film && read.degenerate_faces(NEVER).unwrap().is_empty() && file.face_count > 0 {
+        let surface = Surface::new(&read, NEVER).unwrap();
+        let points: Vec<_> = mesh.vertices().collect();
+        for corners in
+            mesh.triangles().filter(|_| mesh.degenerate_faces(NEVER).unwrap().is_empty()).step_by(7)
+        {
+            let nearest = surface.closest_point(&points[corners[0] as usize], NEVER).unwrap();
+            assert!(nearest.squared_distance <= &file.max_shift * &file.max_shift);
+        }
+    }
     if mesh.degenerate_faces(NEVER).unwrap().is_empty() {
         let surface = Surface::new(mesh, NEVER).unwrap();
         for point in read.vertices() {
@@ -54,7 +76,10 @@ fn the_report_on_any_mesh_is_true_of_its_file() {
                 verdicts[usize::from(file.is_sound)] += 1;
             }
             Err(refusal) => {
-                assert!(["too large", "empty"].iter().any(|it| refusal.to_string().contains(it)), "{refusal}")
+                assert!(
+                    ["too large", "empty", "translate"].iter().any(|it| refusal.to_string().contains(it)),
+                    "{refusal}"
+                )
             }
         }
     });
@@ -63,7 +88,7 @@ fn the_report_on_any_mesh_is_true_of_its_file() {
 
 #[test]
 fn an_outline_whose_slivers_rounding_would_fold_is_written_sound() {
-    let mut snapped = 0;
+    let mut moved = 0;
     for seed in 0..8 {
         let mut rng = seeded(seed);
         let cube = box_mesh([[-9, 9]; 3]).ours();
@@ -83,10 +108,10 @@ fn an_outline_whose_slivers_rounding_would_fold_is_written_sound() {
                 "seed {seed}, {format:?}"
             );
             assert_eq!(volume.to_decimal(4), "5832");
-            snapped += usize::from(file.max_shift.to_f64() > 1e-6);
+            moved += usize::from(file.max_shift.to_f64() > 1e-6);
         }
     }
-    assert!(snapped >= 3, "the scenes are too tame: {snapped}");
+    assert!(moved >= 3, "the scenes are too tame: {moved}");
 }
 
 #[test]
@@ -121,4 +146,25 @@ fn a_name_stays_text() {
         let file = mesh.write(format, NEVER).unwrap();
         assert_eq!((assert_truthful(&mesh, format, &file).vertices().len(), file.face_count), (8, 12));
     }
+}
+
+#[test]
+fn cubes_that_share_edges_are_parted_in_every_format() {
+    let mut parted = 0;
+    for_scenes(24, |scene| {
+        let mut heap = scene.cubes(3).outside();
+        let is_inside_out = scene.rng.bool();
+        heap.triangles.iter_mut().filter(|_| is_inside_out).for_each(|corners| corners.reverse());
+        let mesh = heap.ours();
+        if mesh.triangles().len() == 0 {
+            return scene.skip();
+        }
+        parted += usize::from(shared_edge_count(&mesh.union(NEVER).unwrap()) > 0);
+        for &format in FORMATS {
+            let file = mesh.write(format, NEVER).unwrap();
+            assert_truthful(&mesh, format, &file);
+            assert!(file.is_sound && file.max_shift.to_f64() < 1e-5, "{format:?}: {:?}", file.flaw);
+        }
+    });
+    assert!(parted >= 6, "the scenes are too tame: {parted}");
 }

@@ -32,7 +32,7 @@ define("inspect_mesh", {
 
 define("find_thin_walls", {
   takes: "surface",
-  shapes: ({ mesh, below, gaps }, result) => ({ meshes: [mesh], ...(result?.thin && { thin_below: below, gaps }) }),
+  shapes: ({ mesh, gaps }, result) => ({ meshes: [mesh], ...(result?.thin && { thin_below: result.below, gaps }) }),
   // A nozzle's two lines, unless the part is plainly not in millimetres.
   question({ longest }) {
     const isOrdinary = longest.toFloat() > 4 && longest.toFloat() < 4000;

@@ -12,6 +12,7 @@ pub(crate) mod fill_rule;
 pub(crate) mod material;
 pub(crate) mod operations;
 mod outline;
+mod outward;
 
 mod point_arrays;
 mod regions;

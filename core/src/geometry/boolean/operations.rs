@@ -58,7 +58,8 @@ impl Mesh {
             }
             inside[0] && !subtracted.contains(&true) && !intersected.contains(&false)
         };
-        let mesh = Material::new(&operands, &expression)?.to_mesh(context)?.labelled_as(self);
+        let mut mesh = Material::new(&operands, &expression)?.to_mesh(context)?.labelled_as(self);
+        mesh.tolerance = operands.iter().map(|(mesh, _)| mesh.tolerance.clone()).max().unwrap_or_default();
         Ok(Carved { mesh, cuts: (0..subtract.len()).filter(|&at| has_cut[at].load(Relaxed)).collect() })
     }
 
@@ -153,6 +154,11 @@ impl Outline {
 }
 
 impl Mesh {
+    /// Whether it is the result of a boolean.
+    pub(crate) fn is_known_outline(&self) -> bool {
+        self.unplaced().0.assembly.outline.get().is_some_and(|outline| outline.is_whole_assembly)
+    }
+
     /// An outline is its own, which saves the search when it is weighed or measured to.
     pub(crate) fn of_outline(mut mesh: IndexedMesh, context: Context) -> Result<Self> {
         let own = Outline {

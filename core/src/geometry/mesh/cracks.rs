@@ -49,7 +49,7 @@ impl Mesh {
 
 impl IndexedMesh {
     /// Welds at the least of the tiny tolerances that leave the fewest edges open, if that is fewer than now.
-    pub(super) fn weld_cracks(&self, context: Context) -> Result<Option<(Number, Self)>> {
+    pub(crate) fn weld_cracks(&self, context: Context) -> Result<Option<(Number, Self)>> {
         let cracks = Cracks::new(self, self.topology(context)?, context);
         let mut partial = Vec::new();
         for tolerance in if cracks.border.is_empty() { Vec::new() } else { cracks.tolerances()? } {

@@ -12,7 +12,7 @@ pub(crate) mod instance;
 mod joint_topology;
 pub(crate) mod outline;
 pub(crate) mod parts;
-pub(crate) mod repair;
+
 pub(crate) mod static_filter;
 pub(crate) mod surface_mesh;
 pub(crate) mod tetrahedral;

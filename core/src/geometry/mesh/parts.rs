@@ -9,6 +9,7 @@ use super::indexed::IndexedMesh;
 use super::instance::{Instance, TriangleId};
 use super::surface_mesh::{Part, Parts};
 use crate::error::{Error, Result};
+use crate::runtime::context::Context;
 
 /// What [`Mesh::select_parts`] does.
 pub(crate) fn select_parts(given: &Mesh, indices: &[usize]) -> Result<Mesh> {
@@ -51,6 +52,23 @@ impl Mesh {
             self.parts = Parts::OfFile(parts);
         }
         self
+    }
+
+    /// The triangles of each part, ascending. Those that a repair added go to a part that has a face in their shell.
+    pub(crate) fn triangles_of_parts(&self, context: Context) -> Result<Vec<Vec<usize>>> {
+        let ranges: Vec<_> =
+            self.parts().iter().map(|part| self.assembly.triangles_of_faces(&part.faces)).collect();
+        let mut lists: Vec<Vec<usize>> = ranges.iter().map(|range| range.clone().collect()).collect();
+        let added = ranges.last().map_or(0, |range| range.end)..self.assembly.triangle_count();
+        if !added.is_empty() {
+            let patches = self.assembly.topology(context)?.patches(&vec![true; added.end]);
+            for triangle in added {
+                let first = patches.first_triangles[patches.of_triangle[triangle] as usize];
+                lists[ranges.partition_point(|range| range.end <= first).min(ranges.len() - 1)]
+                    .push(triangle);
+            }
+        }
+        Ok(lists)
     }
 
     pub(crate) fn parts(&self) -> Arc<[Part]> {

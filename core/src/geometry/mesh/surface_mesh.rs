@@ -11,6 +11,7 @@ use super::vertices::Vertices;
 use crate::error::{Error, Result};
 use crate::geometry::shape::cuboid::Cuboid;
 use crate::geometry::shape::transform::Transform;
+use crate::number::Number;
 use crate::runtime::context::Context;
 
 /// A surface of triangles. It need not be closed, and may be empty.
@@ -27,6 +28,7 @@ pub struct Mesh {
     /// The name of the slicer's object that it is a volume of.
     pub(crate) object_name: Option<Arc<str>>,
     pub(crate) lengths: Lengths,
+    pub(crate) tolerance: Number,
     /// What it was before it was [placed](Self::placed), if it was, and the map from there.
     unplaced: Option<Arc<(Self, Transform)>>,
 }
@@ -68,6 +70,7 @@ impl From<Arc<Assembly>> for Mesh {
             name: None,
             object_name: None,
             lengths: Lengths::Bare,
+            tolerance: Number::ZERO,
             unplaced: None,
         }
     }
@@ -142,6 +145,7 @@ impl Mesh {
         let is_rigid = transform.squared_scale() == Some(1.into());
         Ok(Self {
             lengths: if is_rigid || self.unit().is_none() { self.lengths } else { Lengths::Bare },
+            tolerance: transform.longest_image_of(&self.tolerance),
             unplaced: Some(Arc::new((unplaced.clone(), whole_map))),
             ..Self::of(instances, self.parts.clone()).labelled_as(self)
         })
@@ -169,6 +173,7 @@ impl Mesh {
         };
         Ok(Self {
             parts: Parts::Joined(parts.iter().map(describe).collect()),
+            tolerance: parts.iter().map(|part| part.tolerance.clone()).max().unwrap_or_default(),
             lengths: parts.iter().map(|part| part.lengths).reduce(common).unwrap_or_default(),
             ..Self::of_instances(parts.iter().flat_map(|part| part.assembly.instances()).cloned())?
         })
@@ -217,6 +222,12 @@ impl Mesh {
         Self { lengths, unplaced: None, ..self.placed(&own.conversion_to(unit)) }
     }
 
+    /// How far its faces may lie from the design that they stand for. It follows every placement, and a boolean takes
+    /// the greatest of its meshes'.
+    pub fn tolerance(&self) -> &Number {
+        &self.tolerance
+    }
+
     /// The same mesh under a name, which a [written](Self::write) file keeps.
     pub fn with_name(self, name: &str) -> Self {
         Self { name: Some(name.into()), ..self }
@@ -245,18 +256,24 @@ impl Mesh {
         }
     }
 
-    /// The same faces under the name and the unit of `other`.
+    /// The same faces with the name, the unit and the tolerance of `other`.
     pub(crate) fn labelled_as(self, other: &Self) -> Self {
         Self {
             name: other.name.clone(),
             object_name: other.object_name.clone(),
             lengths: other.lengths,
+            tolerance: other.tolerance.clone(),
             ..self
         }
     }
 
+    /// The triangles of a mesh that was made from one list of them.
+    pub(crate) fn indexed(&self) -> &IndexedMesh {
+        &self.assembly.instances()[0].mesh
+    }
+
     /// A new mesh that has the same parts.
-    pub(super) fn remade(&self, mesh: IndexedMesh) -> Self {
+    pub(crate) fn remade(&self, mesh: impl Into<Self>) -> Self {
         Self { parts: self.parts.clone(), ..mesh.into() }.labelled_as(self)
     }
 }

@@ -94,7 +94,7 @@ impl Vertices {
     }
 
     /// The order of two positions: by x, then y, then z.
-    pub(super) fn compare(&self, a: u32, b: u32) -> Ordering {
+    pub(crate) fn compare(&self, a: u32, b: u32) -> Ordering {
         let on_axis = |axis: usize| {
             let [a, b] = [a, b].map(|vertex| 3 * vertex as usize + axis);
             let [near_a, near_b] = [a, b].map(|at| Approx::near(self.0.approximate(at)));
@@ -103,7 +103,7 @@ impl Vertices {
         on_axis(0).then_with(|| on_axis(1)).then_with(|| on_axis(2))
     }
 
-    pub(super) fn are_in_line(&self, corners @ [a, b, c]: [u32; 3], context: Context) -> Result<bool> {
+    pub(crate) fn are_in_line(&self, corners @ [a, b, c]: [u32; 3], context: Context) -> Result<bool> {
         fn is_flat<T: Signed>([a, b, c]: &[[T; 3]; 3]) -> Option<bool> {
             let signs = normal(a, b, c).map(|component| component.known_sign());
             if signs.iter().flatten().any(|sign| sign.is_ne()) { Some(false) } else { signs[0].map(|_| true) }

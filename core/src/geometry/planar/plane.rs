@@ -35,6 +35,11 @@ impl Plane {
         Some((Self { normal: scaled(&normal, &factor), offset, axis }, is_anticlockwise))
     }
 
+    /// The one through the origin that is square to an axis.
+    pub(crate) fn square_to(axis: usize) -> Self {
+        Self { normal: [0, 1, 2].map(|it| i64::from(it == axis).into()), offset: Integer::ZERO, axis }
+    }
+
     /// Positive in front. It is an affine function of the point, times the point's denominator.
     pub(crate) fn height(&self, point: &Homogeneous) -> Integer {
         dot(&self.normal, &point.numerators) + &self.offset * &point.denominator

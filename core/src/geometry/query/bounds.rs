@@ -93,6 +93,11 @@ impl Assembly {
         self.bounds_of(&used.collect::<Vec<_>>(), context)
     }
 
+    /// The diagonal of its bounds, rounded down to 9 digits.
+    pub(crate) fn size(&self, context: Context) -> Result<Number> {
+        Ok(self.bounds(context)?.map_or(Number::ZERO, |bounds| bounds.squared_size().root_rounded_down(9)))
+    }
+
     pub(crate) fn bounds_of(&self, vertices: &[u32], context: Context) -> Result<Option<Bounds>> {
         let boxes = || vertices.iter().map(|&vertex| Aabb::around(self.approx_point(vertex)));
         Bounds::of_outermost(boxes, |at| self.point(vertices[at]), context)

@@ -1,6 +1,7 @@
 //! Answers that put several questions together.
 
 pub(crate) mod bodies;
+pub(crate) mod components;
 pub(crate) mod elements;
 pub(crate) mod fit;
 pub(crate) mod inspection;

@@ -8,7 +8,7 @@ use super::ray::Ray;
 use crate::error::{Error, Result};
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::vector::{Point, cross, dot};
-use crate::number::{Approx, Integer, Number, Ring, over_one_denominator};
+use crate::number::{Approx, Exact, Integer, Number, Ring, over_one_denominator};
 
 /// An invertible affine map, to place a [`Mesh`](crate::Mesh) or a [`Cuboid`](crate::Cuboid).
 ///
@@ -169,6 +169,27 @@ impl Transform {
             (product / &square - Number::from(i64::from(row == other))).abs()
                 <= share * (share + Number::from(2))
         })
+    }
+
+    /// At least the length of the image of any vector this long. It is exact to 12 digits if the axes stay square.
+    pub(crate) fn longest_image_of(&self, length: &Number) -> Number {
+        if length.is_zero() {
+            return Number::ZERO;
+        }
+        // By Gershgorin, no eigenvalue of a Gram matrix is over its greatest sum of a row.
+        let bound = |vectors: &[[Integer; 3]; 3]| {
+            let row =
+                |own| vectors.iter().fold(Integer::ZERO, |sum, other| sum + dot(own, other).magnitude());
+            vectors.iter().map(row).max().unwrap_or_default()
+        };
+        let stretch = bound(&self.linear).min(bound(&transposed(&self.linear)));
+        let square = Number::quotient(&stretch, &(&self.denominator * &self.denominator)) * length * length;
+        let root = square.root_rounded_down(12);
+        if &root * &root == square {
+            root
+        } else {
+            (root * Number::scaled(1_000_000_000_001, 10, -12)).rounded_up(12)
+        }
     }
 
     pub(crate) fn approx(&self) -> ApproxTransform {

@@ -1,14 +1,16 @@
 //! Mesh files, written from corners that are already rounded.
 
+mod objects;
 mod plain;
 #[cfg(feature = "3mf")]
 mod three_mf;
 
 use super::MeshFormat;
 use crate::error::{Error, Result};
-use crate::geometry::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
-use crate::geometry::report::rounding::{Precision, Rounded};
+use crate::geometry::mesh::unit::Lengths;
+use crate::geometry::report::rounding::{Precision, Rounded, Rounding};
+use crate::geometry::{Flaw, Mesh, Unit};
 use crate::number::Number;
 use crate::runtime::context::Context;
 use crate::runtime::parallel;
@@ -21,20 +23,31 @@ pub struct MeshFile {
     pub bytes: Vec<u8>,
     /// How many triangles it has.
     pub face_count: usize,
-    /// Whether the file, read again, is closed and consistently wound, with no self-intersection and no face of no
-    /// area.
+    /// Whether a program that reads `f32`, and joins faces by index or in STL by position, finds each object closed and
+    /// wound outward, with two faces at every edge, no self-intersection and no face of no area.
     pub is_sound: bool,
-    /// No point has moved further than this.
+    /// Why not, if it is not.
+    pub flaw: Option<Flaw>,
+    /// The mesh and the file lie within this of each other, but for dropped films.
     pub max_shift: Number,
+    /// Whether a shell thinner than 1e-6 of the mesh's size was left out.
+    pub has_dropped_film: bool,
+    /// What its coordinates and `max_shift` are in, if the mesh has a unit.
+    pub unit: Option<Unit>,
 }
 
-/// What a writer is given.
+/// What a writer is given. A format that keeps no parts gets one object.
 struct Contents<'a> {
-    mesh: &'a IndexedMesh,
+    objects: Vec<Object<'a>>,
+    #[cfg_attr(not(feature = "3mf"), expect(dead_code, reason = "only a 3MF names one"))]
+    unit: Option<Unit>,
+    context: Context<'a>,
+}
+
+struct Object<'a> {
+    mesh: IndexedMesh,
     /// On one line, with no control character.
     name: Option<String>,
-    #[cfg(feature = "3mf")]
-    unit: Option<crate::geometry::Unit>,
     context: Context<'a>,
 }
 
@@ -61,25 +74,36 @@ impl MeshFormat {
 /// What [`Mesh::write`] does.
 pub(crate) fn write(given: &Mesh, format: MeshFormat, context: Context) -> Result<MeshFile> {
     let (precision, writer) = format.writer()?;
-    let Rounded { mesh, is_sound, max_shift } = given.rounded(precision, context)?;
-    let mesh = &*mesh.assembly.flattened(context)?;
-    let is_unfit =
-        |it: char| it.is_control() || matches!(it, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
-    let name = given
-        .name()
-        .map(|name| name.replace(is_unfit, " ").trim().to_owned())
-        .filter(|name| !name.is_empty());
-    let bytes = writer(&Contents {
-        mesh,
-        name,
-        #[cfg(feature = "3mf")]
-        unit: given.unit(),
-        context,
-    })?;
-    Ok(MeshFile { bytes, face_count: mesh.triangles.len(), is_sound, max_shift })
+    let is_three_mf = !matches!(format, MeshFormat::Stl | MeshFormat::Obj | MeshFormat::Ply);
+    let mesh = match given.lengths {
+        Lengths::OfFile(_) if !is_three_mf => given.clone().in_unit(Unit::Millimeter),
+        _ => given.clone(),
+    };
+    let rounding = Rounding { precision, size: mesh.assembly.size(context)?, context };
+    let is_outline = given.is_known_outline();
+    let mut file = MeshFile {
+        bytes: Vec::new(),
+        face_count: 0,
+        is_sound: true,
+        flaw: None,
+        max_shift: Number::ZERO,
+        has_dropped_film: false,
+        unit: mesh.unit(),
+    };
+    let mut objects = Vec::new();
+    for (name, exact) in objects::of(&mesh, is_outline, is_three_mf || format == MeshFormat::Obj, context)? {
+        let Rounded { mesh, flaw, max_shift, has_dropped_film } = rounding.round(exact, is_outline)?;
+        file.face_count += mesh.triangles.len();
+        file.flaw = file.flaw.or(flaw);
+        file.max_shift = file.max_shift.max(max_shift);
+        file.has_dropped_film |= has_dropped_film;
+        objects.push(Object { mesh, name, context });
+    }
+    let bytes = writer(&Contents { objects, unit: file.unit, context })?;
+    Ok(MeshFile { bytes, is_sound: file.flaw.is_none(), ..file })
 }
 
-impl Contents<'_> {
+impl Object<'_> {
     /// One line of text for each vertex.
     fn vertex_lines(&self, line: impl Fn([String; 3]) -> String + Sync) -> Result<String> {
         let vertices = &self.mesh.vertices;

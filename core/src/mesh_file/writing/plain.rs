@@ -5,7 +5,8 @@ use crate::error::Result;
 use crate::geometry::spatial::unit;
 use crate::geometry::vector::normal;
 
-pub(super) fn stl(Contents { mesh, context, .. }: &Contents) -> Result<Vec<u8>> {
+pub(super) fn stl(Contents { objects, context, .. }: &Contents) -> Result<Vec<u8>> {
+    let mesh = &objects[0].mesh;
     // Many readers take a file that starts with "solid" for text.
     let mut bytes = format!("{:80}", "Binary STL from exact-geometry").into_bytes();
     bytes.reserve(4 + 50 * mesh.triangles.len());
@@ -21,29 +22,32 @@ pub(super) fn stl(Contents { mesh, context, .. }: &Contents) -> Result<Vec<u8>> 
 }
 
 pub(super) fn obj(contents: &Contents) -> Result<Vec<u8>> {
-    // A last backslash would join the next line to the name, and a hash would start a comment.
-    let name = contents.name.as_ref().filter(|_| !contents.mesh.triangles.is_empty());
-    let text = [
-        "# Written by exact-geometry\n".into(),
-        name.map(|name| format!("o {}\n", name.replace(['\\', '#'], "_"))).unwrap_or_default(),
-        contents.vertex_lines(|[x, y, z]| format!("v {x} {y} {z}\n"))?,
-        contents.triangle_lines(|[a, b, c]| format!("f {} {} {}\n", a + 1, b + 1, c + 1))?,
-    ];
-    Ok(text.concat().into_bytes())
+    let mut text = String::from("# Written by exact-geometry\n");
+    let mut first = 1;
+    for object in contents.objects.iter().filter(|object| !object.mesh.triangles.is_empty()) {
+        // A last backslash would join the next line to the name, and a hash would start a comment.
+        text.extend(object.name.as_ref().map(|name| format!("o {}\n", name.replace(['\\', '#'], "_"))));
+        text += &object.vertex_lines(|[x, y, z]| format!("v {x} {y} {z}\n"))?;
+        text +=
+            &object.triangle_lines(|[a, b, c]| format!("f {} {} {}\n", a + first, b + first, c + first))?;
+        first += object.mesh.vertices.len() as u32;
+    }
+    Ok(text.into_bytes())
 }
 
 pub(super) fn ply(contents: &Contents) -> Result<Vec<u8>> {
+    let object = &contents.objects[0];
     let header = format!(
         "ply\nformat ascii 1.0\ncomment Written by exact-geometry\n\
         element vertex {}\nproperty double x\nproperty double y\nproperty double z\n\
         element face {}\nproperty list uchar int vertex_indices\nend_header\n",
-        contents.mesh.vertices.len(),
-        contents.mesh.triangles.len()
+        object.mesh.vertices.len(),
+        object.mesh.triangles.len()
     );
     let text = [
         header,
-        contents.vertex_lines(|[x, y, z]| format!("{x} {y} {z}\n"))?,
-        contents.triangle_lines(|[a, b, c]| format!("3 {a} {b} {c}\n"))?,
+        object.vertex_lines(|[x, y, z]| format!("{x} {y} {z}\n"))?,
+        object.triangle_lines(|[a, b, c]| format!("3 {a} {b} {c}\n"))?,
     ];
     Ok(text.concat().into_bytes())
 }

@@ -1,4 +1,4 @@
-//! A 3MF package of one object.
+//! A 3MF package, with each object as a build item.
 
 use std::io::{Cursor, Write};
 
@@ -22,7 +22,7 @@ const RELATIONSHIPS: &str = r#"<Relationships xmlns="http://schemas.openxmlforma
 "#;
 
 pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
-    if contents.mesh.triangles.is_empty() {
+    if contents.objects[0].mesh.triangles.is_empty() {
         return Err(Error::invalid(
             "",
             "the mesh is empty, and a 3MF object must have faces; check its booleans, or use another format",
@@ -47,16 +47,20 @@ pub(super) fn write(contents: &Contents) -> Result<Vec<u8>> {
 
 fn model(contents: &Contents) -> Result<String> {
     let unit = contents.unit.unwrap_or(Unit::Millimeter).name();
-    let name = contents.name.as_deref().map(|name| format!(" name=\"{}\"", escape(name))).unwrap_or_default();
-    let text = [
-        format!(
-            "<model unit=\"{unit}\" xmlns=\"http://schemas.microsoft.com/3dmanufacturing/core/2015/02\">\n"
-        ),
-        format!("<resources><object id=\"1\" type=\"model\"{name}><mesh><vertices>\n"),
-        contents.vertex_lines(|[x, y, z]| format!("<vertex x=\"{x}\" y=\"{y}\" z=\"{z}\"/>\n"))?,
-        "</vertices><triangles>\n".into(),
-        contents.triangle_lines(|[a, b, c]| format!("<triangle v1=\"{a}\" v2=\"{b}\" v3=\"{c}\"/>\n"))?,
-        "</triangles></mesh></object></resources>\n<build><item objectid=\"1\"/></build>\n</model>\n".into(),
-    ];
-    Ok(text.concat())
+    let mut text = format!(
+        "<model unit=\"{unit}\" xmlns=\"http://schemas.microsoft.com/3dmanufacturing/core/2015/02\">\n<resources>"
+    );
+    for (id, object) in (1..).zip(&contents.objects) {
+        let name =
+            object.name.as_deref().map(|name| format!(" name=\"{}\"", escape(name))).unwrap_or_default();
+        text += &format!("<object id=\"{id}\" type=\"model\"{name}><mesh><vertices>\n");
+        text += &object.vertex_lines(|[x, y, z]| format!("<vertex x=\"{x}\" y=\"{y}\" z=\"{z}\"/>\n"))?;
+        text += "</vertices><triangles>\n";
+        text +=
+            &object.triangle_lines(|[a, b, c]| format!("<triangle v1=\"{a}\" v2=\"{b}\" v3=\"{c}\"/>\n"))?;
+        text += "</triangles></mesh></object>";
+    }
+    text += "</resources>\n<build>";
+    text.extend((1..=contents.objects.len()).map(|id| format!("<item objectid=\"{id}\"/>")));
+    Ok(text + "</build>\n</model>\n")
 }

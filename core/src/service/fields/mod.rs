@@ -23,7 +23,7 @@ pub use casting::{Casting, PlainHit, RayExtras, RayFields, RayOfMany};
 pub use destination::{Delivery, DestinationFields};
 pub use elements::{ElementFields, SkippedCells};
 pub use label::{Label, Names};
-pub use mesh::shaping::{outline_of, warn_if_inverted, warn_if_open};
+pub use mesh::shaping::{outline_of, size_of_mesh, warn_if_inverted, warn_if_open};
 pub use mesh::{MeshFields, MeshList};
 pub use placement::PlacedBox;
 pub(super) use placement::Placement;

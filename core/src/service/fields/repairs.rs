@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::error::excerpt;
 use crate::service::{Call, Failure, Numeral};
-use crate::{Number, Repairs};
+use crate::{Error, Mesh, Number, Repairs};
 
 #[derive(Serialize, JsonSchema)]
 pub struct RepairReport {
@@ -54,4 +55,19 @@ impl RepairReport {
         };
         Ok(Self { repairs: (!all.is_empty()).then_some(totals) })
     }
+}
+
+pub(super) fn warn_if_estimated(mended: &Mesh, repairs: &Repairs, call: &Call) -> Result<(), Error> {
+    let estimated = repairs.estimates.area(3, call.context)?;
+    if !estimated.is_zero() {
+        let percent = (estimated * Number::from(100) / mended.area(3, call.context)?).to_decimal(2);
+        let name = mended.name().map_or("the mesh".into(), |name| format!("\"{}\"", excerpt(name)));
+        call.warn(
+            "estimated",
+            format_args!(
+                "repair has filled a hole in {name} whose border is not flat, so {percent}% of its area is a guess; look at it with draw_mesh, or export a closed mesh from its design"
+            ),
+        );
+    }
+    Ok(())
 }

@@ -135,7 +135,9 @@ export interface Results {
   };
   measure_clearance: { pairs: Pair[] };
   find_thin_walls: Summed & {
+    below: string;
     thin: boolean;
+    thinnest_wall: string | null;
     places: Listed<{ kind: string; thickness: Numeral; area: Numeral; points: Point[]; bounds: Bounds }>;
   };
   section_mesh: Summed & { loops: Listed<Loop> };

@@ -9,8 +9,7 @@ use std::fmt::Display;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::Floats;
-use super::{Argument, Attachment, syntax};
+use super::{Argument, Attachment, Floats, syntax};
 use crate::Context;
 use crate::error::excerpt;
 use crate::service::failure::{Code, Failure};

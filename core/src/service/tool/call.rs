@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -55,7 +55,7 @@ pub struct Call<'a> {
     held: AtomicUsize,
     repairs: Mutex<Vec<Repairs>>,
     /// The unit that all its meshes are in, once they are built.
-    pub(crate) unit: OnceLock<Unit>,
+    pub(crate) unit: Mutex<Option<Unit>>,
     warnings: Mutex<Vec<Warning>>,
     pub(crate) is_for_agent: bool,
     /// A file that gets its name once nothing else can fail.
@@ -83,7 +83,7 @@ impl<'a> Call<'a> {
             triangles: AtomicUsize::new(0),
             held: AtomicUsize::new(0),
             repairs: Mutex::default(),
-            unit: OnceLock::new(),
+            unit: Mutex::default(),
             warnings: Mutex::default(),
             is_for_agent,
             staged: Mutex::default(),
@@ -122,7 +122,17 @@ impl<'a> Call<'a> {
 
     /// The unit of its meshes, and so of every length in it.
     pub fn unit(&self) -> Option<Unit> {
-        self.unit.get().copied()
+        *lock(&self.unit)
+    }
+
+    /// For a result whose lengths are in another unit than the meshes are.
+    pub fn report_in(&self, unit: Unit) {
+        let Some(own) = lock(&self.unit).replace(unit).filter(|&own| own != unit) else { return };
+        for repairs in self.repairs().iter_mut() {
+            repairs.fillings = repairs.fillings.placed(&own.conversion_to(unit));
+            repairs.weld_tolerance =
+                repairs.weld_tolerance.take().map(|it| it * own.in_meters() / unit.in_meters());
+        }
     }
 
     pub(crate) fn hold(&self, bytes: usize) -> Result<(), Failure> {

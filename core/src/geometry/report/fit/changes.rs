@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::components::Component;
 use super::relation::Part;
 use crate::error::{Error, Result};
 use crate::geometry::listed::Listed;
@@ -13,6 +12,7 @@ use crate::geometry::mesh::vertices::Vertices;
 use crate::geometry::query::bounds::Bounds;
 use crate::geometry::query::local_frame::LocalFrame;
 use crate::geometry::query::pairs::furthest::{furthest, greater_size, within_a_hundredth};
+use crate::geometry::report::components::Component;
 use crate::geometry::vector::Point;
 use crate::number::Number;
 use crate::runtime::context::Context;

@@ -2,7 +2,7 @@
 
 pub(crate) mod changes;
 pub(crate) mod clearance;
-mod components;
+
 pub(crate) mod depth;
 pub(crate) mod motion;
 pub(crate) mod pairs;

@@ -26,6 +26,9 @@ use crate::runtime::parallel;
 /// the rounding of the few operations that use it.
 pub(super) const NORMAL_MARGIN: f64 = 1.0 / (1 << 24) as f64;
 
+/// Faces are opposite if the cosine between their normals is under this.
+pub(super) const OPPOSITE_COSINE: f64 = -0.8;
+
 /// An outline in a local frame, and the limit that it is held to.
 pub(super) struct Search<'a> {
     pub(super) mesh: &'a IndexedMesh,

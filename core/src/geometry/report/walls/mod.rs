@@ -2,24 +2,30 @@
 //!
 //! 1. `facing` walks the outline's tree against itself, for triangles that could face each other across the material.
 //! 2. `patches` projects one opposite face on another, and keeps what is near enough.
-//! 3. `sites` picks the edges and corners at which a neck can end, and `necks` tries them against each other.
-//! 4. Each patch or neck sweeps a convex `span` of the material, and `places` joins the spans that meet.
+//! 3. `ridges` finds the necks between an edge and a face.
+//! 4. `sites` picks the hollow edges and their corners, and `necks` and `webs` try them against each other.
+//! 5. Each patch or neck sweeps a convex `span` of the material, and `places` joins the spans that meet.
+//! 6. `minima` tells a true wall from the slope of a feather edge.
 
 mod facing;
+mod minima;
 mod necks;
 #[cfg(feature = "service")]
 mod paint;
 mod patches;
 mod places;
+mod ridges;
 mod sites;
 mod span;
 mod stars;
+mod webs;
 
 use std::sync::Arc;
 
 use self::facing::Search;
 use self::places::Place;
 use self::sites::Sites;
+use self::stars::Stars;
 use crate::error::{Error, Result};
 use crate::geometry::boolean::operations::union;
 use crate::geometry::listed::Listed;
@@ -40,11 +46,26 @@ pub struct ThinWalls {
     pub places: Listed<ThinPlace>,
     /// The place of least thickness, whether it is listed or not.
     pub thinnest: Option<ThinPlace>,
+    /// The least thickness above 0 that is a local minimum along a wall or a neck. A feather edge has none.
+    pub thinnest_wall: Option<ThinnestWall>,
+    /// How many places are walls, necks and edges, in that order.
+    pub kind_counts: [usize; 3],
     /// Half the area of all patches, so that of one side, with the specks. It is good to 0.1%.
     pub thin_area: Number,
-    /// The slivers that rounding folded over: places of thickness 0 whose area, over the diagonal of their bounds, is
-    /// under a thousandth of the limit. They are not among the places.
+    /// The slivers that rounding folded over, which are not among the places. A speck has thickness 0, and neither its
+    /// area over the diagonal of its bounds nor any neck of it is over a bound. That is a thousandth of the limit, or
+    /// of a tenth of the mesh's size if that is less.
     pub speck_count: usize,
+}
+
+/// See [`ThinWalls::thinnest_wall`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ThinnestWall {
+    /// The square of its thickness, which is exact.
+    pub squared_thickness: Number,
+    /// The two ends of that.
+    pub points: [Point; 2],
 }
 
 /// Walls and necks that run into each other. Two that come within 1e-7 of the mesh's size may count as one.
@@ -98,18 +119,32 @@ pub(crate) fn thin_places(
     let frame = LocalFrame::around(&[&outline], context)?;
     let mesh = medium.outline_of(frame.flatten(&outline, context)?);
     let search = Search::new(&mesh, below * &frame.scale, context)?;
-    let mut spans = search.patches()?;
-    let sites = Sites::new(&search)?;
+    let stars = Stars::new(&mesh);
+    let sites = Sites::new(&search, &stars)?;
+    let mut spans = search.patches_and_ridges(&sites.ridges)?;
     spans.append(&mut sites.necks()?);
 
     let all = Place::find_all(&spans, &sites)?;
     let thin_area = places::rounded_area(all.iter().map(|place| place.area).sum(), &frame);
-    let (specks, places): (Vec<_>, Vec<_>) = all.into_iter().partition(|place| place.is_speck(&search));
-    let keyed = places.iter().map(|it| ((-places::rounded_area(it.area, &frame), &it.squared_thickness), it));
+    let speck_bound = search.below.approximate().min(search.tree.aabb().diagonal() / 10.0) / 1000.0;
+    let (specks, places): (Vec<_>, Vec<_>) = all.into_iter().partition(|place| place.is_speck(speck_bound));
+    let keyed = places
+        .iter()
+        .map(|it| ((-places::rounded_area(it.area, &frame), &it.thinnest.squared_thickness), it));
     let places = sorted_by_key(context, keyed.collect::<Vec<_>>())?;
     let describe = |place: &&Place| place.describe(&sites, &frame);
     Ok(ThinWalls {
-        thinnest: places.iter().min_by_key(|place| &place.squared_thickness).map(describe).transpose()?,
+        thinnest: places
+            .iter()
+            .min_by_key(|place| &place.thinnest.squared_thickness)
+            .map(describe)
+            .transpose()?,
+        thinnest_wall: sites.thinnest_minimum(&places)?.map(|span| ThinnestWall {
+            squared_thickness: frame.square_in_world(&span.squared_thickness),
+            points: span.segments[0].each_ref().map(|end| frame.point_in_world(&end.to_point())),
+        }),
+        kind_counts: [ThinKind::Wall, ThinKind::Neck, ThinKind::Edge]
+            .map(|kind| places.iter().filter(|place| place.kind() == kind).count()),
         places: Listed {
             count: places.len(),
             first: places.iter().take(max_listed).map(describe).collect::<Result<_>>()?,

@@ -3,10 +3,9 @@
 
 use std::array::from_fn;
 
-use super::facing::{NORMAL_MARGIN, around_direction};
-use super::patches::OPPOSITE_COSINE;
+use super::facing::{NORMAL_MARGIN, OPPOSITE_COSINE, around_direction};
 use super::sites::Sites;
-use super::span::{ExactSpan, Origin, Site, Span};
+use super::span::{ExactSpan, Origin, Site, Span, Stretch};
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::predicates::nearest::{Feature, weights_on};
@@ -18,17 +17,24 @@ use crate::geometry::vector::{add, cross, dot, mix, normal, scaled, sub, sum};
 use crate::number::{Approx, Exact, Integer, Number, over_one_denominator};
 
 impl Sites<'_> {
-    /// Two flat faces have a neck only where they have a wall, so they are not tried.
+    /// Two flat faces have a neck only where they have a wall, so they are not tried. Webs join the same sites, so the
+    /// same walk finds them.
     pub(super) fn necks(&self) -> Result<Vec<Span>> {
         let search = self.search;
         let of_leaf = |triangles: &[u32]| {
             triangles.iter().fold(Aabb::EMPTY, |all, &it| all.union(self.directions_of(it)))
         };
         let of_node = search.tree.summarize(search.context, of_leaf, |a, b| a.union(&b));
+        let of_leaf = |triangles: &[u32]| {
+            triangles.iter().fold(Aabb::EMPTY, |all, &it| all.union(self.slanted_directions_of(it)))
+        };
+        let slanted_of_node = search.tree.summarize(search.context, of_leaf, |a, b| a.union(&b));
         let may_face = |pair @ [a, b]: [Subtree; 2]| {
             let to_sites = of_node[b.index].negated();
             let directions = of_node[a.index]
                 .intersection(&to_sites)
+                .union(&of_node[a.index].intersection(&slanted_of_node[b.index].negated()))
+                .union(&slanted_of_node[a.index].intersection(&to_sites))
                 .union(&of_node[a.index].intersection(&search.inward_of_node[b.index].negated()))
                 .union(&search.inward_of_node[a.index].intersection(&to_sites));
             !directions.is_empty() && search.may_reach(pair, &directions)
@@ -38,8 +44,21 @@ impl Sites<'_> {
                 self.directions_of(from).overlaps(&around_direction(search.inward[to as usize]).negated())
             };
             let do_sites_face = self.directions_of(a).overlaps(&self.directions_of(b).negated());
-            if !(do_sites_face || faces(a, b) || faces(b, a)) || !search.are_near(pair) {
+            let may_have_web = |from: u32, to: u32| {
+                self.directions_of(from).overlaps(&self.slanted_directions_of(to).negated())
+            };
+            let may_have_neck =
+                do_sites_face || faces(a, b) || faces(b, a) || may_have_web(a, b) || may_have_web(b, a);
+            if !may_have_neck || !search.are_near(pair) {
                 return Ok(());
+            }
+            for (from, to) in [(a, b), (b, a)].into_iter().filter(|&(from, to)| may_have_web(from, to)) {
+                let pairs =
+                    self.edges_of(from).flat_map(|own| self.edges_of(to).map(move |other| [own, other]));
+                for edges in pairs.filter(|&edges| !self.is_web_ruled_out(edges)) {
+                    let web = self.exact_web(edges, &search.squared_limit)?;
+                    spans.extend(web.map(|it| Span::of_exact(Origin::Web(edges), &it)));
+                }
             }
             let mut try_pair = |sites: [Site; 2]| {
                 if !self.is_ruled_out(sites) {
@@ -151,7 +170,7 @@ impl Sites<'_> {
         let ([a, b, c, d, e], unit) = over_one_denominator([a, b, c, d, e]);
         let own = [a, b];
         let other = [c, d, e];
-        let Some(Stretch { shares, weights }) = Stretch::between(&own, &other, sites[1]) else {
+        let Some(Perpendiculars { shares, weights }) = Perpendiculars::between(&own, &other, sites[1]) else {
             return Ok(None);
         };
 
@@ -185,13 +204,13 @@ impl Sites<'_> {
 }
 
 /// The first and the last of the segments that are square to two sites. They differ if the sites are parallel.
-struct Stretch {
+struct Perpendiculars {
     /// Their ends, as weights on the corners of each site.
     shares: [[Integer; 2]; 2],
     weights: [[Integer; 3]; 2],
 }
 
-impl Stretch {
+impl Perpendiculars {
     /// `own` is an edge, or a vertex twice. A segment must end on `site`, and within `own` if that is an edge.
     fn between(
         own @ [a, b]: &[[Integer; 3]; 2],
@@ -208,21 +227,13 @@ impl Stretch {
         };
         // The weights of the foot are affine along `own`, and none may be negative.
         let [at_start, at_end] = own.each_ref().map(|point| weights_on(feature, other, point));
-        let mut first = Number::ZERO;
-        let mut last = Number::ONE;
-        for (start, end) in at_start.iter().zip(&at_end) {
-            match [start, end].map(|weight| Exact::signum(weight).is_lt()) {
-                [true, true] => return None,
-                [true, false] => first = first.max(Number::quotient(start, &(start - end))),
-                [false, true] => last = last.min(Number::quotient(start, &(start - end))),
-                [false, false] => {}
-            }
-        }
+        let functions = at_start.iter().zip(&at_end).map(|(start, end)| [start.exact(), end.exact()]);
+        let Stretch([first, last]) = Stretch::where_none_is_negative(functions)?;
         let shares = [&first, &last].map(Number::fraction).map(|(share, whole)| [whole - &share, share]);
         let weights = shares
             .each_ref()
             .map(|[of_start, of_end]| add(&scaled(&at_start, of_start), &scaled(&at_end, of_end)));
-        (first < last).then_some(Self { shares, weights })
+        Some(Self { shares, weights })
     }
 
     fn between_skew([a, b]: &[[Integer; 3]; 2], [c, d]: [&[Integer; 3]; 2]) -> Option<Self> {

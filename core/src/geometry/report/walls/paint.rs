@@ -2,7 +2,9 @@
 
 use super::Medium;
 use super::facing::Search;
+use super::ridges::Ridges;
 use super::span::Origin;
+use super::stars::Stars;
 use crate::error::Result;
 use crate::geometry::boolean::operations::union;
 use crate::geometry::mesh::Mesh;
@@ -21,7 +23,8 @@ impl Mesh {
         let search = Search::new(&mesh, below * &frame.scale, context)?;
         let mut points = Vec::new();
         let mut triangles = Vec::new();
-        for span in search.patches()? {
+        let stars = Stars::new(&mesh);
+        for span in search.patches_and_ridges(&Ridges::new(&search, &stars)?)? {
             context.check()?;
             let Origin::Patch([face, _]) = span.origin else { continue };
             // A span's corners come in pairs, of which the first lies on the patch.

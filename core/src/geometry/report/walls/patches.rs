@@ -8,7 +8,8 @@
 use std::array::from_fn;
 use std::cmp::Ordering;
 
-use super::facing::{NORMAL_MARGIN, Search};
+use super::facing::{NORMAL_MARGIN, OPPOSITE_COSINE, Search};
+use super::ridges::Ridges;
 use super::span::{ExactSpan, Origin, Span};
 use crate::error::Result;
 use crate::geometry::homogeneous::{Homogeneous, approx_quotients};
@@ -16,25 +17,33 @@ use crate::geometry::spatial::bvh::Subtree;
 use crate::geometry::vector::{add, cross, dot, mix, normal, scaled, sub, sum};
 use crate::number::{Approx, Exact, Integer, Number, Ring, Signed, over_one_denominator};
 
-/// Faces are opposite if the cosine between their normals is under this.
-pub(super) const OPPOSITE_COSINE: f64 = -0.8;
-
 type Triangle<T> = [[T; 3]; 3];
 
 impl Search<'_> {
-    pub(super) fn patches(&self) -> Result<Vec<Span>> {
+    /// A ridge's neck also follows a face's inward normal, so one walk finds both.
+    pub(super) fn patches_and_ridges(&self, ridges: &Ridges) -> Result<Vec<Span>> {
         // For unit vectors, |u + v|² = 2 + 2 u·v.
-        let longest_sum = (2.0 + 2.0 * OPPOSITE_COSINE).sqrt() + NORMAL_MARGIN;
+        let longest_sum = |&triangle: &u32| (2.0 + 2.0 * ridges.greatest_cosines[triangle as usize]).sqrt();
+        let of_leaf =
+            |triangles: &[u32]| triangles.iter().map(longest_sum).fold(0.0, f64::max) + NORMAL_MARGIN;
+        let longest_sums = self.tree.summarize(self.context, of_leaf, f64::max);
         let may_face = |[a, b]: [Subtree; 2]| {
             let of_a = &self.inward_of_node[a.index];
             let of_b = &self.inward_of_node[b.index];
-            of_a.gap(&of_b.negated()) < longest_sum
-                && (self.may_reach([a, b], of_a) || self.may_reach([b, a], of_b))
+            let shortest_sum = of_a.gap(&of_b.negated());
+            shortest_sum < longest_sums[b.index] && self.may_reach([a, b], of_a)
+                || shortest_sum < longest_sums[a.index] && self.may_reach([b, a], of_b)
         };
         let limit = Approx::from(&self.below);
         let greatest_slack = self.tree.aabb().magnitude() / f64::from(1 << 30);
         self.walk(may_face, |pair @ [a, b], spans| {
-            if self.cosine(pair) > OPPOSITE_COSINE + 2.0 * NORMAL_MARGIN || !self.are_near(pair) {
+            let cosine = self.cosine(pair);
+            if pair.iter().all(|&it| cosine > ridges.greatest_cosines[it as usize]) || !self.are_near(pair) {
+                return Ok(());
+            }
+            ridges.find([a, b], spans)?;
+            ridges.find([b, a], spans)?;
+            if cosine > OPPOSITE_COSINE + 2.0 * NORMAL_MARGIN {
                 return Ok(());
             }
             for pair in [[a, b], [b, a]] {

@@ -1,7 +1,6 @@
 //! Places: the connected components of the spans, by union-find over a BVH. Two spans stay apart only if GJK proves
 //! it.
 
-use super::facing::Search;
 use super::sites::Sites;
 use super::span::{ExactSpan, Origin, Span};
 use super::{ThinKind, ThinPlace};
@@ -18,27 +17,28 @@ use crate::runtime::context::Context;
 use crate::runtime::parallel;
 
 /// A place in the local frame.
-pub(super) struct Place {
+pub(super) struct Place<'a> {
+    pub(super) spans: Vec<&'a Span>,
     pub(super) area: f64,
-    pub(super) squared_thickness: Number,
-    ends: [Homogeneous; 2],
-    has_patch: bool,
+    pub(super) thinnest: ExactSpan,
     aabb: Aabb,
     /// The span that reaches furthest on each side.
     outermost: [[Origin; 3]; 2],
 }
 
 impl Sites<'_> {
-    fn exact_span(&self, origin: Origin, squared_limit: &Number) -> Result<Option<ExactSpan>> {
+    pub(super) fn exact_span(&self, origin: Origin, squared_limit: &Number) -> Result<Option<ExactSpan>> {
         match origin {
             Origin::Patch(triangles) => self.search.exact_patch(triangles, squared_limit),
+            Origin::Ridge(ridge) => self.ridges.exact_neck(ridge, squared_limit),
+            Origin::Web(edges) => self.exact_web(edges, squared_limit),
             Origin::Neck(sites) => self.exact_neck(sites, squared_limit),
         }
     }
 }
 
-impl Place {
-    pub(super) fn find_all(spans: &[Span], sites: &Sites) -> Result<Vec<Self>> {
+impl<'a> Place<'a> {
+    pub(super) fn find_all(spans: &'a [Span], sites: &Sites) -> Result<Vec<Self>> {
         let context = sites.search.context;
         let mut sets = meeting_sets(spans, context)?;
         let mut members: Vec<(u32, &Span)> =
@@ -50,7 +50,7 @@ impl Place {
         })
     }
 
-    fn new(mut spans: Vec<&Span>, sites: &Sites) -> Result<Self> {
+    fn new(spans: Vec<&'a Span>, sites: &Sites) -> Result<Self> {
         let mut aabb = Aabb::EMPTY;
         let mut outermost = [[spans[0].origin; 3]; 2];
         for span in &spans {
@@ -64,11 +64,11 @@ impl Place {
             aabb = grown;
         }
         let area = spans.iter().map(|span| span.area).sum::<f64>() / 2.0;
-        let has_patch = spans.iter().any(|span| matches!(span.origin, Origin::Patch(_)));
 
         let upper_bound = spans.iter().map(|span| span.thickness.upper()).fold(f64::INFINITY, f64::min);
-        spans.retain(|span| span.thickness.lower() <= upper_bound);
-        spans.sort_by(|a, b| a.thickness.value().total_cmp(&b.thickness.value()));
+        let mut candidates = spans.clone();
+        candidates.retain(|span| span.thickness.lower() <= upper_bound);
+        candidates.sort_by(|a, b| a.thickness.value().total_cmp(&b.thickness.value()));
         // Parallel faces tie in great numbers. With the least thickness so far as the limit, the exact test rejects a
         // tie at its first step.
         let thinnest_of = |spans: &[&Span]| {
@@ -87,16 +87,26 @@ impl Place {
             }
             Result::Ok(best)
         };
-        let of_runs = parallel::map_jobs(sites.search.context, spans.chunks(4096), thinnest_of)?;
+        let of_runs = parallel::map_jobs(sites.search.context, candidates.chunks(4096), thinnest_of)?;
         let thinnest =
             of_runs.into_iter().flatten().min_by(|a, b| a.squared_thickness.cmp(&b.squared_thickness));
-        let ExactSpan { squared_thickness, mut segments, .. } = thinnest.expect("a span is found again");
-        Ok(Self { area, squared_thickness, ends: segments.swap_remove(0), has_patch, aabb, outermost })
+        Ok(Self { spans, area, thinnest: thinnest.expect("a span is found again"), aabb, outermost })
     }
 
-    pub(super) fn is_speck(&self, search: &Search) -> bool {
-        self.squared_thickness.is_zero()
-            && 1000.0 * self.area < search.below.approximate() * self.aabb.diagonal()
+    /// Neither its mean width nor any neck of it reaches `bound`.
+    pub(super) fn is_speck(&self, bound: f64) -> bool {
+        let necks = self.spans.iter().filter(|span| !span.is_patch());
+        self.thinnest.squared_thickness.is_zero()
+            && self.area < bound * self.aabb.diagonal()
+            && necks.flat_map(|span| span.segments()).all(|(length, _)| length <= bound)
+    }
+
+    pub(super) fn kind(&self) -> ThinKind {
+        match (self.thinnest.squared_thickness.is_zero(), self.spans.iter().any(|span| span.is_patch())) {
+            (true, _) => ThinKind::Edge,
+            (false, true) => ThinKind::Wall,
+            (false, false) => ThinKind::Neck,
+        }
     }
 
     pub(super) fn describe(&self, sites: &Sites, frame: &LocalFrame) -> Result<ThinPlace> {
@@ -107,13 +117,9 @@ impl Place {
             corners.extend(span.iter().flat_map(|it| it.segments.as_flattened()).map(in_world));
         }
         Ok(ThinPlace {
-            kind: match (self.squared_thickness.is_zero(), self.has_patch) {
-                (true, _) => ThinKind::Edge,
-                (false, true) => ThinKind::Wall,
-                (false, false) => ThinKind::Neck,
-            },
-            squared_thickness: frame.square_in_world(&self.squared_thickness),
-            points: self.ends.each_ref().map(in_world),
+            kind: self.kind(),
+            squared_thickness: frame.square_in_world(&self.thinnest.squared_thickness),
+            points: self.thinnest.segments[0].each_ref().map(in_world),
             area: rounded_area(self.area, frame),
             bounds: Bounds::around(&corners).expect("a span is found again"),
         })

@@ -4,6 +4,7 @@
 //! a hollow (reflex) edge, or at an end of such an edge.
 
 use super::facing::{NORMAL_MARGIN, Search, around_direction};
+use super::ridges::Ridges;
 use super::span::Site;
 use super::stars::Stars;
 use crate::error::{Error, Result};
@@ -17,7 +18,8 @@ use crate::runtime::parallel;
 
 pub(super) struct Sites<'a> {
     pub(super) search: &'a Search<'a>,
-    pub(super) stars: Stars<'a>,
+    pub(super) stars: &'a Stars<'a>,
+    pub(super) ridges: Ridges<'a>,
     /// Each edge and vertex belongs to the lowest triangle at it.
     owned: Vec<Owned>,
 }
@@ -27,14 +29,15 @@ struct Owned {
     edges: [bool; 3],
     vertices: [bool; 3],
     directions: Aabb,
+    slanted_directions: Aabb,
 }
 
 const ANY_DIRECTION: Aabb = Aabb { corners: [[-1.0; 3], [1.0; 3]] };
 
 impl<'a> Sites<'a> {
-    pub(super) fn new(search: &'a Search<'a>) -> Result<Self> {
+    pub(super) fn new(search: &'a Search<'a>, stars: &'a Stars<'a>) -> Result<Self> {
         let Search { mesh, context, .. } = *search;
-        let mut sites = Self { search, stars: Stars::new(mesh), owned: Vec::new() };
+        let mut sites = Self { search, stars, ridges: Ridges::new(search, stars)?, owned: Vec::new() };
         let edges = parallel::map(context, mesh.triangles.len(), |triangle| {
             let owns = |side| sites.owns_hollow_edge(triangle as u32, side);
             Ok::<_, Error>([owns(0)?, owns(1)?, owns(2)?])
@@ -54,6 +57,8 @@ impl<'a> Sites<'a> {
             owned.vertices = mesh.triangles[triangle].map(owns);
             let each = owned.sites(mesh.triangles[triangle]).map(|site| sites.directions_from(site));
             owned.directions = each.fold(Aabb::EMPTY, |all, directions| all.union(&directions));
+            let each = owned.edges(mesh.triangles[triangle]).map(|ends| sites.slanted_directions_from(ends));
+            owned.slanted_directions = each.fold(Aabb::EMPTY, |all, directions| all.union(&directions));
         });
         sites.owned = owned;
         Ok(sites)
@@ -83,6 +88,28 @@ impl<'a> Sites<'a> {
     #[inline(always)]
     pub(super) fn directions_of(&self, triangle: u32) -> &Aabb {
         &self.owned[triangle as usize].directions
+    }
+
+    #[inline]
+    pub(super) fn edges_of(&self, triangle: u32) -> impl Iterator<Item = [u32; 2]> + use<> {
+        self.owned[triangle as usize].edges(self.search.mesh.triangles[triangle as usize])
+    }
+
+    /// The same for a web that leaves one of its edges, and is square to another edge instead.
+    #[inline(always)]
+    pub(super) fn slanted_directions_of(&self, triangle: u32) -> &Aabb {
+        &self.owned[triangle as usize].slanted_directions
+    }
+
+    /// Such a direction is at least 4/5 of a square one, plus at most 3/5 of a unit step along the edge.
+    fn slanted_directions_from(&self, ends: [u32; 2]) -> Aabb {
+        let square = self.directions_from(Site::Edge(ends));
+        let [from, to] = ends.map(|end| self.search.mesh.vertices.approx_point(end));
+        let edge = sub(&to, &from);
+        let length = dot(&edge, &edge).sqrt();
+        let along = edge.map(|it| it.over(length)).map(|it| 0.6 * it.upper().max(-it.lower()).min(1.0));
+        let [low, high] = square.union(&square.scaled(0.8)).corners;
+        Aabb { corners: [sub(&low, &along), add(&high, &along)] }.grown(NORMAL_MARGIN)
     }
 
     fn directions_from(&self, site: Site) -> Aabb {
@@ -118,7 +145,11 @@ impl Owned {
     #[inline]
     fn sites(self, corners: [u32; 3]) -> impl Iterator<Item = Site> {
         let vertices = (0..3).filter(move |&at| self.vertices[at]).map(move |at| Site::Vertex(corners[at]));
-        let edges = (0..3).filter(move |&at| self.edges[at]);
-        vertices.chain(edges.map(move |at| Site::Edge([corners[at], corners[(at + 1) % 3]])))
+        vertices.chain(self.edges(corners).map(Site::Edge))
+    }
+
+    #[inline]
+    fn edges(self, corners: [u32; 3]) -> impl Iterator<Item = [u32; 2]> {
+        (0..3).filter(move |&at| self.edges[at]).map(move |at| [corners[at], corners[(at + 1) % 3]])
     }
 }

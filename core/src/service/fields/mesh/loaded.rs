@@ -4,6 +4,7 @@ use super::mending::MendingFields;
 use super::shaping::Shaping;
 use super::source::{Given, Source};
 use crate::geometry::mesh::unit::Lengths;
+use crate::runtime::lock::lock;
 use crate::service::{Call, Failure, Within};
 use crate::{ErrorKind, Mesh, Unit};
 
@@ -29,7 +30,7 @@ impl Loaded {
             own => own,
         };
         if let Some(unit) = lengths.unit() {
-            call.unit.get_or_init(|| unit);
+            lock(&call.unit).get_or_insert(unit);
         }
         lengths
     }

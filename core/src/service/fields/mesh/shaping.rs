@@ -9,7 +9,7 @@ use crate::service::failure::path_to;
 use crate::service::fields::placement::Placement;
 use crate::service::tool::words::listed;
 use crate::service::{Call, Failure};
-use crate::{Error, Mesh, Transform, arguments};
+use crate::{Error, Mesh, Number, Transform, arguments};
 
 arguments!(
     pub struct ShapingFields {
@@ -154,7 +154,7 @@ pub fn warn_if_inverted(mesh: &Mesh, call: &Call) -> Result<(), Error> {
         call.warn(
             "inverted",
             "some bodies are wound inside out and others are not, so they cancel where they overlap; \
-    reverse the faces of the inverted ones, or give them as separate parts, each with union",
+    set repair to true to turn them",
         );
     }
     Ok(())
@@ -187,4 +187,9 @@ pub fn warn_if_open<'a>(
         );
     }
     Ok(())
+}
+
+/// The diagonal of a mesh's bounds, to 9 digits.
+pub fn size_of_mesh(mesh: &Mesh, call: &Call) -> Result<Number, Error> {
+    mesh.assembly.size(call.context)
 }

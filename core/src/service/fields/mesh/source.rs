@@ -12,6 +12,7 @@ use crate::runtime::lazy::lock_by;
 use crate::service::failure::path_to;
 use crate::service::fields::elements::warn_of;
 use crate::service::fields::file::FileFields;
+use crate::service::fields::repairs::warn_if_estimated;
 use crate::service::{Argument, Attachment, Call, Failure, Fields, Missing, Prepared, Reader, Within};
 use crate::{Context, Cuboid, Error, Mesh, MeshFormat, Point, Vertices, arguments};
 
@@ -235,7 +236,10 @@ impl Source {
             None => mending.apply(whole, call.context)?,
         };
         mesh.name = mesh.name.or_else(|| whole.name.clone());
-        call.repairs().extend(repairs);
+        if let Some(repairs) = repairs {
+            warn_if_estimated(&mesh, &repairs, call)?;
+            call.repairs().push(repairs);
+        }
         Ok(mesh)
     }
 }

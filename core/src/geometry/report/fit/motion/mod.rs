@@ -42,7 +42,7 @@ pub enum MotionVerdict {
         /// A nearest pair there, on the moving part and on the fixed one.
         points: [Point; 2],
     },
-    /// They are apart before `at`. In a slide they meet there; in a turn they are within 1e-7 of the greater size.
+    /// They are apart before `at`. In a slide they meet there; in a turn they are within 1e-7 of the lesser size.
     Meets {
         /// It is 0 if they touch or overlap at the start.
         at: Number,

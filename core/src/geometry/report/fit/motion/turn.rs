@@ -44,7 +44,7 @@ pub(super) fn check(
         frame.instance(fixed, context)?.placed(&to_pivot),
     ];
     let mut search = Search {
-        size: sampled_size(&parts[0]).max(sampled_size(&parts[1])),
+        size: sampled_size(&parts[0]).min(sampled_size(&parts[1])),
         parts: &parts,
         axis: unit(axis.each_ref().map(Number::approximate)).expect("its longest component is 1"),
         radians: degrees.approximate().to_radians(),
@@ -88,7 +88,7 @@ fn sampled_size(part: &Instance) -> f64 {
 
 struct Search<'a> {
     parts: &'a [Instance; 2],
-    /// At most the greater size.
+    /// At most the lesser size.
     size: f64,
     axis: Vector,
     radians: f64,
@@ -249,7 +249,7 @@ impl<'a> Search<'a> {
             Pair::Triangles(_) if to - from < 1e-15 => {
                 return Err(Error::invalid(
                     "turn.point",
-                    "the axis is too far from the parts, for their size, to prove so near a pass; check a slide along the tangent",
+                    "the axis is too far from the smaller part, or the other too much larger, to prove so near a pass; check a slide along the tangent, or intersect the larger with a box",
                 ));
             }
             Pair::Triangles(_) => {}

@@ -19,17 +19,17 @@ use crate::runtime::context::Context;
 use crate::runtime::parallel;
 
 /// Some shells of an outline.
-pub(super) struct Component<'a> {
+pub(crate) struct Component<'a> {
     outline: &'a IndexedMesh,
     triangles: Vec<u32>,
     /// In the outline's own frame.
-    pub(super) volume: Approx,
+    pub(crate) volume: Approx,
 }
 
 impl<'a> Component<'a> {
     /// Each body with its cavities. The outline must be unplaced.
-    pub(super) fn all(outline: &'a Mesh, context: Context) -> Result<Vec<Self>> {
-        let mesh = &*outline.assembly.instances()[0].mesh;
+    pub(crate) fn all(outline: &'a Mesh, context: Context) -> Result<Vec<Self>> {
+        let mesh = outline.indexed();
         let mut sets = joined_across_material(mesh, context)?;
         let shell_of: Vec<u32> =
             (0..mesh.triangles.len() as u32).map(|triangle| sets.lowest(triangle)).collect();
@@ -87,46 +87,54 @@ impl<'a> Component<'a> {
         Ok(shell)
     }
 
-    pub(super) fn to_mesh(&self, context: Context) -> Result<Mesh> {
+    pub(crate) fn to_mesh(&self, context: Context) -> Result<Mesh> {
         let triangles: Vec<[u32; 3]> =
             self.triangles.iter().map(|&it| self.outline.triangles[it as usize]).collect();
         Mesh::of_outline(IndexedMesh::of_used_vertices(&self.outline.vertices, &triangles), context)
     }
 }
 
-/// Joins each triangle to the one that it meets first on turning about an edge through the material.
 fn joined_across_material(mesh: &IndexedMesh, context: Context) -> Result<UnionFind> {
-    let topology = mesh.topology(context)?;
     let mut sets = UnionFind::singletons(mesh.triangles.len());
-    for (triangle, corners) in mesh.triangles.iter().enumerate() {
+    for triangle in 0..mesh.triangles.len() {
         context.check_turn(triangle)?;
         for side in 0..3 {
-            let [from, to, apex] = [0, 1, 2].map(|next| corners[(side + next) % 3]);
-            let apex_of = |other: usize| {
-                mesh.triangles[other].into_iter().find(|&it| it != from && it != to).unwrap_or(apex)
-            };
-            let side_of = |face: u32, point: u32| {
-                let vertices = [from, to, face, point];
-                let exact = || integral(vertices.map(|it| mesh.vertices.point(it)).each_ref());
-                let approx = vertices.map(|it| mesh.vertices.approx_point(it));
-                filtered!(context, approx, exact(), |[a, b, c, d]| orient3d(&a, &b, &c, &d).known_sign())
-            };
-            // Faces alternate around an edge, so the first is one that runs along it the other way.
-            let runs_back = |&other: &usize| {
-                (0..3).any(|at| [0, 1].map(|next| mesh.triangles[other][(at + next) % 3]) == [to, from])
-            };
-            let mut others = topology.around(triangle, side).filter(runs_back);
-            let mut first = others.next().expect("an outline is closed");
-            for other in others {
-                let order: Ordering = side_of(apex, apex_of(other))?.cmp(&side_of(apex, apex_of(first))?);
-                if order.then(side_of(apex_of(other), apex_of(first))?).is_lt() {
-                    first = other;
-                }
-            }
-            sets.join(triangle as u32, first as u32);
+            sets.join(triangle as u32, partner_across_material(mesh, triangle, side, context)?);
         }
     }
     Ok(sets)
+}
+
+/// The triangle that this one meets first on turning about one of its sides through the material. The mesh must be
+/// closed and wound outward, with distinct vertices.
+pub(crate) fn partner_across_material(
+    mesh: &IndexedMesh,
+    triangle: usize,
+    side: usize,
+    context: Context,
+) -> Result<u32> {
+    let [from, to, apex] = [0, 1, 2].map(|next| mesh.triangles[triangle][(side + next) % 3]);
+    let apex_of =
+        |other: usize| mesh.triangles[other].into_iter().find(|&it| it != from && it != to).unwrap_or(apex);
+    let side_of = |face: u32, point: u32| {
+        let vertices = [from, to, face, point];
+        let exact = || integral(vertices.map(|it| mesh.vertices.point(it)).each_ref());
+        let approx = vertices.map(|it| mesh.vertices.approx_point(it));
+        filtered!(context, approx, exact(), |[a, b, c, d]| orient3d(&a, &b, &c, &d).known_sign())
+    };
+    // Faces alternate around an edge, so the first is one that runs along it the other way.
+    let runs_back = |&other: &usize| {
+        (0..3).any(|at| [0, 1].map(|next| mesh.triangles[other][(at + next) % 3]) == [to, from])
+    };
+    let mut others = mesh.topology(context)?.around(triangle, side).filter(runs_back);
+    let mut first = others.next().expect("the mesh is closed");
+    for other in others {
+        let order: Ordering = side_of(apex, apex_of(other))?.cmp(&side_of(apex, apex_of(first))?);
+        if order.then(side_of(apex_of(other), apex_of(first))?).is_lt() {
+            first = other;
+        }
+    }
+    Ok(first as u32)
 }
 
 /// The other triangles that a ray from within this one crosses, each with what it adds to the winding number.

@@ -13,10 +13,10 @@ use std::sync::Arc;
 
 use self::copies::Copies;
 use self::seams::Seams;
-use super::Mesh;
-use super::indexed::{IndexedMesh, VertexNumbers, renumbered};
-use super::topology::{Topology, used_vertices};
-use super::vertices::Vertices;
+use super::mesh::Mesh;
+use super::mesh::indexed::{IndexedMesh, VertexNumbers, renumbered};
+use super::mesh::topology::{Topology, used_vertices};
+use super::mesh::vertices::Vertices;
 use crate::error::Result;
 use crate::number::Number;
 use crate::runtime::context::Context;
@@ -33,8 +33,10 @@ pub struct Repairs {
     pub flipped_faces: usize,
     /// The loops of edges that were closed.
     pub filled_holes: usize,
-    /// The new faces alone. Their [area](Mesh::area) says how much of the result is a guess.
+    /// The new faces alone.
     pub fillings: Mesh,
+    /// Those of them that close a border which is not flat, to 1e-5 of the size. They are an estimate.
+    pub estimates: Mesh,
 }
 
 /// What becomes of a triangle.
@@ -47,13 +49,20 @@ enum Fate {
 
 /// What [`Mesh::repair`] does.
 pub(crate) fn repair(given: &Mesh, context: Context) -> Result<(Mesh, Repairs)> {
-    let fillings = IndexedMesh::default().into();
-    let mut repairs =
-        Repairs { weld_tolerance: None, removed_faces: 0, flipped_faces: 0, filled_holes: 0, fillings };
+    let [fillings, estimates] = [(); 2].map(|()| IndexedMesh::default().into());
+    let mut repairs = Repairs {
+        weld_tolerance: None,
+        removed_faces: 0,
+        flipped_faces: 0,
+        filled_holes: 0,
+        fillings,
+        estimates,
+    };
     if given.assembly.closed_winding(context)? == Some(true)
         && copies::doubled_faces(&given.assembly, context)?.is_empty()
     {
-        return Ok((given.clone(), repairs));
+        let (outward, flipped_faces) = given.turned_outward(context)?;
+        return Ok((outward, Repairs { flipped_faces, ..repairs }));
     }
 
     let mut mesh = given.assembly.flattened(context)?;
@@ -66,26 +75,59 @@ pub(crate) fn repair(given: &Mesh, context: Context) -> Result<(Mesh, Repairs)> 
     let copies = Copies::take_out_of(&mut draft, &Mesh::from(Arc::clone(&mesh)).assembly, context)?;
     let mut seams = Seams::default();
     seams.add_to(&mut draft, |edge| edge.uses == 1, context)?;
-    let fates = orientation::turn_to_agree(&mut draft, &copies, &mesh, context)?;
+    let mut fates = orientation::turn_to_agree(&mut draft, &copies, &mesh, context)?;
     seams.add_to(&mut draft, |edge| edge.excess != 0, context)?;
 
     let holes = borders::holes(&draft, &seams, context)?;
     repairs.filled_holes = holes.len() + seams.count_apart_from_holes(&draft, context)?;
     let mut fillings = draft.triangles()[fates.len()..].to_vec();
-    fillings.extend(filling::fill(&draft.vertices, holes, context)?);
-    let fillings = renumbered(&fillings, &vertex_at);
+    let size = given.assembly.size(context)?;
+    let [flat, curved] = filling::fill(&draft.vertices, holes, &size, context)?;
+    fillings.extend(flat.iter().chain(&curved));
+    let mut fillings = renumbered(&fillings, &vertex_at);
 
-    let faces_that_are = |fate: Fate| {
-        let mut faces: Vec<usize> =
-            (0..fates.len()).filter(|&at| fates[at] == fate).map(|at| mesh.face_of(at)).collect();
-        faces.dedup();
-        faces.len()
-    };
-    repairs.removed_faces = faces_that_are(Fate::Removed);
-    repairs.flipped_faces = faces_that_are(Fate::Flipped);
-    let repaired = mended(&mesh, positions, &fates, &fillings);
-    repairs.fillings = IndexedMesh::new(Arc::clone(&mesh.vertices), fillings).into();
+    let mut repaired = Mesh::from(mended(&mesh, positions, &fates, &fillings));
+    let inside_out = repaired.assembly.inside_out_triangles(context)?;
+    if !inside_out.is_empty() {
+        let own: Vec<usize> = (0..fates.len()).filter(|&at| fates[at] != Fate::Removed).collect();
+        for triangle in inside_out.into_iter().map(|it| it.index()) {
+            match own.get(triangle) {
+                Some(&at) => fates[at] = if fates[at] == Fate::Kept { Fate::Flipped } else { Fate::Kept },
+                None => fillings[triangle - own.len()].reverse(),
+            }
+        }
+        repaired = mended(&mesh, positions, &fates, &fillings).into();
+    }
+
+    repairs.removed_faces = count_faces(&mesh, &fates, Fate::Removed);
+    repairs.flipped_faces = count_faces(&mesh, &fates, Fate::Flipped);
+    let alone =
+        |triangles: &[[u32; 3]]| IndexedMesh::new(Arc::clone(&mesh.vertices), triangles.to_vec()).into();
+    repairs.estimates = alone(&fillings[fillings.len() - curved.len()..]);
+    repairs.fillings = alone(&fillings);
     Ok((given.remade(repaired), repairs))
+}
+
+impl Mesh {
+    /// A closed, consistently wound mesh with its bodies facing outward, and how many faces that turned.
+    pub(crate) fn turned_outward(&self, context: Context) -> Result<(Self, usize)> {
+        let inside_out = self.assembly.inside_out_triangles(context)?;
+        if inside_out.is_empty() {
+            return Ok((self.clone(), 0));
+        }
+        let mesh = self.assembly.flattened(context)?;
+        let mut fates = vec![Fate::Kept; mesh.triangles.len()];
+        inside_out.iter().for_each(|triangle| fates[triangle.index()] = Fate::Flipped);
+        let turned = mended(&mesh, &mesh.topology(context)?.triangles, &fates, &[]);
+        Ok((self.remade(turned), count_faces(&mesh, &fates, Fate::Flipped)))
+    }
+}
+
+fn count_faces(mesh: &IndexedMesh, fates: &[Fate], fate: Fate) -> usize {
+    let mut faces: Vec<usize> =
+        (0..fates.len()).filter(|&at| fates[at] == fate).map(|at| mesh.face_of(at)).collect();
+    faces.dedup();
+    faces.len()
 }
 
 /// The mesh while it is mended. Its first triangles are the mesh's own, and one that is taken out becomes a point.
