@@ -15,11 +15,13 @@ use std::sync::LazyLock;
 use exact_geometry_core::service::{Defaults, Entry, Function};
 
 /// The most asked for come first, since a list of tools describes the keys of a mesh in its first.
-const FIRST: [&str; 8] = [
+const FIRST: [&str; 10] = [
     "inspect_mesh",
     "draw_mesh",
     "measure_solid",
     "find_thin_walls",
+    "find_holes",
+    "find_overhangs",
     "section_mesh",
     "measure_clearance",
     "check_motion",
@@ -43,7 +45,8 @@ pub fn every_tool() -> Function {
         name: "exact-geometry",
         summary: "Questions about meshes, parts and rays, with answers that are proven or say that they are not.",
         guide: "Start an unknown file with inspect_mesh, and look at it with draw_mesh. measure_solid: volume, mass and \
-            inertia. find_thin_walls: is a wall too thin? section_mesh: bores, flats and areas. measure_clearance: do parts \
+            inertia. find_thin_walls: is a wall too thin? find_holes: bores and nut traps. find_overhangs: does it print \
+            unsupported? section_mesh: areas in a plane. measure_clearance: do parts \
             fit? check_motion: does one slide or turn clear? compare_meshes: what changed? export_mesh, if it is listed: \
             save a mended or cut part. closest_points, locate_points and the ray tools probe a shape, and the tetrahedra \
             tools check a volume mesh. Every mesh argument takes the keys that inspect_mesh describes. Lengths are in the \

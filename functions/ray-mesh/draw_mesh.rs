@@ -50,7 +50,7 @@ impl Tool for DrawMesh {
         let scene = arguments.scene.checked()?;
         let picture = scene.draw_for(&arguments.mesh.into_mesh(call)?, call)?;
         Ok(Output {
-            summary: summary(&picture),
+            summary: call.qualified(summary(&picture)),
             warnings: call.warnings(),
             unit: UnitField::of(call),
             repairs: RepairReport::of(call)?,

@@ -49,6 +49,7 @@ impl Tool for ExportMesh {
         file is replaced. To ask about a mended or cut mesh, give those keys to the other tool \
         instead.";
     const EXAMPLES: &[Example] = EXAMPLES;
+    const COLUMNS: &[&str] = &["/sound", "/face_count", "/max_shift"];
     const ALWAYS_ROUNDS: bool = true;
     const WRITES_FILES: bool = true;
     type Arguments = Arguments;
@@ -59,7 +60,7 @@ impl Tool for ExportMesh {
         let file = arguments.mesh.into_mesh(call)?.write(destination.format, call.context).within("mesh")?;
         file.unit.into_iter().for_each(|unit| call.report_in(unit));
         Ok(Output {
-            summary: summary(&file, Measures(call.unit())),
+            summary: call.qualified(summary(&file, Measures(call.unit()))),
             warnings: call.warnings(),
             unit: UnitField::of(call),
             face_count: file.face_count,

@@ -56,14 +56,18 @@ pub struct Output {
 /// How many places there are of each kind.
 #[derive(Serialize, JsonSchema)]
 struct Kinds {
+    /// With an area.
     wall: usize,
+    /// With none.
     neck: usize,
+    /// That run out.
     edge: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct Place {
     /// edge if it runs out to a thickness of 0; else neck if it has no area; else wall.
+    #[schemars(extend("enum" = ["wall", "neck", "edge"]))]
     kind: &'static str,
     /// The least that it has.
     thickness: Numeral,
@@ -82,6 +86,7 @@ impl Tool for FindThinWalls {
         sampling, so thin: false is a proof. Ordinary edges do not count. With gaps it finds narrow slots and holes. \
         Look at a place with section_mesh.";
     const EXAMPLES: &[Example] = EXAMPLES;
+    const COLUMNS: &[&str] = &["/thin", "/thinnest_wall", "/places/count", "/thin_area"];
     const ALWAYS_ROUNDS: bool = true;
 
     type Arguments = Arguments;
@@ -137,7 +142,7 @@ impl Tool for FindThinWalls {
             bounds: Extent::new(&place.bounds, call),
         };
         Ok(Output {
-            summary,
+            summary: call.qualified(summary),
             warnings: call.warnings(),
             unit: UnitField::of(call),
             below: call.number(&below),

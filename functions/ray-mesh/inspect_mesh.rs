@@ -1,7 +1,7 @@
 //! A mesh's size, and what is wrong with it.
 
 use exact_geometry_core::service::fields::{
-    Extent, FewListed, Listing, MeshFields, ObjectListing, RepairReport,
+    Extent, FewListed, Listing, MeshFields, ObjectListing, RepairReport, ToleranceField,
 };
 use exact_geometry_core::service::words::{counted, listed, tally};
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings};
@@ -34,6 +34,8 @@ pub struct Output {
     bounds: Option<Extent>,
     /// The unit of every length here, like millimeter. Null if it has none.
     unit: Option<&'static str>,
+    #[serde(flatten)]
+    tolerance: ToleranceField,
     /// The area of all faces, rounded.
     area: Numeral,
     /// The material's volume, rounded. This and the next three are null unless it is closed, consistently wound and
@@ -47,7 +49,7 @@ pub struct Output {
     inside_out_count: Option<usize>,
     /// The file's placed meshes, or the given parts, in order.
     parts: ObjectListing<Part>,
-    /// Whether it has no hole.
+    /// Whether it has no open border.
     closed: bool,
     /// Whether it has no miswound edge.
     consistently_wound: bool,
@@ -97,7 +99,7 @@ struct Shell {
     first_face: usize,
     /// The number of its faces.
     face_count: usize,
-    /// Whether it has no hole.
+    /// Whether it has no open border.
     closed: bool,
     /// Where it is.
     bounds: Extent,
@@ -129,10 +131,12 @@ impl Tool for InspectMesh {
     const NAME: &str = "inspect_mesh";
     const TITLE: &str = "Inspect a mesh";
     const DESCRIPTION: &str = "What is this file, and is it sound? Start here. Gives its size, unit, volume and named \
-        parts, and every fault with a place: holes, miswound and non-manifold edges, duplicate \
+        parts, and every fault with a place: open borders, miswound and non-manifold edges, duplicate \
         faces and self-intersections. summary says which option deals with them. To see it, use \
         draw_mesh.";
     const EXAMPLES: &[Example] = EXAMPLES;
+    const COLUMNS: &[&str] =
+        &["/face_count", "/bounds/size", "/closed", "/self_intersections/count", "/volume"];
 
     type Arguments = Arguments;
     type Output = Output;
@@ -146,11 +150,12 @@ impl Tool for InspectMesh {
         let repairs = RepairReport::of(call)?;
         let edge = |ends: &[Point; 2]| Edge { ends: ends.each_ref().map(|end| call.numbers(end)) };
         Ok(Output {
-            summary: summary(&found, repairs.has_changes()),
+            summary: call.qualified(summary(&found, repairs.has_changes())),
             face_count: found.face_count,
             vertex_count: found.vertex_count,
             bounds: found.bounds.as_ref().map(extent),
             unit: found.unit,
+            tolerance: ToleranceField::of(call),
             area: call.rounded(&mesh.area(call.digits_for_roots(), call.context)?),
             volume: found.bodies.map(volume).transpose()?.map(|it| call.rounded(&it)),
             body_count: found.bodies.map(|it| it.body_count),
@@ -198,7 +203,7 @@ fn summary(found: &Inspection, is_repaired: bool) -> String {
     }
     let inside_out_count = found.bodies.map_or(0, |it| it.inside_out_count);
     let faults = [
-        (found.holes.count, "hole", "holes"),
+        (found.holes.count, "open border", "open borders"),
         (found.miswound_edges.count, "miswound edge", "miswound edges"),
         (
             found.self_intersections.count,
@@ -226,7 +231,7 @@ fn summary(found: &Inspection, is_repaired: bool) -> String {
     if found.self_intersections.count > 0 || may_nest {
         options.push("mesh.union to take out the buried faces before it is exported".into());
     } else if inside_out_count > 0 {
-        options.push("mesh.union to turn every face outward".into());
+        options.push("mesh.repair to turn them outward".into());
     }
     let shells = counted(found.shells.count, "shell", "shells");
     let unit = found.unit.map(|unit| format!(", measured by the {unit},"));
@@ -248,7 +253,7 @@ fn summary(found: &Inspection, is_repaired: bool) -> String {
 
 const EXAMPLES: &[Example] = &[
     Example {
-        title: "A hole and a turned face",
+        title: "An open border and a turned face",
         arguments: r#"{"mesh":{"vertices":[[2,0,0],[0,2,0],[-2,0,0],[0,-2,0],[0,0,2],[0,0,-2]],
             "triangles":[[0,1,4],[1,2,4],[2,3,4],[0,1,5],[2,1,5],[3,2,5],[0,3,5]]},"significant_digits":6}"#,
     },

@@ -1,14 +1,15 @@
 //! Whether parts are apart, touch or overlap.
 
-use std::collections::{HashMap, HashSet};
-
 use exact_geometry_core::service::fields::{
-    Extent, Label, MeshFields, MeshList, Names, RepairReport, UnitField, warn_if_open,
+    Extent, Label, Links, MeshFields, MeshList, Names, RepairReport, UnitField, warn_if_open,
 };
-use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Within, Written};
+use exact_geometry_core::service::words::mesh_label;
+use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings, Written};
 use exact_geometry_core::{Clearance, ClearanceOptions, Mesh, Number, Relation, arguments};
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use super::skipping::skipping;
 
 pub struct MeasureClearance;
 
@@ -17,7 +18,7 @@ arguments!(
         /// Two or more meshes, each a file, arrays, a box or parts.
         #[schemars(length(min = 2))]
         meshes: Option<MeshList>,
-        /// In place of meshes: one mesh, whose parts are the list.
+        /// In place of meshes: one mesh, whose parts are the list. A URDF's joined links are skipped.
         assembly: Option<MeshFields>,
         /// Leave out the pairs that are apart by more than this. 0 finds the clashes of a large assembly quickly.
         within: Option<Number>,
@@ -49,7 +50,8 @@ struct Pair {
     meshes: [usize; 2],
     /// Each one's name, or null.
     names: [Option<String>; 2],
-    /// overlapping if they share a volume, or an open one reaches inside the other; else touching if their faces meet; else apart.
+    /// overlapping if they share a volume, or an open one reaches inside the other; else touching if their faces meet; else apart. Within their tolerances, it is touching.
+    #[schemars(extend("enum" = ["apart", "touching", "overlapping"]))]
     relation: &'static str,
     #[serde(flatten)]
     measures: Option<Measures>,
@@ -84,8 +86,8 @@ struct DepthFields {
 impl Tool for MeasureClearance {
     const NAME: &str = "measure_clearance";
     const TITLE: &str = "Measure the clearance between parts";
-    const DESCRIPTION: &str = "Do parts fit or clash? For each pair of meshes, or of an assembly's parts, says with no \
-        tolerance whether they are apart, touching or overlapping, with their distance and the overlap's volume, bounds \
+    const DESCRIPTION: &str = "Do parts fit or clash? For each pair of meshes, or of an assembly's parts, says \
+        whether they are apart, touching or overlapping, with their distance and the overlap's volume, bounds \
         and depth. Moving a mesh that is named by path does not read it again. For a part that moves, use check_motion.";
     const EXAMPLES: &[Example] = EXAMPLES;
     type Arguments = Arguments;
@@ -103,9 +105,13 @@ impl Tool for MeasureClearance {
             "depth" => true,
             _ => return Err(Failure::invalid("give relation, volume or depth").within("detail")),
         };
+        let is_assembly = arguments.meshes.as_ref().is_none_or(MeshList::is_empty);
         let meshes = list_of(arguments.meshes, arguments.assembly, call)?;
         let names: Vec<Names> = meshes.iter().map(|mesh| [mesh.name(), mesh.object_name()]).collect();
-        let is_skipped = skipping(&arguments.skip.unwrap_or_default(), &names, call)?;
+        let is_listed = skipping(&arguments.skip.unwrap_or_default(), &names, call)?;
+        let links = Links::of(&meshes).filter(|_| is_assembly);
+        let is_skipped =
+            |pair| is_listed(pair) || links.as_ref().is_some_and(|links| links.are_neighbours(pair));
         options.skip = Some(&is_skipped);
         options.within = arguments.within;
         options.deeper_than = arguments.deeper_than;
@@ -145,7 +151,7 @@ impl Tool for MeasureClearance {
             let clearances = Mesh::clearances_with(&meshes, &options, call.digits_for_roots(), call.context)?;
             clearances.iter().map(|found| call.write(&measured(found))).collect::<Result<_, _>>()?
         };
-        let labelled = meshes.iter().enumerate().map(|(at, mesh)| (format!("mesh {at}"), mesh));
+        let labelled = meshes.iter().enumerate().map(|(at, mesh)| (mesh_label(at, mesh), mesh));
         warn_if_open(
             labelled,
             "a part that is buried there goes unnoticed, and no overlap with it is weighed",
@@ -182,34 +188,6 @@ fn list_of(
         }
     };
     if meshes.len() < 2 { Err(Failure::invalid(too_few).within(key)) } else { Ok(meshes) }
-}
-
-/// Whether a pair of indices is among these, where a name stands for every mesh that has it.
-fn skipping(
-    pairs: &[[Label; 2]],
-    names: &[Names],
-    call: &Call,
-) -> Result<impl Fn([usize; 2]) -> bool + use<>, Failure> {
-    // Each set of meshes that some label stands for gets a number, so that no pair of sets is spelt out.
-    let mut numbers = HashMap::new();
-    let mut sets_of = vec![Vec::new(); names.len()];
-    let mut skipped = HashSet::new();
-    for (index, pair) in pairs.iter().enumerate() {
-        call.check()?;
-        let mut number = |end: usize| {
-            let found = pair[end].find(names, "mesh").within(format_args!("skip[{index}][{end}]"))?;
-            let next = numbers.len();
-            Ok::<_, Failure>(*numbers.entry(found).or_insert_with_key(|found| {
-                found.iter().for_each(|&mesh| sets_of[mesh].push(next));
-                next
-            }))
-        };
-        let [first, second] = [number(0)?, number(1)?];
-        skipped.extend([[first, second], [second, first]]);
-    }
-    Ok(move |[a, b]: [usize; 2]| {
-        sets_of[a].iter().any(|&first| sets_of[b].iter().any(|&second| skipped.contains(&[first, second])))
-    })
 }
 
 const EXAMPLES: &[Example] = &[

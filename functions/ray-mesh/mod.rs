@@ -6,12 +6,15 @@ mod closest_points;
 mod compare_meshes;
 mod draw_mesh;
 mod export_mesh;
+mod find_holes;
+mod find_overhangs;
 mod find_thin_walls;
 mod inspect_mesh;
 mod intersect_ray_mesh;
 mod locate_points;
 mod measure_clearance;
 mod section_mesh;
+mod skipping;
 
 use exact_geometry_core::service::{Defaults, Entry, Function};
 
@@ -21,7 +24,8 @@ pub static FUNCTION: Function = Function {
     guide: "Start an unknown file with inspect_mesh: its size and faults. draw_mesh: a picture. closest_points: how far a point is from it. \
         locate_points: inside or outside. measure_clearance: whether parts fit, touch or clash. check_motion: whether \
         one slides or turns clear. compare_meshes: what a revision changed. find_thin_walls: whether any wall is too \
-        thin. section_mesh: bores, flats and areas in a plane. cast_rays_at_mesh: picking, scans and line of sight. intersect_ray_mesh: one ray, face by face. \
+        thin. find_holes: bores and nut traps. find_overhangs: whether it prints without supports. section_mesh: areas in a \
+        plane. cast_rays_at_mesh: picking, scans and line of sight. intersect_ray_mesh: one ray, face by face. \
         export_mesh, if it is listed: write a mended or cut mesh to a file. \
         For volume, mass and meshes of tetrahedra use the tetrahedron function, and for rays at boxes ray-box.",
     method: "Seen along a ray, a triangle is hit if it covers the ray's one point, which three signs decide. Floats \
@@ -36,6 +40,8 @@ pub static FUNCTION: Function = Function {
         Entry::of::<closest_points::ClosestPoints>(),
         Entry::of::<measure_clearance::MeasureClearance>(),
         Entry::of::<find_thin_walls::FindThinWalls>(),
+        Entry::of::<find_holes::FindHoles>(),
+        Entry::of::<find_overhangs::FindOverhangs>(),
         Entry::of::<section_mesh::SectionMesh>(),
         Entry::of::<check_motion::CheckMotion>(),
         Entry::of::<compare_meshes::CompareMeshes>(),

@@ -72,6 +72,7 @@ impl Tool for SectionMesh {
         and diameters. Use it to measure a bore, a nut trap's flats, or the area that carries a \
         load. A plane in a face gives that face. To see the cut, use draw_mesh.";
     const EXAMPLES: &[Example] = EXAMPLES;
+    const COLUMNS: &[&str] = &["/area", "/perimeter", "/loops/count"];
     const ALWAYS_ROUNDS: bool = true;
 
     type Arguments = Arguments;
@@ -95,7 +96,7 @@ impl Tool for SectionMesh {
             points: has_points.then(|| it.points().map(|point| call.numbers(&point)).collect()),
         };
         Ok(Output {
-            summary: summary(&section, Measures(call.unit())),
+            summary: call.qualified(summary(&section, Measures(call.unit()))),
             warnings: call.warnings(),
             unit: UnitField::of(call),
             area: call.number(&section.area),

@@ -37,6 +37,8 @@ pub struct Output {
 struct Element {
     /// The lowest element with a volume that holds the point, faces included.
     index: usize,
+    /// The file's own number for it, or null.
+    id: Option<i64>,
     /// Its corners.
     vertex_indices: [u32; 4],
     /// Their weights at the point.
@@ -102,6 +104,7 @@ impl Tool for LocateInTetrahedra {
             let given = values.as_ref().map(|values| Value::Scalar(call.number(&found.interpolate(values))));
             call.write(&Element {
                 index: found.index,
+                id: mesh.id_of(found.index),
                 vertex_indices: found.vertex_indices,
                 barycentric: call.numbers(&found.barycentric),
                 value: given.or_else(|| field.map(|field| Value::new(found.sample(field), call))),

@@ -1,7 +1,7 @@
 //! The solid within a closed mesh.
 
 use exact_geometry_core::service::fields::{
-    MassFields, MeshFields, OrientationName, RepairReport, warn_if_inverted,
+    MassFields, MeshFields, OrientationName, RepairReport, ToleranceField, warn_if_inverted,
 };
 use exact_geometry_core::service::{Call, Example, Failure, Numeral, Tool, Warnings};
 use exact_geometry_core::{
@@ -38,6 +38,8 @@ pub struct Output {
     si: Option<SiMeasures>,
     /// The unit of the lengths below, like millimeter. Null if the mesh has none.
     unit: Option<&'static str>,
+    #[serde(flatten)]
+    tolerance: ToleranceField,
     /// Positive if the normals point out.
     signed_volume: Numeral,
     /// The signed volume without its sign.
@@ -65,6 +67,7 @@ impl Tool for MeasureSolid {
         closed mesh's material, however its bodies overlap. For grams or kilograms, give density and density_unit, and \
         mesh.unit if the file names none. If the mesh is open, set mesh.repair.";
     const EXAMPLES: &[Example] = EXAMPLES;
+    const COLUMNS: &[&str] = &["/volume", "/area", "/mass", "/center_of_mass"];
 
     type Arguments = Arguments;
     type Output = Output;
@@ -88,6 +91,7 @@ impl Tool for MeasureSolid {
             warnings: call.warnings(),
             si: scales.as_ref().map(|scales| scales.in_si(&signed_volume.abs(), &mass, call)),
             unit: mesh.unit().map(Unit::name),
+            tolerance: ToleranceField::of(call),
             signed_volume: numeral(&signed_volume),
             volume: numeral(&signed_volume.abs()),
             area: area.map(|area| call.rounded(&area)),

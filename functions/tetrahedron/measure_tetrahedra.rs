@@ -108,6 +108,8 @@ impl Tool for MeasureTetrahedra {
         volumes. Set inspect for the worst elements and cracks. For a surface mesh, use \
         measure_solid.";
     const EXAMPLES: &[Example] = EXAMPLES;
+    const COLUMNS: &[&str] =
+        &["/volume", "/negative_tetrahedra/count", "/degenerate_tetrahedra/count", "/flattest/quality"];
 
     type Arguments = Arguments;
     type Output = Output;

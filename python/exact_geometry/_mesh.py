@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, NoReturn, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -49,18 +49,25 @@ class Mesh:
     `vertices` are points, and `triangles` are three indices for each face. Both may be arrays or lists.
     """
 
+    # Pickles name it so, and must outlast any move of this module.
+    __module__ = "exact_geometry"
+
     def __init__(self, vertices: ListLike, triangles: ListLike) -> None:
         self._native = _built({"vertices": vertices, "triangles": triangles})
 
     @classmethod
-    def _of(cls, keys: Mapping[str, Any]) -> "Mesh":
+    def _around(cls, native: NativeMesh) -> "Mesh":
         mesh = cls.__new__(cls)
-        mesh._native = _built(keys)
+        mesh._native = native
         return mesh
 
     @classmethod
+    def _of(cls, keys: Mapping[str, Any]) -> "Mesh":
+        return cls._around(_built(keys))
+
+    @classmethod
     def read(cls, path: str | os.PathLike[str], **keys: Any) -> "Mesh":
-        """Reads a file. `keys` are those of any mesh argument, like `part="lid"`, `unit="mm"` or `repair=True`."""
+        """Reads a file or an `s3://` object. `keys` are those of any mesh, like `part="lid"` or `repair=True`."""
         return cls._of({"path": path, **keys})
 
     def __repr__(self) -> str:
@@ -73,8 +80,26 @@ class Mesh:
     def __copy__(self) -> "Mesh":
         return self
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a Mesh cannot be pickled; share it between threads, or send its path or its arrays")
+    def __getstate__(self) -> bytes:
+        return self._native.to_snapshot()
+
+    def __setstate__(self, state: bytes) -> None:
+        self._native = NativeMesh.from_snapshot(state)
+
+    @property
+    def name(self) -> str | None:
+        """That of its part, or else of its file."""
+        return self._native.name()
+
+    @property
+    def tolerance(self) -> float:
+        """How far its faces may lie from the design, as for a STEP file."""
+        return self._native.tolerance()
+
+    @property
+    def parts(self) -> list["Mesh"]:
+        """Its file's parts, or the meshes that it was joined from, each with its `name`."""
+        return [self._around(part) for part in self._native.parts()]
 
     @property
     def unit(self) -> str | None:
@@ -110,6 +135,10 @@ class Mesh:
         """The outline of its material, with no overlap and no buried face."""
         return self._of({"mesh": self, "union": True})
 
+    def hull(self) -> "Mesh":
+        """Its convex hull, with no vertex that is not a corner."""
+        return self._of({"mesh": self, "hull": True})
+
     def subtract(self, other: MeshLike) -> "Mesh":
         """The outline of its material less the other's."""
         return self._of({"mesh": self, "subtract": [other]})
@@ -142,6 +171,12 @@ class Mesh:
         The buried faces of a closed mesh are passed over, unless `solid` is false.
         """
         return ClosestPoints(*self._native.closest(_rows("points", points), solid))
+
+    def signed_distance(self, points: ArrayLike) -> NDArray[np.float64]:
+        """The distance to a closed mesh's outline for each row, negative inside. Each sign is exact."""
+        is_inside = self.locate(points) > 0
+        distance = self.closest(points).distance
+        return np.where(is_inside, -distance, distance)
 
 
 def _rows(name: str, values: ArrayLike) -> NDArray[np.floating[Any]]:

@@ -16,12 +16,12 @@ use serde_json::json;
 
 static TOOLS: LazyLock<Embedded> = LazyLock::new(Embedded::default);
 
-/// Each tool's name, purpose and input schema, as JSON.
+/// Each tool's name, purpose and two schemas, as JSON.
 #[pyfunction]
 fn describe_tools() -> String {
     let tools = every_tool().tools.iter().map(|tool| {
         let schema = tool.input_schema(Defaults::EMBEDDED);
-        json!({"name": tool.name, "purpose": tool.purpose, "schema": schema})
+        json!({"name": tool.name, "purpose": tool.purpose, "schema": schema, "result": tool.output_schema()})
     });
     json!(tools.collect::<Vec<_>>()).to_string()
 }

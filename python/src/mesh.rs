@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use exact_geometry_core::service::{Embedded, Within};
+use exact_geometry_core::service::{Embedded, Within, from_snapshot, to_snapshot};
 use exact_geometry_core::{Location, Mesh, Solid, Unit};
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::exceptions::PyOSError;
@@ -60,6 +60,27 @@ impl NativeMesh {
 
     fn unit(&self) -> Option<&'static str> {
         self.0.unit().map(Unit::name)
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.0.name()
+    }
+
+    fn tolerance(&self) -> f64 {
+        self.0.tolerance().to_f64()
+    }
+
+    fn parts(&self, py: Python) -> PyResult<Vec<Self>> {
+        work::run(py, |context| Ok(self.0.split_into_parts(context)?.into_iter().map(Self).collect()))
+    }
+
+    fn to_snapshot(&self, py: Python) -> PyResult<Vec<u8>> {
+        work::run(py, |context| to_snapshot(&self.0, context))
+    }
+
+    #[staticmethod]
+    fn from_snapshot(py: Python, bytes: &[u8]) -> PyResult<Self> {
+        work::run(py, |_| from_snapshot(bytes)).map(Self)
     }
 
     fn counts(&self) -> (usize, usize) {

@@ -52,7 +52,7 @@ fn an_export_leads_with_its_summary_and_refuses_what_it_does_not_know() {
     let asked = json!({"mesh": with(tetrahedron_mesh(), json!({"scale": "1/3"})), "format": "STL", "significant_digits": 1});
     let result = server.call("export_mesh", &asked).ok();
     assert_eq!(result.as_object().unwrap().keys().next().unwrap(), "summary");
-    assert_has(&result, json!({"sound": true, "face_count": 4, "max_shift": "7e-8"}));
+    assert_has(&result, json!({"sound": true, "face_count": 4, "max_shift": "4e-8"}));
     let changed = |changes| server.call("export_mesh", with(asked.clone(), changes));
     changed(json!({"format": "gltf"})).invalid("format", "stl, 3mf, obj or ply");
     changed(json!({"format": null})).invalid("format", "missing");

@@ -4,6 +4,7 @@ use crate::error::{Error, Result};
 use crate::geometry::boolean::operations;
 use crate::geometry::mass::solid_measures::SolidMeasures;
 use crate::geometry::mass::{area, solid_measures};
+use crate::geometry::mesh::round_shapes;
 use crate::geometry::mesh::surface_mesh::Parts;
 use crate::geometry::mesh::{Mesh, parts, surface_mesh, weld};
 use crate::geometry::query::points::closest_arrays::ClosestPoints;
@@ -11,6 +12,10 @@ use crate::geometry::query::rays::arrays::RayHits;
 use crate::geometry::query::rays::scan::{Finding, Scan};
 use crate::geometry::repair;
 use crate::geometry::repair::Repairs;
+use crate::geometry::report::features::alignment::Alignment;
+use crate::geometry::report::features::holes::Bore;
+use crate::geometry::report::features::overhangs::{OverhangOptions, Overhangs};
+use crate::geometry::report::features::{alignment, holes, overhangs};
 use crate::geometry::report::fit::changes::Comparison;
 use crate::geometry::report::fit::clearance::Clearance;
 use crate::geometry::report::fit::motion::{Motion, MotionVerdict};
@@ -20,6 +25,7 @@ use crate::geometry::report::fit::{changes, clearance, motion};
 use crate::geometry::report::inspection::Inspection;
 use crate::geometry::report::section::Section;
 use crate::geometry::report::walls::{Medium, ThinWalls};
+use crate::geometry::report::{components, hull};
 use crate::geometry::report::{inspection, section, walls};
 use crate::geometry::shape::plane::CuttingPlane;
 use crate::geometry::shape::ray::Ray;
@@ -35,7 +41,7 @@ impl Mesh {
     /// written, and binary floats at their exact value. A slicer's 3MF is what it would print.
     ///
     /// A damaged file is refused with its place, and so is one that unpacks to over 512 MiB or instances over 20
-    /// million triangles. A glTF file's buffers must be within it.
+    /// million triangles. A glTF file's buffers must be within it, and a URDF can name no mesh file.
     ///
     /// ```
     /// use exact_geometry_core::{Deadline, Mesh, MeshFormat, Number};
@@ -75,6 +81,21 @@ impl Mesh {
     /// ```
     pub fn from_f64(vertices: &[[f64; 3]], triangles: &[[u32; 3]]) -> Result<Self> {
         Self::from_floats(vertices, triangles)
+    }
+
+    /// A prism of 3 to 100,000 sides whose flats touch a cylinder, to within 1e-12 of its size. One flat faces the
+    /// first of x, y and z that lies least along the axis.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Context, Mesh, Number};
+    ///
+    /// let ends = [[0, 0, 0], [0, 0, 5]].map(|xyz| xyz.map(Number::from));
+    /// let bar = Mesh::cylinder(&ends, &Number::from(2), 4)?;
+    /// assert_eq!(bar.measure(&Number::from(1), Context::default())?.signed_volume, Number::from(20));
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn cylinder(ends: &[Point; 2], diameter: &Number, sides: usize) -> Result<Self> {
+        round_shapes::cylinder(ends, diameter, sides)
     }
 }
 
@@ -135,6 +156,11 @@ impl Mesh {
     /// ```
     pub fn select_parts(&self, indices: &[usize]) -> Result<Self> {
         parts::select_parts(self, indices)
+    }
+
+    /// Each part as a mesh with its name. The faces that a repair added go with the part whose shell they close.
+    pub fn split_into_parts<'c>(&self, context: impl Into<Context<'c>>) -> Result<Vec<Self>> {
+        parts::split_into_parts(self, context.into())
     }
 
     /// The faces of zero area, ascending.
@@ -236,6 +262,26 @@ impl Mesh {
     /// ```
     pub fn intersect<'c>(&self, other: &Self, context: impl Into<Context<'c>>) -> Result<Self> {
         Ok(self.carved(&[], std::slice::from_ref(other), context.into())?.mesh)
+    }
+
+    /// The [outline](Self::union), with each connected body and its cavities as a part: the greatest volume first, and
+    /// named `body 1` and so on. Bodies that share only an edge or a corner are two.
+    pub fn bodies<'c>(&self, context: impl Into<Context<'c>>) -> Result<Self> {
+        components::bodies(self, context.into())
+    }
+
+    /// The convex hull, with no vertex that is not a corner. The mesh need not be closed, but a flat one is refused.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Context, Cuboid, Mesh, Number};
+    ///
+    /// let cube = |x: i64| Cuboid::new([x, 0, 0].map(Number::from), [x + 1, 1, 1].map(Number::from));
+    /// let pair = Mesh::joined(&[Mesh::from(&cube(0)?), Mesh::from(&cube(2)?)])?;
+    /// assert_eq!(pair.hull(Context::default())?.vertices().len(), 8);
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn hull<'c>(&self, context: impl Into<Context<'c>>) -> Result<Self> {
+        hull::hull(self, context.into())
     }
 }
 
@@ -339,6 +385,42 @@ impl Mesh {
         context: impl Into<Context<'c>>,
     ) -> Result<ThinWalls> {
         walls::thin_places(self, below, max_listed, Medium::Air, context.into())
+    }
+}
+
+/// # What a drawing asks
+impl Mesh {
+    /// The round holes of the [outline](Self::union), narrowest first. The mesh must be closed.
+    ///
+    /// ```
+    /// use exact_geometry_core::{Context, Cuboid, Mesh, Number};
+    ///
+    /// let point = |xyz: [i64; 3]| xyz.map(Number::from);
+    /// let drill = Mesh::cylinder(&[point([4, 4, -1]), point([4, 4, 3])], &Number::from(3), 64)?;
+    /// let plate = Mesh::from(&Cuboid::new(point([0, 0, 0]), point([9, 9, 2]))?).subtract(&drill, Context::default())?;
+    /// let hole = &plate.holes(9, Context::default())?[0];
+    /// assert!(hole.is_through && hole.squared_clear_diameter.sqrt_to_decimal(9) == "3");
+    /// # Ok::<(), exact_geometry_core::Error>(())
+    /// ```
+    pub fn holes<'c>(&self, significant_digits: u8, context: impl Into<Context<'c>>) -> Result<Vec<Bore>> {
+        holes::holes(self, significant_digits, context.into())
+    }
+
+    /// The faces of the [outline](Self::union) that overhang when it stands on a bed. Bridges count too. The mesh must
+    /// be closed.
+    pub fn overhangs<'c>(
+        &self,
+        options: &OverhangOptions,
+        max_listed: usize,
+        significant_digits: u8,
+        context: impl Into<Context<'c>>,
+    ) -> Result<Overhangs> {
+        overhangs::overhangs(self, options, max_listed, significant_digits, context.into())
+    }
+
+    /// An estimate of the rigid map that takes this mesh onto another version of it, from any pose.
+    pub fn alignment<'c>(&self, onto: &Self, context: impl Into<Context<'c>>) -> Result<Alignment> {
+        alignment::alignment(self, onto, context.into())
     }
 }
 
@@ -521,7 +603,23 @@ impl Mesh {
         significant_digits: u8,
         context: impl Into<Context<'c>>,
     ) -> Result<Comparison> {
-        changes::compare(self, after, max_listed, significant_digits, context.into())
+        changes::compare(self, after, None, max_listed, significant_digits, context.into())
+    }
+
+    /// [`Self::compare`], where only a point that lies further than `thicker_than` from the other outline has moved,
+    /// judged to 1%. A change is then a connected region of such points. Its bounds are grown by twice `thicker_than`,
+    /// changes of one kind whose bounds meet are one, and its volume is what changed within them.
+    ///
+    /// [`Self::compare`] takes the sum of the two [tolerances](Self::tolerance) for it.
+    pub fn compare_beyond<'c>(
+        &self,
+        after: &Self,
+        thicker_than: &Number,
+        max_listed: usize,
+        significant_digits: u8,
+        context: impl Into<Context<'c>>,
+    ) -> Result<Comparison> {
+        changes::compare(self, after, Some(thicker_than), max_listed, significant_digits, context.into())
     }
 }
 

@@ -98,9 +98,8 @@ impl Error {
 /// The start of some input, short enough to quote and free of control characters.
 pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 48;
-    let printable = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };
     let mut characters = text.chars();
-    let mut shown: String = characters.by_ref().take(LONGEST).map(printable).collect();
+    let mut shown = printable(&characters.by_ref().take(LONGEST).collect::<String>());
     shown.extend(characters.next().map(|_| '…'));
     shown
 }
@@ -110,4 +109,14 @@ pub(crate) fn quoted_excerpts(names: &[&str]) -> String {
     const MOST: usize = 20;
     let shown: Vec<String> = names.iter().take(MOST).map(|name| format!("\"{}\"", excerpt(name))).collect();
     shown.join(", ") + if names.len() > MOST { " and more" } else { "" }
+}
+
+/// Whether a character could steer a terminal, or reorder the text around it.
+pub(crate) fn is_unprintable(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(is_unprintable, "\u{fffd}")
 }

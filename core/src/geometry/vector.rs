@@ -80,3 +80,14 @@ pub(crate) fn decimals(point: &Point) -> [String; 3] {
 pub(crate) fn length(vector: &[f64; 3]) -> f64 {
     dot(vector, vector).sqrt()
 }
+
+/// A vector that is not zero, at a length within 1e-15 of 1. Along an axis it is exactly 1.
+pub(crate) fn direction_of(vector: &Point) -> Point {
+    let longest = vector.iter().map(Number::abs).fold(Number::ZERO, Number::max);
+    if longest.is_zero() {
+        return vector.clone();
+    }
+    let vector = divide(vector, &longest);
+    let length = dot(&vector, &vector).root_rounded_down(17);
+    vector.map(|it| (&it / &length).rounded(16) * Number::from(it.sign() as i64))
+}

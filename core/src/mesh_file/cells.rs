@@ -17,7 +17,9 @@ pub(super) enum CellKind {
     /// Of any order. Its first nodes are its corners.
     Block(BlockShape),
     OtherSolid,
-    /// A point, a line or a face.
+    /// A triangle or a quadrilateral of any order, by its number of corners.
+    Face(u8),
+    /// A point or a line.
     Flat,
 }
 
@@ -31,6 +33,7 @@ impl CellKind {
         match self {
             Self::Tetrahedron => 4,
             Self::Block(shape) => shape.corner_count(),
+            Self::Face(count) => count.into(),
             Self::OtherSolid | Self::Flat => 0,
         }
     }
@@ -45,11 +48,12 @@ pub(super) struct Cell<'a> {
 }
 
 pub(super) struct Cells {
-    /// The points, and the faces of a file that is a surface.
+    /// The points and the faces. Those count only in a file with no solid cell.
     pub(super) polygons: Polygons,
     tetrahedra: Vec<[u32; 4]>,
     blocks: Vec<Block>,
     higher_order_blocks: usize,
+    higher_order_faces: usize,
     /// Where the first solid cell stands whose faces are not known.
     other_solid: Option<FilePosition>,
     data: FileData,
@@ -68,6 +72,7 @@ impl Cells {
             tetrahedra: Vec::new(),
             blocks: Vec::new(),
             higher_order_blocks: 0,
+            higher_order_faces: 0,
             other_solid: None,
             data: FileData::default(),
             field_bytes: 0,
@@ -78,9 +83,7 @@ impl Cells {
     pub(super) fn push(&mut self, Cell { kind, id, nodes }: Cell, position: FilePosition) -> Result<()> {
         let count = kind.corner_count();
         let too_few = || {
-            position.refuse(format_args!(
-                "a solid cell has fewer than its {count} corners; export the file again"
-            ))
+            position.refuse(format_args!("a cell has fewer than its {count} corners; export the file again"))
         };
         let mut corners = [0; 8];
         for (corner, &node) in corners.iter_mut().zip(nodes.get(..count).ok_or_else(too_few)?) {
@@ -98,10 +101,27 @@ impl Cells {
                 self.higher_order_blocks += is_curved;
             }
             CellKind::OtherSolid => _ = self.other_solid.get_or_insert(position),
+            CellKind::Face(_) => {
+                nodes[..count].iter().try_for_each(|&node| self.polygons.corner(node, position))?;
+                self.polygons.end_face(position)?;
+                self.higher_order_faces += is_curved;
+            }
             CellKind::Flat => {}
         }
         self.data.skipped_cells += usize::from(matches!(kind, CellKind::Block(_) | CellKind::OtherSolid));
         self.limits.check_triangles(self.tetrahedra.len() + 3 * self.blocks.len())
+    }
+
+    /// Makes a point that an earlier piece has too the same point. Each piece's first point is given.
+    #[cfg(feature = "vtu")]
+    pub(super) fn join_pieces(&mut self, first_points: &[usize], context: Context) -> Result<()> {
+        let firsts = self.polygons.points.vertices.first_at_each_position(context)?;
+        let piece_of = |vertex: u32| first_points.partition_point(|&first| first <= vertex as usize);
+        for vertex in self.tetrahedra.as_flattened_mut() {
+            let first = firsts[*vertex as usize];
+            *vertex = if piece_of(first) < piece_of(*vertex) { first } else { *vertex };
+        }
+        Ok(())
     }
 
     /// The field of that name. One that is there already gets further values, unless it is `renewed`.
@@ -175,8 +195,9 @@ impl Cells {
     }
 
     pub(super) fn into_surface(self, reading: &Reading) -> Result<SurfaceFile> {
-        if self.polygons.triangle_count() > 0 {
-            return self.polygons.into_surface(reading);
+        if self.polygons.triangle_count() > 0 && self.tetrahedra.len() + self.data.skipped_cells == 0 {
+            let omissions = Omissions { higher_order_count: self.higher_order_faces, ..Omissions::default() };
+            return Ok(SurfaceFile { omissions, ..self.polygons.into_surface(reading)? });
         }
         if let Some(position) = self.other_solid {
             return Err(position.refuse(

@@ -34,6 +34,15 @@ pub enum MeshFormat {
     /// XML VTK polygonal data. It needs the feature `vtu`.
     #[cfg(feature = "vtu")]
     Vtp,
+    /// STEP solids, which are meshed to a [tolerance](crate::Mesh::tolerance) of 0.01 mm. It needs the feature `step`.
+    #[cfg(feature = "step")]
+    Step,
+    /// A robot, with its joints at rest. It needs the feature `robots`.
+    #[cfg(feature = "robots")]
+    Urdf,
+    /// COLLADA. It needs the feature `robots`.
+    #[cfg(feature = "robots")]
+    Dae,
 }
 
 const EXTENSIONS: &[(&str, MeshFormat)] = &[
@@ -47,6 +56,14 @@ const EXTENSIONS: &[(&str, MeshFormat)] = &[
     ("glb", MeshFormat::Gltf),
     #[cfg(feature = "gltf")]
     ("gltf", MeshFormat::Gltf),
+    #[cfg(feature = "step")]
+    ("step", MeshFormat::Step),
+    #[cfg(feature = "step")]
+    ("stp", MeshFormat::Step),
+    #[cfg(feature = "robots")]
+    ("urdf", MeshFormat::Urdf),
+    #[cfg(feature = "robots")]
+    ("dae", MeshFormat::Dae),
     ("msh", MeshFormat::Msh),
     ("vtk", MeshFormat::Vtk),
     #[cfg(feature = "vtu")]
@@ -57,6 +74,12 @@ const EXTENSIONS: &[(&str, MeshFormat)] = &[
 ];
 
 impl MeshFormat {
+    /// Whether its curved shapes are meshed as it is read.
+    #[cfg(feature = "service")]
+    pub(crate) fn has_curves(self) -> bool {
+        matches!(self, Self::Step | Self::Urdf)
+    }
+
     /// The extensions of the formats that hold a surface, and of those that hold tetrahedra.
     #[cfg(feature = "service")]
     pub(crate) fn extensions_by_contents() -> [Vec<&'static str>; 2] {
@@ -80,12 +103,15 @@ impl FromStr for MeshFormat {
         found.map(|&(_, format)| format).ok_or_else(|| {
             let known: Vec<&str> = EXTENSIONS.iter().map(|&(known, _)| known).collect();
             let advice = match &*name.to_ascii_lowercase() {
-"step" | "stp" | "iges" | "igs" => "it holds curved surfaces, so export it as STL or 3MF from a CAD program such as FreeCAD, or ",
-"dae" => "convert it to GLB or STL with Blender, MeshLab or assimp, or ",
-"urdf" | "xacro" => "it only names a mesh file for each link, so take the filename of a <mesh> in it, and ",
-_ => "",
-};
-Error::invalid("", format_args!("\"{}\" is no mesh format; {advice}use one of {}", excerpt(name), known.join(", ")))
+                "iges" | "igs" => "export it as STEP from a CAD program such as FreeCAD, or ",
+                "xacro" => "expand it with: xacro robot.urdf.xacro -o robot.urdf, or ",
+                _ => "",
+            };
+            let name = excerpt(name);
+            Error::invalid(
+                "",
+                format_args!("\"{name}\" is no mesh format; {advice}use one of {}", known.join(", ")),
+            )
         })
     }
 }

@@ -10,7 +10,7 @@ const STARTS: [(&[u8], &str, &str, &str); 8] = [
     (b"ply\r", "a PLY file", "ply", "name it .ply, or set format to ply"),
     (b"$MeshFormat", "a Gmsh file", "msh", "name it .msh, or set format to msh"),
     (b"# vtk DataFile", "a VTK file", "vtk", "name it .vtk, or set format to vtk"),
-    (b"ISO-10303-21", "a STEP file", "step", "export it as STL or 3MF from a CAD program"),
+    (b"ISO-10303-21", "a STEP file", "step", "name it .step, or set format to step"),
     (b"version https://git-lfs", "a Git LFS pointer", "", "fetch the real file with git lfs pull"),
     (
         b"PK\x03\x04",

@@ -2,6 +2,10 @@
 
 mod binary;
 mod cells;
+#[cfg(feature = "robots")]
+mod dae;
+#[cfg(feature = "robots")]
+mod element;
 pub(crate) mod encoding;
 mod format;
 #[cfg(feature = "gltf")]
@@ -16,22 +20,30 @@ mod ply_header;
 mod polygons;
 mod position;
 mod reading;
-#[cfg(any(feature = "3mf", feature = "gltf"))]
+#[cfg(any(feature = "3mf", feature = "gltf", feature = "robots", feature = "step"))]
 mod scene;
 mod splitter;
+#[cfg(feature = "step")]
+mod step;
 mod stl;
 mod stream;
 mod text;
 #[cfg(feature = "3mf")]
 mod three_mf;
+#[cfg(feature = "robots")]
+pub(crate) mod urdf;
 mod vtk;
 
 pub(crate) mod writing;
-#[cfg(any(feature = "3mf", feature = "vtu"))]
+#[cfg(any(feature = "3mf", feature = "robots", feature = "vtu"))]
 mod xml;
 
 pub use format::MeshFormat;
 use position::FilePosition;
+#[cfg(feature = "service")]
+pub(crate) use reading::ReadOptions;
+#[cfg(feature = "robots")]
+pub(crate) use reading::USUAL_OPTIONS;
 pub(crate) use reading::{Omissions, ReadLimits, Reading, SurfaceFile};
 pub use writing::MeshFile;
 
@@ -80,6 +92,12 @@ impl Reading<'_> {
             MeshFormat::ThreeMf => three_mf::read(file, self),
             #[cfg(feature = "gltf")]
             MeshFormat::Gltf => gltf::read(file, self),
+            #[cfg(feature = "step")]
+            MeshFormat::Step => step::read(file, self),
+            #[cfg(feature = "robots")]
+            MeshFormat::Urdf => urdf::read(file, self),
+            #[cfg(feature = "robots")]
+            MeshFormat::Dae => dae::read(file, self),
             _ => self.cells(format, file)?.into_surface(self),
         }
     }

@@ -189,7 +189,12 @@ pub(super) fn in_strip<T: Copy>(strip: &[T], last: usize) -> [T; 3] {
     [strip[last - 2], strip[last - 1 + last % 2], strip[last - last % 2]]
 }
 
-/// `None` for a blank one.
+/// `None` for a blank one. A very long one keeps its start, and a hash that tells it from others.
 pub(super) fn part_name(text: &str) -> Option<Arc<str>> {
-    Some(text.trim()).filter(|name| !name.is_empty()).map(Into::into)
+    const LONGEST: usize = 200;
+    let name = Some(text.trim()).filter(|name| !name.is_empty())?;
+    Some(match name.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…{:08x}", &name[..end], crc32fast::hash(name.as_bytes())).into(),
+        None => name.into(),
+    })
 }

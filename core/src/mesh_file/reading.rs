@@ -2,7 +2,8 @@
 
 use super::MeshFormat;
 use crate::error::{Error, Result};
-use crate::geometry::{Mesh, TetrahedralMesh};
+use crate::geometry::{Mesh, TetrahedralMesh, Unit};
+use crate::number::Number;
 use crate::runtime::context::Context;
 
 /// How much a file may come to.
@@ -44,8 +45,41 @@ type Beside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
 pub(crate) struct Reading<'a> {
     pub(crate) limits: ReadLimits,
     pub(crate) context: Context<'a>,
-    #[cfg_attr(not(feature = "gltf"), expect(dead_code, reason = "only glTF names other files"))]
+    #[cfg_attr(
+        not(any(feature = "gltf", feature = "robots")),
+        expect(dead_code, reason = "only they name other files")
+    )]
     pub(crate) beside: Option<Beside<'a>>,
+    #[cfg_attr(
+        not(any(feature = "robots", feature = "step")),
+        expect(dead_code, reason = "only they have options")
+    )]
+    pub(crate) options: &'a ReadOptions,
+}
+
+/// What a caller can choose of how a design is meshed.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct ReadOptions {
+    /// With its unit, unless that is the file's own.
+    pub(crate) tolerance: Option<(Number, Option<Unit>)>,
+    /// Whether a robot's links have their visual shapes, and not those for collisions.
+    pub(crate) is_visual: bool,
+}
+
+pub(crate) static USUAL_OPTIONS: ReadOptions = ReadOptions { tolerance: None, is_visual: false };
+
+#[cfg(any(feature = "robots", feature = "step"))]
+impl ReadOptions {
+    pub(super) fn tolerance_in(&self, own: Unit) -> Result<Option<Number>> {
+        let Some((tolerance, unit)) = &self.tolerance else { return Ok(None) };
+        if tolerance.sign().is_le() {
+            return Err(Error::invalid(
+                "",
+                "curved faces cannot be meshed to a tolerance of 0; give one above 0",
+            ));
+        }
+        Ok(Some(tolerance * unit.unwrap_or(own).in_meters() / own.in_meters()))
+    }
 }
 
 impl<'a> Reading<'a> {
@@ -54,7 +88,12 @@ impl<'a> Reading<'a> {
         let is_plain =
             matches!(format, MeshFormat::Obj | MeshFormat::Stl | MeshFormat::Off | MeshFormat::Ply);
         let triangles = if is_plain { usize::MAX } else { ReadLimits::DEFAULT.triangles };
-        Self { limits: ReadLimits { triangles, ..ReadLimits::DEFAULT }, context, beside: None }
+        Self {
+            limits: ReadLimits { triangles, ..ReadLimits::DEFAULT },
+            context,
+            beside: None,
+            options: &USUAL_OPTIONS,
+        }
     }
 }
 
@@ -64,6 +103,10 @@ pub(crate) struct SurfaceFile {
     pub(crate) needs_repair: Option<(Error, &'static str)>,
     #[cfg_attr(not(feature = "service"), allow(dead_code, reason = "only a call reports them"))]
     pub(crate) omissions: Omissions,
+    /// What gives its mesh in other poses.
+    #[cfg(feature = "robots")]
+    #[cfg_attr(not(feature = "service"), allow(dead_code, reason = "only a call poses it"))]
+    pub(crate) robot: Option<std::sync::Arc<super::urdf::robot::Robot>>,
 }
 
 /// What a file has that its mesh does not.
@@ -74,6 +117,8 @@ pub(crate) struct Omissions {
     pub(crate) unprinted: usize,
     /// Parts that lose what lies below the bed.
     pub(crate) sunken: usize,
+    /// A STEP file's bodies that are only surfaces.
+    pub(crate) sheets: usize,
     pub(crate) skipped_cells: usize,
     pub(crate) higher_order_count: usize,
 }
@@ -81,16 +126,21 @@ pub(crate) struct Omissions {
 impl From<&TetrahedralMesh> for Omissions {
     fn from(mesh: &TetrahedralMesh) -> Self {
         Self {
-            unprinted: 0,
-            sunken: 0,
             skipped_cells: mesh.skipped_cells(),
             higher_order_count: mesh.higher_order_count(),
+            ..Self::default()
         }
     }
 }
 
 impl From<Mesh> for SurfaceFile {
     fn from(mesh: Mesh) -> Self {
-        Self { mesh, needs_repair: None, omissions: Omissions::default() }
+        Self {
+            mesh,
+            needs_repair: None,
+            omissions: Omissions::default(),
+            #[cfg(feature = "robots")]
+            robot: None,
+        }
     }
 }

@@ -61,6 +61,12 @@ pub(super) fn place_all(nodes: Vec<Node>, reading: &Reading) -> Result<Placed> {
     Ok(Placed { parts: scene.place((0, None))?, open_cutter: scene.open_cutter })
 }
 
+impl From<Vec<Mesh>> for Placed {
+    fn from(parts: Vec<Mesh>) -> Self {
+        Self { parts, open_cutter: None }
+    }
+}
+
 impl Placed {
     pub(super) fn into_surface(self, unit: Unit, reading: &Reading) -> Result<SurfaceFile> {
         let mut mesh = Mesh::joined(&self.parts)?.into_one_file();

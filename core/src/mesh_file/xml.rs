@@ -21,7 +21,7 @@ pub(super) struct Xml<'a> {
     context: Context<'a>,
 }
 
-enum Item<'a> {
+pub(super) enum Item<'a> {
     Open(Tag<'a>),
     Close,
     Text(&'a [u8]),
@@ -68,7 +68,7 @@ impl<'a> Xml<'a> {
     }
 
     /// The file must not end here.
-    fn next(&mut self) -> Result<Item<'a>> {
+    pub(super) fn next(&mut self) -> Result<Item<'a>> {
         loop {
             self.turn += 1;
             self.context.check_turn(self.turn)?;
@@ -127,6 +127,11 @@ impl Tag<'_> {
     /// Without its prefix.
     pub(super) fn name(&self) -> &[u8] {
         self.start.local_name().into_inner().as_ref()
+    }
+
+    #[cfg(feature = "robots")]
+    pub(super) fn has_prefix(&self, prefix: &str) -> bool {
+        self.start.name().prefix().is_some_and(|own| own.into_inner() == prefix)
     }
 
     /// Each attribute's whole name, and its value.

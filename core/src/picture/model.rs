@@ -30,6 +30,7 @@ pub(super) struct Model {
     pub(super) is_solid: Vec<bool>,
     pub(super) is_closed: bool,
     pub(super) is_miswound: bool,
+    pub(super) is_y_up: bool,
 }
 
 pub(super) struct Part {
@@ -81,6 +82,7 @@ impl Model {
             (normal, (Number::quotient(&plane.height(&center), &per_unit) / &size).approximate())
         };
         Ok(Self {
+            is_y_up: mesh.is_y_up,
             half_sides: sides.map(|side| (side / &size).approximate() / 2.0),
             points,
             triangles: assembly.triangle_ids().map(|triangle| assembly.find(triangle).vertices()).collect(),

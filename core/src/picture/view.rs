@@ -25,7 +25,7 @@ impl ViewName {
         ["iso", "top", "bottom", "front", "back", "left", "right"][self as usize]
     }
 
-    /// The directions of the world that point right and down.
+    /// The directions of the world that point right and down, if z is up.
     fn axes(self) -> [Vector; 2] {
         const DOWN: Vector = [0.0, 0.0, -1.0];
         match self {
@@ -68,7 +68,8 @@ pub(super) struct View {
 
 impl View {
     pub(super) fn new(name: ViewName, tile: Tile, model: &Model) -> Self {
-        let [right, down] = name.axes();
+        let [right, down] =
+            name.axes().map(|[x, y, z]| if model.is_y_up { [x, z, 0.0 - y] } else { [x, y, z] });
         let [left, top, rest] = match tile.size[0] {
             ..200 => [1; 3],
             _ if name == ViewName::Iso => [8, TEXT_HEIGHT + 8, 8],

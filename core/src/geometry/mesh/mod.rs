@@ -10,9 +10,11 @@ pub(crate) mod field;
 pub(crate) mod indexed;
 pub(crate) mod instance;
 mod joint_topology;
+pub(crate) mod linkage;
 pub(crate) mod outline;
 pub(crate) mod parts;
 
+pub(crate) mod round_shapes;
 pub(crate) mod static_filter;
 pub(crate) mod surface_mesh;
 pub(crate) mod tetrahedral;

@@ -40,6 +40,29 @@ pub(crate) fn select_parts(given: &Mesh, indices: &[usize]) -> Result<Mesh> {
     Ok(mesh)
 }
 
+/// What [`Mesh::split_into_parts`] does.
+pub(crate) fn split_into_parts(given: &Mesh, context: Context) -> Result<Vec<Mesh>> {
+    let parts = given.parts();
+    let split = |(part, triangles): (&Part, Vec<usize>)| {
+        context.check()?;
+        let own = given.assembly.triangles_of_faces(&part.faces);
+        let mesh = if own.len() == triangles.len() {
+            given.assembly.cut_out(own)?
+        } else {
+            let flat = given.assembly.flat(context)?;
+            IndexedMesh::of_used_vertices(
+                &flat.vertices,
+                &triangles.iter().map(|&it| flat.triangles[it]).collect::<Vec<_>>(),
+            )
+            .into()
+        };
+        let mut mesh = mesh.labelled_as(given);
+        (mesh.name, mesh.object_name) = (part.name.clone(), part.object_name.clone());
+        Ok(mesh)
+    };
+    parts.iter().zip(given.triangles_of_parts(context)?).map(split).collect()
+}
+
 impl Mesh {
     pub(crate) fn with_parts(mut self, parts: Vec<Part>) -> Self {
         self.parts = if parts.is_empty() { Parts::Whole } else { Parts::OfFile(parts.into()) };

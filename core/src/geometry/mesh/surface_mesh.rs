@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::assembly::Assembly;
 use super::indexed::IndexedMesh;
 use super::instance::{Instance, Offsets};
+use super::linkage::Linkage;
 use super::unit::{Lengths, Unit};
 use super::vertices::Vertices;
 use crate::error::{Error, Result};
@@ -29,6 +30,10 @@ pub struct Mesh {
     pub(crate) object_name: Option<Arc<str>>,
     pub(crate) lengths: Lengths,
     pub(crate) tolerance: Number,
+    /// Whether its file has y up, and not z.
+    pub(crate) is_y_up: bool,
+    /// The robot that it is, or is a link of.
+    pub(crate) linkage: Option<Arc<Linkage>>,
     /// What it was before it was [placed](Self::placed), if it was, and the map from there.
     unplaced: Option<Arc<(Self, Transform)>>,
 }
@@ -71,6 +76,8 @@ impl From<Arc<Assembly>> for Mesh {
             object_name: None,
             lengths: Lengths::Bare,
             tolerance: Number::ZERO,
+            is_y_up: false,
+            linkage: None,
             unplaced: None,
         }
     }
@@ -145,6 +152,7 @@ impl Mesh {
         let is_rigid = transform.squared_scale() == Some(1.into());
         Ok(Self {
             lengths: if is_rigid || self.unit().is_none() { self.lengths } else { Lengths::Bare },
+            linkage: self.linkage.as_ref().map(|it| it.placed(transform).into()),
             tolerance: transform.longest_image_of(&self.tolerance),
             unplaced: Some(Arc::new((unplaced.clone(), whole_map))),
             ..Self::of(instances, self.parts.clone()).labelled_as(self)
@@ -173,6 +181,7 @@ impl Mesh {
         };
         Ok(Self {
             parts: Parts::Joined(parts.iter().map(describe).collect()),
+            is_y_up: parts.first().is_some_and(|part| part.is_y_up),
             tolerance: parts.iter().map(|part| part.tolerance.clone()).max().unwrap_or_default(),
             lengths: parts.iter().map(|part| part.lengths).reduce(common).unwrap_or_default(),
             ..Self::of_instances(parts.iter().flat_map(|part| part.assembly.instances()).cloned())?
@@ -256,13 +265,15 @@ impl Mesh {
         }
     }
 
-    /// The same faces with the name, the unit and the tolerance of `other`.
+    /// The same faces with the name of `other`, and all else that it knows of its source.
     pub(crate) fn labelled_as(self, other: &Self) -> Self {
         Self {
             name: other.name.clone(),
             object_name: other.object_name.clone(),
             lengths: other.lengths,
             tolerance: other.tolerance.clone(),
+            is_y_up: other.is_y_up,
+            linkage: other.linkage.clone(),
             ..self
         }
     }

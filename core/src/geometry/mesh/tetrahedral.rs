@@ -70,6 +70,11 @@ impl TetrahedralMesh {
         self.vertices.len()
     }
 
+    /// Its file's own number for an element, which in VTK is the cell's index.
+    pub fn id_of(&self, element: usize) -> Option<i64> {
+        self.from_file.ids.get(element).copied()
+    }
+
     /// How many solid cells of its file were no tetrahedra, and so were left out.
     pub fn skipped_cells(&self) -> usize {
         self.from_file.skipped_cells

@@ -47,12 +47,22 @@ impl LocalFrame {
     }
 
     pub(crate) fn place(&self, mesh: &Mesh) -> Mesh {
-        if self.scale == Number::ONE && self.origin.iter().all(Number::is_zero) {
-            return mesh.clone();
-        }
+        if self.is_world() { mesh.clone() } else { mesh.placed(&self.map()) }
+    }
+
+    /// Takes a mesh in the frame back to the world.
+    pub(crate) fn unplace(&self, mesh: &Mesh) -> Mesh {
+        if self.is_world() { mesh.clone() } else { mesh.placed(&self.map().inverse()) }
+    }
+
+    fn is_world(&self) -> bool {
+        self.scale == Number::ONE && self.origin.iter().all(Number::is_zero)
+    }
+
+    fn map(&self) -> Transform {
         let scaling =
             Transform::scaling(from_fn(|_| self.scale.clone())).expect("a power of two is not zero");
-        mesh.placed(&Transform::translation(self.origin.each_ref().map(|x| -x)).then(&scaling))
+        Transform::translation(self.origin.each_ref().map(|x| -x)).then(&scaling)
     }
 
     /// The mesh over one list of vertices, whose floats are then as near as floats can be.

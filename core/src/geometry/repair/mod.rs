@@ -96,6 +96,7 @@ pub(crate) fn repair(given: &Mesh, context: Context) -> Result<(Mesh, Repairs)> 
                 None => fillings[triangle - own.len()].reverse(),
             }
         }
+        orientation::swap_flipped_twins(&mut fates, &copies);
         repaired = mended(&mesh, positions, &fates, &fillings).into();
     }
 

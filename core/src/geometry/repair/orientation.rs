@@ -50,15 +50,23 @@ pub(super) fn turn_to_agree(
 
     let mut fates: Vec<Fate> =
         is_flipped[..own_count].iter().map(|&it| if it { Fate::Flipped } else { Fate::Kept }).collect();
-    for [first, second] in copies.twins.iter().cloned() {
-        // Keeping the other side is as good as turning this one.
-        let [kept, removed] =
-            if fates[first.clone()].contains(&Fate::Flipped) { [second, first] } else { [first, second] };
-        fates[kept].fill(Fate::Kept);
-        fates[removed].fill(Fate::Removed);
-    }
+    copies.twins.iter().for_each(|[_, second]| fates[second.clone()].fill(Fate::Removed));
+    swap_flipped_twins(&mut fates, copies);
     copies.repeats.iter().for_each(|face| fates[face.clone()].fill(Fate::Removed));
     Ok(fates)
+}
+
+/// Keeping the other side of a double-sided face is as good as turning this one.
+pub(super) fn swap_flipped_twins(fates: &mut [Fate], copies: &Copies) {
+    for [first, second] in copies.twins.iter().cloned() {
+        if let Some([flipped, other]) = [[&first, &second], [&second, &first]]
+            .into_iter()
+            .find(|[it, _]| fates[(*it).clone()].contains(&Fate::Flipped))
+        {
+            fates[flipped.clone()].fill(Fate::Removed);
+            fates[other.clone()].fill(Fate::Kept);
+        }
+    }
 }
 
 /// Marks the triangles that are joined to `seed` as they must be to agree with it, and returns them.

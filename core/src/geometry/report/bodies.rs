@@ -24,7 +24,7 @@ pub struct Bodies {
 
 impl Mesh {
     /// It must be consistently wound, with no self-intersection.
-    pub(super) fn bodies(&self, shells: &Shells, context: Context) -> Result<Bodies> {
+    pub(super) fn count_bodies(&self, shells: &Shells, context: Context) -> Result<Bodies> {
         let assembly = &*self.assembly;
         let degenerate = assembly.degenerate_triangles(context)?;
         if degenerate.is_empty() {

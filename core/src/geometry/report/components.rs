@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use foldhash::HashMap;
 
 use crate::error::Result;
+use crate::geometry::boolean::operations::union;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
@@ -152,4 +153,21 @@ fn crossings_from(outline: &Mesh, triangle: TriangleId, context: Context) -> Res
     let ahead =
         |(other, contact)| if let Contact::Ahead(sign) = contact { Some((other, sign)) } else { None };
     Ok(outline.assembly.contacts_from(&start, context)?.into_iter().filter_map(ahead).collect())
+}
+
+/// What [`Mesh::bodies`] does.
+pub(crate) fn bodies(given: &Mesh, context: Context) -> Result<Mesh> {
+    let outline = union(given, context)?;
+    let (unplaced, map) = outline.unplaced();
+    let mut components = Component::all(unplaced, context)?;
+    components.sort_by(|a, b| b.volume.value().total_cmp(&a.volume.value()));
+    let body =
+        |at: usize| Result::Ok(components[at].to_mesh(context)?.with_name(&format!("body {}", at + 1)));
+    let mut bodies = Mesh::joined(&parallel::map(context, components.len(), body)?)?.into_one_file();
+    if let Some(map) = map {
+        bodies = bodies.placed_within(map, context)?;
+    }
+    bodies = bodies.labelled_as(given);
+    bodies.linkage = None;
+    Ok(bodies)
 }

@@ -115,7 +115,7 @@ impl TetrahedralMesh {
             context.check().and(context.check_memory(last * size_of::<PoorElement>()))?;
             Ok(PoorElement {
                 index,
-                id: self.from_file.ids.get(index).copied(),
+                id: self.id_of(index),
                 tetrahedron: Tetrahedron::new(corners(index)),
                 quality: exact(index),
             })

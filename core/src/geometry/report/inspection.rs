@@ -117,7 +117,7 @@ pub(crate) fn inspect(mesh: &Mesh, most_listed: usize, context: Context) -> Resu
     let bounds = mesh.assembly.bounds_of(&used, context)?;
     let bounds_bodies = topology.is_balanced() && self_intersections.count == 0;
     Ok(Inspection {
-        bodies: bounds_bodies.then(|| mesh.bodies(&shells, context)).transpose()?,
+        bodies: bounds_bodies.then(|| mesh.count_bodies(&shells, context)).transpose()?,
         non_manifold_vertices: pinches,
         face_count: mesh.assembly.faces().count(),
         vertex_count: used.len(),

@@ -38,6 +38,14 @@ impl Transform {
         Ok(Self::linear(Self::quaternion_matrix(&w, &v), &w * &w + dot(&v, &v)))
     }
 
+    /// The exactly rigid turn of a quaternion near this one, which must be finite and not zero.
+    pub(crate) fn of_quaternion(real: f64, vector: [f64; 3]) -> Self {
+        let largest = vector.iter().fold(real.abs(), |most, it| it.abs().max(most));
+        let steps = |part: f64| Integer::from((part / largest * STEPS as f64).round() as i64);
+        let (w, v) = (steps(real), vector.map(steps));
+        Self::linear(Self::quaternion_matrix(&w, &v), &w * &w + dot(&v, &v))
+    }
+
     /// By Euler and Rodrigues, `(w² - v·v) I + 2 v vᵀ + 2 w [v]×`: the turn times the quaternion's squared length.
     pub(crate) fn quaternion_matrix<T: Ring>(w: &T, v: &[T; 3]) -> [[T; 3]; 3] {
         let entry = |row: usize, column: usize| {

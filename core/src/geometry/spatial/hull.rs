@@ -6,6 +6,7 @@ use super::turning::Pose;
 use super::{SLACK, TINY, l1_norm, unit};
 use crate::geometry::predicates::nearest::{PAIRINGS, paired_weights};
 use crate::geometry::vector::{add, dot, scaled, sub};
+use crate::geometry::vector::{cross, normal};
 use crate::number::Approx;
 
 /// The convex hull of some points, each within `slack` of these floats. The slack also covers the rounding below.
@@ -116,4 +117,26 @@ impl<const N: usize> Convex for Hull<N> {
     fn slack(&self) -> f64 {
         self.slack
     }
+}
+
+/// An upper bound on the distance to a triangle: that to some point of it. Its edges are always tried, since the
+/// float projection onto a sliver can be far off.
+#[inline]
+pub(crate) fn distance_to_triangle(corners @ [a, b, c]: &[[f64; 3]; 3], point: &[f64; 3]) -> f64 {
+    let up = normal(a, b, c);
+    let mut weights = [0.0; 3];
+    let mut least = f64::INFINITY;
+    for at in 0..3 {
+        let edge = sub(&corners[(at + 1) % 3], &corners[at]);
+        let offset = sub(point, &corners[at]);
+        let share = (dot(&offset, &edge) / (dot(&edge, &edge) + 1e-300)).clamp(0.0, 1.0);
+        let step = sub(&offset, &scaled(&edge, &share));
+        least = least.min(dot(&step, &step));
+        weights[(at + 2) % 3] = dot(&cross(&edge, &offset), &up);
+    }
+    if weights.iter().all(|&weight| weight > 0.0) {
+        let step = sub(point, &Hull::within(*corners, 0.0).point_at(weights));
+        least = least.min(dot(&step, &step));
+    }
+    least.sqrt()
 }

@@ -55,6 +55,8 @@ pub(super) struct Node {
 pub(super) struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub(super) instancing: Option<Instancing>,
+    #[serde(rename = "KHR_node_visibility")]
+    pub(super) visibility: Option<Visibility>,
     #[serde(flatten)]
     pub(super) others: Extensions,
 }
@@ -171,4 +173,9 @@ fn whole<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Res
     let mut value = Value::deserialize(deserializer)?;
     respell(&mut value);
     T::deserialize(value).map_err(D::Error::custom)
+}
+
+#[derive(Deserialize)]
+pub(super) struct Visibility {
+    pub(super) visible: Option<bool>,
 }

@@ -92,7 +92,8 @@ impl<'a> Graph<'a> {
             self.count_children(1)?;
             let (Some(given), place) = item(&self.document.nodes, &"node", index)? else { continue };
             let map = placement::of_node(given, place)?;
-            if is_shown(&map) {
+            let is_hidden = given.extensions.visibility.as_ref().is_some_and(|it| it.visible == Some(false));
+            if is_shown(&map) && !is_hidden {
                 let node = *self.node_of.entry(index).or_insert_with(|| {
                     self.waiting.push((self.nodes.len(), index));
                     self.nodes.push(Node::default());

@@ -17,7 +17,8 @@ use crate::error::{Error, Result, excerpt};
 use crate::geometry::Unit;
 
 /// Words in the names of the extensions that may be required, as they leave shapes alone or are read here.
-const HARMLESS: [&str; 8] = [
+const HARMLESS: [&str; 9] = [
+    "KHR_node_visibility",
     "_materials_",
     "_texture_",
     "_lights_",
@@ -90,5 +91,7 @@ pub(super) fn read(file: &[u8], reading: &Reading) -> Result<SurfaceFile> {
     }
 
     let nodes = graph::nodes(&document, Accessors::new(&document, chunk, reading), reading)?;
-    place_all(nodes, reading)?.into_surface(Unit::Meter, reading)
+    let mut surface = place_all(nodes, reading)?.into_surface(Unit::Meter, reading)?;
+    surface.mesh.is_y_up = true;
+    Ok(surface)
 }

@@ -15,6 +15,7 @@ use crate::error::Result;
 const INT: Scalar = Scalar::Signed(4);
 const POLYGON: i64 = 7;
 const STRIP: i64 = 6;
+const PIXEL: i64 = 8;
 const VOXEL: i64 = 11;
 /// The types that stand for the four lists of polygonal data: points, lines, polygons and strips.
 const POLYGONAL_TYPES: [i64; 4] = [2, 4, POLYGON, STRIP];
@@ -28,7 +29,6 @@ struct CellLists {
     types: Vec<i64>,
     /// Which cells belong to another piece, or are blanked. It may be empty.
     is_ghost: Vec<bool>,
-    is_polygonal: bool,
 }
 
 /// If an array of this name marks ghosts, the bits that do.
@@ -45,7 +45,7 @@ fn ghost_bits(name: &str) -> Option<i64> {
 impl CellLists {
     /// From the lists of polygonal data, in the order of [`POLYGONAL_TYPES`].
     fn polygonal(lists: [Self; 4]) -> Self {
-        let mut all = Self { is_polygonal: true, ..Self::default() };
+        let mut all = Self::default();
         for (list, code) in lists.into_iter().zip(POLYGONAL_TYPES) {
             all.ends.extend(list.ends.iter().map(|end| end.saturating_add(all.nodes.len() as i64)));
             all.types.resize(all.ends.len(), code);
@@ -80,12 +80,12 @@ impl CellLists {
             nodes.extend(own.iter().map(|node| node.saturating_add(first_point as i64)));
             let kind = match (code, nodes.len()) {
                 _ if self.is_ghost.get(cell) == Some(&true) => continue,
-                (POLYGON, 1..) if self.is_polygonal => {
+                (POLYGON, 1..) => {
                     nodes.iter().try_for_each(|&node| cells.polygons.corner(node, position))?;
                     cells.polygons.end_face_or_line(position)?;
                     continue;
                 }
-                (STRIP, count) if self.is_polygonal => {
+                (STRIP, count) => {
                     (2..count)
                         .try_for_each(|last| cells.polygons.triangle(in_strip(&nodes, last), position))?;
                     continue;
@@ -104,9 +104,13 @@ impl CellLists {
                 (13 | 26 | 31 | 32 | 65 | 73 | 80, _) => CellKind::WEDGE,
                 (14 | 27 | 37 | 66 | 74 | 81, _) => CellKind::PYRAMID,
                 (VOXEL | 15 | 16 | 41 | 42 | 56, _) => CellKind::OtherSolid,
-                (0..=9 | 21..=23 | 28 | 30 | 34..=36 | 51..=54 | 60..=63 | 68..=70 | 75..=77, _) => {
-                    CellKind::Flat
+                (5 | 22 | 34 | 53 | 61 | 69 | 76, _) => CellKind::Face(3),
+                (PIXEL, 4) => {
+                    nodes.swap(2, 3);
+                    CellKind::Face(4)
                 }
+                (9 | 23 | 28 | 30 | 54 | 62 | 70 | 77, _) => CellKind::Face(4),
+                (0..=4 | POLYGON | 21 | 35 | 36 | 51 | 52 | 60 | 63 | 68 | 75, _) => CellKind::Flat,
                 _ => {
                     return Err(position
                         .refuse(format_args!("VTK's cell type {code} cannot be read; export linear cells")));

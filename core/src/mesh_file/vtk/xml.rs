@@ -48,6 +48,9 @@ pub(in crate::mesh_file) fn read(file: &[u8], reading: &Reading) -> Result<Cells
         first_points.push(first);
         first_id += lists.ends.len() as i64;
     }
+    if pieces.len() > 1 {
+        cells.join_pieces(&first_points, reading.context)?;
+    }
     // They come last, so that they take no room from the geometry.
     for (piece, first) in pieces.iter().zip(first_points).filter(|_| !is_polygonal) {
         let outcome = piece.read_fields(first, &mut cells, &mut decoder);

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::edits::Edit;
+use super::expectation::Expectation;
 use crate::service::source::FileFlags;
 use crate::service::{Defaults, Entry, Function};
 
@@ -28,8 +29,10 @@ Examples:
   exact-geometry inspect_mesh part.stl                          Its size and faults
   exact-geometry draw_mesh part.stl --out part.png              A picture
   exact-geometry find_thin_walls part.stl --set below=0.8       Is any wall thinner than 0.8?
-  exact-geometry section_mesh part.stl --set z=5                Bores and areas at a height of 5
+  exact-geometry find_holes part.step                           Its holes, as on a drawing
+  exact-geometry find_overhangs part.stl --set up=best          The best way to print it
   exact-geometry measure_clearance a.stl b.stl                  Do they fit?
+  exact-geometry find_thin_walls parts/ --set below=0.8 --expect 'thin == false'    A gate for a folder
   exact-geometry check_motion lid.stl box.stl --set 'slide=[0,0,-20]'
   exact-geometry compare_meshes old.stl new.stl                 What changed?
   exact-geometry measure_solid part.stl --set mesh.unit=mm --set density=1.24 --set density_unit=g/cm3
@@ -95,7 +98,7 @@ pub(in crate::service) struct CallOptions {
 pub(in crate::service) struct ToolOptions {
     #[arg(skip)]
     pub(in crate::service) tool: String,
-    /// The tool's meshes, in order. They need no root
+    /// The tool's meshes, in order. They need no root. A tool of one mesh takes many files and folders, and gives a row for each
     #[arg(value_name = "MESH_FILE")]
     pub(in crate::service) meshes: Vec<PathBuf>,
     #[command(flatten)]
@@ -106,6 +109,15 @@ pub(in crate::service) struct ToolOptions {
     /// Print JSON, as a pipe always gets
     #[arg(long)]
     pub(in crate::service) json: bool,
+    /// Print a row of CSV for each file
+    #[arg(long, conflicts_with = "json")]
+    pub(in crate::service) csv: bool,
+    /// Exit with 3 unless the result meets this, like 'mass <= 40' or 'pairs[*].relation != overlapping'. It may be repeated
+    #[arg(long, value_name = "PATH OP VALUE", value_parser = Expectation::parse)]
+    pub(in crate::service) expect: Vec<Expectation>,
+    /// Whether each of many files gets a row.
+    #[arg(skip)]
+    pub(in crate::service) has_rows: bool,
 }
 
 #[derive(Args)]
@@ -146,23 +158,35 @@ impl CommandLine {
         let matches = parser.get_matches_from(words);
         let command = match matches.subcommand() {
             None => Ok(Command::Serve { listen: None }),
-            Some((name, own)) if function.tool(name).is_ok() => ToolOptions::from_arg_matches(own)
-                .map(|it| Command::Tool(ToolOptions { tool: name.into(), ..it })),
+            Some((name, own)) if function.tool(name).is_ok() => {
+                ToolOptions::from_arg_matches(own).map(|it| {
+                    let takes_one = function.tool(name).is_ok_and(|tool| tool.mesh_keys() == ["mesh"]);
+                    let has_rows = takes_one
+                        && (it.meshes.len() > 1 || it.meshes.iter().any(|file| it.csv || file.is_dir()));
+                    Command::Tool(ToolOptions { tool: name.into(), has_rows, ..it })
+                })
+            }
             Some(_) => Command::from_arg_matches(&matches),
         };
         let command = command.unwrap_or_else(|error| error.exit());
         let Shared { mesh_root, output_root, defaults } =
             Shared::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        let (meshes, out) = match &command {
+        let mut files = FileFlags { mesh_roots: mesh_root, output_root, ..FileFlags::default() };
+        match &command {
+            // A folder that is named is a root, so a file in it may name others there.
+            Command::Tool(ToolOptions { meshes, has_rows: true, .. }) => {
+                files.mesh_roots.extend(
+                    meshes.iter().filter(|it| it.is_dir()).filter_map(|it| Some(it.to_str()?.into())),
+                );
+                files.is_each_read_once = true;
+            }
             Command::Call(CallOptions { mesh: meshes, edits, .. })
-            | Command::Tool(ToolOptions { meshes, edits, .. }) => (meshes.clone(), edits.out.clone()),
-            _ => Default::default(),
-        };
-        Self {
-            command: Some(command),
-            files: FileFlags { mesh_roots: mesh_root, output_root, meshes, out },
-            defaults,
+            | Command::Tool(ToolOptions { meshes, edits, .. }) => {
+                (files.meshes, files.out) = (meshes.clone(), edits.out.clone());
+            }
+            _ => {}
         }
+        Self { command: Some(command), files, defaults }
     }
 }
 

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value};
 
 use super::report_units::add_units;
+use crate::error::is_unprintable;
+use crate::error::printable;
 use crate::service::Failure;
 
 const WIDTH: usize = 110;
@@ -121,9 +123,11 @@ fn inline(value: &Value) -> String {
     }
 }
 
-/// A name from a file must not steer the terminal.
-fn printable(text: &str) -> String {
-    text.chars().map(|it| if it.is_control() { char::REPLACEMENT_CHARACTER } else { it }).collect()
+/// JSON escapes only the lowest control characters.
+pub(super) fn for_terminal(json: String, stream: &impl IsTerminal) -> String {
+    let escaped =
+        |it: char| if is_unprintable(it) && it != '\n' { format!("\\u{:04x}", it as u32) } else { it.into() };
+    if stream.is_terminal() { json.chars().map(escaped).collect() } else { json }
 }
 
 fn wrapped(text: &str) -> String {

@@ -5,12 +5,17 @@ use serde_json::{Map, Value};
 use crate::Unit;
 
 const LENGTHS: &[&str] = &[
+    "across_flats",
+    "below",
     "center",
     "center_of_mass",
+    "clear_diameter",
     "deepest_point",
     "depth",
+    "diameter",
     "distance",
     "ends",
+    "height",
     "inner_center",
     "inner_diameter",
     "length",
@@ -24,6 +29,8 @@ const LENGTHS: &[&str] = &[
     "size",
     "thickness",
     "thinnest",
+    "thinnest_wall",
+    "tolerance",
     "weld_tolerance",
 ];
 

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::file::FileFields;
+use crate::mesh_file::USUAL_OPTIONS;
 use crate::mesh_file::{Omissions, Reading};
 use crate::service::{Call, Failure, Fields, Missing, Prepared, Reader, Within};
 use crate::{Error, Field, MeshFormat, TetrahedralMesh, Vertices, arguments};
@@ -79,7 +80,7 @@ impl ElementFields {
                 Ok(TetrahedralMesh::new(vertices, tetrahedra)?)
             }
             Given { vertices: None, tetrahedra: None, mesh: Some(file) } if file.ways() <= 1 => {
-                let mesh = file.load::<TetrahedralMesh>(call).within("mesh")?;
+                let mesh = file.load::<TetrahedralMesh>(&USUAL_OPTIONS, call).within("mesh")?;
                 warn_of(Omissions::from(&*mesh), call);
                 Ok((*mesh).clone())
             }
@@ -105,7 +106,7 @@ impl SkippedCells {
 }
 
 pub(super) fn warn_of(
-    Omissions { unprinted, sunken, skipped_cells, higher_order_count }: Omissions,
+    Omissions { unprinted, sunken, sheets, skipped_cells, higher_order_count }: Omissions,
     call: &Call,
 ) {
     if unprinted > 0 {
@@ -113,6 +114,9 @@ pub(super) fn warn_of(
     }
     if sunken > 0 {
         call.warn("left_out", format_args!("what lies below the bed, at z = 0, is cut off ({sunken} parts in all), as a slicer would not print it; to measure it, raise it in the slicer"));
+    }
+    if sheets > 0 {
+        call.warn("left_out", format_args!("the file's surface bodies ({sheets} in all) are left out, as they are no solids; to measure one, thicken or stitch it in the CAD program"));
     }
     if higher_order_count > 0 {
         call.warn("higher_order", format_args!("elements with nodes beyond their corners ({higher_order_count} in all) are taken as straight, so curved ones are only approximated; refine the mesh, or save it in first order"));

@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use crate::mesh_file::Reading;
+use crate::mesh_file::{ReadOptions, Reading};
 use crate::service::{Call, Failure, Prepared, Within};
 use crate::{MeshFormat, arguments};
 
@@ -15,7 +15,7 @@ arguments!(
     pub struct FileFields {
         /// A file under a mesh root; best for real parts.
         pub(super) path: Option<String>,
-        /// Like stl; needed with text or base64.
+        /// Like stl or step; needed with text or base64.
         pub(super) format: Option<String>,
         /// A file as text.
         pub(super) text: Option<String>,
@@ -68,7 +68,7 @@ impl FileFields {
         }
     }
 
-    pub(super) fn load<T: Prepared>(self, call: &Call) -> Result<Arc<T>, Failure> {
+    pub(super) fn load<T: Prepared>(self, options: &ReadOptions, call: &Call) -> Result<Arc<T>, Failure> {
         if let Some(key) = self.missing_key() {
             return Err(Failure::missing("give a path, or a format with text or base64").within(key));
         }
@@ -76,10 +76,10 @@ impl FileFields {
         let key = self.key();
         let format: Option<MeshFormat> =
             self.format.map(|format| format.parse()).transpose().within("format")?;
-        let reading = Reading { limits: call.store.limits, context: call.context, beside: None };
+        let reading = Reading { limits: call.store.limits, context: call.context, beside: None, options };
         let read = |format, file: &[u8]| Ok(Arc::new(T::read(format, file, &reading)?));
         match (self.path, format, self.text, self.base64) {
-            (Some(path), ..) => call.store.load(&path, format, call.context),
+            (Some(path), ..) => call.store.load(&path, format, options, call.context),
             (_, Some(format), Some(text), _) => read(format, text.as_bytes()),
             (_, Some(format), _, Some(base64)) => decode(base64).and_then(|file| read(format, &file)),
             _ => unreachable!("no key is missing"),

@@ -15,7 +15,9 @@ mod placement;
 mod plane;
 mod repairs;
 mod results;
+mod robot;
 mod scene;
+mod way_up;
 
 pub use crate::geometry::query::rays::first_crossing::FirstHit;
 pub use crate::picture::Picture;
@@ -30,6 +32,9 @@ pub(super) use placement::Placement;
 pub use plane::PlaneFields;
 pub use repairs::RepairReport;
 pub use results::{
-    Extent, FewListed, Listing, MassFields, MaxListed, ObjectListing, OrientationName, Stretch, UnitField,
+    Extent, FewListed, Listing, MassFields, MaxListed, ObjectListing, OrientationName, Stretch,
+    ToleranceField, UnitField,
 };
+pub use robot::{JointMotion, Links};
 pub use scene::{PictureFields, SceneFields};
+pub use way_up::WayUp;

@@ -34,8 +34,8 @@ pub struct Scale(Point);
 
 impl Argument for Scale {
     fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        if reader.peek() == Some(b'[') {
-            return Point::read(reader).map(Self);
+        if let Some(factors) = reader.if_list(Point::read) {
+            return factors.map(Self);
         }
         Number::read(reader).map(|factor| Self([factor.clone(), factor.clone(), factor]))
     }

@@ -153,10 +153,25 @@ pub struct UnitField {
     /// Of every length here and in the arguments, if the meshes have one.
     #[serde(skip_serializing_if = "Option::is_none")]
     unit: Option<&'static str>,
+    #[serde(flatten)]
+    tolerance: ToleranceField,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ToleranceField {
+    /// How far the meshes may lie from their designs, if above 0. The figures are the meshes'.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tolerance: Option<Numeral>,
+}
+
+impl ToleranceField {
+    pub fn of(call: &Call) -> Self {
+        Self { tolerance: call.tolerance().map(|it| call.upper_bound(&it)) }
+    }
 }
 
 impl UnitField {
     pub fn of(call: &Call) -> Self {
-        Self { unit: call.unit().map(Unit::name) }
+        Self { unit: call.unit().map(Unit::name), tolerance: ToleranceField::of(call) }
     }
 }

@@ -6,6 +6,7 @@ mod http_event;
 mod lambda;
 
 mod server;
+pub(super) mod snapshot;
 mod stdio;
 
 use std::env::VarError;

@@ -330,6 +330,25 @@ impl<'a> Reader<'a> {
         item
     }
 
+    /// Reads the next value with `read` if it is a list, or a string that holds one, as some agent hosts send it.
+    pub(in crate::service) fn if_list<T>(
+        &mut self,
+        read: fn(&mut Reader) -> Result<T, Failure>,
+    ) -> Option<Result<T, Failure>> {
+        let start = self.offset();
+        match self.peek()? {
+            b'[' => Some(read(self)),
+            b'"' => {
+                let is_list =
+                    |text: Cow<str>| serde_json::from_str::<Vec<serde::de::IgnoredAny>>(&text).is_ok();
+                let holds_list = self.string().is_ok_and(is_list);
+                self.at = start;
+                holds_list.then(|| self.decoded(read))
+            }
+            _ => None,
+        }
+    }
+
     /// Reads the JSON that the next value, a string, holds.
     pub(super) fn decoded<T>(&mut self, read: fn(&mut Reader) -> Result<T, Failure>) -> Result<T, Failure> {
         let mut value = None;

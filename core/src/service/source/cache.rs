@@ -8,10 +8,11 @@ use lru::LruCache;
 
 use super::roots::Location;
 use crate::MeshFormat;
+use crate::mesh_file::ReadOptions;
 use crate::runtime::lock::lock;
 
 /// A file, how it was read, and into what.
-pub(super) type Key = (Location, MeshFormat, TypeId);
+pub(super) type Key = (Location, MeshFormat, ReadOptions, TypeId);
 
 pub(super) struct Entry {
     pub(super) version: String,

@@ -5,13 +5,14 @@ mod cache;
 mod folder;
 pub(super) mod memory;
 mod output;
+mod patient;
 mod roots;
 mod s3;
 mod whole_file;
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::budget::Budget;
@@ -23,7 +24,8 @@ pub(super) use self::whole_file::{StagedFile, Target, tidy_up_on};
 use super::Failure;
 use super::failure::Code;
 use crate::error::excerpt;
-use crate::mesh_file::{ReadLimits, Reading};
+use crate::mesh_file::{ReadLimits, ReadOptions, Reading, USUAL_OPTIONS};
+use crate::runtime::lock::lock;
 use crate::{Context, Error, MeshFormat};
 
 pub(crate) struct Store {
@@ -52,6 +54,8 @@ pub(super) struct FileFlags {
     /// These may be read by their own names, wherever they are, and that may be written.
     pub(super) meshes: Vec<PathBuf>,
     pub(super) out: Option<PathBuf>,
+    /// Then none is worth keeping.
+    pub(super) is_each_read_once: bool,
 }
 
 /// What can be made from a file, and kept.
@@ -83,7 +87,7 @@ impl Store {
             roots: Roots::new(&flags.mesh_roots, &settings.mesh_roots, &flags.meshes)?,
             output: Output::new(flags.output_root.as_ref().unwrap_or(&settings.output_root), flags.out)?,
             limits: settings.limits,
-            cache: Cache::new(settings.cache_bytes),
+            cache: Cache::new(if flags.is_each_read_once { 0 } else { settings.cache_bytes }),
             in_hand: Budget::new(settings.limits.bytes),
             s3: s3::Client::default(),
         })
@@ -92,13 +96,22 @@ impl Store {
     /// It reads and writes anywhere, and keeps nothing. Its limits only keep a bad file from ending the process.
     pub(super) fn without_roots(memory: usize) -> Self {
         Self {
-            roots: Roots::ANYWHERE,
+            roots: Roots::anywhere(),
             output: Output::ANYWHERE,
             limits: ReadLimits { bytes: memory, triangles: memory / 160 },
             cache: Cache::new(0),
             in_hand: Budget::new(memory),
             s3: s3::Client::default(),
         }
+    }
+
+    /// Lets `work` read a file as if the command line had named it.
+    pub(super) fn granting<T>(&self, file: &Path, work: impl FnOnce() -> T) -> T {
+        lock(&self.roots.granted).push(file.into());
+        let outcome = work();
+        let mut granted = lock(&self.roots.granted);
+        granted.iter().position(|it| it == file).map(|at| granted.swap_remove(at));
+        outcome
     }
 
     pub(super) fn root_names(&self) -> Vec<String> {
@@ -115,11 +128,13 @@ impl Store {
         &self,
         path: &str,
         format: Option<MeshFormat>,
+        options: &ReadOptions,
         context: Context,
     ) -> Result<Arc<T>, Failure> {
         let location = self.roots.locate(path)?;
         let format = format.map_or_else(|| format_of(path), Ok)?;
-        let key = (location.clone(), format, std::any::TypeId::of::<T>());
+        let options = if format.has_curves() { options } else { &USUAL_OPTIONS };
+        let key = (location.clone(), format, options.clone(), std::any::TypeId::of::<T>());
         // Calls that ask for one file at once wait for the first to read it.
         let turn = self.cache.turn(&key);
         let _turn = crate::runtime::lazy::lock_by(&turn, context)?;
@@ -170,13 +185,20 @@ impl Store {
                 others.borrow_mut().push(file.version.map(|version| (other, version)));
                 Ok(file.bytes)
             });
-            let named = |failure: Failure| {
-                failure.after(format_args!("it needs the file \"{}\", but ", excerpt(name)))
-            };
-            found.map_err(|failure| Error::invalid("", refusal.borrow_mut().insert(named(failure))))
+            found.map_err(|failure| {
+                let failure = failure.after(format_args!("it needs the file \"{}\", but ", excerpt(name)));
+                // A reader may look elsewhere for a file that is not there. Any other failure ends the reading.
+                match failure.code() {
+                    Code::InvalidArgument => Error::invalid("", failure),
+                    _ => Error::too_large(refusal.borrow_mut().insert(failure)),
+                }
+            })
         };
-        let value =
-            T::read(format, &file.bytes, &Reading { limits: self.limits, context, beside: Some(&beside) });
+        let value = T::read(
+            format,
+            &file.bytes,
+            &Reading { limits: self.limits, context, beside: Some(&beside), options },
+        );
         let value = Arc::new(value.map_err(|error| refusal.take().unwrap_or_else(|| error.into()))?);
         if let Some((version, others)) = file.version.zip(others.take().into_iter().collect()) {
             self.cache.put(key, Entry { version, others, value: Arc::clone(&value) as _ }, value.bytes());
@@ -243,7 +265,7 @@ impl Request<'_> {
 }
 
 fn format_of(path: &str) -> Result<MeshFormat, Failure> {
-    let extension = std::path::Path::new(path).extension().unwrap_or_default().to_string_lossy();
+    let extension = Path::new(path).extension().unwrap_or_default().to_string_lossy();
     extension.parse().map_err(|error| {
         Failure::invalid(format_args!("the extension names the format, unless format does, but {error}"))
     })

@@ -5,7 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::error::excerpt;
 use crate::mesh_file::encoding::legible_path;
+use crate::runtime::lock::lock;
 use crate::service::Failure;
+use std::sync::Mutex;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Location {
@@ -77,7 +79,7 @@ fn without_dots(path: &Path, folders: &[&Folder]) -> Option<PathBuf> {
 
 pub(super) struct Roots {
     roots: Vec<Root>,
-    granted: Vec<PathBuf>,
+    pub(super) granted: Mutex<Vec<PathBuf>>,
     /// Whether every file is granted.
     is_anywhere: bool,
 }
@@ -138,7 +140,9 @@ impl Root {
 }
 
 impl Roots {
-    pub(super) const ANYWHERE: Self = Self { roots: Vec::new(), granted: Vec::new(), is_anywhere: true };
+    pub(super) fn anywhere() -> Self {
+        Self { roots: Vec::new(), granted: Mutex::default(), is_anywhere: true }
+    }
 
     /// Those from the command line come first.
     pub(super) fn new(flags: &[String], setting: &str, granted: &[PathBuf]) -> Result<Self, String> {
@@ -149,11 +153,11 @@ impl Roots {
             })
         };
         let roots = names.filter(|name| !name.is_empty()).map(root).collect::<Result<_, _>>()?;
-        Ok(Self { roots, granted: granted.into(), is_anywhere: false })
+        Ok(Self { roots, granted: granted.to_vec().into(), is_anywhere: false })
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.roots.is_empty() && self.granted.is_empty()
+        self.roots.is_empty() && lock(&self.granted).is_empty()
     }
 
     pub(super) fn names(&self) -> Vec<String> {
@@ -167,9 +171,13 @@ impl Roots {
     pub(super) fn locate(&self, path: &str) -> Result<Location, Failure> {
         const LONGEST: usize = 4096;
         if self.is_anywhere {
-            return Ok(Location::Granted(path.into()));
+            let no_key = || {
+                Failure::invalid("name an object like s3://bucket/key, with no . or .. between its slashes")
+            };
+            let in_bucket = |place| self.in_bucket(place).filter(|_| !has_dot_step(place)).ok_or_else(no_key);
+            return path.strip_prefix("s3://").map_or(Ok(Location::Granted(path.into())), in_bucket);
         }
-        if let Some(granted) = self.granted.iter().find(|granted| legible_path(granted) == path) {
+        if let Some(granted) = lock(&self.granted).iter().find(|granted| legible_path(granted) == path) {
             return Ok(Location::Granted(granted.clone()));
         }
         let Some(first) = self.roots.first() else {
@@ -248,7 +256,8 @@ impl Roots {
 
     fn in_bucket(&self, place: &str) -> Option<Location> {
         let holds = |root: &Root| matches!(root, Root::Bucket(prefix) if place.len() > prefix.len() && place.starts_with(prefix));
-        let (bucket, key) = place.split_once('/').filter(|_| self.roots.iter().any(holds))?;
+        let (bucket, key) =
+            place.split_once('/').filter(|_| (self.is_anywhere || self.roots.iter().any(holds)))?;
         Some(Location::InBucket { bucket: bucket.into(), key: key.into() })
     }
 }

@@ -8,12 +8,17 @@ use flate2::read::MultiGzDecoder;
 use rusty_s3::{Bucket, Credentials, S3Action, UrlStyle};
 use ureq::Agent;
 
+use super::patient::{LONGEST_STALL, Patient};
 use super::{Fetched, Request};
 use crate::service::Failure;
 use crate::service::failure::Code;
 use crate::service::web::gzip;
+use std::io::Read;
 
 const WRONG_REGION: &str = "the bucket is in another region; set AWS_REGION to that one";
+
+/// These come with the status 400, but pass.
+const PASSING_CODES: [&str; 3] = ["RequestTimeout", "KMS.ThrottlingException", "ThrottlingException"];
 
 /// Before the second try, and the third.
 const PAUSES: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(200)];
@@ -40,7 +45,8 @@ fn failed(error: &ureq::Error) -> Setback {
     }
 }
 
-fn standard_endpoint(region: &str, is_fips: bool) -> String {
+/// The plain FIPS host exists only with a bucket before it, so a bucket in the path takes the dual-stack one.
+fn standard_endpoint(region: &str, is_fips: bool, style: UrlStyle) -> String {
     const PARTITIONS: [(&str, &str); 6] = [
         ("cn-", "amazonaws.com.cn"),
         ("eusc-", "amazonaws.eu"),
@@ -51,7 +57,12 @@ fn standard_endpoint(region: &str, is_fips: bool) -> String {
     ];
     let domain =
         PARTITIONS.iter().find(|(start, _)| region.starts_with(start)).map_or("amazonaws.com", |it| it.1);
-    format!("https://s3{}.{region}.{domain}", if is_fips { "-fips" } else { "" })
+    let service = match (is_fips, style) {
+        (false, _) => "s3",
+        (true, UrlStyle::VirtualHost) => "s3-fips",
+        (true, UrlStyle::Path) => "s3-fips.dualstack",
+    };
+    format!("https://{service}.{region}.{domain}")
 }
 
 /// What a refusal means. Its body may quote our credentials, so none of it is passed on.
@@ -80,6 +91,9 @@ fn refusal(status: u16, body: &str) -> Failure {
         ]) =>
         {
             WRONG_REGION
+        }
+        _ if has_code(&["NoSuchBucket"]) => {
+            return Failure::invalid("there is no such bucket; check its name");
         }
         // Without the right to list a bucket, a missing key is 403 too.
         403 | 404 => {
@@ -117,7 +131,7 @@ fn signed_url(bucket: &str, key: &str) -> Result<String, Failure> {
     // A dot in the bucket's name would not match the certificate of a virtual host.
     let style =
         if endpoint.is_some() || bucket.contains('.') { UrlStyle::Path } else { UrlStyle::VirtualHost };
-    let endpoint = endpoint.unwrap_or_else(|| standard_endpoint(&region, is_fips));
+    let endpoint = endpoint.unwrap_or_else(|| standard_endpoint(&region, is_fips, style));
     let endpoint = format!("{}/", endpoint.trim_end_matches('/')).parse().ok();
     let bucket = endpoint.and_then(|endpoint| Bucket::new(endpoint, style, bucket.to_owned(), region).ok());
     let bucket =
@@ -154,7 +168,8 @@ impl Client {
             )]
             let _ = rustls::crypto::ring::default_provider().install_default();
             let config = Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
-            config.build().into()
+            let stall = Some(LONGEST_STALL);
+            config.timeout_resolve(stall).timeout_connect(stall).timeout_recv_response(stall).build().into()
         });
         // A stalled store gets the blame, so it must give up just before the call does.
         let patience = request.context.deadline.time_left().map(|left| left - left / 10);
@@ -170,15 +185,22 @@ impl Client {
                 return Err(Setback::Passing(broken(format_args!("it answered {status}; try again"))));
             }
             status => {
-                return Err(refusal(
-                    status,
-                    &body.into_with_config().limit(1 << 16).read_to_string().unwrap_or_default(),
-                )
-                .into());
+                let body = Patient::new(body.into_reader(), LONGEST_STALL, request.context);
+                let mut text = String::new();
+                _ = body.and_then(|body| body.take(1 << 16).read_to_string(&mut text));
+                if PASSING_CODES.iter().any(|code| text.contains(&format!("<Code>{code}</Code>"))) {
+                    return Err(Setback::Passing(broken("it timed out or is throttled; try again")));
+                }
+                return Err(refusal(status, &text).into());
             }
         }
         let length = body.content_length().unwrap_or(0);
-        let mut bytes = request.read(body.into_reader(), length)?.map_err(|error| failed(&error.into()))?;
+        let broke_off = |error: std::io::Error| match error.kind() {
+            std::io::ErrorKind::TimedOut => failed(&ureq::Error::Timeout(ureq::Timeout::RecvBody)),
+            _ => failed(&error.into()),
+        };
+        let body = Patient::new(body.into_reader(), LONGEST_STALL, request.context).map_err(broke_off)?;
+        let mut bytes = request.read(body, length)?.map_err(broke_off)?;
         if gzip::is_declared(&head.headers) {
             let damaged =
                 |_| Failure::invalid("the object is marked as gzip, but does not unpack; upload it again");
@@ -191,13 +213,28 @@ impl Client {
 
 #[cfg(test)]
 mod tests {
+    use rusty_s3::UrlStyle::{Path, VirtualHost};
+
     use super::standard_endpoint;
 
     #[test]
     fn each_partition_has_its_own_domain() {
-        assert_eq!(standard_endpoint("eu-west-1", false), "https://s3.eu-west-1.amazonaws.com");
-        assert_eq!(standard_endpoint("us-gov-west-1", true), "https://s3-fips.us-gov-west-1.amazonaws.com");
-        assert_eq!(standard_endpoint("eusc-de-east-1", false), "https://s3.eusc-de-east-1.amazonaws.eu");
-        assert_eq!(standard_endpoint("us-isob-east-1", false), "https://s3.us-isob-east-1.sc2s.sgov.gov");
+        assert_eq!(
+            standard_endpoint("us-east-2", true, Path),
+            "https://s3-fips.dualstack.us-east-2.amazonaws.com"
+        );
+        assert_eq!(standard_endpoint("eu-west-1", false, VirtualHost), "https://s3.eu-west-1.amazonaws.com");
+        assert_eq!(
+            standard_endpoint("us-gov-west-1", true, VirtualHost),
+            "https://s3-fips.us-gov-west-1.amazonaws.com"
+        );
+        assert_eq!(
+            standard_endpoint("eusc-de-east-1", false, VirtualHost),
+            "https://s3.eusc-de-east-1.amazonaws.eu"
+        );
+        assert_eq!(
+            standard_endpoint("us-isob-east-1", false, VirtualHost),
+            "https://s3.us-isob-east-1.sc2s.sgov.gov"
+        );
     }
 }

@@ -14,12 +14,13 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::numeral::{Form, Numeral};
 use super::size;
+use super::words::Measures;
 use crate::geometry::spatial::morton::along_curve;
 use crate::runtime::lock::lock;
 use crate::runtime::sort::sorted_by_key;
 use crate::service::source::{StagedFile, Store, unwritable};
 use crate::service::{Defaults, Failure, Within};
-use crate::{Context, Number, Point, Repairs, Unit, Vertices};
+use crate::{Context, Mesh, Number, Point, Repairs, Unit, Vertices};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Limits<'a> {
@@ -56,6 +57,8 @@ pub struct Call<'a> {
     repairs: Mutex<Vec<Repairs>>,
     /// The unit that all its meshes are in, once they are built.
     pub(crate) unit: Mutex<Option<Unit>>,
+    /// The greatest among its meshes.
+    tolerance: Mutex<Number>,
     warnings: Mutex<Vec<Warning>>,
     pub(crate) is_for_agent: bool,
     /// A file that gets its name once nothing else can fail.
@@ -84,6 +87,7 @@ impl<'a> Call<'a> {
             held: AtomicUsize::new(0),
             repairs: Mutex::default(),
             unit: Mutex::default(),
+            tolerance: Mutex::default(),
             warnings: Mutex::default(),
             is_for_agent,
             staged: Mutex::default(),
@@ -128,11 +132,30 @@ impl<'a> Call<'a> {
     /// For a result whose lengths are in another unit than the meshes are.
     pub fn report_in(&self, unit: Unit) {
         let Some(own) = lock(&self.unit).replace(unit).filter(|&own| own != unit) else { return };
+        let converted = own.conversion_to(unit).longest_image_of(&lock(&self.tolerance));
+        *lock(&self.tolerance) = converted;
         for repairs in self.repairs().iter_mut() {
             repairs.fillings = repairs.fillings.placed(&own.conversion_to(unit));
             repairs.weld_tolerance =
                 repairs.weld_tolerance.take().map(|it| it * own.in_meters() / unit.in_meters());
         }
+    }
+
+    pub(crate) fn note_tolerances(&self, meshes: &[Mesh]) {
+        let mut greatest = lock(&self.tolerance);
+        *greatest = meshes.iter().map(Mesh::tolerance).fold(&*greatest, Ord::max).clone();
+    }
+
+    /// That of its meshes, if it is above 0.
+    pub(crate) fn tolerance(&self) -> Option<Number> {
+        Some(lock(&self.tolerance).clone()).filter(|it| !it.is_zero())
+    }
+
+    /// A summary, with what the meshes' tolerance means for it.
+    pub fn qualified(&self, summary: String) -> String {
+        let Some(tolerance) = self.tolerance() else { return summary };
+        let tolerance = Measures(self.unit()).length(&tolerance);
+        format!("{summary} The figures are those of the mesh, which lies within {tolerance} of the design.")
     }
 
     pub(crate) fn hold(&self, bytes: usize) -> Result<(), Failure> {
@@ -146,6 +169,15 @@ impl<'a> Call<'a> {
         work: impl Fn(usize) -> Result<T, Failure> + Sync,
     ) -> Result<Vec<T>, Failure> {
         crate::runtime::parallel::map(self.context, count, work)
+    }
+
+    /// The same for a few items that each take long.
+    pub fn each_slowly<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        work: impl Fn(&I) -> Result<T, Failure> + Sync,
+    ) -> Result<Vec<T>, Failure> {
+        crate::runtime::parallel::map_jobs(self.context, items.iter(), work)
     }
 
     /// Near points are taken together, as they need the same parts of a tree in the processor's cache.

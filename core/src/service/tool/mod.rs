@@ -33,6 +33,8 @@ pub trait Tool: 'static {
     const WRITES_FILES: bool = false;
     /// Whether its result holds a picture, as `png_base64`.
     const DRAWS: bool = false;
+    /// JSON pointers to the few values of its result that a table of many files shows.
+    const COLUMNS: &[&str] = &[];
 
     type Arguments: Fields + JsonSchema;
     type Output: Serialize + JsonSchema;
@@ -98,6 +100,7 @@ pub struct Entry {
     always_rounds: bool,
     pub(super) writes_files: bool,
     pub(super) draws: bool,
+    pub(super) columns: &'static [&'static str],
     pub(super) prepare: fn(&mut Reader, Defaults) -> Result<Job, Failure>,
 }
 
@@ -114,6 +117,7 @@ impl Entry {
             always_rounds: T::ALWAYS_ROUNDS,
             writes_files: T::WRITES_FILES,
             draws: T::DRAWS,
+            columns: T::COLUMNS,
             prepare: prepare::<T>,
         }
     }
@@ -161,7 +165,7 @@ impl Entry {
         schema
     }
 
-    pub(super) fn output_schema(&self) -> Value {
+    pub fn output_schema(&self) -> Value {
         schema::of_output(self.output)
     }
 

@@ -62,6 +62,6 @@ impl JsonSchema for Numeral {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": "string"})
+        json_schema!({"type": "string", "pattern": "^[-0-9]"})
     }
 }

@@ -21,8 +21,7 @@ pub(crate) fn of_input(describe: Describe) -> Value {
     schema
 }
 
-/// Shortens each mesh of a tool's arguments, but for the first in a list of tools. A tool's first mesh keeps the types
-/// of its keys.
+/// Shortens each mesh of a tool's arguments, but for the first in a list of tools. It keeps the types of its keys.
 pub(crate) fn describe_meshes_once(
     input: &mut Value,
     tool: &'static str,
@@ -30,9 +29,7 @@ pub(crate) fn describe_meshes_once(
 ) {
     let is_mesh = |schema: &Value| schema["properties"].get("weld_tolerance").is_some();
     let arguments = input["properties"].as_object_mut().into_iter().flat_map(Map::values_mut);
-    for (place, argument) in
-        arguments.filter(|it| is_mesh(it) || it.get("items").is_some_and(is_mesh)).enumerate()
-    {
+    for argument in arguments.filter(|it| is_mesh(it) || it.get("items").is_some_and(is_mesh)) {
         let Some(other) = *described_in else {
             *described_in = Some(tool);
             continue;
@@ -40,13 +37,11 @@ pub(crate) fn describe_meshes_once(
         let description =
             format!("{} Keys as in {other}.", argument["description"].as_str().unwrap_or_default());
         let mesh = if is_mesh(argument) { &mut *argument } else { &mut argument["items"] };
-        *mesh = if place == 0 { types_of(mesh) } else { json!({"type": "object"}) };
-        // The long form of a number makes a turn the longest key, so its own keys are left to the description.
-        if let Some(rotate) = mesh
-            .pointer_mut("/properties/rotate")
-            .filter(|it| it.pointer("/properties/degrees/anyOf").is_some())
-        {
-            *rotate = json!({"type": "object"});
+        *mesh = types_of(mesh);
+        // The long form of a number makes these the longest keys, so their own keys are left to the description.
+        for key in ["/properties/rotate", "/properties/cylinder"] {
+            let is_long = |it: &&mut Value| it.to_string().contains("anyOf");
+            mesh.pointer_mut(key).filter(is_long).into_iter().for_each(|it| *it = json!({"type": "object"}));
         }
         argument["description"] = description.into();
     }

@@ -1,6 +1,7 @@
 //! Pieces of summaries.
 
-use crate::{Number, Point, Unit};
+use crate::error::excerpt;
+use crate::{Mesh, Number, Point, Unit};
 
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
@@ -65,4 +66,14 @@ pub fn position(point: &Point) -> String {
 /// The position between two points.
 pub fn middle([a, b]: [&Point; 2]) -> String {
     position(&std::array::from_fn(|axis| (&a[axis] + &b[axis]) / Number::from(2)))
+}
+
+/// One of a list, with its name if it has one.
+pub fn mesh_label(index: usize, mesh: &Mesh) -> String {
+    format!("mesh {index}{}", mesh.name().map(|name| format!(" ({})", quoted(name))).unwrap_or_default())
+}
+
+/// The start of a name, fit to be shown.
+pub fn quoted(name: &str) -> String {
+    format!("\"{}\"", excerpt(name))
 }

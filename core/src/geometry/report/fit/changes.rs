@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use super::change::{Change, ChangeKind, MaterialChanges};
 use super::relation::Part;
+use super::thick_changes::thick_changes;
 use crate::error::{Error, Result};
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::vertices::Vertices;
-use crate::geometry::query::bounds::Bounds;
 use crate::geometry::query::local_frame::LocalFrame;
 use crate::geometry::query::pairs::furthest::{furthest, greater_size, within_a_hundredth};
 use crate::geometry::report::components::Component;
@@ -27,39 +28,10 @@ pub struct Comparison {
     pub material: Option<MaterialChanges>,
     /// Between the outlines, or between the faces if either mesh is open.
     pub deviation: Deviation,
-}
-
-/// What one closed mesh has and another lacks. Each volume is within a thousandth of its last digit.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct MaterialChanges {
-    /// What only the later mesh has.
-    pub added_volume: Number,
-    /// What only the earlier mesh has.
-    pub removed_volume: Number,
-    /// Greatest first. A count of 0 proves that the materials are one, however they are divided into faces.
-    pub changes: Listed<Change>,
-}
-
-/// A connected body that was added or removed. Bodies that share only an edge or a corner are two.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Change {
-    /// Which mesh has it.
-    pub kind: ChangeKind,
-    /// Within a thousandth of its last digit.
-    pub volume: Number,
-    /// Exact.
-    pub bounds: Bounds,
-}
-
-/// The kinds of [`Change`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ChangeKind {
-    /// Only the later mesh has it.
-    Added,
-    /// Only the earlier mesh has it.
-    Removed,
+    /// How far a point had to move for a change.
+    pub thicker_than: Number,
+    /// Whether the two have a triangle in common, as they would in one pose.
+    pub shares_faces: bool,
 }
 
 /// The furthest that a point of one surface lies from the other: their Hausdorff distance.
@@ -78,6 +50,7 @@ pub struct Deviation {
 pub(crate) fn compare(
     given: &Mesh,
     after: &Mesh,
+    thicker_than: Option<&Number>,
     max_listed: usize,
     significant_digits: u8,
     context: Context,
@@ -88,22 +61,58 @@ pub(crate) fn compare(
     let surfaces =
         if is_closed { [parts[0].outline(context)?, parts[1].outline(context)?] } else { [given, after] };
     let unshared = Unshared::new(surfaces, context)?;
+    let shares_faces = unshared.triangles[0].len()
+        + surfaces[0].assembly.degenerate_triangles(context)?.len()
+        < surfaces[0].assembly.triangle_count();
+    let has_material = surfaces.map(|surface| surface.assembly.triangle_count() > 0);
+    let finest = given.assembly.size(context)?.max(after.assembly.size(context)?).rounded(1)
+        * Number::scaled(1, 10, -7);
+    let thicker_than = match thicker_than {
+        Some(given) if !given.is_zero() && *given < finest => {
+            let least = finest.to_decimal(1);
+            return Err(Error::invalid(
+                "thicker_than",
+                format_args!("give 0, or at least {least}, which is 1e-7 of the size"),
+            ));
+        }
+        Some(given) => given.clone(),
+        None => Some(&given.tolerance + &after.tolerance)
+            .filter(|it| !it.is_zero())
+            .map_or(Number::ZERO, |it| it.max(finest)),
+    };
+    if is_closed && has_material == [true; 2] && !thicker_than.is_zero() {
+        let flat = Flat::new(surfaces, &unshared, context)?;
+        let limit = (&thicker_than * &flat.frame.scale).to_f64().min(1e30);
+        let lists = [max_listed, significant_digits.into()];
+        let material =
+            thick_changes(surfaces, [&flat.surfaces, &flat.unshared], &flat.frame, limit, lists, context)?;
+        return Ok(Comparison {
+            material: Some(material),
+            deviation: Deviation::between(surfaces[0], &flat, context)?,
+            thicker_than,
+            shares_faces,
+        });
+    }
     let material = is_closed
         .then(|| MaterialChanges::of(&unshared, max_listed, significant_digits, context))
         .transpose()?;
-    let deviation = match surfaces.map(|surface| surface.assembly.triangle_count() > 0) {
+    let deviation = match has_material {
         [true, true] if material.as_ref().is_some_and(|it| it.changes.count == 0) => {
             Deviation::none(surfaces[0])
         }
-        [true, true] => Deviation::between(surfaces, &unshared, context)?,
+        [true, true] => Deviation::between(surfaces[0], &Flat::new(surfaces, &unshared, context)?, context)?,
         // With no material, a mesh has only its faces to measure to.
-        has_material => {
+        _ => {
             let surfaces =
                 [0, 1].map(|which| if has_material[which] { surfaces[which] } else { parts[which].mesh });
-            Deviation::between(surfaces, &Unshared::new(surfaces, context)?, context)?
+            Deviation::between(
+                surfaces[0],
+                &Flat::new(surfaces, &Unshared::new(surfaces, context)?, context)?,
+                context,
+            )?
         }
     };
-    Ok(Comparison { material, deviation })
+    Ok(Comparison { material, deviation, thicker_than, shares_faces })
 }
 
 /// The triangles with an area that only one of two surfaces has. A revision usually leaves most as they were.
@@ -147,6 +156,30 @@ impl Unshared {
         let mut mesh = IndexedMesh::new(Arc::clone(&self.vertices), triangles);
         mesh.has_distinct_vertices = true;
         mesh.into()
+    }
+}
+
+/// Two surfaces and their unshared triangles, each as a lone mesh in one frame.
+struct Flat {
+    frame: LocalFrame,
+    surfaces: [Mesh; 2],
+    unshared: [Mesh; 2],
+}
+
+impl Flat {
+    fn new(surfaces: [&Mesh; 2], unshared: &Unshared, context: Context) -> Result<Self> {
+        let frame = LocalFrame::around(&surfaces, context)?;
+        let flat = |mesh: &Mesh| frame.flatten(mesh, context).map(Mesh::from);
+        let side = |which: usize| {
+            let whole = flat(surfaces[which])?;
+            let own = &unshared.triangles[which];
+            let is_whole = own.len() == whole.assembly.triangle_count();
+            Result::Ok((if is_whole { whole.clone() } else { flat(&unshared.mesh_of(own.clone()))? }, whole))
+        };
+        let (before, after) =
+            parallel::join(context, surfaces[0].assembly.is_large(), || side(0), || side(1));
+        let [before, after] = [before?, after?];
+        Ok(Self { surfaces: [before.1, after.1], unshared: [before.0, after.0], frame })
     }
 }
 
@@ -194,22 +227,17 @@ impl Deviation {
         Self { distance: Number::ZERO, point, is_rounding: true }
     }
 
-    fn between(surfaces: [&Mesh; 2], unshared: &Unshared, context: Context) -> Result<Self> {
-        let frame = LocalFrame::around(&surfaces, context)?;
-        let flat = |mesh: &Mesh| frame.flatten(mesh, context).map(Mesh::from);
-        let targets = [flat(surfaces[1])?, flat(surfaces[0])?];
-        let [before, after] = unshared.triangles.clone().map(|triangles| flat(&unshared.mesh_of(triangles)));
-        let sources = [before?, after?];
-        let pairs: Vec<[&Mesh; 2]> = sources
+    fn between(first: &Mesh, Flat { frame, surfaces, unshared }: &Flat, context: Context) -> Result<Self> {
+        let pairs: Vec<[&Mesh; 2]> = unshared
             .iter()
-            .zip(&targets)
+            .zip(surfaces.iter().rev())
             .filter(|(source, _)| source.assembly.triangle_count() > 0)
             .map(Into::into)
             .collect();
         if pairs.is_empty() {
-            return Ok(Self::none(surfaces[0]));
+            return Ok(Self::none(first));
         }
-        let size = greater_size(targets.each_ref(), context)?;
+        let size = greater_size(surfaces.each_ref(), context)?;
         let found = furthest(&pairs, &|distance| within_a_hundredth(distance, 9e-7 * size), context)?;
         Ok(Self {
             distance: frame.square_in_world(&found.squared_distance).root_rounded_down(20),

@@ -10,6 +10,7 @@ use crate::geometry::mesh::Mesh;
 use crate::geometry::query::bounds::Bounds;
 use crate::geometry::query::pairs::distance::{Nearest, nearest_points};
 use crate::geometry::vector::Point;
+use crate::number::Approx;
 use crate::number::Number;
 use crate::runtime::context::Context;
 
@@ -19,7 +20,8 @@ use crate::runtime::context::Context;
 pub struct Clearance {
     /// The two indices, the lower first.
     pub meshes: [usize; 2],
-    /// It is decided with no tolerance.
+    /// It is exact, but for a pair that is apart or overlaps by no more than the sum of their
+    /// [tolerances](Mesh::tolerance), which touches.
     pub relation: Relation,
     /// Between their faces, so it is above 0 for a part that is buried in another.
     pub squared_distance: Number,
@@ -45,11 +47,13 @@ pub(crate) fn clearances(
     let pairs = Pairs::new(meshes, options, size_of::<Clearance>(), context)?;
     let measure = |meshes, parts @ [a, b]: [&Part; 2]| {
         let pair = parts.map(|part| &*part.mesh.assembly);
+        let tolerance = &a.mesh.tolerance + &b.mesh.tolerance;
+        let is_near = |square: &Number| *square <= &tolerance * &tolerance;
         let nearest = nearest_points(pair, pairs.upper_bound, context)?;
         let is_meeting = nearest.as_ref().is_some_and(|it| it.squared_distance.is_zero());
         let overlap = Overlap::new(parts, is_meeting, options, significant_digits, context)?;
         let is_overlapping = match &overlap {
-            Some(overlap) => overlap.bounds.is_some(),
+            Some(overlap) => overlap.is_deep,
             None => a.overlaps(b, is_meeting, context)?,
         };
         if options.deeper_than.is_some()
@@ -57,8 +61,11 @@ pub(crate) fn clearances(
         {
             return Ok(None);
         }
-        let nearest = match nearest.filter(|it| pairs.is_within(&it.squared_distance)) {
-            None if is_overlapping => nearest_points(pair, f64::INFINITY, context)?,
+        let shares_volume = overlap.as_ref().is_some_and(|it| it.bounds.is_some());
+        let nearest = match nearest
+            .filter(|it| pairs.is_within(&it.squared_distance) || is_near(&it.squared_distance))
+        {
+            None if is_overlapping || shares_volume => nearest_points(pair, f64::INFINITY, context)?,
             nearest => nearest,
         };
         let Some(Nearest { triangles, points, squared_distance }) = nearest else { return Ok(None) };
@@ -67,7 +74,7 @@ pub(crate) fn clearances(
         let Overlap { bounds: overlap_bounds, depth, .. } = overlap.unwrap_or_default();
         Ok(Some(Clearance {
             meshes,
-            relation: Relation::new(is_meeting, is_overlapping),
+            relation: Relation::new(shares_volume || is_near(&squared_distance), is_overlapping),
             squared_distance,
             points,
             faces: [0, 1].map(|which| pair[which].face_of(triangles[which])),
@@ -87,7 +94,23 @@ pub(crate) fn relations(
 ) -> Result<Vec<([usize; 2], Relation)>> {
     let pairs = Pairs::new(meshes, options, 64, context)?;
     let relate = |meshes, parts @ [a, b]: [&Part; 2]| {
-        let relation = a.relation(b, context)?;
+        let tolerance = &a.mesh.tolerance + &b.mesh.tolerance;
+        let relation = match a.relation(b, context)? {
+            exact if tolerance.is_zero() => exact,
+            Relation::Overlapping => {
+                let overlap = Overlap::new(parts, true, &ClearanceOptions::default(), 1, context)?;
+                Relation::new(true, overlap.is_none_or(|it| it.is_deep))
+            }
+            Relation::Apart => {
+                let nearest = nearest_points(
+                    parts.map(|part| &*part.mesh.assembly),
+                    Approx::from(&tolerance).upper(),
+                    context,
+                )?;
+                Relation::new(nearest.is_some_and(|it| it.squared_distance <= &tolerance * &tolerance), false)
+            }
+            Relation::Touching => Relation::Touching,
+        };
         let is_wanted = match &pairs.within {
             Some(within) if relation == Relation::Apart => {
                 let nearest =
@@ -106,6 +129,8 @@ struct Overlap {
     volume: Number,
     bounds: Option<Bounds>,
     depth: Option<Depth>,
+    /// Whether they share a volume that their tolerances do not explain.
+    is_deep: bool,
 }
 
 impl Overlap {
@@ -127,16 +152,17 @@ impl Overlap {
             })?;
         let outline = both.outline(context)?;
         let volume = PlacedOutline::new(&outline, &both.assembly, None, context)?.volume(digits, context)?;
-        let depth = if (options.depth || options.deeper_than.is_some()) && !volume.is_zero() {
-            Depth::of(
-                &outline.to_mesh(&both.assembly, context)?,
-                parts,
-                options.deeper_than.as_ref(),
-                context,
-            )?
+        let tolerance = &a.mesh.tolerance + &b.mesh.tolerance;
+        let wants_depth = options.depth || options.deeper_than.is_some();
+        let limit = if wants_depth { options.deeper_than.as_ref() } else { Some(&tolerance) };
+        let depth = if (wants_depth || !tolerance.is_zero()) && !volume.is_zero() {
+            Depth::of(&outline.to_mesh(&both.assembly, context)?, parts, limit, context)?
         } else {
             None
         };
-        Ok(Some(Self { volume, bounds: outline.bounds(&both.assembly, context)?, depth }))
+        let is_deep = !volume.is_zero()
+            && (tolerance.is_zero() || depth.as_ref().is_some_and(|it| it.distance > tolerance));
+        let bounds = outline.bounds(&both.assembly, context)?;
+        Ok(Some(Self { volume, bounds, depth: depth.filter(|_| wants_depth), is_deep }))
     }
 }

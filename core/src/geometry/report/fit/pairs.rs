@@ -52,7 +52,9 @@ impl<'a> Pairs<'a> {
         let parts: Vec<Part> = meshes.iter().enumerate().map(part).collect::<Result<_>>()?;
         let within =
             options.deeper_than.as_ref().map_or_else(|| options.within.clone(), |_| Some(Number::ZERO));
-        let upper_bound = within.as_ref().map_or(f64::INFINITY, |within| Approx::from(within).upper());
+        let widest = meshes.iter().map(|mesh| &mesh.tolerance + &mesh.tolerance).max().unwrap_or_default();
+        let upper_bound =
+            within.clone().map_or(f64::INFINITY, |within| Approx::from(&within.max(widest)).upper());
         let tree = Bvh::of_boxes(&parts.iter().map(|part| part.aabb).collect::<Vec<_>>(), context)?;
         let mut indices = Vec::new();
         for (first, Part { aabb, .. }) in parts.iter().enumerate() {

@@ -42,7 +42,7 @@ impl Flaw {
             Some(false) => Self::Miswound,
             // A sound polygon may have a triangle of no area.
             Some(true) if !degenerate_faces(mesh, context)?.is_empty() => Self::FlatFace,
-            Some(true) if crosses_itself(mesh, context)? => Self::SelfIntersection,
+            Some(true) if has_crossing_faces(mesh, context)? => Self::SelfIntersection,
             Some(true) => return Ok(None),
         };
         Ok(Some(flaw))
@@ -63,6 +63,15 @@ pub(super) fn is_sound(file: &Mesh, joining: Joining, context: Context) -> Resul
         && mesh.degenerate_triangles(context)?.is_empty()
         && !crosses_itself(file, context)?
         && file.assembly.inside_out_triangles(context)?.is_empty())
+}
+
+/// The triangles beside one of no area touch each other, though the polygons that they are part of may not.
+fn has_crossing_faces(mesh: &Mesh, context: Context) -> Result<bool> {
+    let assembly = &mesh.assembly;
+    if assembly.degenerate_triangles(context)?.is_empty() {
+        return crosses_itself(mesh, context);
+    }
+    Ok(assembly.intersecting_faces(&assembly.copied_faces(context)?, 0, context)?.count > 0)
 }
 
 fn crosses_itself(mesh: &Mesh, context: Context) -> Result<bool> {

@@ -97,7 +97,12 @@ impl Span {
 
     pub(super) fn of_exact(origin: Origin, exact: &ExactSpan) -> Self {
         let corners: Vec<_> = exact.segments.as_flattened().iter().map(Homogeneous::approx).collect();
-        Self::new(origin, &corners, exact.thickness(), exact.area)
+        let mut span = Self::new(origin, &corners, exact.thickness(), exact.area);
+        // The normals of two faces part at a hollow crease, however slight, which leaves a gap in a neck across it.
+        if matches!(origin, Origin::Ridge(_) | Origin::Web(_)) {
+            span.slack += span.thickness.upper() / 2000.0;
+        }
+        span
     }
 
     pub(super) fn is_patch(&self) -> bool {

@@ -80,6 +80,10 @@ impl Loaded {
                 Source::joined(parts.collect::<Result<_, _>>()?).within(&path)?
             }
         };
+        let source = match mending.for_bodies().within(&path)? {
+            Some(split) => Source::from(source.mended(None, &split, call).within(&path)?),
+            None => source,
+        };
         let mending = mending.resolved(&source.mesh, call.context).within(&path)?;
         let mut shaping = shaping.try_map(|_, operand| operand.build(inner, call))?;
         let placed = shaping.lengths_after(own);

@@ -146,14 +146,17 @@ impl MeshFields {
         let loaded =
             meshes.into_iter().map(|(path, mesh)| mesh.load(path, call)).collect::<Result<Vec<_>, _>>()?;
         let lengths = Loaded::settle_unit(&loaded, call);
-        loaded.into_iter().map(|mesh| mesh.build(lengths, call)).collect()
+        let meshes =
+            loaded.into_iter().map(|mesh| mesh.build(lengths, call)).collect::<Result<Vec<_>, _>>()?;
+        call.note_tolerances(&meshes);
+        Ok(meshes)
     }
 
     /// One mesh for each of its parts, each mended, cut and placed as the whole would be.
     pub fn into_parts_at(self, key: &str, call: &Call) -> Result<Vec<Mesh>, Failure> {
         let loaded = self.load(key.into(), call)?;
         let lengths = Loaded::settle_unit(std::slice::from_ref(&loaded), call);
-        loaded.build_parts(lengths, call)
+        loaded.build_parts(lengths, call).inspect(|parts| call.note_tolerances(parts))
     }
 
     fn read_one_of_many(reader: &mut Reader) -> Result<Self, Failure> {

@@ -21,6 +21,8 @@ arguments!(
         subtract: Option<Vec<Operand>>,
         /// Closed meshes like this; keep only what is in each.
         intersect: Option<Vec<Operand>>,
+        /// Take its convex hull.
+        hull: Option<bool>,
         #[schemars(flatten)]
         placement: Placement,
     }
@@ -30,6 +32,7 @@ arguments!(
 pub(super) struct Shaping<M> {
     name: Option<String>,
     is_united: bool,
+    is_hull: bool,
     subtract: Vec<M>,
     intersect: Vec<M>,
     transform: Option<Transform>,
@@ -40,6 +43,7 @@ impl ShapingFields {
         Ok(Shaping {
             name: self.name.filter(|name| !name.is_empty()),
             is_united: self.union == Some(true),
+            is_hull: self.hull == Some(true),
             subtract: self.subtract.unwrap_or_default(),
             intersect: self.intersect.unwrap_or_default(),
             transform: self.placement.into_transform()?,
@@ -57,7 +61,7 @@ impl<M> Shaping<M> {
         self,
         step: impl Fn(&str, M) -> Result<N, Failure>,
     ) -> Result<Shaping<N>, Failure> {
-        let Self { name, is_united, subtract, intersect, transform } = self;
+        let Self { name, is_united, is_hull, subtract, intersect, transform } = self;
         let each = |key: &str, list: Vec<M>| {
             let stepped = |(index, operand)| step(&format!("{key}[{index}]"), operand);
             list.into_iter().enumerate().map(stepped).collect::<Result<Vec<_>, _>>()
@@ -65,6 +69,7 @@ impl<M> Shaping<M> {
         Ok(Shaping {
             name,
             is_united,
+            is_hull,
             subtract: each("subtract", subtract)?,
             intersect: each("intersect", intersect)?,
             transform,
@@ -100,6 +105,9 @@ impl Shaping<Mesh> {
             cuts.extend(carved.cuts);
         } else if self.is_united {
             mesh = mesh.union(call.context)?;
+        }
+        if self.is_hull {
+            mesh = mesh.hull(call.context)?;
         }
         if let Some(transform) = &self.transform {
             // Filled holes are measured where they end up, those of its parts too.

@@ -7,14 +7,14 @@ use schemars::JsonSchema;
 
 use super::Part;
 use super::mending::{Mended, Mending, MendingFields};
-use crate::mesh_file::{Reading, SurfaceFile};
+use crate::mesh_file::{ReadOptions, Reading, SurfaceFile};
 use crate::runtime::lazy::lock_by;
 use crate::service::failure::path_to;
 use crate::service::fields::elements::warn_of;
 use crate::service::fields::file::FileFields;
 use crate::service::fields::repairs::warn_if_estimated;
 use crate::service::{Argument, Attachment, Call, Failure, Fields, Missing, Prepared, Reader, Within};
-use crate::{Context, Cuboid, Error, Mesh, MeshFormat, Point, Vertices, arguments};
+use crate::{Context, Cuboid, Error, Mesh, MeshFormat, Number, Point, Vertices, arguments};
 
 arguments!(
     pub struct SourceFields {
@@ -26,12 +26,27 @@ arguments!(
         box_min: Option<BoxCorner>,
         /// Its high corner.
         box_max: Option<BoxCorner>,
+        /// A prism whose flats touch a cylinder: a drill or a pin.
+        cylinder: Option<CylinderFields>,
         /// Meshes like this, taken as one.
         parts: Option<Vec<Part>>,
         #[schemars(flatten)]
         file: FileFields,
         #[schemars(flatten)]
         held: HeldMesh,
+    }
+);
+
+arguments!(
+    pub struct CylinderFields {
+        /// One end of the axis.
+        from: Point,
+        /// The other.
+        to: Point,
+        /// Across its flats.
+        diameter: Number,
+        /// 64 by default.
+        sides: Option<usize>,
     }
 );
 
@@ -82,7 +97,7 @@ impl Argument for BoxCorner {
     }
 }
 
-const EITHER: &str = "give either vertices and triangles, or a file as path or as format with text or base64, or box_min and box_max, or parts";
+const EITHER: &str = "give either vertices and triangles, or a file as path or as format with text or base64, or box_min and box_max, or cylinder, or parts";
 
 /// A mesh's faces, or its `parts` before they are joined.
 pub(super) enum Given<M> {
@@ -95,6 +110,13 @@ pub(super) struct Source {
     file: Option<Arc<PreparedFile>>,
     /// What it was joined from. Each still shares the outline that its file keeps.
     members: Vec<Mesh>,
+    is_robot: bool,
+}
+
+impl From<Mesh> for Source {
+    fn from(mesh: Mesh) -> Self {
+        Self { mesh, file: None, members: Vec::new(), is_robot: false }
+    }
 }
 
 impl SourceFields {
@@ -110,7 +132,7 @@ impl SourceFields {
     }
 
     pub(super) fn is_blank(&self) -> bool {
-        !self.filled().contains(&true) && self.held.mesh.is_none()
+        !self.filled().contains(&true) && self.held.mesh.is_none() && self.cylinder.is_none()
     }
 
     /// Some hosts fill every optional key. So beside a source that is given, an empty one counts as absent.
@@ -127,6 +149,7 @@ impl SourceFields {
             parts: self.parts.filter(|_| has_parts),
             file: self.file.without_blanks(),
             held: self.held,
+            cylinder: self.cylinder,
         }
     }
 
@@ -141,7 +164,7 @@ impl SourceFields {
             pair([self.vertices.is_some(), self.triangles.is_some()], ["vertices", "triangles"]),
             self.file.missing_key(),
             pair([self.box_min.is_some(), self.box_max.is_some()], ["box_min", "box_max"]),
-            (self.parts.is_none() && self.held.mesh.is_none()).then_some(""),
+            (self.parts.is_none() && self.held.mesh.is_none() && self.cylinder.is_none()).then_some(""),
         ];
         let key = missing.into_iter().flatten().find(|key| !key.is_empty()).unwrap_or("");
         (!missing.contains(&None)).then_some(Missing { key, advice: EITHER })
@@ -160,30 +183,50 @@ impl SourceFields {
             && self.box_min.is_none()
             && self.box_max.is_none()
             && self.file.ways() == 0
+            && self.cylinder.is_none()
             && self.held.mesh.is_none();
+        let options = mending.read_options().within(path)?;
+        let refuse_robot_keys = || {
+            let refusal = |key| Failure::invalid("only a URDF file takes this; leave it out").within(key);
+            mending.key_for_robots().map(refusal).map_or(Ok(()), Err).within(path)
+        };
         if let Some(parts) = self.parts.take_if(|_| has_only_parts) {
+            refuse_robot_keys()?;
             let load = |(index, part)| load_part(part, path_to(path, &format!("parts[{index}]")));
             return parts.into_iter().enumerate().map(load).collect::<Result<_, _>>().map(Given::Parts);
         }
-        let source = self.load_whole(mending, call).within(path)?;
+        let source = self.load_whole(mending, &options, call).within(path)?;
+        if !source.is_robot {
+            refuse_robot_keys()?;
+        }
         let (assembly, parts) = (&source.mesh.assembly, source.mesh.parts());
-        let chosen = mending.resolved(&source.mesh, call.context).within(path)?.parts;
+        let chosen = match mending.for_bodies().within(path)? {
+            Some(_) => Vec::new(),
+            None => mending.resolved(&source.mesh, call.context).within(path)?.parts,
+        };
         let counts = chosen.iter().map(|&part| assembly.triangles_of_faces(&parts[part].faces).len());
         call.count_triangles(counts.reduce(|a, b| a + b).unwrap_or(assembly.triangle_count()))?;
         Ok(Given::Whole(source))
     }
 
-    fn load_whole(self, mending: &MendingFields, call: &Call) -> Result<Source, Failure> {
-        let Self { vertices, triangles, box_min, box_max, parts, file, held } = self;
-        let inline = |mesh| Source { mesh, file: None, members: Vec::new() };
+    fn load_whole(
+        self,
+        mending: &MendingFields,
+        options: &ReadOptions,
+        call: &Call,
+    ) -> Result<Source, Failure> {
+        let Self { vertices, triangles, box_min, box_max, cylinder, parts, file, held } = self;
+        let inline = Source::from;
         let twice = || Failure::invalid(format_args!("the mesh is given in two ways; {EITHER}"));
         let sources = (vertices, triangles, box_min, box_max, parts, file.ways());
-        if let Some(mesh) = held.mesh {
-            return if matches!(sources, (None, None, None, None, None, 0)) {
-                Ok(inline(mesh))
-            } else {
-                Err(twice())
-            };
+        let prism = |it: CylinderFields| {
+            Mesh::cylinder(&[it.from, it.to], &it.diameter, it.sides.unwrap_or(64)).within("cylinder")
+        };
+        match (held.mesh, cylinder, matches!(sources, (None, None, None, None, None, 0))) {
+            (None, None, _) => {}
+            (Some(mesh), None, true) => return Ok(inline(mesh)),
+            (None, Some(cylinder), true) => return prism(cylinder).map(inline),
+            _ => return Err(twice()),
         }
         Ok(match sources {
             (Some(vertices), Some(triangles), None, None, None, 0) => inline(Mesh::new(vertices, triangles)?),
@@ -198,7 +241,7 @@ impl SourceFields {
             (None, None, None, None, None, 1) => {
                 let key = file.key();
                 let name = file.name();
-                let prepared: Arc<PreparedFile> = file.load(call)?;
+                let prepared: Arc<PreparedFile> = file.load(options, call)?;
                 if let Some((refusal, mending)) =
                     prepared.file.needs_repair.as_ref().filter(|_| !mending.repairs())
                 {
@@ -207,9 +250,17 @@ impl SourceFields {
                     );
                 }
                 warn_of(prepared.file.omissions, call);
-                let mut mesh = prepared.file.mesh.clone();
-                mesh.name = name;
-                Source { file: Some(prepared), ..inline(mesh) }
+                let mut source = match &prepared.file.robot {
+                    Some(robot) => {
+                        let (mesh, members) = robot.posed(mending.joints(), call.context)?;
+                        Source { members, is_robot: true, ..inline(mesh) }
+                    }
+                    None => {
+                        Source { file: Some(Arc::clone(&prepared)), ..inline(prepared.file.mesh.clone()) }
+                    }
+                };
+                source.mesh.name = name;
+                source
             }
             _ => return Err(twice()),
         })
@@ -218,7 +269,8 @@ impl SourceFields {
 
 impl Source {
     pub(super) fn joined(members: Vec<Mesh>) -> Result<Self, Error> {
-        Ok(Self { mesh: Mesh::joined(&members)?, file: None, members })
+        let whole = Self::from(Mesh::joined(&members)?);
+        Ok(Self { members, ..whole })
     }
 
     /// The mended mesh, or just that `part` of it.

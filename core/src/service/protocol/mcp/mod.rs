@@ -23,7 +23,7 @@ use crate::service::reading::utf8;
 use crate::service::tool::call::Limits;
 use crate::service::tool::size;
 
-const MOST_READABLE_CHARACTERS: usize = 100_000;
+const MOST_READABLE_CHARACTERS: usize = 50_000;
 
 /// The status and the body of the reply, which is empty if there is nothing to say.
 pub(crate) fn answer(

@@ -4,12 +4,14 @@
 //! distance to the whole surface from above, whichever triangle is chosen. A piece whose bound is too high is cut
 //! where another triangle takes over. Floats choose triangles and cuts, and the lower bound is measured exactly.
 
+pub(crate) mod moved;
+
 use crate::error::{Error, Result};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::query::rays::ray_cast::Surface;
 use crate::geometry::spatial::aabb::Aabb;
-use crate::geometry::spatial::hull::Hull;
+use crate::geometry::spatial::hull::distance_to_triangle;
 use crate::geometry::spatial::wide_tree::WideTree;
 use crate::geometry::spatial::{SLACK, unit};
 use crate::geometry::vector::{Point, add, cross, divide, dot, mix, normal, scaled, sub, sum};
@@ -136,27 +138,9 @@ impl<'a> Search<'a> {
         Ok(Furthest { point, squared_distance, upper_bound: 0.0 })
     }
 
-    /// An upper bound on the distance to a triangle: that to some point of it. Its edges are always tried, since the
-    /// float projection onto a sliver can be far off.
     #[inline]
     fn distance(&self, target: usize, point: &Vector) -> f64 {
-        let corners @ [a, b, c] = &self.to.float_corners(target);
-        let up = normal(a, b, c);
-        let mut weights = [0.0; 3];
-        let mut least = f64::INFINITY;
-        for at in 0..3 {
-            let edge = sub(&corners[(at + 1) % 3], &corners[at]);
-            let offset = sub(point, &corners[at]);
-            let share = (dot(&offset, &edge) / (dot(&edge, &edge) + 1e-300)).clamp(0.0, 1.0);
-            let step = sub(&offset, &scaled(&edge, &share));
-            least = least.min(dot(&step, &step));
-            weights[(at + 2) % 3] = dot(&cross(&edge, &offset), &up);
-        }
-        if weights.iter().all(|&weight| weight > 0.0) {
-            let step = sub(point, &Hull::within(*corners, 0.0).point_at(weights));
-            least = least.min(dot(&step, &step));
-        }
-        least.sqrt()
+        distance_to_triangle(&self.to.float_corners(target), point)
     }
 }
 
