@@ -141,8 +141,11 @@ fn callout(hole: &Bore, words: Measures) -> String {
         true => format!("hexagon {} across flats", words.length(&narrowest.across_flats)),
         false => format!("⌀{}", words.length(&hole.diameter)),
     };
-    let reach =
-        if hole.is_through { "through".into() } else { format!("{} deep", words.root(&squared_depth(hole))) };
+    let reach = if hole.is_through {
+        "through".into()
+    } else {
+        format!("({} deep)", words.root(&squared_depth(hole)))
+    };
     let wider = || {
         hole.steps
             .iter()

@@ -51,6 +51,7 @@ pub static FUNCTION: Function = Function {
     drawings: &[
         include_str!("drawing/probes.js"),
         include_str!("drawing/part.js"),
+        include_str!("drawing/features.js"),
         include_str!("drawing/fit.js"),
     ],
     defaults: Defaults::EXACT,

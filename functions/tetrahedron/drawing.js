@@ -1,8 +1,8 @@
 // Tetrahedra and solids, with their centres of mass and their flawed elements.
 import { ONE_SURFACE, define } from "page/drawings.js";
-import { listOf } from "page/json.js";
-import { addsPoint, plainestSpot, pointAt } from "page/view/aim.js";
-import { briefly, countOf, counted, figure, inUnit } from "page/words.js";
+
+import { addsPoint, latestFirst, plainestSpot, pointAt } from "page/view/aim.js";
+import { briefly, countOf, counted, figure, inUnit, roughly } from "page/words.js";
 
 /** @import { Point } from "page/types.js" */
 /** @import { Scene } from "page/view/scene.js" */
@@ -43,27 +43,34 @@ define("measure_tetrahedra", {
   draw(scene, { quality_below }, result) {
     scene.flawedElements(quality_below ? "element of poor quality" : "");
     const [worst] = result?.worst ?? [];
-    if (worst) scene.dot(worst.centroid, `worst: element ${worst.id ?? worst.index}`, ["hit", ""]);
+    if (worst) {
+      scene.faces([worst.index], ["hit", "worst element"]);
+      scene.dot(worst.centroid, `worst: element ${worst.id ?? worst.index}`, ["hit", ""]);
+    }
     drawCenterOfMass(scene, result);
     scene.numbers("element");
   },
-  verdict({ volume, negative_tetrahedra, degenerate_tetrahedra, poor_tetrahedra, flattest }) {
+  verdict(result) {
+    const { volume, negative_tetrahedra, degenerate_tetrahedra, poor_tetrahedra, flattest } = result;
     const flaws = `${counted(negative_tetrahedra.count, "inverted element")} and ${counted(degenerate_tetrahedra.count, "flat one")}`;
     const poor = poor_tetrahedra ? `, and ${counted(poor_tetrahedra.count, "element")} below the limit` : "";
     const quality = flattest ? ` The least quality is ${briefly(flattest.quality)}${poor}.` : "";
-    return `The volume is ${figure(volume)}, with ${flaws}.${quality}`;
+    return `The volume is ${inUnit(figure(volume), result, 3)}, with ${flaws}.${quality}`;
   },
 });
 
 define("measure_solid", {
   ...ONE_SURFACE,
+  question: ({ unit }) => (unit ? { density_unit: "g/cm3" } : {}),
   draw: (scene, _, result) => drawCenterOfMass(scene, result),
-
-  verdict(result, { density }) {
+  verdict(result, { density, density_unit, mass: weighed }) {
     const { volume, mass, area, shell_count, mass_unit } = result;
-    const weight = `The mass is ${mass_unit ? `${briefly(mass)} ${mass_unit}` : figure(mass)}, and the volume`;
+    const start =
+      density_unit && weighed == null ? `At ${density ?? 1} ${String(density_unit).replace("3", "³")}, the` : "The";
+    const weight = `${start} mass is ${mass_unit ? `${roughly(mass)} ${mass_unit}` : figure(mass)}, and the volume`;
+    const advice = density != null && !mass_unit ? " For grams, choose the units of the file and of the density." : "";
     const rest = `${area ? `, with an area of ${inUnit(briefly(area), result, 2)}` : ""}, in ${counted(shell_count, "shell")}`;
-    return `${density == null && !mass_unit ? "The volume" : weight} is ${inUnit(figure(volume), result, 3)}${rest}.`;
+    return `${density == null && !mass_unit ? "The volume" : weight} is ${inUnit(figure(volume), result, 3)}${rest}.${advice}`;
   },
 });
 
@@ -78,17 +85,30 @@ define("locate_in_tetrahedra", {
   click: addsPoint(-0.005),
   draw(scene, { points }, result) {
     scene.flawedElements("element that holds a point");
-    for (const [at, point] of listOf(points).entries()) {
+    for (const [at, point] of latestFirst(points)) {
       const found = result?.results[at];
-      const label = `point ${at}${found?.value ? `: ${[found.value].flat().map(briefly).join(", ")}` : ""}`;
-      scene.dot(point, label, found ? ["hit", "point in an element"] : ["ray", "point in none"]);
+      const label = `point ${at}${found?.value ? `: ${[found.value].flat().map(roughly).join(", ")}` : ""}`;
+      scene.dot(
+        point,
+        label,
+        found
+          ? ["hit", found.distance && found.distance !== "0" ? "point near an element" : "point in an element"]
+          : ["ray", "point in none"],
+      );
     }
     scene.numbers("element");
   },
-  verdict({ results }) {
+  verdict(result) {
+    const { results } = result;
+    const isNear = (/** @type {{distance?: string} | null} */ found) =>
+      Boolean(found?.distance && found.distance !== "0");
     const only = results.length === 1 && results[0];
-    if (only)
-      return `The point is in element ${only.index}${only.value ? `, and its value is ${[only.value].flat().map(figure).join(", ")}` : ""}.`;
-    return `Of ${counted(results.length, "point")}, the elements hold ${countOf(results, Boolean)}.`;
+    if (!only) {
+      const near = countOf(results, isNear);
+      return `Of ${counted(results.length, "point")}, the elements hold ${countOf(results, Boolean) - near}${near ? `, and ${near} more lie within reach` : ""}.`;
+    }
+    const where = isNear(only) ? `lies ${inUnit(roughly(only.distance ?? "0"), result)} outside` : "is in";
+    const value = only.value ? `, and its value is ${[only.value].flat().map(figure).join(", ")}` : "";
+    return `The point ${where} element ${only.id ?? only.index}${value}.`;
   },
 });

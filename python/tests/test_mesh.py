@@ -3,6 +3,7 @@ import doctest
 import math
 import pickle
 import resource
+from fractions import Fraction
 from pathlib import Path
 
 import exact_geometry as eg
@@ -90,10 +91,30 @@ def test_the_manual_runs(monkeypatch, tmp_path):
     assert outcome.attempted > 10 and not outcome.failed
 
 
-def test_a_copy_is_the_mesh_itself_and_pickling_says_what_to_do(bracket):
+def test_a_copy_is_the_mesh_itself(bracket):
     assert copy.copy(bracket) is bracket and copy.deepcopy(bracket) is bracket
-    with pytest.raises(TypeError, match="send its path or its arrays"):
-        pickle.dumps(bracket)
+
+
+def sample():
+    third = {"box_min": [0, 0, 0], "box_max": [Fraction(1, 3), 0.5, "0.1"], "name": "third", "translate": [0, 0, 50]}
+    return eg.Mesh._of({"parts": [ROOT / "examples/tank.obj", third], "unit": "in", "tolerance": "0.25"})
+
+
+def test_a_pickle_gives_the_mesh_back_and_a_stored_one_still_loads():
+    stored = (Path(__file__).parent / "mesh_version_1.pickle").read_bytes()
+    for loaded in map(pickle.loads, [pickle.dumps(sample()), stored]):
+        assert (loaded.unit, loaded.tolerance) == ("inch", 0.25)
+        assert [part.name for part in loaded.parts] == ["tank.obj", "third"]
+        assert eg.measure_solid(mesh=loaded.parts[1], union=False)["volume"] == Fraction(1, 60)
+        assert eg.inspect_mesh(mesh=loaded) == eg.inspect_mesh(mesh=sample())
+    with pytest.raises(eg.GeometryError, match="format 7"):
+        pickle.loads(stored.replace(b'"version":1', b'"version":7'))
+    assert pickle.loads(pickle.dumps(eg.find_holes)) is eg.find_holes
+
+
+def test_signed_distances_and_a_hull(bracket):
+    assert bracket.signed_distance([[30, 15, 1], [30, 15, 4], [30, 15, 6]]).tolist() == [-1, 0, 2]
+    assert len(bracket.hull().vertices) == 10
 
 
 def test_closest_passes_over_buried_faces(bracket):

@@ -67,7 +67,7 @@ test("a click on a foil stays within it, and tells its thickness", async (t) => 
   assert.deepEqual((await shownResult(page)).locations, ["inside", "outside", "inside"]);
   await choose(page, "cast_rays_at_mesh");
   await answered(page, () => page.click("#drawing"));
-  assert.match(await page.textContent("#verdict"), /The last first hits it .* a wall of 0.01\.$/);
+  assert.match(await page.textContent("#verdict"), /The last first hits it .* runs 0.01 through material\.$/);
   await ask(page, { ...(await given(page)), mode: "any", solid: undefined });
   assert.ok((await legend(page)).includes("hit"));
 });
@@ -84,7 +84,7 @@ test("thin places are painted, and their list zooms to each", async (t) => {
   await ask(page, { mesh, below: "0.4" });
   assert.deepEqual([await findings(page), await countPixels(page, IS_RED)], [[], 0]);
   await ask(page, { mesh, below: "0.8" });
-  assert.deepEqual(await findings(page), ["1. wall 0.5, area 36"]);
+  assert.deepEqual(await findings(page), ["thinnest: wall 0.5, area 36"]);
   const small = await countPixels(page, IS_RED);
   await page.click("#findings button");
   await picture(page);

@@ -72,7 +72,7 @@ test("the parts of one file are tried against each other", async (t) => {
   const page = await open(t, browser, `${url}/#measure_clearance`);
   const lid = boxFile([0, 0, 3], [2, 2, 4]).replace(/^f .*/gm, (line) => line.replace(/\d/g, (it) => Number(it) + 8));
   await load(page, "both.obj", `o box\n${CUBE}o lid\n${lid}`);
-  await press(page, "Try its own parts against each other");
+
   assert.equal(await page.textContent("#verdict"), "box and lid are 1 apart.");
 });
 
@@ -153,7 +153,10 @@ test("an open mesh is refused with a button that repairs it, and the counts of h
   await press(page, "Mass");
   assert.match(await page.innerText("#refusal"), /^open.obj\s*the mesh is open[^(]*$/);
   await press(page, "Repair it");
-  assert.match(await page.textContent("#verdict"), /filled 1 hole.*Inspection found 2 holes: the rest were cracks/);
+  assert.match(
+    await page.textContent("#verdict"),
+    /filled 1 hole.*Inspection found 2 open borders: the rest were cracks/,
+  );
   assert.equal(await page.isVisible("#remedy"), false);
 });
 
@@ -183,7 +186,7 @@ test("on a phone, a button shows the tools that do not fit", async (t) => {
   const page = await open(t, browser, url, { viewport: { width: 360, height: 700 } });
   const right = async () => (await page.locator("#tab-cast_rays_at_boxes").boundingBox()).x;
   assert.ok((await right()) > 360);
-  await page.getByRole("button", { name: "All 19 tools" }).click();
+  await page.getByRole("button", { name: "All 21 tools" }).click();
   assert.ok((await right()) < 200);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });

@@ -19,7 +19,7 @@ import {
   start,
 } from "./harness.js";
 
-const { browser, urls, stop } = await start({ MESH_ROOTS: "examples" });
+const { browser, urls, stop } = await start({ MESH_ROOTS: "examples", MAX_MESH_BYTES: "4000000" });
 after(stop);
 
 const BRACKET = readFileSync("examples/bracket.obj");
@@ -53,12 +53,12 @@ test("a part moves to a tool that takes it, and follows to each other with a que
   await choose(page, "closest_points");
   assert.equal((await shownResult(page)).results[0].distance, "10");
   await choose(page, "measure_clearance");
-  assert.equal((await shownResult(page)).pairs[0].distance, "7.5");
+  assert.deepEqual((await shownResult(page)).pairs[0].names, ["base", "wall"]);
   await load(page, "tank.obj", readFileSync("examples/tank.obj"));
   assert.equal((await shownResult(page)).pairs[0].relation, "overlapping");
   await choose(page, "find_thin_walls");
   await answered(page, () => page.reload());
-  assert.match(await page.textContent("#verdict"), /^No wall or neck is thinner than 0\.8/);
+  assert.match(await page.textContent("#verdict"), /^The thinnest wall is 0\.8 thick/);
 });
 
 test("a part follows to another function's page behind the same gateway", async (t) => {
@@ -112,7 +112,7 @@ test("the verdict leads with the decimal, warns, and can be copied and downloade
   await answered(page, () => page.getByLabel("Union").uncheck());
   await page.getByLabel("Density").fill("0.00785");
   await answered(page, () => page.getByLabel("Density").press("Enter"));
-  assert.match(await page.textContent("#verdict"), /^The mass is 78\.186 \(39093\/500\).*Warning \(overlap\)/);
+  assert.match(await page.textContent("#verdict"), /^The mass is 78\.186 \(39093\/500\).*For grams, choose the units/);
   await tick(page, "Union");
   assert.match(await page.textContent("#verdict"), /^The mass is 75\.36, and the volume is 9600[^W]*$/);
   await page.getByRole("button", { name: "Copy the result" }).click();
@@ -161,8 +161,8 @@ test("errors are placed in the text that the user sees, or in the file by its na
   await load(page, "cut.obj", "v 0 0 0\nf 1 2 3\n");
   assert.equal(await page.textContent("#refusal code"), "cut.obj");
   assert.doesNotMatch(await page.innerText("#tool > #bar"), /base64/);
-  await drop(page, "large.stl", Buffer.alloc(5e6));
-  await page.getByText(/large\.stl is 5 MB, and one call can carry 4\.72 MB.*mesh\.path/).waitFor();
+  await drop(page, "large.stl", Buffer.alloc(9e6));
+  await page.getByText(/large\.stl is 9 MB, and one call can carry 8\.72 MB.*mesh\.path/).waitFor();
 });
 
 test("a large part keeps its outline while it turns", async (t) => {

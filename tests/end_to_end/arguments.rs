@@ -156,7 +156,7 @@ fn bad_geometry_is_refused_with_its_path() {
         ("measure_solid", with(mesh(json!({})), json!({"density": 0})), "density", "above 0"),
         ("measure_solid", json!({"mesh": {"Vertices": [], "faces": []}}), "mesh.Vertices", "\"vertices\""),
         ("measure_solid", json!({"mesh": {"vertices": [], "faces": []}}), "mesh.faces", "unknown"),
-        ("measure_solid", json!({"mesh": {"format": "step", "text": ""}}), "mesh.format", "obj"),
+        ("measure_solid", json!({"mesh": {"format": "iges", "text": ""}}), "mesh.format", "obj"),
         ("measure_solid", json!({"mesh": {"format": "stl", "base64": "*"}}), "mesh.base64", "not base64"),
         (
             "measure_solid",

@@ -2,9 +2,12 @@
 
 mod arguments;
 mod command_line;
+mod designs;
 mod docs;
 mod export;
+mod features;
 mod fit;
+mod folders;
 mod hosts;
 mod lambda;
 mod limits;

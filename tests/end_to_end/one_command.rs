@@ -19,9 +19,9 @@ fn every_tool_is_listed_in_schemas_that_any_host_takes() {
         .iter()
         .map(|it| json!([it["name"], it["description"], it["inputSchema"]]).to_string().len())
         .sum();
-    assert!(tools.len() == 18 && length <= 45_000, "{length}");
+    assert!(tools.len() == 20 && length <= 60_000, "{length}");
     for schema in tools.iter().map(|tool| tool["inputSchema"].to_string()) {
-        assert!(schema.len() <= 5000 && !schema.contains("anyOf"), "{schema}");
+        assert!(schema.len() <= 6000 && !schema.contains("anyOf"), "{schema}");
     }
 }
 
@@ -110,8 +110,8 @@ fn a_tool_is_a_command_that_takes_files_and_logs_nothing() {
     let picture = std::fs::read(folder.path().join("old.png")).unwrap();
     for (words, advice) in [
         ("draw_mesh new.obj --out old.png", "exists"),
-        ("inspect_mesh old.obj new.obj", "one file for each"),
-        ("find_thin_walls old.obj", "below"),
+        ("compare_meshes old.obj new.obj old.obj", "one file for each"),
+        ("locate_points old.obj", "points"),
     ] {
         let failed = ask(words, "");
         assert!(

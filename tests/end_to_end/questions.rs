@@ -65,7 +65,7 @@ fn many_points_are_answered_in_their_own_order() {
 }
 
 #[test]
-fn the_tools_that_an_agent_reads_fit_in_52_000_characters() {
+fn the_tools_that_an_agent_reads_fit_in_60_000_characters() {
     let mut length = 0;
     for function in FUNCTIONS {
         let list = Server::with_settings(function, &[("OUTPUT_ROOT", ".")])
@@ -75,5 +75,5 @@ fn the_tools_that_an_agent_reads_fit_in_52_000_characters() {
             length += json!([tool["name"], tool["description"], tool["inputSchema"]]).to_string().len();
         }
     }
-    assert!(length <= 52_000, "{length}");
+    assert!(length <= 60_000, "{length}");
 }

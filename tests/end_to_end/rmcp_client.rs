@@ -18,6 +18,8 @@ async fn list_and_call(client: &Peer<RoleClient>) {
             "closest_points",
             "measure_clearance",
             "find_thin_walls",
+            "find_holes",
+            "find_overhangs",
             "section_mesh",
             "check_motion",
             "compare_meshes",

@@ -95,7 +95,7 @@ fn the_summary_names_the_option_that_helps() {
     let cases = [
         (tetrahedron_mesh(), "sound solid"),
         (noisy, "weld_tolerance \"1e-12\""),
-        (with(tetrahedron_mesh(), json!({"triangles": [[0, 1, 2]]})), "1 hole. Set mesh.repair"),
+        (with(tetrahedron_mesh(), json!({"triangles": [[0, 1, 2]]})), "1 open border. Set mesh.repair"),
         (json!({"parts": [cuboid([0; 3], [2; 3]), cuboid([1; 3], [3; 3])]}), "union"),
         (json!({"parts": []}), "empty"),
     ];

@@ -81,7 +81,7 @@ fn every_published_example_runs_and_fits_its_schemas() {
             tools += 1;
         }
     }
-    assert_eq!(tools, 17);
+    assert_eq!(tools, 19);
 }
 
 /// A list of tools describes the keys of a mesh only once.

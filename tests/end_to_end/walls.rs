@@ -21,11 +21,11 @@ fn a_floor_and_a_web_are_two_places_and_the_summary_says_where() {
         &found,
         json!({"thin": true, "thinnest": "0.2", "thin_area": "12", "places": {"listed": listed}}),
     );
-    assert!(found["summary"].as_str().unwrap().contains("neck 0.2 thick at (13.06, 13.08,"), "{found}");
+    assert!(found["summary"].as_str().unwrap().contains("wall is 0.2 thick, at (13.06, 13.08,"), "{found}");
     let at_the_limit = server.call("find_thin_walls", json!({"mesh": mesh, "below": "0.2"})).ok();
     assert_has(&at_the_limit, json!({"thin": false, "thinnest": null}));
     let by_rounding = server.call("find_thin_walls", json!({"mesh": mesh, "below": "0.20001"})).ok();
-    assert!(by_rounding["summary"].as_str().unwrap().contains("float32"));
+    assert!(by_rounding["thin"] == false && by_rounding["summary"].as_str().unwrap().contains("slack"));
 }
 
 #[test]

@@ -20,6 +20,8 @@ mod ply_header;
 mod polygons;
 mod position;
 mod reading;
+#[cfg(feature = "robots")]
+pub(crate) mod robot;
 #[cfg(any(feature = "3mf", feature = "gltf", feature = "robots", feature = "step"))]
 mod scene;
 mod splitter;
@@ -31,7 +33,7 @@ mod text;
 #[cfg(feature = "3mf")]
 mod three_mf;
 #[cfg(feature = "robots")]
-pub(crate) mod urdf;
+mod urdf;
 mod vtk;
 
 pub(crate) mod writing;

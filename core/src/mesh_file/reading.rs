@@ -106,7 +106,7 @@ pub(crate) struct SurfaceFile {
     /// What gives its mesh in other poses.
     #[cfg(feature = "robots")]
     #[cfg_attr(not(feature = "service"), allow(dead_code, reason = "only a call poses it"))]
-    pub(crate) robot: Option<std::sync::Arc<super::urdf::robot::Robot>>,
+    pub(crate) robot: Option<std::sync::Arc<super::robot::Robot>>,
 }
 
 /// What a file has that its mesh does not.

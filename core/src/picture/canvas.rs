@@ -1,21 +1,30 @@
 //! Pixels, and the plain things that are drawn in them.
 
-use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+use unifont::{Glyph, get_glyph};
 
 pub(super) type Color = [u8; 3];
 
 pub(super) const PAPER: Color = [255; 3];
 pub(super) const INK: Color = [25, 28, 34];
 pub(super) const TEXT_HEIGHT: i64 = 16;
-pub(super) const CHARACTER_WIDTH: i64 = get_raster_width(FontWeight::Regular, RasterHeight::Size16) as i64;
+pub(super) const CHARACTER_WIDTH: i64 = 8;
 
 pub(super) struct Canvas {
     pub(super) size: [usize; 2],
     pixels: Vec<Color>,
 }
 
+/// A character that the font lacks becomes a question mark.
+fn glyphs(text: &str) -> impl Iterator<Item = &'static Glyph> {
+    text.chars().filter_map(|character| get_glyph(character).or_else(|| get_glyph('?')))
+}
+
+pub(super) fn can_draw(text: &str) -> bool {
+    text.chars().all(|character| get_glyph(character).is_some())
+}
+
 pub(super) fn text_width(text: &str) -> i64 {
-    CHARACTER_WIDTH * text.chars().count() as i64
+    glyphs(text).map(|glyph| glyph.get_width() as i64).sum()
 }
 
 impl Canvas {
@@ -40,16 +49,14 @@ impl Canvas {
         }
     }
 
-    /// A character that the font lacks is drawn as a question mark.
-    pub(super) fn text(&mut self, [left, top]: [i64; 2], text: &str, color: Color) {
-        let glyph = |character| get_raster(character, FontWeight::Regular, RasterHeight::Size16);
-        for (place, character) in (0..).zip(text.chars()) {
-            let rows = glyph(character).or_else(|| glyph('?')).into_iter().flat_map(|glyph| glyph.rows());
-            for (y, row) in (top..).zip(rows) {
-                for (x, &cover) in (left + place * CHARACTER_WIDTH..).zip(row) {
-                    self.blend([x, y], color, (f32::from(cover) / 200.0).min(1.0));
+    pub(super) fn text(&mut self, [mut left, top]: [i64; 2], text: &str, color: Color) {
+        for glyph in glyphs(text) {
+            for y in 0..TEXT_HEIGHT {
+                for x in (0..glyph.get_width()).filter(|&x| glyph.get_pixel(x, y as usize)) {
+                    self.blend([left + x as i64, top + y], color, 1.0);
                 }
             }
+            left += glyph.get_width() as i64;
         }
     }
 

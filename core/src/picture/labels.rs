@@ -1,6 +1,6 @@
 //! The scales, the marks and the legend.
 
-use super::canvas::{Canvas, Color, INK, PAPER, TEXT_HEIGHT, text_width};
+use super::canvas::{Canvas, Color, INK, PAPER, TEXT_HEIGHT, can_draw, text_width};
 use super::faults::{CROSSING, Faults, OPEN};
 use super::model::Model;
 use super::view::{View, ViewName};
@@ -32,7 +32,8 @@ fn legend(model: &Model, width: usize) -> Vec<Vec<(Color, String)>> {
     let mut used = i64::MAX;
     for (index, part) in model.parts.iter().enumerate() {
         let name = match &part.name {
-            Some(name) => shortened(name, 32),
+            Some(name) if can_draw(name) => shortened(name, 32),
+            Some(name) => format!("part {index}: {}", shortened(name, 24)),
             None if model.parts.len() == 1 => break,
             None => format!("part {index}"),
         };

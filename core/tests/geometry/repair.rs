@@ -171,9 +171,11 @@ fn the_order_of_any_soup_decides_only_which_way_faces_are_turned() {
         let soup = scene.soup();
         let [(first, repairs), (second, other)] =
             [(); 2].map(|()| shuffled(scene, &soup).repair(NEVER).unwrap());
-        let counts = |it: &Repairs| (it.weld_tolerance.clone(), it.removed_faces, it.flipped_faces);
+        // A tie can leave a body inside out in one order alone, which is then turned. So the flips may differ.
+        let counts = |it: &Repairs| (it.weld_tolerance.clone(), it.removed_faces);
         assert_eq!(counts(&repairs), counts(&other));
         if repairs.flipped_faces + repairs.removed_faces == 0 {
+            assert_eq!(other.flipped_faces, 0);
             assert_eq!(shape(&first), shape(&second));
         }
     });

@@ -68,8 +68,12 @@ fn a_binary_file_that_is_cut_anywhere_is_refused() {
 
 /// Damages a file in many ways. `refusal` reads it, and must neither panic nor ramble.
 pub fn assert_mutations_are_safe(sound: &[u8], refusal: impl Fn(&[u8]) -> Option<Error>) {
+    assert_some_mutations_are_safe(3000, sound, refusal);
+}
+
+pub fn assert_some_mutations_are_safe(count: usize, sound: &[u8], refusal: impl Fn(&[u8]) -> Option<Error>) {
     let mut rng = seeded(1);
-    for _ in 0..3000 {
+    for _ in 0..count {
         let mut file = sound.to_vec();
         for _ in 0..rng.u8(1..4) {
             let at = rng.usize(..=file.len());

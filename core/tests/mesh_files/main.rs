@@ -3,6 +3,8 @@
 #[cfg(feature = "vtu")]
 mod cells;
 mod damage;
+#[cfg(all(feature = "robots", feature = "step", feature = "vtu"))]
+mod designs;
 mod formats;
 mod polygons;
 mod samples;

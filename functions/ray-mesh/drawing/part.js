@@ -13,19 +13,28 @@ define("inspect_mesh", {
   question: () => ({ max_listed: 500 }),
   draw(scene, _, result) {
     if (!result) return;
-    const { holes, self_intersections: crossings, duplicate_faces } = result;
+    const { holes, self_intersections: crossings, duplicate_faces, degenerate_faces, non_manifold_vertices } = result;
+    if (result.inside_out_count) scene.backs(["odd", "inside out"]);
     scene.faces(
       crossings.listed.flatMap((it) => it.faces),
       ["pick", "listed face that crosses another"],
     );
     scene.faces(duplicate_faces.indices, ["odd", "listed duplicate face"]);
     for (const [at, { bounds }] of holes.listed.entries()) {
-      scene.tag([bounds.min, bounds.max], `hole ${at}`, "bad");
-      scene.finding(`hole ${at}`, "bad", bounds);
+      scene.tag([bounds.min, bounds.max], `open border ${at + 1}`, "bad");
+      scene.finding(`open border ${at + 1}`, "bad", bounds);
     }
-    for (const { point } of crossings.listed) scene.dot(point, "", ["hit", "where they meet"]);
+    for (const { point } of non_manifold_vertices.listed) {
+      scene.dot(point, "", ["good", "non-manifold vertex"]);
+      scene.finding("non-manifold vertex", "good", { min: point, max: point });
+    }
+    scene.specks(degenerate_faces.indices.slice(0, 40), ["odd", "face of no area"]);
+    for (const { faces, point } of crossings.listed) {
+      scene.dot(point, "", ["hit", "where they meet"]);
+      scene.finding(`faces ${faces.join(" and ")} meet`, "hit", { min: point, max: point });
+    }
     scene.noteIfCut(crossings, "pairs of crossing faces");
-    scene.noteIfCut(holes, "holes");
+    scene.noteIfCut(holes, "open borders");
   },
   verdict: ({ summary }) => summary,
 });
@@ -33,19 +42,28 @@ define("inspect_mesh", {
 define("find_thin_walls", {
   takes: "surface",
   shapes: ({ mesh, gaps }, result) => ({ meshes: [mesh], ...(result?.thin && { thin_below: result.below, gaps }) }),
-  // A nozzle's two lines, unless the part is plainly not in millimetres.
-  question({ longest }) {
-    const isOrdinary = longest.toFloat() > 4 && longest.toFloat() < 4000;
-    return { below: isOrdinary ? "0.8" : longest.over(new Fraction(100n)).toShortDecimal(1), max_listed: 30 };
-  },
+  question: () => ({ max_listed: 100 }),
   draw(scene, { gaps }, result) {
-    scene.wholeMesh(1, ["bad", gaps ? "too narrow" : "too thin"]);
+    scene.wholeMesh(1, [
+      "bad",
+      `${gaps ? "narrower" : "thinner"} than ${inUnit(roughly(result?.below ?? "0"), result)}`,
+    ]);
     scene.outlinesFaces = false;
-    for (const [at, { kind, points, thickness, area, bounds }] of (result?.places.listed ?? []).entries()) {
-      const words = `${at + 1}. ${gaps && kind === "wall" ? "gap" : kind} ${inUnit(roughly(thickness), result)}`;
+    // Feather edges have no thickness to tell them apart, so they come last.
+    const places = (result?.places.listed ?? []).toSorted(
+      (a, b) => (Number(a.thickness) || 1e308) - (Number(b.thickness) || 1e308),
+    );
+    for (const [at, { kind, points, thickness, area, bounds }] of places.entries()) {
+      const isThinnest = !at && thickness === result?.thinnest_wall;
+      const what = `${gaps && kind === "wall" ? "gap" : kind} ${inUnit(roughly(thickness), result)}`;
+      const words = isThinnest ? `${gaps ? "narrowest" : "thinnest"}: ${what}` : `${at + 1}. ${what}`;
       scene.line(points, "", ["hit", ""]);
-      scene.dot(points[0], words, ["hit", "thinnest point of a place"]);
-      scene.finding(kind === "neck" ? words : `${words}, area ${inUnit(roughly(area), result, 2)}`, "bad", bounds);
+      scene.dot(points[0], at < 6 ? words : "", ["hit", "thinnest point of a place"]);
+      scene.finding(
+        kind === "neck" ? words : `${words}, area ${inUnit(roughly(area), result, 2)}`,
+        isThinnest ? "hit" : "bad",
+        bounds,
+      );
     }
     scene.noteIfCut(result?.places, "places");
   },

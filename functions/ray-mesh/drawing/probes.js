@@ -1,8 +1,8 @@
 // Rays and points, with where they meet a mesh.
 import { ONE_SURFACE, define } from "page/drawings.js";
-import { listOf } from "page/json.js";
-import { ADDS_RAY, MOVES_RAY, addsPoint, plainestSpot, pointAt, rayAt } from "page/view/aim.js";
-import { briefly, countOf, counted, equals, figure, inUnit, least, raysThatHit } from "page/words.js";
+
+import { ADDS_RAY, MOVES_RAY, addsPoint, latestFirst, plainestSpot, pointAt, rayAt } from "page/view/aim.js";
+import { briefly, countOf, counted, equals, figure, inUnit, least, raysThatHit, roughly } from "page/words.js";
 
 /** @import { Meaning } from "page/view/scene.js" */
 
@@ -41,14 +41,14 @@ define("cast_rays_at_mesh", {
       results.flatMap(({ hits }) => hits.flatMap((hit) => hit.faces)),
       ["pick", "face that is hit"],
     );
-    for (const [at, ray] of listOf(rays).entries()) {
+    for (const [at, ray] of latestFirst(rays)) {
       scene.ray(ray, `ray ${at}`);
       for (const stretch of results[at]?.inside ?? [])
         scene.stretch(
           ray,
           stretch,
           ["hit", "in the material"],
-          stretch.length && `wall ${inUnit(briefly(stretch.length), result)}`,
+          stretch.length && `${inUnit(roughly(stretch.length), result)} inside`,
         );
       for (const { t, point, overlap_end } of results[at]?.hits ?? []) {
         if (overlap_end) scene.stretch(ray, { start: t, end: overlap_end.t }, ["good", "slide along faces"]);
@@ -56,12 +56,13 @@ define("cast_rays_at_mesh", {
       }
     }
   },
-  verdict(result) {
+  verdict(result, { solid, distances }) {
     const { results } = result;
     const last = results.at(-1);
-    const [{ distance = "", t = "" } = {}, wall] = [last?.hits[0], last?.inside?.[0]?.length];
+    const [{ distance = "", t = "" } = {}, stretch] = [last?.hits[0], last?.inside?.[0]?.length];
     const where = distance ? `at a distance of ${inUnit(briefly(distance), result)}` : t && `where t is ${figure(t)}`;
-    const through = wall ? `, and passes through a wall of ${inUnit(briefly(wall), result)}` : "";
+    const reason = distances && !solid ? ". For a thickness, tick Solid, and Repair too if the mesh is open" : "";
+    const through = stretch ? `, and runs ${inUnit(briefly(stretch), result)} through material` : reason;
     if (!where) return raysThatHit(results, "the mesh");
     if (results.length === 1) return `The ray first hits the mesh ${where}${through}.`;
     return `${raysThatHit(results, "the mesh")} The last first hits it ${where}${through}.`;
@@ -73,7 +74,7 @@ define("locate_points", {
   question: (model) => ({ points: [-0.005, 0.1].map((height) => pointAt(plainestSpot(model), height)) }),
   click: addsPoint(-0.005),
   draw(scene, { points }, result) {
-    for (const [at, point] of listOf(points).entries())
+    for (const [at, point] of latestFirst(points))
       scene.dot(point, `point ${at}`, LOCATIONS[result?.locations[at] ?? ""] ?? ["ray", "point"]);
   },
   verdict({ locations }) {
@@ -87,10 +88,10 @@ define("closest_points", {
   question: (model) => ({ points: [pointAt(plainestSpot(model), 0.2)] }),
   click: addsPoint(0.2),
   draw(scene, { points }, result) {
-    for (const [at, point] of listOf(points).entries()) {
+    for (const [at, point] of latestFirst(points)) {
       const nearest = result?.results[at];
       if (nearest)
-        scene.line([point, nearest.point], inUnit(briefly(nearest.distance), result), ["hit", "shortest way"]);
+        scene.line([point, nearest.point], inUnit(roughly(nearest.distance), result), ["hit", "shortest way"]);
       if (nearest) scene.dot(nearest.point, "", ["hit", "closest point"]);
       scene.dot(point, `point ${at}`, ["ray", "given point"]);
     }

@@ -1,18 +1,15 @@
 //! URDF: a robot's links, and the tree of joints between them.
 
-mod pose;
-pub(crate) mod robot;
 mod shapes;
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use self::pose::Pose;
-use self::robot::{Joint, Link, Mimic, Robot};
-use self::shapes::Shapes;
+use self::shapes::{Shapes, origin_of};
 use super::element::Element;
 use super::polygons::part_name;
+use super::robot::{Joint, Link, Mimic, Robot};
 use super::xml::decoded;
 use super::{Reading, SurfaceFile};
 use crate::error::{Result, excerpt};
@@ -121,7 +118,7 @@ fn joint(
         name: name_of(element)?.into(),
         parent: named(element.required("parent")?, "link", links)?,
         child: named(element.required("child")?, "link", links)?,
-        origin: Pose::of_origin(element)?,
+        origin: origin_of(element)?,
         mimic: element.first("mimic").filter(|_| has_axis).map(mimic).transpose()?,
         freedom,
         axis,

@@ -5,12 +5,12 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use super::XACRO_ADVICE;
-use super::pose::Pose;
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::geometry::mesh::round_shapes::{cylinder, sides_within, sphere, sphere_divisions_within};
 use crate::geometry::mesh::unit::Lengths;
 use crate::geometry::{Cuboid, Mesh, Point, Transform, Unit};
 use crate::mesh_file::element::Element;
+use crate::mesh_file::robot::pose::Pose;
 use crate::mesh_file::{MeshFormat, Reading, USUAL_OPTIONS};
 use crate::number::Number;
 
@@ -59,7 +59,7 @@ impl<'a> Shapes<'a> {
             let Some(mut shape) = self.shape(element)? else { continue };
             self.count(shape.assembly.triangle_count(), true)?;
             shape.lengths = Lengths::Bare;
-            shapes.push(shape.placed_within(&Pose::of_origin(holder)?.to_transform(), self.reading.context)?);
+            shapes.push(shape.placed_within(&origin_of(holder)?.to_transform(), self.reading.context)?);
         }
         let shape = if shapes.len() > 1 { Some(Mesh::joined(&shapes)?) } else { shapes.pop() };
         Ok(shape.map(|shape| shape.with_parts(Vec::new())))
@@ -212,4 +212,9 @@ fn legible_end(path: &str) -> String {
         .rev()
         .collect::<Vec<_>>()
         .join("/")
+}
+
+pub(super) fn origin_of(parent: &Element) -> Result<Pose> {
+    let Some(origin) = parent.first("origin") else { return Ok(Pose::STILL) };
+    Ok(Pose::new(origin.attribute("xyz")?.unwrap_or_default(), &origin.attribute("rpy")?.unwrap_or_default()))
 }

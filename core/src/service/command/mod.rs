@@ -11,7 +11,7 @@ mod report_units;
 mod rows;
 mod shape;
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use serde_json::Value;

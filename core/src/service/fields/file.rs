@@ -1,15 +1,13 @@
 //! A file as an argument: by its name, or by its contents.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use base64::Engine;
-use base64::alphabet::STANDARD;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-
+use super::inline_file::{Companions, decode};
 use crate::mesh_file::{ReadOptions, Reading};
 use crate::service::{Call, Failure, Prepared, Within};
-use crate::{MeshFormat, arguments};
+use crate::{Error, MeshFormat, arguments};
 
 arguments!(
     pub struct FileFields {
@@ -21,6 +19,8 @@ arguments!(
         pub(super) text: Option<String>,
         /// A file as base64.
         pub(super) base64: Option<String>,
+        #[schemars(flatten)]
+        companions: Companions,
     }
 );
 
@@ -31,7 +31,13 @@ impl FileFields {
         let [path, format, text, base64] =
             [self.path, self.format, self.text, self.base64].map(|it| it.filter(|it| !it.is_empty()));
         let has_source = path.is_some() || text.is_some() || base64.is_some();
-        Self { path, format: format.filter(|_| has_source || !had_source), text, base64 }
+        Self {
+            path,
+            format: format.filter(|_| has_source || !had_source),
+            text,
+            base64,
+            companions: self.companions,
+        }
     }
 
     /// Whether it names a file, or has some of its contents.
@@ -76,8 +82,20 @@ impl FileFields {
         let key = self.key();
         let format: Option<MeshFormat> =
             self.format.map(|format| format.parse()).transpose().within("format")?;
-        let reading = Reading { limits: call.store.limits, context: call.context, beside: None, options };
-        let read = |format, file: &[u8]| Ok(Arc::new(T::read(format, file, &reading)?));
+        let refusal = RefCell::new(None);
+        // A reader would try other places after an invalid name, and any other error ends the reading.
+        let contents = |name: &str| {
+            self.companions
+                .contents(name)
+                .map_err(|failure| Error::too_large(refusal.borrow_mut().insert(failure)))
+        };
+        let beside = (!self.companions.is_empty()).then_some(&contents as &dyn Fn(&str) -> _);
+        let reading = Reading { limits: call.store.limits, context: call.context, beside, options };
+        let read = |format, file: &[u8]| {
+            T::read(format, file, &reading)
+                .map(Arc::new)
+                .map_err(|error| refusal.take().unwrap_or_else(|| error.into()))
+        };
         match (self.path, format, self.text, self.base64) {
             (Some(path), ..) => call.store.load(&path, format, options, call.context),
             (_, Some(format), Some(text), _) => read(format, text.as_bytes()),
@@ -86,21 +104,4 @@ impl FileFields {
         }
         .within(key)
     }
-}
-
-/// Takes base64 with or without padding, and with the line breaks that the `base64` command adds.
-fn decode(mut text: String) -> Result<Vec<u8>, Failure> {
-    const ENGINE: GeneralPurpose = GeneralPurpose::new(
-        &STANDARD,
-        GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-    );
-    let decoded = ENGINE.decode(&text).or_else(|_| {
-        text.retain(|character| !character.is_ascii_whitespace());
-        ENGINE.decode(&text)
-    });
-    decoded.map_err(|error| {
-        Failure::invalid(format_args!(
-            "this is not base64 ({error}); encode the file's bytes, with no prefix"
-        ))
-    })
 }

@@ -6,6 +6,7 @@ mod casting;
 mod destination;
 mod elements;
 mod file;
+mod inline_file;
 mod label;
 
 mod mesh;

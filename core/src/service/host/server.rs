@@ -59,6 +59,8 @@ struct Server {
     heavy_calls: Queue,
     connections: Semaphore,
     bytes: Budget,
+    /// The same for the page's files, which would crowd out every other call.
+    dropped_bytes: Budget,
     pressure: watch::Sender<Pressure>,
     /// One emptied body buffer. The allocator would give a very large one back, and the next request fault it in again.
     spare_buffer: Mutex<Vec<u8>>,
@@ -91,6 +93,7 @@ pub(super) async fn run(app: &'static App, listen: Option<String>) -> Result<(),
         heavy_calls: Queue::new(cpus::OF_PROCESS.total()),
         connections: Semaphore::new(MOST_CONNECTIONS as usize),
         bytes: Budget::new(BYTES_IN_FLIGHT.max(largest.saturating_mul(4))),
+        dropped_bytes: Budget::new(app.room_for_dropped_files().saturating_add(largest).saturating_mul(2)),
         pressure: watch::Sender::new(Pressure::Calm),
         spare_buffer: Mutex::default(),
     }));
@@ -201,7 +204,11 @@ impl Server {
             headers: parts.headers,
             endpoint: self.endpoint,
         };
-        let response = match self.app.receive(head) {
+        let step = self.app.receive(head);
+        if matches!(&step, Step::NeedsBody(exchange) if exchange.has_dropped_files()) {
+            share = self.dropped_bytes.share();
+        }
+        let response = match step {
             Step::Done(response) => response,
             Step::NeedsBody(exchange) => match self.read_body(&mut incoming, &mut share, &exchange).await {
                 Err(error) => {
@@ -246,6 +253,9 @@ impl Server {
         let call = tokio::task::spawn_blocking(move || {
             let ticket = self.heavy_calls.ticket(number);
             let mut limits = self.app.limits(None);
+            if exchange.has_dropped_files() {
+                limits = self.app.limits_with_room(None, self.app.room_for_dropped_files());
+            }
             limits.context = limits.context.with_cancellation(&attached).with_ticket(&ticket);
             let response = exchange.answer_if(&body, limits, |reply| {
                 share.resize(0);
@@ -267,7 +277,8 @@ impl Server {
     }
 
     fn swap_spare_buffer(&self, mut buffer: Vec<u8>) -> Vec<u8> {
-        if buffer.capacity() > 0 && buffer.capacity() <= SMALL_BYTES {
+        let worth_keeping = SMALL_BYTES + 1..=self.app.settings.max_request_bytes.saturating_mul(2);
+        if buffer.capacity() > 0 && !worth_keeping.contains(&buffer.capacity()) {
             return buffer;
         }
         buffer.clear();
@@ -281,7 +292,8 @@ impl Server {
         share: &mut Share<'_>,
         exchange: &Exchange<'_>,
     ) -> Result<Result<Vec<u8>, Failure>, Fatal> {
-        let limit = self.app.settings.max_request_bytes;
+        let more = if exchange.has_dropped_files() { self.app.room_for_dropped_files() } else { 0 };
+        let limit = self.app.settings.max_request_bytes.saturating_add(more);
         let end = Instant::now() + LONGEST_UPLOAD;
         let mut admit = |bytes: usize| match bytes {
             _ if bytes > limit => Err(Failure::request_too_large(limit)),

@@ -7,7 +7,11 @@ import { FUNCTION } from "page/function.js";
 const HOMES = [
   { name: "ray-box", port: 9101, tools: ["intersect_ray_box", "cast_rays_at_boxes"] },
   { name: "tetrahedron", port: 9103, tools: ["measure_solid", "measure_tetrahedra", "locate_in_tetrahedra"] },
-  { name: "ray-mesh", port: 9102, tools: ["inspect_mesh", "find_thin_walls", "section_mesh", "export_mesh"] },
+  {
+    name: "ray-mesh",
+    port: 9102,
+    tools: ["inspect_mesh", "find_thin_walls", "find_holes", "section_mesh", "export_mesh"],
+  },
 ];
 
 /**

@@ -34,17 +34,18 @@ export function toolRoute(tool) {
 /**
  * Results hold their numbers as strings, so nothing is rounded here.
  * @param {string} route
- * @param {string} body
+ * @param {string | Blob} body a Blob if it has files
  * @param {AbortSignal} cancelled
  * @returns {Promise<unknown>} the result; it throws a Refusal if there is none
  */
 export async function post(route, body, cancelled) {
   // The function keeps its own limit. The rest is for a cold start and a slow upload.
-  const seconds = Math.ceil(FUNCTION.timeLimitMs / 1000 + 10 + body.length / 1e5);
+  const seconds = Math.ceil(FUNCTION.timeLimitMs / 1000 + 10 + (body instanceof Blob ? body.size : body.length) / 1e5);
   const late = new AbortController();
   const timer = setTimeout(() => late.abort(), 1000 * seconds);
   try {
-    const [signal, headers] = [AbortSignal.any([cancelled, late.signal]), { "Content-Type": "application/json" }];
+    const signal = AbortSignal.any([cancelled, late.signal]);
+    const headers = { "Content-Type": "application/json", ...(body instanceof Blob && { "X-Dropped-Files": "1" }) };
     const response = await fetch(endpoint(route), { method: "POST", headers, body, signal });
     const answer = await response.json().catch(() => signal.throwIfAborted());
     if (response.ok && answer) return answer;

@@ -2,7 +2,7 @@
 import { siblingPage } from "page/advice.js";
 import { endpoint, toolRoute } from "page/calls.js";
 import { byId, make, showText } from "page/dom.js";
-import { Files } from "page/files.js";
+import { Files, keysOfFile } from "page/files.js";
 import { FUNCTION } from "page/function.js";
 
 /** @import { Tool } from "page/function.js" */
@@ -13,17 +13,33 @@ function shellQuoted(text) {
 }
 
 /**
- * Each file is read by its name, from the folder that the command runs in.
+ * Each file is read by its name, from the folder that the command runs in. A second of one name lies elsewhere.
  * @param {Tool} tool
  * @param {string} text
  */
 function curlCommand(tool, text) {
   const url = shellQuoted(endpoint(toolRoute(tool)));
   const curl = `curl ${url} \\\n  -H 'Content-Type: application/json' \\\n  --data-binary`;
-  const steps = Files.pieces(text).map((piece, at) =>
-    at % 2 ? `base64 < ${shellQuoted(piece)} | tr -d '\\n'` : `printf %s ${shellQuoted(piece)}`,
-  );
-  return steps.length > 1 ? `{ ${steps.join("\n")}; } |\n${curl} @-` : `${curl} ${shellQuoted(text)}`;
+  const pieces = Files.pieces(text);
+  if (pieces.length === 1) return `${curl} ${shellQuoted(text)}`;
+  /** @type {Map<string, string>} */
+  const markerOf = new Map();
+  const printed = (/** @type {string} */ piece) => `printf %s ${shellQuoted(piece)}`;
+  const stepsOfFile = (/** @type {string} */ marker) => {
+    const { name, companions } = Files.originOf(marker);
+    if (!markerOf.has(name)) markerOf.set(name, marker);
+    const isFirst = markerOf.get(name) === marker;
+    const read = (/** @type {string} */ path, folder = "") => ({
+      step: `base64 < ${folder}${shellQuoted(path)} | tr -d '\\n'`,
+    });
+    const own = read(name, isFirst ? "" : '"${OTHER_FOLDER:?set it to the folder of the second file of this name}"/');
+    return keysOfFile(
+      own,
+      companions.map((path) => [path, read(path)]),
+    ).map((it) => (typeof it === "string" ? printed(it) : it.step));
+  };
+  const steps = pieces.flatMap((piece, at) => (at % 2 ? stepsOfFile(piece) : printed(piece)));
+  return `{ ${steps.join("\n")}; } |\n${curl} @-`;
 }
 
 /**

@@ -50,3 +50,25 @@ export function showText(id, text) {
 export function onTyping(box, onText) {
   for (const event of ["input", "change"]) box.addEventListener(event, () => onText(box.value, event === "change"));
 }
+
+/**
+ * Gives an element new children. If the keyboard was among the old ones, it goes to the one of the same name.
+ * @param {HTMLElement} holder
+ * @param {Node[]} children
+ */
+export function refill(holder, children) {
+  const nameOf = (/** @type {Element} */ it) =>
+    it.getAttribute("aria-label") ?? it.getAttribute("name") ?? it.textContent;
+  const focused = holder.contains(document.activeElement) ? document.activeElement : null;
+  holder.replaceChildren(...children);
+  if (!focused) return;
+  const controls = /** @type {HTMLElement[]} */ ([...holder.querySelectorAll(":is(button, input, select):enabled")]);
+  (controls.find((it) => nameOf(it) === nameOf(focused)) ?? controls[0] ?? byId("run", HTMLElement)).focus({
+    preventScroll: true,
+  });
+}
+
+/** Moves the keyboard to Run if its control has been hidden or disabled. */
+export function rescueFocus() {
+  if (document.activeElement?.matches("[hidden], :disabled")) byId("run", HTMLElement).focus({ preventScroll: true });
+}

@@ -10,16 +10,24 @@ export class Draft {
 
   #key;
   #examples;
-  /** @type {{text: string, earlier: string[], later: string[], offered?: string}} */
+  /** @type {{text: string, earlier: string[], later: string[], typedKeys: string[], offered?: string}} */
   #state;
   /** Typing is one step, until something else happens. */
   #isTyping = false;
+  /** @type {Given} The arguments before the text stopped being JSON. */
+  #lastValid = {};
 
   /** @param {Tool} tool */
   constructor(tool) {
     this.#key = `draft/${tool.name}`;
     this.#examples = tool.examples.map((example) => formatJson(parseJson(example.arguments)));
-    this.#state = { text: this.#examples[0], earlier: [], later: [], ...JSON.parse(recall(this.#key) ?? "{}") };
+    this.#state = {
+      text: this.#examples[0],
+      earlier: [],
+      later: [],
+      typedKeys: [],
+      ...JSON.parse(recall(this.#key) ?? "{}"),
+    };
   }
 
   get text() {
@@ -53,13 +61,42 @@ export class Draft {
     return this.#state.later.length > 0;
   }
 
+  /** The text before the last step. */
+  get previous() {
+    return this.#state.earlier.at(-1);
+  }
+
+  /** The keys whose values the user gave, unlike those of an example, a first question or a click. */
+  get typedKeys() {
+    return this.#state.typedKeys;
+  }
+
+  /** @param {string[]} keys */
+  noteTyped(keys) {
+    this.#save({ typedKeys: [...new Set([...this.typedKeys, ...keys])] });
+  }
+
+  /** @param {Given} given */
+  takeExample(given) {
+    this.replace(given);
+    this.#save({ typedKeys: [] });
+  }
+
   /**
-   * Whether an example has this value for this key.
-   * @param {string} key
-   * @param {unknown} value
+   * Types in the editor. A key counts as typed if its value changes, or if it is itself among the new characters.
+   * @param {string} text
    */
-  isFromExample(key, value) {
-    return this.#examples.some((text) => formatJson(parseArguments(text)?.[key]) === formatJson(value));
+  edit(text) {
+    const [old, now] = [this.given ?? this.#lastValid, parseArguments(text)];
+    let [start, end] = [0, 0];
+    while (start < text.length && text[start] === this.text[start]) start++;
+    while (start + end < text.length && text.at(-1 - end) === this.text.at(-1 - end)) end++;
+    const inserted = text.slice(start, text.length - end);
+    const isTyped = (/** @type {string} */ key) =>
+      inserted.includes(`"${key}"`) || formatJson(old[key]) !== formatJson(now?.[key]);
+    this.noteTyped(Object.keys(now ?? {}).filter(isTyped));
+    this.#lastValid = text.trim() ? old : {};
+    this.type(text);
   }
 
   /** @param {string} text */

@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::geometry::mesh::boundary::{key_of, sides};
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::TriangleId;
+use crate::geometry::mesh::linkage::Freedom;
 use crate::geometry::mesh::topology::Edge;
 use crate::service::fields::{ElementFields, MeshList, Placement};
 use crate::service::{Call, Entry, Example, Failure, Numeral, Tool, Written};
@@ -23,6 +24,9 @@ pub(in crate::service) static DRAWING: Entry = Entry::of::<Drawing>();
 const TRIANGLE_BYTES: usize = 44;
 
 const MOST_LABELS: usize = 24;
+const MOST_NAMES: usize = 200;
+/// The page draws no more.
+const MOST_TRIANGLES: usize = 2_000_000;
 
 struct Drawing;
 
@@ -33,8 +37,11 @@ arguments!(
         /// Elements to pick out.
         marked: Option<Vec<usize>>,
         quality_below: Option<Number>,
-        /// Steps that move the first mesh, in order.
+        /// In place of the one mesh: its parts.
+        by_part: Option<bool>,
+        /// Steps that move the first mesh, or the one at `moved`, in order.
         moves: Option<Vec<Placement>>,
+        moved: Option<usize>,
         /// Adds a mesh of the first one's patches that are thinner than this, or with `gaps` narrower.
         thin_below: Option<Number>,
         gaps: Option<bool>,
@@ -53,12 +60,37 @@ struct Output {
     /// Faces, or elements.
     count: usize,
     /// Of the first mesh.
-    part_count: usize,
+    part_names: Vec<Option<String>>,
+    is_y_up: bool,
+    /// Those that can move alone.
+    joints: Vec<Joint>,
     /// The file's own numbers for the first elements that the page may label, by their indices.
     element_ids: Vec<(usize, String)>,
     triangle_count: usize,
     /// As many as fit in a reply, in base64.
     triangles: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Joint {
+    name: String,
+    is_turn: bool,
+    limits: Option<[f64; 2]>,
+    value: f64,
+}
+
+fn joints_of(mesh: &Mesh) -> Vec<Joint> {
+    let all = mesh.linkage.iter().flat_map(|linkage| linkage.joints.iter());
+    let described = all.filter_map(|joint| match &joint.freedom {
+        Freedom::One(travel) if !joint.is_coupled => Some(Joint {
+            name: joint.name.to_string(),
+            is_turn: travel.is_turn,
+            limits: travel.limits.as_ref().map(|limits| limits.each_ref().map(Number::to_f64)),
+            value: joint.value.to_f64(),
+        }),
+        _ => None,
+    });
+    described.collect()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,8 +126,17 @@ impl Tool for Drawing {
             }
             _ => return Err(Failure::invalid("give either meshes or elements")),
         };
+        let mut part_names = meshes.first().map(Mesh::part_names).unwrap_or_default();
+        part_names.truncate(MOST_NAMES);
+        let is_y_up = meshes.first().is_some_and(|mesh| mesh.is_y_up);
+        let joints = meshes.first().map(joints_of).unwrap_or_default();
+        if let ([mesh], Some(true)) = (&meshes[..], given.by_part) {
+            meshes = mesh.split_into_parts(context)?;
+        }
         for step in given.moves.into_iter().flatten() {
-            if let Some((mesh, transform)) = meshes.first_mut().zip(step.into_transform()?) {
+            if let Some((mesh, transform)) =
+                meshes.get_mut(given.moved.unwrap_or(0)).zip(step.into_transform()?)
+            {
                 *mesh = mesh.placed(&transform);
             }
         }
@@ -120,9 +161,14 @@ impl Tool for Drawing {
         let bounds = whole.assembly.bounds(context)?;
         let corners = bounds.as_ref().map(|Bounds { min, max }| [call.numbers(min), call.numbers(max)]);
         let corners = call.write(&corners)?;
-        // The other keys are short.
+
         let first = given.first.unwrap_or(0);
-        let most = call.room_left().saturating_sub(4096) / 4 * 3 / TRIANGLE_BYTES;
+        let names = part_names
+            .iter()
+            .map(|it| it.as_ref().map_or(0, String::len))
+            .chain(joints.iter().map(|it| it.name.len()));
+        let rest = 4096 + names.map(|length| 160 + 8 * length).sum::<usize>();
+        let most = (call.room_left().saturating_sub(rest) / 4 * 3 / TRIANGLE_BYTES).min(MOST_TRIANGLES);
         let mut bytes = Vec::new();
         let mut skipped = 0;
         for (index, mesh) in meshes.iter().enumerate() {
@@ -145,7 +191,9 @@ impl Tool for Drawing {
             bounds: corners,
             unit: whole.unit().map(|unit| unit.name()),
             count,
-            part_count: meshes.first().map_or(0, |mesh| mesh.parts().len()),
+            part_names,
+            is_y_up,
+            joints,
             element_ids,
             triangle_count: skipped,
             triangles: BASE64_STANDARD.encode(bytes),

@@ -16,7 +16,7 @@
  * @property {(given: Given) => Given} [needs] the arguments to change, if the drawing needs more than was asked
  * @property {(scene: Scene, given: Given, result: R | undefined) => void} draw marks the question, and any result
  * @property {(result: R, given: Given) => string} verdict the result in a sentence or two
- * @property {(model: Model) => Given} [question] the other arguments of a first call about a new part
+ * @property {(model: Model, fileCount: number) => Given} [question] the other arguments of a first call about new files
  * @property {{hint: string, place: (given: Given, spot: Spot) => Given}} [click] the arguments that a click changes
  */
 

@@ -2,15 +2,17 @@
 import { withLinks } from "page/advice.js";
 import { Outage } from "page/calls.js";
 import { byId, make } from "page/dom.js";
+import { chosenFiles, droppedFiles } from "page/dropping.js";
 import { fileNameOf } from "page/files.js";
 import { parseJson, valueAt } from "page/json.js";
 
 /** @import { Refusal } from "page/calls.js" */
+/** @import { Dropped } from "page/dropping.js" */
 
 export class Editor {
   #input = byId("arguments", HTMLTextAreaElement);
 
-  /** @param {{onEdit: (text: string) => void, onRun: () => void, onFiles: (files: File[]) => void}} handlers */
+  /** @param {{onEdit: (text: string) => void, onRun: () => void, onFiles: (files: Dropped[]) => void}} handlers */
   constructor({ onEdit, onRun, onFiles }) {
     this.#input.addEventListener("input", () => onEdit(this.#input.value));
     this.#input.addEventListener("keydown", (event) => {
@@ -18,18 +20,20 @@ export class Editor {
     });
     byId("run", HTMLElement).addEventListener("click", onRun);
 
-    const chooser = byId("file", HTMLInputElement);
-    byId("choose-file", HTMLElement).addEventListener("click", () => chooser.click());
-    chooser.addEventListener("change", () => {
-      if (chooser.files?.length) onFiles([...chooser.files]);
-      chooser.value = "";
-    });
+    for (const kind of ["file", "folder"]) {
+      const chooser = byId(kind, HTMLInputElement);
+      byId(`choose-${kind}`, HTMLElement).addEventListener("click", () => chooser.click());
+      chooser.addEventListener("change", () => {
+        if (chooser.files?.length) onFiles(chosenFiles(chooser.files));
+        chooser.value = "";
+      });
+    }
     for (const name of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
       document.addEventListener(name, (event) => {
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
         byId("bench", HTMLElement).classList.toggle("dropping", name === "dragover");
-        if (name === "drop" && event.dataTransfer.files.length) onFiles([...event.dataTransfer.files]);
+        if (name === "drop" && event.dataTransfer.files.length) droppedFiles(event.dataTransfer).then(onFiles);
       });
     }
   }
@@ -73,5 +77,13 @@ export class Editor {
     // A selection shows only where the keyboard is.
     this.#input.setSelectionRange(Math.max(0, end - 1), end);
     this.#input.focus();
+    // Lines may wrap, so the text up to the fault is measured in the box itself.
+    const { value } = this.#input;
+    const probe = make("textarea", { "aria-hidden": "true" }, value.slice(0, end));
+    Object.assign(probe.style, { position: "fixed", height: "0", width: `${this.#input.offsetWidth}px` });
+    document.body.append(probe);
+    this.#input.scrollTop = probe.scrollHeight - this.#input.clientHeight / 2;
+    probe.remove();
+    this.#input.scrollIntoView({ block: "nearest" });
   }
 }

@@ -1,24 +1,27 @@
 // Choosing a tool, an example or a file, and keeping the page in step with them.
 import { Outage, Refusal } from "page/calls.js";
 import { showConnections } from "page/connect.js";
-import { button, byId, showText } from "page/dom.js";
+import { button, byId, refill, rescueFocus, showText } from "page/dom.js";
 import { Draft } from "page/draft.js";
 import { drawingOf } from "page/drawings.js";
+import { bundlesOf } from "page/dropping.js";
 import { Editor } from "page/editor.js";
 import { Files, fileNameOf, kindOfFile } from "page/files.js";
 import { FUNCTION } from "page/function.js";
-import { formatJson, parseArguments, valueAt } from "page/json.js";
+import { formatJson, isObject, parseArguments, valueAt } from "page/json.js";
 import { showOptions, syncOptions } from "page/options.js";
 import { argumentsFor, noticeFor, withSettings } from "page/questions.js";
 import { showResult } from "page/result.js";
 import { Runner } from "page/runner.js";
 import { mendedFileControls } from "page/saving.js";
-import { Shelf, meshesIn } from "page/shelf.js";
+import { Shelf, meshesIn, standsAlone } from "page/shelf.js";
 import { showShelf } from "page/shelf_view.js";
 import { makeTabs, showTab } from "page/tabs.js";
 import { factsOf } from "page/view/model.js";
 import { Viewer } from "page/view/viewer.js";
 
+/** @import { Dropped } from "page/dropping.js" */
+/** @import { Part } from "page/shelf.js" */
 /** @import { Tool } from "page/function.js" */
 /** @import { ShelfHandlers } from "page/shelf_view.js" */
 /** @import { Given } from "page/types.js" */
@@ -28,18 +31,22 @@ import { Viewer } from "page/view/viewer.js";
 const NEXT_STEPS = {
   inspect_mesh: "Faults",
   measure_solid: "Mass",
+  find_holes: "Holes",
   find_thin_walls: "Thin walls",
+  find_overhangs: "Overhangs",
   section_mesh: "Section",
-  measure_clearance: "Fit with others",
+  measure_clearance: "Clashes",
 };
 
 const { tools } = FUNCTION;
 const drafts = new Map(tools.map((each) => [each, new Draft(each)]));
 const [files, shelf] = [new Files(), new Shelf()];
 const viewer = new Viewer({ onClick: aimAt, onSlide: (changes) => change({ ...draft().given, ...changes }) });
-const editor = new Editor({ onEdit: edit, onRun: run, onFiles: takeFiles });
+const editor = new Editor({ onEdit: (text) => edit(() => draft().edit(text)), onRun: run, onFiles: takeFiles });
 const runner = new Runner(files, editor, viewer);
 let tool = tools[0];
+/** @type {{part: Part, at: number, tool: Tool, text: string}[]} The removed files, with the arguments of that time. */
+const removals = [];
 
 /** @type {ShelfHandlers} */
 const shelfHandlers = {
@@ -52,6 +59,7 @@ const shelfHandlers = {
     chooseTool(tool);
   },
   onRemove(part) {
+    removals.push({ part, at: shelf.parts.indexOf(part), tool, text: draft().text });
     shelf.remove(part);
     files.remove(part.name);
     chooseTool(tool);
@@ -70,7 +78,28 @@ function draft() {
 /** Those that the tool would take, if there are enough. */
 function partsOnOffer() {
   const parts = shelf.partsFor(tool);
-  return parts.length < (drawingOf(tool).pair ? 2 : 1) ? [] : parts;
+  return drawingOf(tool).pair && parts.length === 1 && !standsAlone(tool, parts[0]) ? [] : parts;
+}
+
+function jointsInUse() {
+  return shelf.usedIn(draft().given)[0]?.joints ?? [];
+}
+
+/** The removal that was the last step, if one was. */
+function lastRemoval() {
+  const last = removals.at(-1);
+  return last?.tool === tool && [draft().text, draft().previous].includes(last.text) ? last : undefined;
+}
+
+function undo() {
+  const removal = lastRemoval();
+  if (removal?.text !== draft().text) draft().undo();
+  if (!removal) return run();
+  removals.pop();
+  shelf.restore(removal.part, removal.at);
+  files.restore(removal.part.name);
+  showNextSteps();
+  run();
 }
 
 /** Shows everything that follows from the arguments. */
@@ -80,15 +109,16 @@ function refresh() {
   [...byId("presets", HTMLElement).children].forEach((it, at) =>
     it.setAttribute("aria-pressed", String(at === example)),
   );
-  byId("undo", HTMLButtonElement).disabled = !canUndo;
+  byId("undo", HTMLButtonElement).disabled = !canUndo && !lastRemoval();
   byId("redo", HTMLButtonElement).disabled = !canRedo;
   const [offered, used] = [partsOnOffer(), shelf.usedIn(draft().given)];
   byId("use-part", HTMLElement).hidden = offered.every((part) => used.includes(part));
   showText("use-part", `Use ${offered.map((part) => part.name).join(" and ")}`);
   showText("notice", noticeFor(tool, draft(), shelf) ?? "");
-  byId("own-parts", HTMLElement).hidden = !(given?.meshes && used.length === 1 && used[0].isAssembly);
+
   showShelf(shelf, given, shelfHandlers);
-  syncOptions(given);
+  syncOptions(given, jointsInUse());
+  rescueFocus();
   showConnections(tool, text);
   runner.notice(tool, text);
 }
@@ -101,12 +131,12 @@ function showNextSteps() {
   });
   const canExport = tools.some(({ name }) => name === "export_mesh");
   const controls = chosen && canExport ? [...steps, ...mendedFileControls(chosen, files)] : [];
-  byId("next", HTMLElement).replaceChildren(...controls);
+  refill(byId("next", HTMLElement), controls);
 }
 
-/** @param {string} text */
-function edit(text) {
-  draft().type(text);
+/** @param {() => void} changeDraft */
+function edit(changeDraft) {
+  changeDraft();
   shelf.follow(draft().given);
   refresh();
 }
@@ -116,7 +146,7 @@ function edit(text) {
  * @param {boolean} isDone whether to run, or to wait for more typing
  */
 function adjust(given, isDone) {
-  edit(formatJson(given));
+  edit(() => draft().type(formatJson(given)));
   if (isDone) run();
 }
 
@@ -166,7 +196,7 @@ async function useParts(cancelled) {
   showNextSteps();
   if (parts.length) {
     const { takes, question } = drawingOf(tool);
-    const [mesh] = Shelf.meshes(parts);
+    const [{ mesh }] = parts;
     const shapes = takes === "elements" ? { elements: { mesh } } : { meshes: [mesh] };
     const model = question && (await runner.model(shapes, cancelled).catch(() => undefined));
     cancelled.throwIfAborted();
@@ -194,18 +224,19 @@ function takerOf({ name }) {
 
 /**
  * Keeps each file that can be read, and then names those that cannot.
- * @param {File[]} dropped
+ * @param {Dropped[]} dropped
  */
 function takeFiles(dropped) {
   runner.start(async (cancelled) => {
-    /** @type {string[]} */
-    const refusals = [];
+    const bundles = await bundlesOf(dropped, kindOfFile);
+    const refusals = bundles.length ? [] : ["That folder has no mesh file."];
     let taker;
-    for (const file of dropped) {
+    for (const bundle of bundles) {
       try {
-        const fitting = takerOf(file);
-        const part = shelf.add(await files.add(file));
-        shelf.update(part, await factsOf(part, files, cancelled));
+        const fitting = takerOf(bundle.file);
+        const mesh = await files.add(bundle);
+        const facts = await factsOf(mesh, files, cancelled);
+        shelf.update(shelf.add(mesh), facts);
         taker = fitting;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
@@ -228,9 +259,15 @@ function showTool(chosen) {
   if (chosen !== tool || location.hash) history.replaceState(null, "", `#${chosen.name}`);
   tool = chosen;
   showTab(tool);
-  const presets = tool.examples.map((it) => button(it.title, () => change(parseArguments(it.arguments) ?? {})));
-  byId("presets", HTMLElement).replaceChildren(...presets);
-  showOptions(tool, draft(), adjust);
+  const take = (/** @type {string} */ text) => {
+    draft().takeExample(parseArguments(text) ?? {});
+    run();
+  };
+  refill(
+    byId("presets", HTMLElement),
+    tool.examples.map((it) => button(it.title, () => take(it.arguments))),
+  );
+  showOptions(tool, draft(), jointsInUse, adjust);
   showNextSteps();
   editor.showRefusal();
   refresh();
@@ -259,21 +296,17 @@ function toolInAddress() {
 makeTabs(chooseTool);
 byId("files", HTMLElement).hidden = !tools.some((each) => drawingOf(each).takes);
 byId("use-part", HTMLElement).addEventListener("click", () => runner.start(useParts));
-byId("own-parts", HTMLElement).addEventListener("click", () =>
-  change({ assembly: shelf.usedIn(draft().given)[0].mesh, detail: "depth" }),
-);
 byId("remedy", HTMLElement).addEventListener("click", () => {
   const { given } = draft();
   const mesh = valueAt(given, byId("remedy", HTMLButtonElement).value);
-  if (mesh) mesh.repair = true;
+  if (isObject(mesh)) mesh.repair = true;
   if (given) change(given);
 });
-for (const step of /** @type {const} */ (["undo", "redo"])) {
-  byId(step, HTMLElement).addEventListener("click", () => {
-    draft()[step]();
-    run();
-  });
-}
+byId("undo", HTMLElement).addEventListener("click", undo);
+byId("redo", HTMLElement).addEventListener("click", () => {
+  draft().redo();
+  run();
+});
 addEventListener("hashchange", () => {
   const named = toolInAddress();
   if (named && named !== tool) chooseTool(named);

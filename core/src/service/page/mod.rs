@@ -29,8 +29,8 @@ macro_rules! modules {
 
 /// Each by the name that imports it.
 const MODULES: &[(&str, &str)] = modules! {
-    "advice" "calls" "connect" "dom" "draft" "drawings" "editor" "files" "function" "json" "main" "numbers" "options"
-    "questions" "result" "runner" "saving" "shelf" "shelf_view" "storage" "tabs" "words"
+    "advice" "calls" "connect" "dom" "draft" "drawings" "dropping" "editor" "files" "function" "json" "main" "numbers"
+    "options" "questions" "result" "runner" "saving" "shelf" "shelf_view" "storage" "tabs" "vault" "words"
     "view/aim" "view/camera" "view/depth_buffer" "view/model" "view/overlay" "view/scene" "view/sketch" "view/surface"
     "view/vector" "view/viewer"
 };
@@ -46,7 +46,8 @@ fn import_map(drawings: &[&str]) -> String {
     json!({"imports": own.chain(of_function).map(entry).collect::<Value>()}).to_string()
 }
 
-pub(super) fn response(App { function, settings, .. }: &App, is_on_lambda: bool) -> Response<String> {
+pub(super) fn response(app: &App, is_on_lambda: bool, is_on_loopback: bool) -> Response<String> {
+    let App { function, settings, .. } = app;
     let imports = import_map(function.drawings);
     let drawings: String =
         (0..function.drawings.len()).map(|at| format!("import \"drawing/{at}\"; ")).collect();
@@ -66,7 +67,7 @@ pub(super) fn response(App { function, settings, .. }: &App, is_on_lambda: bool)
     let facts = json!({
         "name": function.name,
         "tools": function.tools.iter().map(|tool| describe(tool, function.defaults)).collect::<Value>(),
-        "maxRequestBytes": settings.max_request_bytes,
+        "maxRequestBytes": settings.max_request_bytes.saturating_add(if is_on_loopback { app.room_for_dropped_files() } else { 0 }),
         "timeLimitMs": settings.time_limit.as_secs_f64() * 1e3,
         "isOnLambda": is_on_lambda,
     "isReadable": function.defaults.is_readable,

@@ -2,16 +2,29 @@
 import { drawingOf } from "page/drawings.js";
 import { fileNameOf } from "page/files.js";
 import { listOf } from "page/json.js";
-import { Shelf, meshesIn } from "page/shelf.js";
+import { Shelf, meshesIn, standsAlone } from "page/shelf.js";
 
 /** @import { Draft } from "page/draft.js" */
 /** @import { Tool } from "page/function.js" */
 /** @import { Part } from "page/shelf.js" */
-/** @import { Given } from "page/types.js" */
+/** @import { Given, MeshArgument } from "page/types.js" */
 /** @import { Model } from "page/view/model.js" */
 
 /** Arguments that stand in for a file, or that fit only one mesh. */
-const BOUND_TO_A_MESH = ["vertices", "tetrahedra", "values", "densities", "field", "meshes", "assembly", "skip"];
+const BOUND_TO_A_MESH = [
+  "vertices",
+  "tetrahedra",
+  "values",
+  "densities",
+  "field",
+  "meshes",
+  "assembly",
+  "moving",
+  "fixed",
+  "skip",
+  "joint",
+  "to",
+];
 /** Each of these stands in for the others. */
 const ALTERNATIVES = [
   ["x", "y", "z", "plane"],
@@ -19,7 +32,22 @@ const ALTERNATIVES = [
 ];
 
 /**
- * What the user typed stays, unless it was aimed at other files.
+ * The keys that name these files.
+ * @param {Tool} tool
+ * @param {Part[]} parts
+ * @param {MeshArgument[]} partners what stands in for a second file
+ * @returns {Given}
+ */
+function sourcesOf(tool, parts, partners) {
+  const [{ pair }, meshes] = [drawingOf(tool), parts.map((part) => part.mesh)];
+  if (parts.length === 1 && standsAlone(tool, parts[0])) return { assembly: { ...meshes[0], part: undefined } };
+  if (pair) return { [pair[0]]: meshes[0], [pair[1]]: meshes[1] };
+  if ("meshes" in tool.inputSchema.properties) return { meshes: parts.length > 1 ? meshes : [...meshes, ...partners] };
+  return { mesh: meshes[0] };
+}
+
+/**
+ * What the user typed stays, unless it fits only the mesh that it was typed for.
  * @param {Tool} tool
  * @param {Draft} draft
  * @param {Part[]} parts
@@ -27,26 +55,19 @@ const ALTERNATIVES = [
  * @returns {Given}
  */
 export function argumentsFor(tool, draft, parts, model) {
-  const { question: ask, pair } = drawingOf(tool);
-  const given = (draft.example < 0 && draft.given) || {};
-  const { meshes: partners = [], ...question } = (model && ask?.(model)) ?? {};
+  const given = draft.given ?? {};
   const names = meshesIn(given).map(fileNameOf);
-  const isSame = names.length > 0 && names.join() === parts.map((part) => part.name).join();
+  if (names.length > 0 && names.join() === parts.map((part) => part.name).join()) return withSettings(given, parts);
+  const { meshes: partners = [], ...question } = (model && drawingOf(tool).question?.(model, parts.length)) ?? {};
+  const sources = sourcesOf(tool, parts, partners);
   const rivals = (/** @type {string} */ key) => ALTERNATIVES.find((keys) => keys.includes(key)) ?? [key];
-  const isStale = (/** @type {string} */ key) =>
-    BOUND_TO_A_MESH.includes(key) ||
-    draft.isFromExample(key, given[key]) ||
-    (names.length > 0 && rivals(key).some((it) => it in question));
-  const kept = Object.fromEntries(Object.entries(given).filter(([key]) => isSame || !isStale(key)));
+  const stays = (/** @type {string} */ key) =>
+    draft.typedKeys.includes(key) &&
+    !BOUND_TO_A_MESH.includes(key) &&
+    !(sources.assembly && rivals(key).includes("slide"));
+  const kept = Object.fromEntries(Object.entries(given).filter(([key]) => stays(key)));
   const asked = Object.entries(question).filter(([key]) => !rivals(key).some((it) => it in kept));
-
-  const meshes = parts.map((part) => part.mesh);
-  /** @type {Given} */
-  let sources = { mesh: meshes[0] };
-  if (pair) sources = { [pair[0]]: meshes[0], [pair[1]]: meshes[1] };
-  else if ("meshes" in tool.inputSchema.properties)
-    sources = { meshes: parts.length > 1 ? meshes : [...meshes, ...partners] };
-  return isSame ? withSettings(given, parts) : { ...sources, ...Object.fromEntries(asked), ...kept, ...sources };
+  return { ...sources, ...Object.fromEntries(asked), ...kept, ...sources };
 }
 
 /**
@@ -79,6 +100,9 @@ export function withSettings(given, parts) {
  */
 export function noticeFor(tool, { given, example }, shelf) {
   const used = shelf.usedIn(given);
+  const broken = shelf.parts.filter((part) => part.isUnreadable && !used.includes(part)).map((part) => part.name);
+  if (used.length > 0 && !given?.mesh && broken.length)
+    return `Left out, as it cannot be read: ${broken.join(", ")}. Ask for its faults to see why.`;
   if (drawingOf(tool).pair && shelf.parts.length === 1 && example >= 0)
     return `This is an example. To ask about ${shelf.parts[0].name}, drop a second file.`;
   if (used.length === 1 && listOf(given?.meshes).some((mesh) => mesh?.name === "example plate"))

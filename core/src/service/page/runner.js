@@ -1,6 +1,6 @@
 // Runs a tool and draws its answer, and says whether what is shown still belongs to the arguments.
 import { Outage, Refusal, post, toolRoute } from "page/calls.js";
-import { byId, showText } from "page/dom.js";
+import { byId, rescueFocus, showText } from "page/dom.js";
 import { drawingOf } from "page/drawings.js";
 import { FUNCTION } from "page/function.js";
 import { Literal, formatJson, parseArguments, parseJson } from "page/json.js";
@@ -68,6 +68,7 @@ export class Runner {
     byId("cancel", HTMLElement).hidden = !isRunning;
     byId("state", HTMLElement).hidden = !isRunning && !isStale;
     showText("state", isRunning ? "Running…" : "Out of date");
+    rescueFocus();
   }
 
   /**
@@ -102,6 +103,7 @@ export class Runner {
     cancelled.throwIfAborted();
     const result = answer instanceof Refusal ? undefined : answer;
     const refusal = this.#editor.showRefusal(answer instanceof Refusal ? answer : undefined);
+    rescueFocus();
     showResult(result ? drawing.verdict(result, given) : `No result. ${refusal}`, result, given, part);
     byId("outcome", HTMLElement).dataset.tool = tool.name;
     byId("verdict", HTMLElement).classList.toggle("refused", !result);
@@ -129,8 +131,8 @@ export class Runner {
    * @param {string} text
    * @param {AbortSignal} cancelled
    */
-  #ask(tool, text, cancelled) {
-    const answer = /** @type {Promise<Result>} */ (post(toolRoute(tool), this.#files.body(text), cancelled));
+  async #ask(tool, text, cancelled) {
+    const answer = /** @type {Promise<Result>} */ (post(toolRoute(tool), await this.#files.body(text), cancelled));
     return answer.catch((/** @type {Refusal} */ refusal) => refusal);
   }
 

@@ -32,29 +32,35 @@ export function fileStem(name) {
 }
 
 /**
- * A button that downloads a part, repaired and without overlaps, and a line that says whether that file is sound.
+ * Controls that download a part repaired, and a line that says whether that file is sound.
  * @param {Part} part
  * @param {Files} files
  */
 export function mendedFileControls(part, files) {
   const outcome = make("span", { id: "mended", role: "status" });
+  const formats = ["stl", "3mf", "obj", "ply"].map((value) => make("option", { value }, value.toUpperCase()));
+  const chooser = make("select", { "aria-label": "Download as" }, ...formats);
+  chooser.value = /\.(3mf|obj|ply)$/i.exec(part.name)?.[1].toLowerCase() ?? "stl";
+  const unites = make("input", { type: "checkbox", checked: "" });
   const save = async () => {
-    const format = /\.(3mf|obj|ply)$/i.exec(part.name)?.[1].toLowerCase() ?? "stl";
+    const format = chooser.value;
     const name = `${fileStem(part.name)}-mended.${format}`;
-    const text = formatJson({ mesh: { ...part.mesh, repair: true, union: true }, format, floats: "decimal" });
+    // A placement is a trial, and no part of the part.
+    const [scale, rotate, translate, transform] = Array(4).fill(undefined);
+    const mesh = { ...part.mesh, scale, rotate, translate, transform, repair: true, union: unites.checked };
+    const text = formatJson({ mesh, format, floats: "decimal" });
     outcome.textContent = "Mending…";
     try {
-      const answer = await post("call/export_mesh", files.body(text), new AbortController().signal);
-      const { base64 = "", sound, repairs } = /** @type {Result} */ (answer);
+      const answer = await post("call/export_mesh", await files.body(text), new AbortController().signal);
+      const result = /** @type {Result} */ (answer);
+      const { base64 = "", sound, summary, repairs } = result;
       download(name, bytesOf(base64));
-      const verdict = sound
-        ? "is sound: closed, and with no faces that cross"
-        : "is not sound; inspect it before you use it";
-      outcome.textContent = `${name} ${verdict}. ${repairs ? describeRepairs(repairs, part) : ""}`;
+      const verdict = sound ? "is sound: closed, and with no faces that cross." : `is not sound. ${summary}`;
+      outcome.textContent = `${name} ${verdict} ${repairs ? describeRepairs({ ...result, repairs }, part) : ""}`;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       outcome.textContent = `No file was made. ${error.message}`;
     }
   };
-  return [button("Download it mended", save), outcome];
+  return [button("Download it mended", save), chooser, make("label", {}, unites, "without overlaps"), outcome];
 }

@@ -5,7 +5,7 @@ import { formatJson, isObject, listOf, parseJson } from "page/json.js";
 import { keep, recall } from "page/storage.js";
 
 /** @import { Tool } from "page/function.js" */
-/** @import { Given, MeshArgument, Typed } from "page/types.js" */
+/** @import { Given, Joint, MeshArgument, Typed } from "page/types.js" */
 
 /**
  * @typedef {object} Part
@@ -13,7 +13,9 @@ import { keep, recall } from "page/storage.js";
  * @property {MeshArgument} mesh
  * @property {string} [ownUnit] the one that its file names
  * @property {Typed} [length] of its longest side, as the file has it
- * @property {boolean} [isAssembly]
+ * @property {(string | null)[]} [partNames]
+ * @property {Joint[]} [joints]
+ * @property {boolean} [isUnreadable]
  * @property {Typed} [holeCount] as last inspected without repair
  */
 
@@ -26,6 +28,15 @@ export function meshesIn(given) {
   const keys = ["mesh", "assembly", "moving", "fixed", "before", "after"];
   const all = [...keys.map((key) => given?.[key]), ...listOf(given?.meshes)];
   return all.filter(isObject).filter(fileNameOf);
+}
+
+/**
+ * Whether a tool for several meshes can ask about this file alone: of its parts, or of a robot's joint.
+ * @param {Tool} tool
+ * @param {Part} part
+ */
+export function standsAlone({ inputSchema: { properties } }, { partNames = [], joints = [] }) {
+  return "assembly" in properties && ("joint" in properties ? joints.length > 0 : partNames.length > 1);
 }
 
 export class Shelf {
@@ -68,8 +79,10 @@ export class Shelf {
     const { takes, pair } = drawingOf(tool);
     const fits = (/** @type {Part} */ { mesh, name }) =>
       takes === "surface" || (takes && kindOfFile(String(mesh.format ?? name)) === takes);
-    if (pair) return this.parts.filter(fits).slice(-2);
-    if ("meshes" in tool.inputSchema.properties) return this.parts.filter(fits);
+    const readable = this.parts.filter((part) => fits(part) && (!part.isUnreadable || part.mesh.repair));
+    if (this.chosen?.joints?.length && standsAlone(tool, this.chosen)) return [this.chosen];
+    if (pair) return readable.slice(-2);
+    if ("meshes" in tool.inputSchema.properties) return readable.length ? readable : this.parts.slice(-1);
     return this.chosen && fits(this.chosen) ? [this.chosen] : [];
   }
 
@@ -93,6 +106,15 @@ export class Shelf {
   /** @param {Part} part */
   remove(part) {
     this.#save({ parts: this.parts.filter((it) => it !== part), version: String(Math.random()) });
+  }
+
+  /**
+   * @param {Part} part
+   * @param {number} at
+   */
+  restore(part, at) {
+    if (!this.find(part.name)) this.parts.splice(at, 0, part);
+    this.choose(part);
   }
 
   /** @param {Part} part */

@@ -30,6 +30,7 @@ export interface MeshArgument {
   base64?: string;
   unit?: string;
   parts?: MeshArgument[];
+  joints?: Record<string, Typed>;
 }
 
 export interface RayArgument {
@@ -45,6 +46,7 @@ export interface Given extends RayArgument {
   [key: string]: unknown;
   mesh?: MeshArgument;
   meshes?: MeshArgument[];
+  assembly?: MeshArgument;
   rays?: RayArgument[];
   points?: Point[] | boolean;
   vertices?: Point[];
@@ -68,6 +70,7 @@ export interface Result {
   repairs?: Repairs;
   skipped_cells?: number;
   unit?: string | null;
+  tolerance?: Numeral;
   base64?: string;
   png_base64?: string;
   sound?: boolean;
@@ -110,6 +113,23 @@ export interface Loop {
   points?: Point[];
 }
 
+export interface Hole {
+  diameter: Numeral;
+  clear_diameter: Numeral;
+  depth: Numeral;
+  through: boolean;
+  axis: Numeral[];
+  ends: Point[];
+  steps: { diameter: Numeral; ends: Point[] }[];
+}
+
+export interface Joint {
+  name: string;
+  is_turn: boolean;
+  limits: number[] | null;
+  value: number;
+}
+
 type Location = "inside" | "boundary" | "outside";
 type Summed = { summary: string };
 type Massed = { volume: Numeral; mass: Numeral; center_of_mass: Point | null };
@@ -129,6 +149,9 @@ export interface Results {
     holes: Listed<{ bounds: Bounds }>;
     self_intersections: Listed<{ faces: number[]; point: Point }>;
     duplicate_faces: Indices;
+    degenerate_faces: Indices;
+    non_manifold_vertices: Listed<{ point: Point }>;
+    inside_out_count: number | null;
   };
   closest_points: {
     results: { point: Point; distance: Numeral; squared_distance: Numeral; face_index: number; location?: Location }[];
@@ -140,14 +163,20 @@ export interface Results {
     thinnest_wall: string | null;
     places: Listed<{ kind: string; thickness: Numeral; area: Numeral; points: Point[]; bounds: Bounds }>;
   };
+  find_holes: Summed & { holes: Listed<Hole> };
+  find_overhangs: Summed & {
+    up: Numeral[];
+    places: Listed<{ area: Numeral; steepest_degrees: Numeral; bounds: Bounds }>;
+  };
   section_mesh: Summed & { loops: Listed<Loop> };
   check_motion: Summed & {
-    first_contact: { at: Numeral; point: Point } | null;
-    closest: { at: Numeral; distance: Numeral; points: Point[] } | null;
+    first_contact: { at: Numeral; point: Point; value?: Numeral; names?: string[] } | null;
+    closest: { at: Numeral; distance: Numeral; points: Point[]; value?: Numeral; names?: string[] } | null;
   };
   compare_meshes: Summed & {
     changes: Listed<{ kind: "added" | "removed"; volume: Numeral; bounds: Bounds }> | null;
     deviation: { distance: Numeral; point: Point } | null;
+    transform?: Numeral[][];
   };
   draw_mesh: Summed;
   export_mesh: Summed;
@@ -160,7 +189,9 @@ export interface Results {
     worst?: { index: number; id: number | string | null; centroid: Point }[];
   };
   measure_solid: Massed & { area?: Numeral; shell_count: number; mass_unit?: string };
-  locate_in_tetrahedra: { results: ({ index: number; value?: Numeral | Numeral[] } | null)[] };
+  locate_in_tetrahedra: {
+    results: ({ index: number; id: number | string | null; distance?: Numeral; value?: Numeral | Numeral[] } | null)[];
+  };
 }
 
 /** The reply of the drawing route. */
@@ -168,7 +199,9 @@ export interface Drawn {
   bounds: Numeral[][] | null;
   unit: string | null;
   count: number;
-  part_count: number;
+  part_names: (string | null)[];
+  is_y_up: boolean;
+  joints: Joint[];
   element_ids: [number, string][];
   triangle_count: number;
   triangles: string;

@@ -43,11 +43,13 @@ export function least(items, measure) {
 }
 
 /**
- * Three digits, for a label.
+ * Four digits, or as many as reach the first place after the point, for a label.
  * @param {string} number
  */
 export function roughly(number) {
-  return Fraction.of(number).toShortDecimal(3);
+  const exact = Fraction.of(number);
+  const digits = Math.floor(Math.log10(Math.abs(exact.toFloat()))) + 2;
+  return exact.toShortDecimal(digits > 4 && digits < 9 ? digits : 4);
 }
 
 /**
@@ -63,12 +65,13 @@ export function briefly(number) {
 }
 
 /**
- * Like "t = 2" or "t ≈ 0.333333".
+ * Like "t = 2" or "t ≈ 0.3333".
  * @param {string} name
  * @param {string} number
  */
 export function equals(name, number) {
-  return `${name} = ${briefly(number)}`.replace("= ≈", "≈ ");
+  const short = roughly(number);
+  return `${name} ${briefly(number) === short ? "=" : "≈"} ${short}`;
 }
 
 /**
@@ -96,11 +99,11 @@ export function describeRepairs(result, part) {
   const why =
     found > filled_holes
       ? "the rest were cracks or doubled faces, or lay within one flat patch"
-      : "borders that touch count as one hole there, and each got a patch";
-  const tally = found === filled_holes ? "" : ` Inspection found ${counted(found, "hole")}: ${why}.`;
+      : "borders that touch count as one there, and each got a patch";
+  const tally = found === filled_holes ? "" : ` Inspection found ${counted(found, "open border")}: ${why}.`;
   return done.length || tally
     ? `Repair ${done.join(", and ") || "closed the mesh"}.${tally}${doubt}`
-    : "The mesh needed no repair.";
+    : "Repair found nothing to close or to turn. It leaves faces that cross as they are.";
 }
 
 /**

@@ -93,7 +93,11 @@ impl Exchange<'_> {
             Route::OpenApi { has_last_slash } => {
                 json(StatusCode::OK, openapi::document(self.app, has_last_slash))
             }
-            Route::Page => page::response(self.app, self.head.endpoint == Endpoint::Lambda),
+            Route::Page => page::response(
+                self.app,
+                self.head.endpoint == Endpoint::Lambda,
+                self.head.endpoint == Endpoint::Loopback,
+            ),
         };
         if self.head.method == Method::HEAD {
             let length = std::mem::take(response.body_mut()).len();
@@ -118,6 +122,13 @@ impl Exchange<'_> {
 
     pub(crate) fn headers(&self) -> &HeaderMap {
         &self.head.headers
+    }
+
+    /// Whether it comes from the page of a server on loopback, with files that were dropped there.
+    pub(crate) fn has_dropped_files(&self) -> bool {
+        self.head.endpoint == Endpoint::Loopback
+            && matches!(self.route, Some(Route::Call(_)))
+            && self.head.headers.contains_key("x-dropped-files")
     }
 
     /// Runs the call.

@@ -257,7 +257,7 @@ impl Roots {
     fn in_bucket(&self, place: &str) -> Option<Location> {
         let holds = |root: &Root| matches!(root, Root::Bucket(prefix) if place.len() > prefix.len() && place.starts_with(prefix));
         let (bucket, key) =
-            place.split_once('/').filter(|_| (self.is_anywhere || self.roots.iter().any(holds)))?;
+            place.split_once('/').filter(|_| self.is_anywhere || self.roots.iter().any(holds))?;
         Some(Location::InBucket { bucket: bucket.into(), key: key.into() })
     }
 }

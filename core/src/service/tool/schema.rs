@@ -21,27 +21,32 @@ pub(crate) fn of_input(describe: Describe) -> Value {
     schema
 }
 
-/// Shortens each mesh of a tool's arguments, but for the first in a list of tools. It keeps the types of its keys.
-pub(crate) fn describe_meshes_once(
-    input: &mut Value,
-    tool: &'static str,
-    described_in: &mut Option<&'static str>,
-) {
-    let is_mesh = |schema: &Value| schema["properties"].get("weld_tolerance").is_some();
+fn is_mesh(schema: &Value) -> bool {
+    schema["properties"].get("weld_tolerance").is_some()
+}
+
+/// Whether a tool takes a `mesh`, and is short enough for hosts with every key of that described.
+pub(crate) fn can_describe_mesh(input: &Value) -> bool {
+    const LONGEST: usize = 6000;
+    is_mesh(&input["properties"]["mesh"]) && input.to_string().len() <= LONGEST
+}
+
+/// Leaves each mesh of a tool's arguments only the types of its keys, and names the tool that describes them.
+pub(crate) fn shorten_meshes(input: &mut Value, described_in: &str) {
     let arguments = input["properties"].as_object_mut().into_iter().flat_map(Map::values_mut);
     for argument in arguments.filter(|it| is_mesh(it) || it.get("items").is_some_and(is_mesh)) {
-        let Some(other) = *described_in else {
-            *described_in = Some(tool);
-            continue;
-        };
         let description =
-            format!("{} Keys as in {other}.", argument["description"].as_str().unwrap_or_default());
+            format!("{} Keys as in {described_in}.", argument["description"].as_str().unwrap_or_default());
         let mesh = if is_mesh(argument) { &mut *argument } else { &mut argument["items"] };
         *mesh = types_of(mesh);
-        // The long form of a number makes these the longest keys, so their own keys are left to the description.
-        for key in ["/properties/rotate", "/properties/cylinder"] {
-            let is_long = |it: &&mut Value| it.to_string().contains("anyOf");
-            mesh.pointer_mut(key).filter(is_long).into_iter().for_each(|it| *it = json!({"type": "object"}));
+        // With the long form of a number, a list that spelt out all of these would be too long for an agent.
+        if let Some(keys) =
+            mesh["properties"].as_object_mut().filter(|it| it["tolerance"]["anyOf"].is_array())
+        {
+            keys.retain(|key, _| {
+                !["vertices", "triangles", "box_min", "box_max", "transform"].contains(&&**key)
+            });
+            keys.extend(["rotate", "cylinder"].map(|key| (key.into(), json!({"type": "object"}))));
         }
         argument["description"] = description.into();
     }

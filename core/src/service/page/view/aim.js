@@ -16,7 +16,7 @@ import { dot, minus, plus, times } from "page/view/vector.js";
  * @returns {Spot}
  */
 export function plainestSpot(model) {
-  const toEye = times(new Camera().axes[2], -1);
+  const toEye = times(Object.assign(new Camera(), { up: model.up }).axes[2], -1);
   let [spot, best] = [{ model, point: model.center, normal: toEye }, 0];
   for (let triangle = 0; triangle < model.length; triangle++) {
     const [point, normal] = [model.centroid(triangle), model.normal(triangle)];
@@ -67,4 +67,13 @@ export function addsPoint(height) {
     hint: `Click to add a point ${height > 0 ? "above" : "just under"} the surface.`,
     place: ({ points }, spot) => ({ points: [...listOf(points), pointAt(spot, height)] }),
   };
+}
+
+/**
+ * With their indices. A drawing has room for only so many labels, and the latest click needs its own.
+ * @template T
+ * @param {T[] | boolean | undefined} list
+ */
+export function latestFirst(list) {
+  return [...listOf(list).entries()].reverse();
 }

@@ -1,5 +1,5 @@
-// Where the model's space lands on the screen. The view is parallel, with the z axis up.
-import { dot, minus, plus, times } from "page/view/vector.js";
+// Where the model's space lands on the screen. The view is parallel.
+import { cross, dot, minus, normalized, plus, times } from "page/view/vector.js";
 
 /** @import { Model } from "page/view/model.js" */
 /** @import { Vector } from "page/view/vector.js" */
@@ -7,6 +7,7 @@ import { dot, minus, plus, times } from "page/view/vector.js";
 export class Camera {
   yaw = 0.58;
   pitch = 0.48;
+  up = [0, 0, 1];
   center = [0, 0, 0];
   /** Pixels for each unit of length. */
   scale = 1;
@@ -16,11 +17,14 @@ export class Camera {
   /** Right, down and away. */
   get axes() {
     const [cos, sin, level, tilt] = [this.yaw, this.pitch].flatMap((angle) => [Math.cos(angle), Math.sin(angle)]);
+    const seed = Math.abs(this.up[0]) < 0.9 ? [1, 0, 0] : [0, 1, 0];
+    const east = normalized(minus(seed, times(this.up, dot(seed, this.up))));
+    const frame = [east, cross(this.up, east), this.up];
     return [
       [cos, -sin, 0],
       [-sin * tilt, -cos * tilt, -level],
       [sin * level, cos * level, -tilt],
-    ];
+    ].map((axis) => frame.map((it, at) => times(it, axis[at])).reduce(plus));
   }
 
   /** Maps a point to x, y and depth in pixels, each `density` of which make one of the page's. */

@@ -1,5 +1,5 @@
 // The triangles that the function read. Its own space starts at the low corner, and its longest side is 1.
-import { post } from "page/calls.js";
+import { Outage, post } from "page/calls.js";
 import { formatJson } from "page/json.js";
 import { Fraction } from "page/numbers.js";
 import { cross, dot, minus, plus, times } from "page/view/vector.js";
@@ -7,7 +7,7 @@ import { counted } from "page/words.js";
 
 /** @import { Files } from "page/files.js" */
 /** @import { Part } from "page/shelf.js" */
-/** @import { Drawn } from "page/types.js" */
+/** @import { Drawn, MeshArgument } from "page/types.js" */
 /** @import { Vector } from "page/view/vector.js" */
 
 /** @param {readonly unknown[]} point */
@@ -16,20 +16,22 @@ export function exactPoint(point) {
 }
 
 /**
- * What a file says of itself, if it can be read.
- * @param {Part} part
+ * What a file says of itself. It throws if the function gives no answer.
+ * @param {MeshArgument} mesh
  * @param {Files} files
  * @param {AbortSignal} cancelled
  * @returns {Promise<Partial<Part>>}
  */
-export async function factsOf({ mesh: { format, base64 } }, files, cancelled) {
-  const text = formatJson({ meshes: [{ format, base64 }], exact: true, first: Number.MAX_SAFE_INTEGER });
+export async function factsOf(mesh, files, cancelled) {
+  const body = await files.body(formatJson({ meshes: [mesh], exact: true, first: Number.MAX_SAFE_INTEGER }));
   const reply = /** @type {Drawn | undefined} */ (
-    await post("drawing", files.body(text), cancelled).catch(() => undefined)
+    await post("drawing", body, cancelled).catch((error) =>
+      error instanceof Outage ? Promise.reject(error) : undefined,
+    )
   );
-  if (!reply) return {};
+  if (!reply) return { isUnreadable: true };
   const length = new Model(reply, new ArrayBuffer(0), 0).longest.toShortDecimal(3);
-  return { ownUnit: reply.unit ?? undefined, isAssembly: reply.part_count > 1, length };
+  return { ownUnit: reply.unit ?? undefined, partNames: reply.part_names, joints: reply.joints, length };
 }
 
 export class Model {
@@ -43,16 +45,17 @@ export class Model {
    * @param {AbortSignal} cancelled
    */
   static async load(text, files, cancelled) {
-    const [body, size] = [files.body(text), 4 * Model.WORDS];
-    const fetched = (/** @type {string} */ sent) => /** @type {Promise<Drawn>} */ (post("drawing", sent, cancelled));
-    let reply = await fetched(body);
+    const size = 4 * Model.WORDS;
+    const fetched = async (/** @type {string} */ sent) =>
+      /** @type {Drawn} */ (await post("drawing", await files.body(sent), cancelled));
+    let reply = await fetched(text);
     const bytes = new Uint8Array(size * Math.min(reply.triangle_count, Model.#MOST_TRIANGLES));
     let filled = 0;
     for (;;) {
       const batch = atob(reply.triangles).slice(0, bytes.length - filled);
       for (let at = 0; at < batch.length; at++) bytes[filled++] = batch.charCodeAt(at);
       if (filled === bytes.length || !batch) return new Model(reply, bytes.buffer, filled / size);
-      reply = await fetched(`{"first":${filled / size},${body.slice(1)}`);
+      reply = await fetched(`{"first":${filled / size},${text.slice(1)}`);
     }
   }
 
@@ -61,7 +64,10 @@ export class Model {
    * @param {ArrayBuffer} buffer
    * @param {number} length how many triangles it holds
    */
-  constructor({ bounds, unit, count, triangle_count, element_ids }, buffer, length) {
+  constructor({ bounds, unit, count, triangle_count, element_ids, part_names, is_y_up, joints }, buffer, length) {
+    this.partNames = part_names;
+    this.joints = joints;
+    this.up = is_y_up ? [0, 1, 0] : [0, 0, 1];
     this.elementIds = new Map(element_ids);
     this.unit = unit;
     this.count = count;

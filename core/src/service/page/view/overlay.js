@@ -8,7 +8,7 @@ import { minus, plus, times } from "page/view/vector.js";
 /** @import { Vector } from "page/view/vector.js" */
 
 export class Overlay {
-  static #MOST_LABELS = 16;
+  static #MOST_LABELS = 24;
 
   #pen;
   #camera;

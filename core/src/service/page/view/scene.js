@@ -12,7 +12,7 @@ import { counted } from "page/words.js";
  * @typedef {"solid" | "other" | "ray" | "hit" | "pick" | "bad" | "odd" | "good"} Tone the name of a colour in the style sheet
  * @typedef {[Tone, string]} Meaning a colour, and what the legend says of it
  * @typedef {{kind: "line" | "arrow" | "loop" | "frame" | "dot" | "tag", tone: Tone, points: Vector[], label?: string}} Mark
- * @typedef {{words: string, tone: Tone, corners: Vector[]}} Finding a place that the user can zoom to
+ * @typedef {{words: string, tone: Tone, corners: Vector[], cells: string[]}} Finding a place that the user can zoom to
  * @typedef {{share: number, changesAt: (share: number) => Given}} Slider where it stands, from 0 to 1, and what it sets
  */
 
@@ -61,6 +61,11 @@ export class Scene {
   alternates = false;
   /** @type {Finding[]} */
   findings = [];
+  /** @type {string[] | undefined} With these, the findings are a table. */
+  headings;
+  /** Whether faces that turn their backs to the eye stand out. */
+  marksBacks = false;
+  isSeenFromBelow = false;
   /** @type {Slider | undefined} */
   slider;
   /** @type {{point: Vector, normal: Vector} | undefined} What lies between this plane and the eye is left out. */
@@ -72,6 +77,7 @@ export class Scene {
   /** @param {Model} model */
   constructor(model) {
     this.model = model;
+    this.up = model.up;
     this.outlinesFaces = model.length <= 8000;
     for (let triangle = 0; triangle < model.length; triangle++) {
       for (let corner = 0; corner < 3; corner++) {
@@ -109,11 +115,55 @@ export class Scene {
   /**
    * @param {string} words
    * @param {Tone} tone
-   * @param {Bounds} bounds
+   * @param {{min: Point, max: Point}} bounds
    */
   finding(words, tone, { min, max }) {
-    if (this.findings.length < 100)
-      this.findings.push({ words, tone, corners: [min, max].map((it) => this.#local(it)) });
+    this.findingAround(
+      words,
+      tone,
+      [min, max].map((it) => this.#local(it)),
+    );
+  }
+
+  /**
+   * @param {string} words
+   * @param {Tone} tone
+   * @param {Vector[]} points in the model's own space
+   * @param {string[]} cells the rest of its row
+   */
+  findingAround(words, tone, points, cells = []) {
+    const corners = [Math.min, Math.max].map((end) => [0, 1, 2].map((axis) => end(...points.map((it) => it[axis]))));
+    if (this.findings.length < 100) this.findings.push({ words, tone, corners, cells });
+  }
+
+  /**
+   * A thin closed line.
+   * @param {Vector[]} points in the model's own space
+   * @param {Meaning} meaning
+   */
+  outline(points, meaning) {
+    this.#mark("frame", meaning, () => points);
+  }
+
+  /**
+   * Marks faces that are too thin to paint, by dots.
+   * @param {number[]} faces
+   * @param {Meaning} meaning
+   */
+  specks(faces, meaning) {
+    const [{ model }, wanted] = [this, new Set(faces)];
+    for (let triangle = 0; triangle < model.length && wanted.size; triangle++) {
+      const face = model.face(triangle);
+      if (!wanted.delete(face)) continue;
+      this.#mark("dot", meaning, () => [model.centroid(triangle)]);
+      this.findingAround(`face ${face} has no area`, meaning[0], model.corners(triangle));
+    }
+  }
+
+  /** @param {Meaning} meaning */
+  backs(meaning) {
+    this.marksBacks = true;
+    this.#explained(meaning, "face");
   }
 
   /** @param {Point} point */
@@ -126,7 +176,7 @@ export class Scene {
    * @param {Meaning} meaning
    */
   wholeMesh(mesh, meaning) {
-    this.#pick((triangle) => this.model.mesh(triangle) === mesh, meaning);
+    this.pick((triangle) => this.model.mesh(triangle) === mesh, meaning);
   }
 
   /**
@@ -177,7 +227,7 @@ export class Scene {
    * @param {(triangle: number) => boolean} isPicked
    * @param {Meaning} meaning
    */
-  #pick(isPicked, meaning) {
+  pick(isPicked, meaning) {
     for (let triangle = 0; triangle < this.model.length; triangle++)
       if (isPicked(triangle)) this.picked.set(triangle, this.#explained(meaning, "face"));
   }
@@ -188,7 +238,7 @@ export class Scene {
    */
   faces(faces, meaning) {
     const wanted = new Set(faces);
-    if (wanted.size) this.#pick((triangle) => wanted.has(this.model.face(triangle)), meaning);
+    if (wanted.size) this.pick((triangle) => wanted.has(this.model.face(triangle)), meaning);
   }
 
   /** @param {string} marked what the elements that were asked for are */
@@ -199,7 +249,7 @@ export class Scene {
       ["odd", "flat element"],
       ["pick", marked],
     ];
-    meanings.forEach((meaning, at) => this.#pick((triangle) => this.model.flaw(triangle) === at + 1, meaning));
+    meanings.forEach((meaning, at) => this.pick((triangle) => this.model.flaw(triangle) === at + 1, meaning));
   }
 
   /**

@@ -65,7 +65,7 @@ export class Surface {
         this.#draw(this.#solid, floats, sketch[at], sketch[at + 1], sketch[at + 2], sketch[at + 3]);
     else for (let triangle = 0; triangle < model.length; triangle++) whole(this.#solid, triangle);
     for (const triangle of scene.picked.keys()) whole(this.#picked, triangle);
-    this.#shade(scene, lighting(model.normals, camera.axes), palette);
+    this.#shade(scene, lighting(model.normals, camera.axes), camera.axes[2], palette);
     const stroke = (/** @type {Vector[]} */ ends, /** @type {Vector} */ color, /** @type {number[]} */ style) =>
       this.#stroke(ends.map(projection.of), color, style);
     if (model.length <= Surface.#FEW && !scene.cut)
@@ -145,9 +145,10 @@ export class Surface {
   /**
    * @param {Scene} scene
    * @param {(triangle: number) => number} light
+   * @param {Vector} away
    * @param {Palette} palette
    */
-  #shade({ model, picked, alternates, outlinesFaces }, light, palette) {
+  #shade({ model, picked, alternates, outlinesFaces, marksBacks }, light, away, palette) {
     const { width, triangles, depths } = this.#solid;
     const [pixels, { normals }, picks] = [this.#image.data, model, this.#picked];
     const [step, showsFaces] = [12 * this.#density, outlinesFaces];
@@ -165,7 +166,8 @@ export class Surface {
     for (let at = 0; at < triangles.length; at++) {
       const triangle = triangles[at];
       if (triangle < 0) continue;
-      const base = alternates && model.mesh(triangle) % 2 ? palette.other : palette.solid;
+      const isBack = marksBacks && dot(model.normal(triangle), away) > 0.05;
+      const base = isBack ? palette.odd : alternates && model.mesh(triangle) % 2 ? palette.other : palette.solid;
       const brightness = light(triangle) * Math.min(border(at, at + 1), border(at, at + width));
       const pick = picks.triangles[at];
       const color = pick < 0 ? base : palette[picked.get(pick) ?? "solid"];

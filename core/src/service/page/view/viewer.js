@@ -1,5 +1,5 @@
 // The canvas: what it shows, and how pointer, wheel and keys move it.
-import { button, byId, make } from "page/dom.js";
+import { byId, make, refill } from "page/dom.js";
 import { Camera } from "page/view/camera.js";
 import { Overlay } from "page/view/overlay.js";
 import { Surface } from "page/view/surface.js";
@@ -35,6 +35,7 @@ export class Viewer {
   #scene;
   /** Once the user has chosen a view, new answers about the same model leave it alone. */
   #isMoved = false;
+  #isFromBelow = false;
   #frame = 0;
   #rest = 0;
 
@@ -71,21 +72,33 @@ export class Viewer {
   /** @param {Scene | undefined} scene */
   show(scene) {
     this.#isMoved &&= scene?.model === this.#scene?.model;
+    if (scene && scene.isSeenFromBelow !== this.#isFromBelow)
+      this.#camera.pitch = Math.abs(this.#camera.pitch) * (scene.isSeenFromBelow ? -1 : 1);
+    this.#isFromBelow = scene?.isSeenFromBelow ?? this.#isFromBelow;
+    this.#camera.up = scene?.up ?? this.#camera.up;
     this.#scene = scene;
     const entry = (/** @type {[string, [Tone, string]]} */ [words, [tone, shape]]) =>
       make("li", { class: `${tone} ${shape}` }, words);
     byId("legend", HTMLElement).replaceChildren(...[...(scene?.legend ?? [])].map(entry));
-    const finding = (/** @type {Finding} */ { words, tone, corners }) =>
-      make(
-        "li",
-        { class: tone },
-        button(words, () => this.#move((camera) => camera.closeIn(corners))),
-      );
-    byId("findings", HTMLElement).replaceChildren(...(scene?.findings ?? []).map(finding));
+    refill(byId("findings", HTMLElement), scene?.findings.length ? [this.#listOfFindings(scene)] : []);
     byId("slider", HTMLElement).hidden = !scene?.slider;
     if (scene?.slider && !this.#slider.matches(":active"))
       this.#slider.valueAsNumber = scene.slider.share * Number(this.#slider.max);
     this.#layOut();
+  }
+
+  /** @param {Scene} scene */
+  #listOfFindings({ findings, headings }) {
+    const entry = (/** @type {Finding} */ { words, tone, corners, cells }) => {
+      const name = make("button", { type: "button" }, words);
+      const row = headings
+        ? make("tr", { class: tone }, ...[name, ...cells].map((it) => make("td", {}, it)))
+        : make("li", { class: tone }, name);
+      row.addEventListener("click", () => this.#move((camera) => camera.closeIn(corners)));
+      return row;
+    };
+    if (!headings) return make("ol", {}, ...findings.map(entry));
+    return make("table", {}, make("tr", {}, ...headings.map((it) => make("th", {}, it))), ...findings.map(entry));
   }
 
   #layOut() {

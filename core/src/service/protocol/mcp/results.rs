@@ -30,13 +30,20 @@ pub(super) fn discover(function: &Function, instructions: &str, cache_scope: &st
 }
 
 pub(super) fn tool_list(function: &Function, era: Era, has_output_root: bool) -> String {
-    let mut mesh_described_in = None;
-    let describe = |tool: &Entry| {
+    let input_of = |tool: &Entry| {
         let mut input_schema = tool.input_schema(function.defaults);
         if function.defaults.is_readable {
             schema::keep_commonest_forms(&mut input_schema);
         }
-        schema::describe_meshes_once(&mut input_schema, tool.name, &mut mesh_described_in);
+        input_schema
+    };
+    let describer =
+        function.tools.iter().find(|tool| schema::can_describe_mesh(&input_of(tool))).map(|it| it.name);
+    let describe = |tool: &Entry| {
+        let mut input_schema = input_of(tool);
+        if let Some(other) = describer.filter(|&name| name != tool.name) {
+            schema::shorten_meshes(&mut input_schema, other);
+        }
         if let Some(required) =
             input_schema.get_mut("required").and_then(Value::as_array_mut).filter(|_| tool.writes_files)
         {

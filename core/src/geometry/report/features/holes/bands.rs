@@ -9,7 +9,7 @@ use super::cylinder::Cylinder;
 use crate::error::Result;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::topology::Topology;
-use crate::geometry::report::features::facets::Facets;
+use crate::geometry::report::features::facets::{Facet, Facets};
 use crate::geometry::report::features::fitting::{Scatter, Vector};
 use crate::geometry::vector::{dot, sub};
 use crate::runtime::context::Context;
@@ -118,17 +118,13 @@ impl Search<'_> {
         dot(&own.normal, &sub(&other.centroid, &self.point(crease.ends[0]))) > 0.0
     }
 
-    fn suits(&self, crease: &Crease, cylinder: &Cylinder) -> bool {
-        let facet = &self.facets.all[crease.to as usize];
-        let radius = cylinder.radius;
-        dot(&facet.normal, &cylinder.axis).abs() <= GREATEST_LEAN
-            && -dot(&facet.normal, &cylinder.spoke(&facet.centroid))
-                >= (1.0 - ROUNDNESS) * WIDEST_FACET * radius
-            && crease
-                .ends
-                .iter()
-                .all(|&end| (cylinder.distance(&self.point(end)) - radius).abs() <= ROUNDNESS * radius)
-            && self.corners(crease.to).all(|corner| cylinder.distance(&corner) <= (1.0 + ROUNDNESS) * radius)
+    fn suits(&self, facet: u32, cylinder: &Cylinder) -> bool {
+        let Facet { normal, centroid, .. } = &self.facets.all[facet as usize];
+        dot(normal, &cylinder.axis).abs() <= GREATEST_LEAN
+            && -dot(normal, &cylinder.spoke(centroid)) >= (1.0 - ROUNDNESS) * WIDEST_FACET * cylinder.radius
+            && self
+                .corners(facet)
+                .all(|corner| cylinder.distance(&corner) <= (1.0 + ROUNDNESS) * cylinder.radius)
     }
 
     fn grow(&mut self, seed: u32, first: Crease) -> Result<Option<(Vec<u32>, Cylinder)>> {
@@ -159,7 +155,9 @@ impl Search<'_> {
                 if mark == self.attempt || mark == TAKEN {
                     continue;
                 }
-                if !self.suits(&crease, &cylinder) {
+                if !crease.ends.iter().all(|&end| is_on(&cylinder, &self.point(end)))
+                    || !self.suits(crease.to, &cylinder)
+                {
                     refused.push(crease);
                     continue;
                 }
@@ -184,6 +182,12 @@ impl Search<'_> {
                 waiting.append(&mut refused);
             }
         }
+        // The first two were taken on trust.
+        for at in [1, 0] {
+            if !self.suits(members[at], &cylinder) {
+                self.marks[members.swap_remove(at) as usize] = 0;
+            }
+        }
         Ok(Some((members, cylinder)))
     }
 
@@ -200,9 +204,7 @@ impl Search<'_> {
         let corners: Vec<Vector> =
             inner.flat_map(|it| it.ends).filter(|&it| seen.insert(it)).map(|it| self.point(it)).collect();
         let cylinder = rough.refined(&corners)?;
-        let strays = corners
-            .iter()
-            .filter(|it| (cylinder.distance(it) - cylinder.radius).abs() > ROUNDNESS * cylinder.radius);
+        let strays = corners.iter().filter(|it| !is_on(&cylinder, it));
         // A cut across the band can leave a crease with an end on a flat.
         if 10 * strays.count() > corners.len() {
             return None;
@@ -237,6 +239,10 @@ impl Search<'_> {
             arc_degrees,
         })
     }
+}
+
+fn is_on(cylinder: &Cylinder, point: &Vector) -> bool {
+    (cylinder.distance(point) - cylinder.radius).abs() <= ROUNDNESS * cylinder.radius
 }
 
 /// How much of a turn some arcs cover. Each is its start and its length.

@@ -1,8 +1,10 @@
 //! A robot that has been read, and its links in any pose.
 
+pub(super) mod pose;
+
 use std::sync::Arc;
 
-use super::pose::Pose;
+use self::pose::Pose;
 use crate::error::{Error, Result, excerpt, quoted_excerpts};
 use crate::geometry::mesh::linkage::{Freedom, Linkage, PosedJoint};
 use crate::geometry::mesh::unit::Lengths;
