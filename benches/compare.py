@@ -11,6 +11,7 @@ from pathlib import Path
 
 import workloads
 from arrays import arrays_beside_others
+from designs import designs
 from hosts import Lambda, Server, lambda_event
 from parts import hard_cases, parts_beside_others
 from timing import RELEASE, Table, best_of, compiled, encode, on_cpus, timed
@@ -106,7 +107,7 @@ def start_up() -> Table:
 def main() -> None:
     tables = {
         table.__name__: table
-        for table in (arrays_beside_others, parts_beside_others, hard_cases, beside_others, beside_one_ray, start_up)
+        for table in (arrays_beside_others, parts_beside_others, hard_cases, designs, beside_others, beside_one_ray, start_up)
     }
     if not set(sys.argv[1:]) <= set(tables):
         sys.exit(f"usage: compare.py [TABLE ...], where a table is one of {', '.join(tables)}")

@@ -44,7 +44,9 @@ define("measure_tetrahedra", {
     scene.flawedElements(quality_below ? "element of poor quality" : "");
     const [worst] = result?.worst ?? [];
     if (worst) {
-      scene.faces([worst.index], ["hit", "worst element"]);
+      const { negative_tetrahedra: inverted, degenerate_tetrahedra: flat } = result ?? {};
+      // Those faults have colours of their own.
+      if (!inverted?.count && !flat?.count) scene.faces([worst.index], ["hit", "worst element"]);
       scene.dot(worst.centroid, `worst: element ${worst.id ?? worst.index}`, ["hit", ""]);
     }
     drawCenterOfMass(scene, result);

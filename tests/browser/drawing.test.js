@@ -65,7 +65,7 @@ test("an inner element shows as inverted or as flat, however few are listed", as
   const page = await open(t, browser, `${urls.tetrahedron}/#measure_tetrahedra`);
   const [{ vertices, tetrahedra }, inner, isTinted] = [block(3), 6 * 13, "r > g + 40 && b > g + 25"];
   await ask(page, { vertices, tetrahedra, max_listed: 0 });
-  assert.deepEqual([await legend(page), await countPixels(page, isTinted)], [["centre of mass"], 0]);
+  assert.deepEqual([await legend(page), await countPixels(page, isTinted)], [["worst element", "centre of mass"], 0]);
   const [a, b, c, d] = tetrahedra[inner];
   await ask(page, { vertices, tetrahedra: tetrahedra.with(inner, [b, a, c, d]), max_listed: 0 });
   assert.deepEqual(await legend(page), ["inverted element", "centre of mass"]);

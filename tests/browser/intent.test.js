@@ -35,7 +35,7 @@ test("a typed value stays for a new file though an example has it, and an exampl
   const page = await open(t, browser, `${url}/#find_thin_walls`);
   const { below } = await given(page);
   await page.getByLabel("Walls thinner than").fill("");
-  await enter(page, "Walls thinner than", String(below));
+  await page.getByLabel("Walls thinner than").fill(String(below));
   await load(page, "cube.obj", CUBE);
   assert.equal((await given(page)).below, below);
   const probes = await open(t, browser, `${url}/#cast_rays_at_mesh`);

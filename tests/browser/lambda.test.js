@@ -71,12 +71,12 @@ async function deploy(t, settings = {}) {
 }
 
 test("behind a gateway, advice leads to another function's page, and the part follows", async (t) => {
-  const page = await open(t, browser, `${await deploy(t)}/ray-mesh`);
-  await load(page, "bracket.obj", BRACKET);
-  assert.deepEqual((await page.locator("#links a").allTextContents()).slice(0, 2), ["ray-box", "tetrahedron"]);
-  await answered(page, () => page.locator("#verdict").getByRole("link", { name: "measure_solid" }).click());
-  assert.match(page.url(), /\/prod\/tetrahedron#measure_solid$/);
-  assert.equal((await shownResult(page)).volume, "9600");
+  const page = await open(t, browser, `${await deploy(t)}/tetrahedron#measure_solid`);
+  await load(page, "open.obj", "v 0 0 0\nv 2 0 0\nv 0 3 0\nf 1 2 3\n");
+  assert.deepEqual((await page.locator("#links a").allTextContents()).slice(0, 2), ["ray-box", "ray-mesh"]);
+  await answered(page, () => page.locator("#refusal").getByRole("link", { name: "inspect_mesh" }).click());
+  assert.match(page.url(), /\/prod\/ray-mesh#inspect_mesh$/);
+  assert.equal((await shownResult(page)).area, "3");
 });
 
 test("a mesh in S3 is drawn, and follows from tool to tool", async (t) => {

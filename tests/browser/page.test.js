@@ -68,9 +68,11 @@ test("markup stays text, in a refusal and in a result", async (t) => {
   const markup = "</pre><img src=x onerror=alert(1)>";
   await run(page, JSON.stringify({ vertices: [[markup]] }));
   assert.ok((await page.textContent("#refusal")).includes(markup));
-  await run(page, JSON.stringify({ [markup]: 1, vertices: Array(4).fill([0, 0, 0]) }));
-  assert.ok((await page.textContent("#result")).includes(markup));
-  assert.equal(await page.locator("img").count(), 0);
+  const other = await open(t, browser, `${urls["ray-mesh"]}/#measure_clearance`);
+  await run(other, JSON.stringify({ meshes: Array(2).fill({ name: markup, box_min: [0, 0, 0], box_max: [1, 1, 1] }) }));
+  for (const place of ["#result", "#verdict", "#findings"])
+    assert.ok((await other.textContent(place)).includes(markup));
+  assert.equal((await page.locator("img").count()) + (await other.locator("img").count()), 0);
 });
 
 test("a dropped file of each format is measured and drawn", async (t) => {
@@ -121,7 +123,7 @@ test("a dropped file of each format is measured and drawn", async (t) => {
       buffer: readFileSync("examples/tank.obj"),
     }),
   );
-  assert.equal((await shownResult(page)).volume, "5541.12");
+  assert.equal((await shownResult(page)).volume, "138528/25");
   assert.deepEqual(await shell(await page.textContent("#curl")), await shownResult(page));
   await drop(page, "notes.txt", []);
   await page.getByText("notes.txt is not an OBJ").waitFor();
@@ -137,7 +139,8 @@ for (const ending of ["", "/"]) {
       await page.getByRole("button", { name }).getByText("Copied").waitFor();
       return page.evaluate(() => navigator.clipboard.readText());
     };
-    await run(page, (await page.inputValue("#arguments")).replace("{", `{"it's": 1,`));
+    await answered(page, () => page.getByRole("tab", { name: "inspect_mesh" }).click());
+    await run(page, `{"mesh": {"name": "it's", "box_min": [0, 0, 0], "box_max": [1, 2, 3]}}`);
     assert.equal(JSON.parse(await copied("Copy the MCP config")).mcpServers["ray-mesh"].url, `${address}/mcp`);
     assert.deepEqual(await shell(await copied("Copy the curl command")), await shownResult(page));
     assert.equal(await page.getAttribute("#openapi-link", "href"), `${address}/openapi.json`);

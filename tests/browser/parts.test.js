@@ -186,7 +186,7 @@ test("on a phone, a button shows the tools that do not fit", async (t) => {
   const page = await open(t, browser, url, { viewport: { width: 360, height: 700 } });
   const right = async () => (await page.locator("#tab-cast_rays_at_boxes").boundingBox()).x;
   assert.ok((await right()) > 360);
-  await page.getByRole("button", { name: "All 21 tools" }).click();
+  await page.getByRole("button", { name: "All 20 tools" }).click();
   assert.ok((await right()) < 200);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });

@@ -86,3 +86,29 @@ fn a_cutter_that_misses_is_named() {
         "{result}"
     );
 }
+
+#[test]
+fn a_crowd_of_cutters_takes_what_they_take_one_by_one_and_only_a_true_miss_is_named() {
+    let server = Server::start("tetrahedron");
+    for seed in 0..6 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        // All hold the middle of the block, so later ones often find nothing left. The last lies beside it.
+        let mut cutters: Vec<[[i64; 3]; 2]> =
+            (0..14).map(|_| [[(); 3].map(|()| rng.i64(-1..4)), [(); 3].map(|()| rng.i64(5..9))]).collect();
+        cutters.push([[8, 0, 0], [9, 9, 9]]);
+        let is_kept = |cell: [i64; 3]| {
+            !cutters
+                .iter()
+                .any(|[low, high]| (0..3).all(|axis| (low[axis]..high[axis]).contains(&cell[axis])))
+        };
+        let left = (0..512).filter(|at| is_kept([at % 8, at / 8 % 8, at / 64])).count();
+        let subtract: Vec<_> =
+            cutters.iter().map(|[low, high]| json!({"box_min": low, "box_max": high})).collect();
+        let mesh = json!({"box_min": [0, 0, 0], "box_max": [8, 8, 8], "subtract": subtract});
+        let result = server.call("measure_solid", json!({"mesh": mesh})).ok();
+        assert_eq!(result["volume"], left.to_string());
+        assert!(
+            result["warnings"][0]["message"].as_str().unwrap().starts_with("mesh.subtract[14] shares no")
+        );
+    }
+}

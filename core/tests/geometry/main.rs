@@ -7,6 +7,7 @@ mod changes;
 mod distances;
 mod features;
 mod fit;
+mod flat_faces;
 mod hulls;
 mod inspection;
 mod material;

@@ -94,6 +94,9 @@ define("find_overhangs", {
   draw(scene, { degrees }, result) {
     scene.outlinesFaces = false;
     if (!result) return;
+    // Bodies of an outline may share an edge, which is no fault.
+    scene.faultyEdges = [];
+    scene.legend.clear();
     drawOnBed(scene, normalized(result.up.map(Number)), Number(roughly(String(degrees ?? 45))));
     for (const [at, { area, steepest_degrees, bounds }] of result.places.listed.entries())
       scene.finding(`${at + 1}. ${inUnit(roughly(area), result, 2)}, to ${roughly(steepest_degrees)}°`, "bad", bounds);

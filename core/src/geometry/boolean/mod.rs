@@ -16,6 +16,7 @@ mod outward;
 
 mod point_arrays;
 mod regions;
+mod rounds;
 pub(crate) mod solid;
 mod stitching;
 mod traces;

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::contacts::Contacts;
 use super::fill_rule::FillRule;
 use super::material::Material;
+use super::rounds::rounds_of;
 use crate::error::Result;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::assembly::Assembly;
@@ -38,9 +39,29 @@ pub(crate) fn union(given: &Mesh, context: Context) -> Result<Mesh> {
 }
 
 impl Mesh {
-    /// The outline of this mesh's material, less that of `subtract`, and within each of `intersect`. All are cut at
-    /// once, so no corner is computed from another.
+    /// The outline of this mesh's material, less that of `subtract`, and within each of `intersect`.
     pub(crate) fn carved(&self, subtract: &[Self], intersect: &[Self], context: Context) -> Result<Carved> {
+        for (index, cutter) in subtract.iter().enumerate() {
+            FillRule::of(cutter, context).map_err(|error| error.about(format_args!("subtract[{index}]")))?;
+        }
+        let rounds = rounds_of(subtract, self.assembly.triangle_count(), context)?;
+        let cutters = |round: &[usize]| Vec::from_iter(round.iter().map(|&at| subtract[at].clone()));
+        let mut carved = Carved { mesh: self.clone(), cuts: Vec::new() };
+        for (turn, round) in rounds.iter().enumerate() {
+            let limits = if turn + 1 == rounds.len() { intersect } else { &[] };
+            let Carved { mesh, mut cuts } = carved.mesh.carved_at_once(&cutters(round), limits, context)?;
+            // Earlier rounds may have taken all that a cutter shares with the mesh.
+            if turn > 0 && cuts.len() < round.len() {
+                cuts = self.carved_at_once(&cutters(round), &[], context)?.cuts;
+            }
+            carved.cuts.extend(cuts.into_iter().map(|at| round[at]));
+            carved.mesh = mesh;
+        }
+        Ok(carved)
+    }
+
+    /// The same in one step, so that no corner is computed from another.
+    fn carved_at_once(&self, subtract: &[Self], intersect: &[Self], context: Context) -> Result<Carved> {
         let mut operands = vec![(self, FillRule::of(self, context)?)];
         for (key, list) in [("subtract", subtract), ("intersect", intersect)] {
             for (index, mesh) in list.iter().enumerate() {

@@ -7,6 +7,7 @@ pub(crate) mod boundary;
 mod cracks;
 pub(crate) mod fault;
 pub(crate) mod field;
+pub(crate) mod flat_fans;
 pub(crate) mod indexed;
 pub(crate) mod instance;
 mod joint_topology;

@@ -58,8 +58,8 @@ pub(super) fn turn_to_agree(
 
 /// Keeping the other side of a double-sided face is as good as turning this one.
 pub(super) fn swap_flipped_twins(fates: &mut [Fate], copies: &Copies) {
-    for [first, second] in copies.twins.iter().cloned() {
-        if let Some([flipped, other]) = [[&first, &second], [&second, &first]]
+    for [first, second] in &copies.twins {
+        if let Some([flipped, other]) = [[first, second], [second, first]]
             .into_iter()
             .find(|[it, _]| fates[(*it).clone()].contains(&Fate::Flipped))
         {

@@ -214,18 +214,20 @@ impl<'a> Subtree<'a> {
         }
     }
 
-    /// [`Bvh::search`] over the pairs of leaves of two trees, each of which may be moved by a map.
+    /// [`Bvh::search`] over the pairs of leaves of two trees, each of which may be moved by a map. A pair of
+    /// subtrees that `is_settled` is skipped too.
     pub(crate) fn search_pairs(
         roots: [Self; 2],
         maps: [Option<&ApproxTransform>; 2],
         mut upper_bound: f64,
         lower_bound: impl Fn(&Zonotope, &Zonotope) -> Option<f64>,
+        is_settled: impl Fn([Self; 2]) -> Result<bool>,
         mut visit: impl FnMut([Self; 2], f64) -> Result<Narrowing>,
     ) -> Result<Narrowing> {
         let placed = |pair: [Self; 2], which: usize| Zonotope::of(pair[which].volume(), maps[which]);
         let mut waiting = vec![(0.0, roots, [placed(roots, 0), placed(roots, 1)])];
         while let Some((least, pair, volumes)) = waiting.pop() {
-            if least > upper_bound {
+            if least > upper_bound || is_settled(pair)? {
                 continue;
             }
             let Some(halves) = Self::split_pair(pair, || volumes[0].size() > volumes[1].size()) else {

@@ -292,8 +292,7 @@ impl Server {
         share: &mut Share<'_>,
         exchange: &Exchange<'_>,
     ) -> Result<Result<Vec<u8>, Failure>, Fatal> {
-        let more = if exchange.has_dropped_files() { self.app.room_for_dropped_files() } else { 0 };
-        let limit = self.app.settings.max_request_bytes.saturating_add(more);
+        let limit = exchange.max_request_bytes();
         let end = Instant::now() + LONGEST_UPLOAD;
         let mut admit = |bytes: usize| match bytes {
             _ if bytes > limit => Err(Failure::request_too_large(limit)),

@@ -62,5 +62,6 @@ export function mendedFileControls(part, files) {
       outcome.textContent = `No file was made. ${error.message}`;
     }
   };
-  return [button("Download it mended", save), chooser, make("label", {}, unites, "without overlaps"), outcome];
+  const controls = [button("Download it mended", save), chooser, make("label", {}, unites, "without overlaps")];
+  return [make("div", { class: "actions" }, ...controls), outcome];
 }

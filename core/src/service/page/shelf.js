@@ -146,12 +146,16 @@ export class Shelf {
    * @param {Part[]} parts
    */
   static doubtAboutUnits(parts) {
-    const unnamed = parts.filter(({ mesh, ownUnit }) => !mesh.unit && !ownUnit && !mesh.scale);
-    const measured = unnamed.filter((part) => Number(part.length) > 0);
-    const bySize = measured.toSorted((a, b) => Number(a.length) - Number(b.length));
-    const [small, large] = [bySize[0], bySize.at(-1)];
-    if (!large || Number(large.length) < 20 * Number(small.length)) return undefined;
-    return `${large.name} is ${large.length} long, and ${small.name} only ${small.length}. If they are in different units, set the unit of each.`;
+    const hasUnit = (/** @type {Part} */ { mesh, ownUnit }) => Boolean(mesh.unit ?? ownUnit ?? mesh.scale);
+    const unnamed = parts.filter((part) => !hasUnit(part) && Number(part.length) > 0);
+    for (const part of unnamed) {
+      const isFarFrom = (/** @type {Part} */ other) =>
+        Math.abs(Math.log(Number(other.length) / Number(part.length))) >= Math.log(20);
+      const other = parts.filter((it) => Number(it.length) > 0).find(isFarFrom);
+      if (other)
+        return `${part.name} names no unit. It is ${part.length} long, and ${other.name} ${other.length}. If they are in different units, set the unit of each.`;
+    }
+    return undefined;
   }
 
   /** @param {object} changes */

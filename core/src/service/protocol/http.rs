@@ -131,6 +131,11 @@ impl Exchange<'_> {
             && self.head.headers.contains_key("x-dropped-files")
     }
 
+    pub(crate) fn max_request_bytes(&self) -> usize {
+        let more = if self.has_dropped_files() { self.app.room_for_dropped_files() } else { 0 };
+        self.app.settings.max_request_bytes.saturating_add(more)
+    }
+
     /// Runs the call.
     pub(crate) fn answer(self, body: &[u8], limits: Limits) -> Response<String> {
         self.answer_if(body, limits, |_| Ok(()))
@@ -143,11 +148,12 @@ impl Exchange<'_> {
         mut limits: Limits,
         admit: impl FnOnce(&str) -> Result<(), Failure>,
     ) -> Response<String> {
-        let App { function, settings, .. } = self.app;
+        let function = &self.app.function;
         limits.room =
             limits.room.saturating_sub(self.origin.as_ref().map_or(0, |origin| 2 * origin.len() + 40));
+        let limit = self.max_request_bytes();
         let answer = Failure::catching_panics(|| {
-            let body = gzip::unpacked(&self.head.headers, body, settings.max_request_bytes)?;
+            let body = gzip::unpacked(&self.head.headers, body, limit)?;
             match self.route {
                 Some(Route::Call(tool)) => tool.call(&body, limits).map(|result| (StatusCode::OK, result)),
                 _ => mcp::within_room(

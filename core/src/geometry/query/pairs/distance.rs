@@ -3,6 +3,7 @@
 //! Floats bound the distance of each pair of triangles from both sides. Every pair whose lower bound is within the
 //! least upper bound is then measured exactly.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::leaf_pairs::search_leaf_pairs;
@@ -42,7 +43,7 @@ struct Search<'a> {
     way: [f64; 3],
     best: Option<Nearest>,
     /// The slab between the best pair, which prunes those that tie with it.
-    slab: Option<Slab>,
+    slab: &'a RefCell<Option<Slab>>,
 }
 
 /// Only faces with an area count. `None` if they are certainly further apart than `upper_bound`.
@@ -51,12 +52,16 @@ pub(crate) fn nearest_points(
     upper_bound: f64,
     context: Context,
 ) -> Result<Option<Nearest>> {
+    let slab = RefCell::new(None::<Slab>);
+    let is_parted = |instances: [&Instance; 2], pair: [Subtree; 2]| {
+        slab.borrow_mut().as_mut().map_or(Ok(false), |slab| slab.parts_subtrees(instances, pair, context))
+    };
     let mut search =
-        Search { meshes, context, candidates: Vec::new(), way: [0.0; 3], best: None, slab: None };
+        Search { meshes, context, candidates: Vec::new(), way: [0.0; 3], best: None, slab: &slab };
     let visit = |instances, leaves: [Subtree; 2], upper_bound| search.visit(instances, leaves, upper_bound);
     // It breaks if they meet, and no candidate can be nearer than that.
     if let Continue(upper_bound) =
-        search_leaf_pairs(meshes, upper_bound, |a, b| Some(a.gap(b)), visit, context)?
+        search_leaf_pairs(meshes, upper_bound, |a, b| Some(a.gap(b)), is_parted, visit, context)?
     {
         search.settle(upper_bound)?;
     }
@@ -70,7 +75,7 @@ impl Search<'_> {
         leaves: [Subtree; 2],
         mut upper_bound: f64,
     ) -> Result<Narrowing> {
-        const MOST_CANDIDATES: usize = 1 << 16;
+        const MOST_CANDIDATES: usize = 256;
         self.context.check()?;
         let with_hulls = |triangles: Vec<BoxedTriangle>| {
             triangles.into_iter().map(|it| (Hull::of(&it.1), it)).collect::<Vec<_>>()
@@ -97,6 +102,10 @@ impl Search<'_> {
             upper_bound = upper_bound.min(most);
         }
         if self.candidates.len() > MOST_CANDIDATES {
+            self.candidates.retain(|candidate| candidate.least <= upper_bound);
+        }
+        // So many that floats cannot part are ties, which only a slab can end.
+        if self.candidates.len() > MOST_CANDIDATES / 2 {
             self.settle(upper_bound)?;
         }
         Ok(Continue(upper_bound))
@@ -127,7 +136,7 @@ impl Search<'_> {
         for Candidate { triangles, pairing, .. } in candidates {
             self.context.check()?;
             let pair = [0, 1].map(|which| self.meshes[which].find(triangles[which]));
-            if let Some(slab) = &mut self.slab
+            if let Some(slab) = self.slab.borrow_mut().as_mut()
                 && slab.parts(pair, self.context)?
             {
                 continue;
@@ -137,7 +146,7 @@ impl Search<'_> {
             let squared_distance =
                 Number::quotient(&dot(&sub(&to, &from), &sub(&to, &from)), &denominator.pow(2));
             if self.best.as_ref().is_none_or(|best| squared_distance < best.squared_distance) {
-                self.slab = Some(Slab::new(points.clone(), sub(&points[1], &points[0])));
+                self.slab.replace(Some(Slab::new(points.clone(), sub(&points[1], &points[0]))));
                 self.best = Some(Nearest { triangles, points, squared_distance });
             }
         }

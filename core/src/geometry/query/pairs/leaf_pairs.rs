@@ -15,6 +15,7 @@ pub(crate) fn search_leaf_pairs<'a>(
     [a, b]: [&'a Assembly; 2],
     mut upper_bound: f64,
     gap: impl Fn(&Zonotope, &Zonotope) -> Option<f64>,
+    is_settled: impl Fn([&'a Instance; 2], [Subtree; 2]) -> Result<bool>,
     mut visit: impl FnMut([&'a Instance; 2], [Subtree; 2], f64) -> Result<Narrowing>,
     context: Context,
 ) -> Result<Narrowing> {
@@ -26,7 +27,14 @@ pub(crate) fn search_leaf_pairs<'a>(
             {
                 let maps = [own.approx_map(), other.approx_map()];
                 let visit = |leaves, upper_bound| visit([own, other], leaves, upper_bound);
-                match Subtree::search_pairs(roots.into(), maps, upper_bound, &gap, visit)? {
+                match Subtree::search_pairs(
+                    roots.into(),
+                    maps,
+                    upper_bound,
+                    &gap,
+                    |pair| is_settled([own, other], pair),
+                    visit,
+                )? {
                     Continue(narrower) => upper_bound = narrower,
                     Break(()) => return Ok(Break(())),
                 }
@@ -63,5 +71,5 @@ pub(crate) fn any_near_pair(
         Ok(Continue(upper_bound))
     };
     let may_meet = |a: &Zonotope, b: &Zonotope| (!a.is_apart_from(b)).then_some(0.0);
-    Ok(search_leaf_pairs(meshes, 0.0, may_meet, visit, context)?.is_break())
+    Ok(search_leaf_pairs(meshes, 0.0, may_meet, |_, _| Ok(false), visit, context)?.is_break())
 }

@@ -138,6 +138,7 @@ fn meetings(
         pair.map(Instance::approx_map),
         f64::INFINITY,
         bound,
+        |_| Ok(false),
         visit_leaves,
     )?;
     Ok(flow.map_continue(drop))

@@ -248,9 +248,7 @@ fn connected(segments: &[[usize; 2]]) -> Vec<Vec<[usize; 2]>> {
         segments.iter().zip(0..).flat_map(|(ends, at)| ends.map(|end| (end, at))).collect();
     ends.sort_unstable();
     let mut sets = UnionFind::singletons(segments.len());
-    ends.windows(2)
-        .filter(|pair| pair[0].0 == pair[1].0)
-        .for_each(|pair| _ = sets.join(pair[0].1, pair[1].1));
+    ends.windows(2).filter(|pair| pair[0].0 == pair[1].0).for_each(|pair| sets.join(pair[0].1, pair[1].1));
     let mut pieces = BTreeMap::<u32, Vec<_>>::new();
     segments.iter().zip(0..).for_each(|(&ends, at)| pieces.entry(sets.lowest(at)).or_default().push(ends));
     pieces.into_values().collect()

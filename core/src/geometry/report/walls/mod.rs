@@ -30,6 +30,7 @@ use crate::error::{Error, Result};
 use crate::geometry::boolean::operations::union;
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::Mesh;
+use crate::geometry::mesh::flat_fans::without_flat_fans;
 use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::query::bounds::Bounds;
 use crate::geometry::query::local_frame::LocalFrame;
@@ -117,7 +118,7 @@ pub(crate) fn thin_places(
         return Ok(ThinWalls::default());
     }
     let frame = LocalFrame::around(&[&outline], context)?;
-    let mesh = medium.outline_of(frame.flatten(&outline, context)?);
+    let mesh = medium.outline_of(without_flat_fans(frame.flatten(&outline, context)?, context)?);
     let search = Search::new(&mesh, below * &frame.scale, context)?;
     let stars = Stars::new(&mesh);
     let sites = Sites::new(&search, &stars)?;

@@ -8,6 +8,7 @@ use super::stars::Stars;
 use crate::error::Result;
 use crate::geometry::boolean::operations::union;
 use crate::geometry::mesh::Mesh;
+use crate::geometry::mesh::flat_fans::without_flat_fans;
 use crate::geometry::query::local_frame::LocalFrame;
 use crate::geometry::vector::{add, cross, dot, scaled, sub};
 use crate::number::Number;
@@ -18,7 +19,7 @@ impl Mesh {
     pub(crate) fn thin_patches(&self, below: &Number, of_gaps: bool, context: Context) -> Result<Self> {
         let outline = union(self, context)?;
         let frame = LocalFrame::around(&[&outline], context)?;
-        let mesh = frame.flatten(&outline, context)?;
+        let mesh = without_flat_fans(frame.flatten(&outline, context)?, context)?;
         let mesh = if of_gaps { Medium::Air } else { Medium::Material }.outline_of(mesh);
         let search = Search::new(&mesh, below * &frame.scale, context)?;
         let mut points = Vec::new();

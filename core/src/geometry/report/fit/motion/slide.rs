@@ -3,7 +3,7 @@
 //! A moving triangle sweeps a convex prism. Floats dismiss the pairs of nodes and triangles whose prisms stay further
 //! off than the best so far, and the rest are measured in integers.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow::Continue;
 
 use super::MotionVerdict;
@@ -136,7 +136,15 @@ impl Slide<'_> {
             return Ok(());
         };
         let upper_bound = Cell::new(upper_bound);
-        let mut slab = None::<Slab>;
+        let slab = RefCell::new(None::<Slab>);
+        let is_parted = |pair: [Subtree; 2]| {
+            slab.borrow_mut()
+                .as_mut()
+                .map_or(Ok(false), |slab| slab.parts_subtrees([moving, fixed], pair, *context))
+        };
+        let is_pair_parted = |pair: [InstanceTriangle; 2]| {
+            slab.borrow_mut().as_mut().map_or(Ok(false), |slab| slab.parts(pair, *context))
+        };
         let visit = |leaves: [Subtree; 2], _| {
             context.check()?;
             let others = fixed.proper_triangles(leaves[1], *context)?;
@@ -147,12 +155,12 @@ impl Slide<'_> {
                         InstanceTriangle { instance: fixed, index: *second },
                     ];
                     if M::lower_bound(self, &Hull::of(&own), &Hull::of(other), upper_bound.get()).is_some()
-                        && !slab.as_mut().map_or(Ok(false), |slab| slab.parts(pair, *context))?
+                        && !is_pair_parted(pair)?
                         && let Some((narrower, better)) =
                             context.check().map(|()| improve(&pair.map(InstanceTriangle::corners)))?
                     {
                         upper_bound.set(narrower);
-                        slab = Some(better);
+                        slab.replace(Some(better));
                     }
                 }
             }
@@ -164,6 +172,7 @@ impl Slide<'_> {
             [moving.approx_map(), fixed.approx_map()],
             upper_bound.get(),
             bound,
+            is_parted,
             visit,
         )
         .map(drop)

@@ -1,0 +1,64 @@
+//! Flat faces of many slivers, whose ties are ended by slabs and whose fans are broken up.
+
+use exact_geometry_core::{Deadline, Mesh, Motion, MotionVerdict, Number};
+
+use crate::plain::{PlainMesh, point};
+use crate::rational::{Q, q};
+use crate::scenes::{Similarity, for_scenes};
+
+const NEVER: Deadline = Deadline::NEVER;
+
+/// A prism from z = 0 to 1, over a parabola and its chord. Its caps are fans from `hub`, or else strips.
+fn plate(sides: u32, hub: Option<u32>) -> PlainMesh {
+    let corner = |at: i64, z| [q(at), q(at * at) / q(i64::from(sides)), q(z)];
+    let points = [0, 1].into_iter().flat_map(|z| (0..sides.into()).map(move |at| corner(at, z))).collect();
+    let cap = (1..sides - 1).map(|at| match hub {
+        Some(hub) => [0, at, at + 1].map(|step| (hub + step) % sides),
+        None if at % 2 == 1 => [at / 2, at / 2 + 1, sides - 1 - at / 2],
+        None => [at / 2, sides - 1 - at / 2, sides - at / 2],
+    });
+    let caps = cap.flat_map(|[a, b, c]| [[a, c, b], [a, b, c].map(|it| it + sides)]);
+    let edges = (0..sides).map(|at| [at, (at + 1) % sides]);
+    let walls = edges.flat_map(|[a, b]| [[a, b, b + sides], [a, b + sides, a + sides]]);
+    PlainMesh { points, triangles: caps.chain(walls).collect() }
+}
+
+#[test]
+fn a_corner_that_is_nearer_by_a_hair_is_found_among_the_ties() {
+    for_scenes(12, |scene| {
+        let sides = scene.rng.u32(60..120);
+        let [fixed, mut moving] = [(); 2].map(|()| plate(sides, Some(scene.rng.u32(0..sides))));
+        moving.points.iter_mut().for_each(|point| point[2] += q(2));
+        let hair = q(scene.rng.i64(0..3)) / q(10).pow(25);
+        moving.points[scene.rng.usize(0..sides as usize)][2] += -&hair;
+        let map = Similarity::new(scene);
+        let least = (q(1) - hair).pow(2) * map.scale.pow(2);
+        let meshes = [&moving, &fixed].map(|it| map.mesh(it).ours());
+        assert_eq!(Q::from(&Mesh::clearances(&meshes, None, 9, NEVER).unwrap()[0].squared_distance), least);
+        let slide = Motion::Slide(point(&map.vector(&[9, 2, 0].map(q))));
+        let verdict = meshes[0].check_motion(&meshes[1], &slide, NEVER).unwrap();
+        assert!(
+            matches!(verdict, MotionVerdict::Clear { squared_distance, .. } if Q::from(&squared_distance) == least)
+        );
+    });
+}
+
+#[test]
+fn fans_give_the_walls_that_strips_do() {
+    for_scenes(8, |scene| {
+        let sides = scene.rng.u32(40..70);
+        let hub = scene.rng.u32(0..sides);
+        // The top slopes, so the limit cuts across it.
+        let slope = q(scene.rng.i64(0..3)) / q(50);
+        let map = Similarity::new(scene);
+        let below = &point(&[map.scale.abs() * q(3) / q(2), q(0), q(0)])[0];
+        let [fans, strips] = [Some(hub), None].map(|hub| {
+            let mut mesh = plate(sides, hub);
+            mesh.points[sides as usize..].iter_mut().for_each(|point| point[2] += &point[0] * &slope);
+            map.mesh(&mesh).ours().thin_walls(below, 1, NEVER).unwrap()
+        });
+        let thinnest = [&fans, &strips].map(|it| &it.thinnest.as_ref().unwrap().squared_thickness);
+        assert_eq!((fans.kind_counts, thinnest[0]), (strips.kind_counts, thinnest[1]));
+        assert!((&fans.thin_area - &strips.thin_area).abs() * Number::from(500) <= strips.thin_area);
+    });
+}
