@@ -105,10 +105,8 @@ def start_up() -> Table:
 
 
 def main() -> None:
-    tables = {
-        table.__name__: table
-        for table in (arrays_beside_others, parts_beside_others, hard_cases, designs, beside_others, beside_one_ray, start_up)
-    }
+    about_files = (parts_beside_others, hard_cases, designs)
+    tables = {it.__name__: it for it in (arrays_beside_others, *about_files, beside_others, beside_one_ray, start_up)}
     if not set(sys.argv[1:]) <= set(tables):
         sys.exit(f"usage: compare.py [TABLE ...], where a table is one of {', '.join(tables)}")
     for name in sys.argv[1:] or tables:

@@ -6,11 +6,10 @@ python examples/cluster.py parts/ [SCHEDULER_ADDRESS]
 import sys
 from typing import Any
 
+import exact_geometry as eg
 import fsspec
 import pandas as pd
 from distributed import Client, LocalCluster
-
-import exact_geometry as eg
 
 
 def check(path: str) -> dict[str, Any]:

@@ -125,7 +125,7 @@ impl Tool for FindOverhangs {
 fn summary(Overhangs { chosen, places, tried, .. }: &Overhangs, degrees: &Number, words: Measures) -> String {
     let up = position(&chosen.up);
     let stance =
-        if tried.is_empty() { format!("With {up} up") } else { format!("The best way up is {up}. So") };
+        if tried.is_empty() { format!("With {up} up") } else { format!("The best way up is {up}. That way") };
     let verdict = match places.first.first() {
         None => format!("nothing overhangs by more than {}°.", figure(degrees)),
         Some(Overhang { bounds, .. }) => format!(

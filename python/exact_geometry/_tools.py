@@ -44,6 +44,9 @@ def _function(name: str, purpose: str, schema: dict[str, Any]) -> Callable[..., 
 
 
 _SHARED_KEYS = ("significant_digits", "floats")
-_FUNCTIONS = {tool["name"]: _function(tool["name"], tool["purpose"], tool["schema"]) for tool in json.loads(_native.describe_tools())}
+_FUNCTIONS = {
+    tool["name"]: _function(tool["name"], tool["purpose"], tool["schema"])
+    for tool in json.loads(_native.describe_tools())
+}
 globals().update(_FUNCTIONS)
 __all__ = sorted(_FUNCTIONS)

@@ -5,7 +5,6 @@ import sys
 
 import lib3mf
 import manifold3d
-
 import trimesh
 
 path = sys.argv[1]
