@@ -34,7 +34,7 @@ def rays(mesh: Any) -> tuple[Work, Work]:
 def closest(mesh: Any) -> tuple[Work, Work]:
     points, tree = spots(mesh, 20_000, 1, 1).astype(float), module("igl").AABB()
     tree.init(mesh.vertices, mesh.faces)
-    ours = partial(prepared(mesh).closest, points)
+    ours = partial(prepared(mesh).closest, points, solid=False)
     theirs = partial(tree.squared_distance, mesh.vertices, mesh.faces, points)
     assert math.isclose((ours().distance ** 2).sum(), theirs()[0].sum())
     return ours, theirs

@@ -2,6 +2,7 @@
 
 import math
 import subprocess
+import warnings
 from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any
@@ -144,6 +145,7 @@ def folder_on_two_cpus(bench: Bench) -> Timings:
 
 def crossing_cutters(_: Bench) -> Timings:
     eg, groove = module("exact_geometry"), {"box_min": [-60, -1, 2], "box_max": [60, 1, 9]}
+    warnings.simplefilter("ignore", eg.GeometryWarning)
     block = eg.Mesh(*shapes.rod(4, length=5).values())
     grooves = [groove | {"rotate": {"axis": [0, 0, 1], "degrees": 2.25 * at}} for at in range(80)]
     listed = timed(lambda: eg.measure_solid(mesh={"mesh": block, "subtract": grooves}), 1)

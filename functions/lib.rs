@@ -12,7 +12,7 @@ pub mod tetrahedron;
 
 use std::sync::LazyLock;
 
-use exact_geometry_core::service::{Defaults, Entry, Function};
+use exact_geometry_core::service::{DRAWING_OF_MESHES, Defaults, Entry, Function};
 
 /// The most asked for come first, since a list of tools describes the keys of a mesh in its first.
 const FIRST: [&str; 10] = [
@@ -56,6 +56,7 @@ pub fn every_tool() -> Function {
             proven digits, and a search that stops at a bound says what that is.",
         default_port: 9100,
         tools: &TOOLS,
+        drawing_route: &DRAWING_OF_MESHES,
         drawings: &DRAWINGS,
         defaults: Defaults::READABLE,
         is_local: true,

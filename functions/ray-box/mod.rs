@@ -4,7 +4,7 @@ mod cast_rays_at_boxes;
 mod intersect_ray_box;
 mod passage;
 
-use exact_geometry_core::service::{Defaults, Entry, Function};
+use exact_geometry_core::service::{DRAWING_OF_BOXES, Defaults, Entry, Function};
 
 pub static FUNCTION: Function = Function {
     name: "ray-box",
@@ -20,6 +20,7 @@ pub static FUNCTION: Function = Function {
         Entry::of::<intersect_ray_box::IntersectRayBox>(),
         Entry::of::<cast_rays_at_boxes::CastRaysAtBoxes>(),
     ],
+    drawing_route: &DRAWING_OF_BOXES,
     drawings: &[include_str!("drawing.js")],
     defaults: Defaults::EXACT,
     is_local: false,

@@ -16,7 +16,7 @@ mod measure_clearance;
 mod section_mesh;
 mod skipping;
 
-use exact_geometry_core::service::{Defaults, Entry, Function};
+use exact_geometry_core::service::{DRAWING_OF_MESHES, Defaults, Entry, Function};
 
 pub static FUNCTION: Function = Function {
     name: "ray-mesh",
@@ -48,6 +48,7 @@ pub static FUNCTION: Function = Function {
         Entry::of::<draw_mesh::DrawMesh>(),
         Entry::of::<export_mesh::ExportMesh>(),
     ],
+    drawing_route: &DRAWING_OF_MESHES,
     drawings: &[
         include_str!("drawing/probes.js"),
         include_str!("drawing/part.js"),

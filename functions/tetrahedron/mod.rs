@@ -6,7 +6,7 @@ mod measure_tetrahedra;
 mod measure_tetrahedron;
 mod weighing;
 
-use exact_geometry_core::service::{Defaults, Entry, Function};
+use exact_geometry_core::service::{DRAWING_OF_MESHES, Defaults, Entry, Function};
 
 pub static FUNCTION: Function = Function {
     name: "tetrahedron",
@@ -25,6 +25,7 @@ pub static FUNCTION: Function = Function {
         Entry::of::<measure_solid::MeasureSolid>(),
         Entry::of::<locate_in_tetrahedra::LocateInTetrahedra>(),
     ],
+    drawing_route: &DRAWING_OF_MESHES,
     drawings: &[include_str!("drawing.js")],
     defaults: Defaults::EXACT,
     is_local: false,

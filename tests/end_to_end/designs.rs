@@ -131,3 +131,9 @@ fn a_mesh_can_be_a_cylinder_its_bodies_or_its_hull() {
         assert_eq!(weigh(with(pieces.clone(), keys)).ok()["volume"], volume);
     }
 }
+
+#[test]
+fn the_function_for_boxes_links_no_reader_of_designs() {
+    let has_reader = |binary| std::fs::read(binary).unwrap().windows(15).any(|it| it == b"CARTESIAN_POINT");
+    assert!(has_reader(env!("CARGO_BIN_EXE_tetrahedron")) && !has_reader(env!("CARGO_BIN_EXE_ray-box")));
+}

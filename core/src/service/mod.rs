@@ -26,6 +26,7 @@ mod host;
 pub use failure::{Failure, Within};
 pub use host::embedded::{Embedded, Message};
 pub use host::snapshot::{from_snapshot, to_snapshot};
+pub use page::{DRAWING_OF_BOXES, DRAWING_OF_MESHES};
 pub use reading::{Argument, Attachment, Cells, Fields, Group, Missing, Reader, Slot};
 pub(crate) use source::Prepared;
 pub use tool::call::{Call, Warnings, Written};

@@ -4,6 +4,7 @@
 //! Lambda call. So its modules are `data:` addresses in an import map. A hash allows that, and a nonce allows the imports.
 
 mod drawing;
+mod layers;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use lambda_http::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY};
@@ -12,7 +13,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-pub(super) use self::drawing::DRAWING;
+pub use self::drawing::{DRAWING_OF_BOXES, DRAWING_OF_MESHES};
 use super::tool::app::App;
 use super::web::response::set;
 use super::{Defaults, Entry};

@@ -1,7 +1,7 @@
 //! Routes match on the end of the path, because stages and gateways put their own prefixes before it.
 
 use crate::service::failure::{Code, Failure};
-use crate::service::{Entry, Function, page};
+use crate::service::{Entry, Function};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Route {
@@ -26,7 +26,7 @@ impl Route {
             ("", None) => Ok(Self::Page),
             (last, _) if last.strip_prefix("agent-").unwrap_or(last) == function.name => Ok(Self::Page),
             (tool, Some("call")) => function.tool(tool).map(Self::Call).map_err(not_found),
-            ("drawing", _) => Ok(Self::Call(&page::DRAWING)),
+            ("drawing", _) => Ok(Self::Call(function.drawing_route)),
             _ => Err(not_found(format!(
                 "there is no such route; POST to /call, /call/{{tool}} or /mcp, or GET /{} or /openapi.json",
                 function.name

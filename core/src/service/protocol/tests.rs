@@ -49,6 +49,7 @@ fn a_panic_becomes_a_500_and_the_next_request_is_served() {
         default_port: 0,
         tools: TOOLS,
         drawings: &[],
+        drawing_route: &crate::service::DRAWING_OF_BOXES,
         defaults: crate::service::Defaults::EXACT,
         is_local: false,
     };

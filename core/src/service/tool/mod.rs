@@ -63,6 +63,8 @@ pub struct Function {
     pub tools: &'static [Entry],
     /// The scripts that turn its tools' arguments and results into the page's drawing.
     pub drawings: &'static [&'static str],
+    /// What gives those scripts their triangles.
+    pub drawing_route: &'static Entry,
     /// Unless its operator chooses others.
     pub defaults: Defaults,
     /// Whether it never runs on Lambda, and has a command for each tool.
