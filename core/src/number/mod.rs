@@ -29,7 +29,7 @@ use num_traits::{Signed as _, ToPrimitive, Zero};
 #[cfg(feature = "service")]
 pub(crate) use digits::{append_digits, leading_digits};
 pub(crate) use exact::Exact;
-pub(crate) use filter::{Approx, StaticBound};
+pub(crate) use filter::{Approx, StaticBound, Tagged};
 pub(crate) use integer::{
     Integer, approx_after_shift, on_small_lattice, over_one_denominator, small_lattice_of,
 };

@@ -75,7 +75,6 @@ impl Number {
     }
 
     /// The least decimal of that many digits that is no less than this number's magnitude.
-    #[cfg(feature = "service")]
     pub(crate) fn rounded_up(&self, significant_digits: u8) -> Self {
         self.cut_to(1, significant_digits, |cut| !cut.is_exact)
     }

@@ -21,7 +21,6 @@ use crate::runtime::parallel;
 pub(crate) struct Carved {
     pub(crate) mesh: Mesh,
     /// The indices of the subtracted meshes that share a volume with the first.
-    #[cfg_attr(not(feature = "service"), expect(dead_code, reason = "only a call reports them"))]
     pub(crate) cuts: Vec<usize>,
 }
 

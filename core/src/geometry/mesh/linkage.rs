@@ -9,6 +9,7 @@ use crate::geometry::vector::Point;
 use crate::number::Number;
 
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "robots"), allow(dead_code, reason = "only a URDF has joints"))]
 pub(crate) enum Freedom {
     Fixed,
     One(Travel),
@@ -18,11 +19,13 @@ pub(crate) enum Freedom {
 
 /// In radians or metres.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "robots"), allow(dead_code, reason = "only a URDF has joints"))]
 pub(crate) struct Travel {
     pub(crate) is_turn: bool,
     pub(crate) limits: Option<[Number; 2]>,
 }
 
+#[cfg_attr(not(feature = "robots"), allow(dead_code, reason = "only a URDF has joints"))]
 impl Travel {
     pub(crate) fn nearest_to_zero(&self) -> Number {
         self.limits.clone().map_or(Number::ZERO, |[lower, upper]| Number::ZERO.clamp(lower, upper))

@@ -34,7 +34,7 @@ macro_rules! filtered {
 pub(crate) use filtered;
 
 /// [`filtered!`] for a question about two triangles that no affine map changes, by a formula of degree four at most. Ties
-/// are common, so short integers come before long integers. `exact` gives the
+/// are common, so short integers and then tagged floats come before long integers. `exact` gives the
 /// six corners by reference.
 macro_rules! filtered_on_triangles {
     ($context:expr, $approx:expr, $exact:expr, |$input:ident| $formula:expr) => {{
@@ -47,11 +47,18 @@ macro_rules! filtered_on_triangles {
                     let $input = [[a, b, c], [d, e, f]];
                     Ok($formula.expect("exact signs are never open"))
                 } else {
-                    $context.check().map(|()| {
-                        let [a, b, c, d, e, f] = $crate::geometry::predicates::integral(exact);
-                        let $input = [[a, b, c], [d, e, f]];
-                        $formula.expect("exact signs are never open")
-                    })
+                    let [[a, b, c], [d, e, f]] = $input;
+                    let tagged = $crate::number::Tagged::of_points([a, b, c, d, e, f], exact);
+                    let integers = || $crate::geometry::predicates::integral(exact);
+                    $crate::geometry::predicates::filtered!(
+                        $context,
+                        tagged,
+                        integers(),
+                        |[a, b, c, d, e, f]| {
+                            let $input = [[a, b, c], [d, e, f]];
+                            $formula
+                        }
+                    )
                 }
             }
         }

@@ -2,7 +2,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::{assert_encloses, awkward, number};
-use crate::number::{Approx, Number, Ring, StaticBound};
+use crate::number::{Approx, Number, Ring, Signed as _, StaticBound, Tagged};
 use crate::seed::seeded;
 
 #[test]
@@ -119,4 +119,24 @@ fn approx_quotients_roots_and_decimals_agree_with_exact_ones() {
         }
     }
     assert!(rounded >= 200, "{rounded}");
+}
+
+#[test]
+fn tagged_floats_prove_zeros_and_never_a_wrong_sign() {
+    use crate::geometry::predicates::orientation::orient3d;
+    let mut rng = seeded(9);
+    let mut zeros = 0;
+    for _ in 0..1500 {
+        let value = awkward(&mut rng).0;
+        let choices =
+            [value.clone(), value.clone(), &value + &value * Number::scaled(1, 2, -70), number("1/3")];
+        let exact @ [a, b, c, d] = &[(); 4].map(|()| [(); 3].map(|()| choices[rng.usize(..4)].clone()));
+        let approx = exact.each_ref().map(|point| point.each_ref().map(Approx::from));
+        let [p, q, r, s] = &Tagged::of_points(approx, exact.each_ref());
+        if let Some(sign) = orient3d(p, q, r, s).known_sign() {
+            assert_eq!(sign, orient3d(a, b, c, d).sign());
+            zeros += usize::from(sign.is_eq());
+        }
+    }
+    assert!(zeros >= 100, "{zeros}");
 }

@@ -214,7 +214,12 @@ impl Search<'_> {
         let mut arcs = Vec::new();
         let place = cylinder.placing();
         for &facet in members {
-            let [x, y, _] = place(&self.facets.all[facet as usize].centroid);
+            let Facet { normal, centroid, .. } = &self.facets.all[facet as usize];
+            // A band grows with some slack, since its circle is then still rough.
+            if -dot(normal, &cylinder.spoke(centroid)) < WIDEST_FACET * cylinder.radius {
+                continue;
+            }
+            let [x, y, _] = place(centroid);
             let mut arc = [0.0_f64; 2];
             for triangle in self.facets.triangles(facet) {
                 let corners = self.mesh.float_corners(triangle).map(|it| place(&it));
@@ -230,7 +235,7 @@ impl Search<'_> {
         }
         let arc_degrees = covered(&mut arcs).to_degrees();
         arcs.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let sides = (TAU / arcs[arcs.len() / 2].1).round() as usize;
+        let sides = (TAU / arcs.get(arcs.len() / 2)?.1).round() as usize;
         (arc_degrees > LEAST_ARC_DEGREES).then_some(Band {
             cylinder,
             heights,
