@@ -73,6 +73,7 @@ pub(crate) enum Lengths {
     Bare,
     /// Numbers from a file that names no unit.
     OfBareFile,
+    #[allow(dead_code, reason = "some builds have no reader of a file with a unit")]
     OfFile(Unit),
     /// By the caller.
     Stated(Unit),

@@ -18,7 +18,7 @@ pub struct ClearanceOptions<'a> {
     pub within: Option<Number>,
     /// Whether a pair of indices, the lower first, is not to be tried.
     pub skip: Option<&'a (dyn Fn([usize; 2]) -> bool + Sync)>,
-    /// Measure the [`Depth`] of each overlap.
+    /// Measure the [`Depth`](crate::Depth) of each overlap.
     pub depth: bool,
     /// Implies `depth`, and leaves out every pair that is proven to overlap by no more than this.
     pub deeper_than: Option<Number>,
