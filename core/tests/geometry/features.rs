@@ -197,3 +197,17 @@ fn a_point_has_moved_if_the_deviation_is_over_the_limit() {
         assert_eq!(volumes(beyond(0.01)), volumes(exact.material.unwrap()));
     });
 }
+
+#[test]
+fn facets_of_just_over_61_degrees_make_no_hole() {
+    let hole_count = |facet_degrees: f64| {
+        let corner = |at: u8, z| {
+            let (sine, cosine) = (f64::from(at) * facet_degrees).to_radians().sin_cos();
+            [10.0 + 4.0 * cosine, 10.0 + 4.0 * sine, z]
+        };
+        let points: Vec<_> = (0..6).flat_map(|at| [corner(at, -1.0), corner(at, 11.0)]).collect();
+        let cloud = Mesh::from_f64(&points, &[[0, 1, 2], [3, 4, 5], [6, 7, 8], [9, 10, 11]]).unwrap();
+        less(block([0; 3], [20, 20, 10]), &[cloud.hull(NEVER).unwrap()]).holes(9, NEVER).unwrap().len()
+    };
+    assert_eq!([60.5, 61.8].map(hole_count), [1, 0]);
+}
