@@ -21,19 +21,19 @@ class Clients(unittest.TestCase):
     def test_each_client_calls_every_tool(self):
         for name, client in CLIENTS.items():
             with self.subTest(name):
-                self.assertEqual(sum(len(check_client(client, url)) for url in self.urls.values()), 18)
+                self.assertEqual(sum(len(check_client(client, url)) for url in self.urls.values()), 19)
 
     def test_both_eras_work_over_stdio(self):
         for name in ["Python 1", "Python 2"]:
             with self.subTest(name):
-                self.assertEqual(len(check_client(CLIENTS[name], self.urls["ray-mesh"], BINARIES / "ray-mesh")), 12)
+                self.assertEqual(len(check_client(CLIENTS[name], self.urls["ray-mesh"], BINARIES / "ray-mesh")), 13)
 
     def test_each_client_calls_every_tool_of_the_one_command_over_stdio(self):
         url = self.enterContext(serving("exact-geometry"))
         for name, client in CLIENTS.items():
             with self.subTest(name):
                 tools = check_client(client, url, BINARIES / "exact-geometry")
-                self.assertEqual((len(tools), "draw_mesh" in tools), (18, True))
+                self.assertEqual((len(tools), "draw_mesh" in tools), (19, True))
 
     def test_conformance(self):
         for version, scenarios in SCENARIOS.items():

@@ -29,7 +29,7 @@ class Watch(unittest.TestCase):
         for name, prefix in [("Python 2", "/lambda-url/"), ("TypeScript 1", "/")]:
             with self.subTest(name):
                 tools = [check_client(CLIENTS[name], self.url + prefix + function) for function in FUNCTIONS]
-                self.assertEqual(sum(map(len, tools)), 18)
+                self.assertEqual(sum(map(len, tools)), 19)
 
     def test_the_hosted_services_paths_are_served(self):
         for function in FUNCTIONS:
