@@ -54,10 +54,13 @@ impl Homogeneous {
         }
     }
 
-    pub(crate) fn centroid(corners: &[Self; 3]) -> Self {
+    /// A point within a triangle. It is off the centre, from which a ray would meet the edges of a symmetric part.
+    pub(crate) fn inner_point(corners: &[Self; 3]) -> Self {
+        const SHARES: [u8; 3] = [2, 3, 6];
         let others = |at: usize| &corners[(at + 1) % 3].denominator * &corners[(at + 2) % 3].denominator;
-        let [a, b, c] = from_fn(|at| scaled(&corners[at].numerators, &others(at)));
-        Self { numerators: add(&add(&a, &b), &c), denominator: others(0) * &corners[0].denominator * 3 }
+        let [a, b, c] = from_fn(|at| scaled(&corners[at].numerators, &(others(at) * SHARES[at])));
+        let denominator = others(0) * &corners[0].denominator * SHARES.iter().sum::<u8>();
+        Self { numerators: add(&add(&a, &b), &c), denominator }
     }
 
     /// About the memory that it takes.

@@ -49,7 +49,8 @@ pub(crate) fn mix<T: Ring>([a, b, c]: &[[T; 3]; 3], [u, v, w]: &[T; 3]) -> [T; 3
 /// The axis on which a vector is longest.
 #[inline(always)]
 pub(crate) fn longest_axis([x, y, z]: [f64; 3]) -> usize {
-    if x.abs() >= y.abs() && x.abs() >= z.abs() { 0 } else { 1 + usize::from(z.abs() > y.abs()) }
+    // A branch here could not be predicted.
+    usize::from(!((x.abs() >= y.abs()) & (x.abs() >= z.abs()))) << usize::from(z.abs() > y.abs())
 }
 
 /// `(B - A) × (C - A)`.

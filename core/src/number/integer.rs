@@ -119,32 +119,6 @@ fn over_one_short_denominator<const N: usize, const M: usize>(
     Some((scaled, raised(common_odd.into(), common_twos)?))
 }
 
-/// The points as integers under 2^29, after a shift and a positive factor on each axis, if that is possible. A formula
-/// of degree four in their differences then fits an `i128`.
-pub(crate) fn on_small_lattice<const N: usize>(points: [&[Number; 3]; N]) -> Option<[[i128; 3]; N]> {
-    small_lattice_of(|axis| {
-        let (column, _) = over_one_short_denominator(points.map(|point| std::array::from_ref(&point[axis])))?;
-        Some(column.map(|[value]| value))
-    })
-}
-
-/// The same from the coordinates on each axis, over a positive denominator of that axis's own.
-#[inline]
-pub(crate) fn small_lattice_of<const N: usize>(
-    column_on: impl Fn(usize) -> Option<[i128; N]>,
-) -> Option<[[i128; 3]; N]> {
-    let mut lattice = [[0; 3]; N];
-    for axis in 0..3 {
-        let column = column_on(axis)?;
-        for (point, value) in lattice.iter_mut().zip(column) {
-            point[axis] = value.checked_sub(column[0])?;
-        }
-        let twos = lattice.iter().fold(0, |all, point| all | point[axis]).trailing_zeros().min(127);
-        lattice.iter_mut().for_each(|point| point[axis] >>= twos);
-    }
-    lattice.as_flattened().iter().all(|value| value.unsigned_abs() < 1 << 29).then_some(lattice)
-}
-
 /// `integer / 2^shift`.
 pub(crate) fn approx_after_shift(integer: &Integer, shift: usize) -> Approx {
     let dropped = integer.bit_len().saturating_sub(64);

@@ -30,12 +30,10 @@ use num_traits::{Signed as _, ToPrimitive, Zero};
 pub(crate) use digits::{append_digits, leading_digits};
 pub(crate) use exact::Exact;
 pub(crate) use filter::{Approx, StaticBound, Tagged};
-pub(crate) use integer::{
-    Integer, approx_after_shift, on_small_lattice, over_one_denominator, small_lattice_of,
-};
+pub(crate) use integer::{Integer, approx_after_shift, over_one_denominator};
 pub(crate) use ring::{Ring, Signed};
 pub(crate) use root_sum::RootSum;
-pub(crate) use storage::{Compact, Grid, PackedNumbers};
+pub(crate) use storage::{Compact, Grid, PackedNumbers, on_small_lattice};
 pub(crate) use wide::Wide;
 
 use crate::error::Error;

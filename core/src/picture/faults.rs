@@ -8,7 +8,7 @@ use super::model::{Model, Vector};
 use super::view::View;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::Mesh;
-use crate::geometry::predicates::triangle_triangle::{common_point, guess_crossing};
+use crate::geometry::predicates::common_point::{common_point, guess_crossing};
 use crate::geometry::vector::{add, scaled, sub};
 use crate::runtime::context::Context;
 
@@ -57,11 +57,8 @@ impl Faults {
             }
         }
         for &[a, b] in touches.iter().step_by(touches.len().div_ceil(MOST_TOUCHES).max(1)) {
-            context.check()?;
-            lines.extend(
-                common_point(&assembly.corners(a), &assembly.corners(b))
-                    .map(|point| ([model.locate(&point); 2], CROSSING)),
-            );
+            let point = common_point(&assembly.corners(a), &assembly.corners(b), context)?;
+            lines.push(([model.locate(&point); 2], CROSSING));
         }
         lines.retain_mut(|(ends, _)| clip(ends, ends.map(|end| -model.height_over_cut(&end))));
         Ok(Self { lines, open_edge_count, has_crossings: pairs.map(|pairs| !pairs.is_empty()) })

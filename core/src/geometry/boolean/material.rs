@@ -14,6 +14,8 @@ use crate::geometry::mesh::outline::Facing;
 use crate::geometry::query::points::winding::{Contact, Start};
 use crate::runtime::context::Context;
 
+pub(crate) type Operand<'a> = (&'a Mesh, FillRule);
+
 /// One of the meshes of a [`Material`], by its place among them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct OperandId(u32);
@@ -70,11 +72,11 @@ impl<'a> Material<'a> {
     }
 
     /// There must be at least one operand.
-    pub(crate) fn new(operands: &[(&Mesh, FillRule)], expression: Expression<'a>) -> Result<Self> {
+    pub(crate) fn new(operands: &[Operand], expression: Expression<'a>) -> Result<Self> {
         let meshes: Vec<Mesh> = operands.iter().map(|&(mesh, _)| mesh.clone()).collect();
         let assembly = Mesh::joined(&meshes)?.assembly;
         let mut first = 0;
-        let numbered = |&(mesh, fill_rule): &(&Mesh, FillRule)| {
+        let numbered = |&(mesh, fill_rule): &Operand| {
             let next = first + mesh.assembly.triangle_count();
             (TriangleId::new(std::mem::replace(&mut first, next)), fill_rule)
         };

@@ -2,12 +2,13 @@
 //! exact, so no cut can contradict another.
 //!
 //! 1. `material` says which points count: a fill rule for each operand, and an expression over them.
-//! 2. `contacts` finds the triangles that meet others, and gathers those that overlap in one plane.
+//! 2. `contacts` finds the triangles that meet others, and `cuts` gathers those that must be cut, by their planes.
 //! 3. `regions` cuts each such group once, in two dimensions, and keeps what has material on exactly one side.
 //! 4. `stitching` joins the regions at their corners, and splits them into triangles that agree along every edge.
-//! 5. `outline` runs these steps, and adds the triangles that meet nothing, with one ray for each patch of them.
+//! 5. `outline` runs these steps, and adds the triangles that stay whole, with one ray for each patch of them.
 
 mod contacts;
+mod cuts;
 pub(crate) mod fill_rule;
 pub(crate) mod material;
 pub(crate) mod operations;

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::contacts::Contacts;
 use super::fill_rule::FillRule;
-use super::material::Material;
+use super::material::{Material, Operand};
 use super::rounds::rounds_of;
 use crate::error::Result;
 use crate::geometry::mesh::Mesh;
@@ -39,15 +39,26 @@ pub(crate) fn union(given: &Mesh, context: Context) -> Result<Mesh> {
 
 impl Mesh {
     /// The outline of this mesh's material, less that of `subtract`, and within each of `intersect`.
-    pub(crate) fn carved(&self, subtract: &[Self], intersect: &[Self], context: Context) -> Result<Carved> {
-        for (index, cutter) in subtract.iter().enumerate() {
-            FillRule::of(cutter, context).map_err(|error| error.about(format_args!("subtract[{index}]")))?;
-        }
+    pub(crate) fn carved<'a>(
+        &self,
+        subtract: &'a [Self],
+        intersect: &'a [Self],
+        context: Context,
+    ) -> Result<Carved> {
+        let operands = |key: &str, list: &'a [Self]| {
+            let operand = |(index, mesh)| {
+                FillRule::of(mesh, context)
+                    .map(|rule| (mesh, rule))
+                    .map_err(|error| error.about(format_args!("{key}[{index}]")))
+            };
+            list.iter().enumerate().map(operand).collect::<Result<Vec<_>>>()
+        };
+        let (cutters, limits) = (operands("subtract", subtract)?, operands("intersect", intersect)?);
         let rounds = rounds_of(subtract, self.assembly.triangle_count(), context)?;
-        let cutters = |round: &[usize]| Vec::from_iter(round.iter().map(|&at| subtract[at].clone()));
+        let cutters = |round: &[usize]| Vec::from_iter(round.iter().map(|&at| cutters[at]));
         let mut carved = Carved { mesh: self.clone(), cuts: Vec::new() };
         for (turn, round) in rounds.iter().enumerate() {
-            let limits = if turn + 1 == rounds.len() { intersect } else { &[] };
+            let limits = if turn + 1 == rounds.len() { &limits[..] } else { &[] };
             let Carved { mesh, mut cuts } = carved.mesh.carved_at_once(&cutters(round), limits, context)?;
             // Earlier rounds may have taken all that a cutter shares with the mesh.
             if turn > 0 && cuts.len() < round.len() {
@@ -60,15 +71,13 @@ impl Mesh {
     }
 
     /// The same in one step, so that no corner is computed from another.
-    fn carved_at_once(&self, subtract: &[Self], intersect: &[Self], context: Context) -> Result<Carved> {
-        let mut operands = vec![(self, FillRule::of(self, context)?)];
-        for (key, list) in [("subtract", subtract), ("intersect", intersect)] {
-            for (index, mesh) in list.iter().enumerate() {
-                let rule = FillRule::of(mesh, context)
-                    .map_err(|error| error.about(format_args!("{key}[{index}]")))?;
-                operands.push((mesh, rule));
-            }
-        }
+    fn carved_at_once(
+        &self,
+        subtract: &[Operand],
+        intersect: &[Operand],
+        context: Context,
+    ) -> Result<Carved> {
+        let operands = [&[(self, FillRule::of(self, context)?)], subtract, intersect].concat();
         // The expression is asked about both sides of every piece of every face, and so about every cell.
         let has_cut: Vec<AtomicBool> = subtract.iter().map(|_| false.into()).collect();
         let expression = |inside: &[bool]| {
@@ -145,8 +154,8 @@ impl Outline {
         for (triangle, facing) in assembly.triangle_ids().zip(&self.whole) {
             context.check_turn(triangle.index()).and(context.check_memory(vertices.bytes()))?;
             if let Some(facing) = facing {
-                let corners = facing.turned_outward(assembly.positions(triangle, context)?);
-                triangles.push(corners.map(|vertex| copy(vertex, &mut vertices)));
+                let [a, b, c] = facing.turned_outward(assembly.positions(triangle, context)?);
+                triangles.push([copy(a, &mut vertices), copy(b, &mut vertices), copy(c, &mut vertices)]);
             }
         }
         let mut of_corner = Vec::with_capacity(self.corners.len());

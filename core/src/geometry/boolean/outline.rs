@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::contacts::Contacts;
+use super::cuts::Cuts;
 use super::material::{Material, spanning};
 use super::regions::Region;
 use super::stitching::{Stitched, stitch};
@@ -24,15 +25,15 @@ impl Material<'_> {
 
     pub(super) fn outline_from(&self, contacts: &Contacts, context: Context) -> Result<Outline> {
         let assembly = &*self.assembly;
-        let groups = contacts.coplanar_groups(assembly, context)?;
-        let (regions, unmet) = parallel::join(
+        let cuts = Cuts::new(assembly, contacts, context)?;
+        let (regions, uncut) = parallel::join(
             context,
             assembly.is_large(),
-            || self.regions(&groups, contacts, context),
-            || self.facings_of_unmet(contacts, context),
+            || self.regions(&cuts.groups, contacts, context),
+            || self.facings_of_uncut(&cuts, context),
         );
         let regions = regions?;
-        let (mut whole, windings) = unmet?;
+        let (mut whole, windings) = uncut?;
         let windings = regions.iter().map(|region| region.windings.clone()).fold(windings, spanning);
 
         let kept =
@@ -40,7 +41,7 @@ impl Material<'_> {
         let Stitched { corners, pieces: of_groups } =
             stitch(regions, kept.map(|(&vertices, _)| vertices), context)?;
         let mut pieces = Vec::new();
-        for (group, of_group) in groups.iter().zip(of_groups) {
+        for (group, of_group) in cuts.groups.iter().zip(of_groups) {
             // A triangle that others only touch at its corners, or along its edges, comes back as it was.
             if let [piece] = of_group[..]
                 && let vertices = piece.map(|corner| corners[corner as usize].vertex)
@@ -73,19 +74,19 @@ impl Material<'_> {
         Ok(runs.into_iter().flatten().collect())
     }
 
-    /// The facing of each triangle that meets no other, and the first operand's winding numbers beside them.
-    fn facings_of_unmet(
+    /// The facing of each triangle that is not cut, and the first operand's winding numbers beside them.
+    fn facings_of_uncut(
         &self,
-        contacts: &Contacts,
+        cuts: &Cuts,
         context: Context,
     ) -> Result<(Vec<Option<Facing>>, RangeInclusive<i64>)> {
-        let patches = self.assembly.patches(contacts.met(), context)?;
+        let patches = cuts.patches_of_uncut(&self.assembly, context)?;
         let of_patch = parallel::map(context, patches.first_triangles.len(), |patch| {
             let triangle = TriangleId::new(patches.first_triangles[patch]);
             let corners = self.assembly.corners(triangle).each_ref().map(Homogeneous::from);
             let (plane, faces_front) = Plane::through(corners.each_ref()).expect("a patch has an area");
             let windings =
-                self.windings_beside(&Homogeneous::centroid(&corners), plane.axis, &[triangle], context)?;
+                self.windings_beside(&Homogeneous::inner_point(&corners), plane.axis, &[triangle], context)?;
             Ok::<_, Error>((
                 self.facing(&windings).map(|facing| if faces_front { facing } else { !facing }),
                 windings.range(),

@@ -135,10 +135,9 @@ impl<'a> Nesting<'a> {
         let mut nesting =
             Self { assembly, shells, shell_of, tree, is_met: vec![false; shells.len()], context };
         if shells.iter().any(|shell| shell.volume.sign().is_gt()) {
-            let contacts = Contacts::find(assembly, context)?;
-            for triangle in contacts.met() {
-                let own = nesting.shell_of[triangle.index()];
-                if own != NONE && contacts.partners(triangle).any(|it| nesting.shell_of[it.index()] < own) {
+            for pair in Contacts::find_and_keep(assembly, context)?.pairs() {
+                let [own, other] = pair.map(|it| nesting.shell_of[it.index()]);
+                if own != NONE && other < own {
                     nesting.is_met[own as usize] = true;
                 }
             }
@@ -173,11 +172,12 @@ impl<'a> Nesting<'a> {
         }
         let with_plane = |&triangle: &TriangleId| {
             let corners = assembly.corners(triangle).each_ref().map(Homogeneous::from);
-            Plane::through(corners.each_ref()).map(|(plane, _)| (Homogeneous::centroid(&corners), plane.axis))
+            Plane::through(corners.each_ref())
+                .map(|(plane, _)| (Homogeneous::inner_point(&corners), plane.axis))
         };
-        let (centroid, axis) = shell.triangles.iter().find_map(with_plane).expect("it has a volume");
-        let exact = centroid.to_point();
-        let start = Start { approx: centroid.approx(), exact: &|| &exact, axis, is_coplanar: &|_| false };
+        let (inner, axis) = shell.triangles.iter().find_map(with_plane).expect("it has a volume");
+        let exact = inner.to_point();
+        let start = Start { approx: inner.approx(), exact: &|| &exact, axis, is_coplanar: &|_| false };
         let of_larger = |(triangle, contact): (TriangleId, Contact)| match contact {
             Contact::Ahead(sign) if (self.shell_of[triangle.index()] as usize) < index => sign,
             _ => 0,

@@ -1,11 +1,9 @@
 //! Inside or outside, and the nearest points of the outline, for an array of floats.
 
-use fearless_simd::{Level, dispatch};
-
 use super::solid::{Location, Solid};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::query::points::closest_arrays::{ClosestPoints, ToOutline};
-use crate::geometry::query::rays::arrays::{Caster, RUN, exact_row};
+use crate::geometry::query::rays::arrays::{RUN, exact_row};
 use crate::runtime::context::Context;
 use crate::runtime::parallel;
 
@@ -53,23 +51,16 @@ impl Solid<'_> {
         let tree = mesh.ray_tree(context)?;
         let runs = parallel::map_runs(context, count, RUN, |rows| {
             context.check()?;
-            let mut caster = tree.map(|tree| Caster::new(mesh, tree));
-            let mut passed = Vec::new();
-            let mut found = Vec::with_capacity(rows.len());
-            dispatch!(Level::new(), simd => {
-                for row in rows {
-                    let winding = match &mut caster {
-                        Some(caster) => caster.winding_number(simd, point(row), &mut passed),
-                        None => None,
-                    };
-                    found.push(match winding {
-                        Some(winding) if self.fill_rule.is_material(winding) => Location::Inside,
-                        Some(_) => Location::Outside,
-                        None => self.locate(&exact_row("points", row, point(row))?, context)?,
-                    });
-                }
-                Ok::<_, Error>(found)
-            })
+            let windings = match tree {
+                Some(tree) => tree.winding_numbers(rows.clone().map(point)),
+                None => vec![None; rows.len()],
+            };
+            let location = |(row, winding): (usize, Option<i64>)| match winding {
+                Some(winding) if self.fill_rule.is_material(winding) => Ok(Location::Inside),
+                Some(_) => Ok(Location::Outside),
+                None => self.locate(&exact_row("points", row, point(row))?, context),
+            };
+            rows.zip(windings).map(location).collect::<Result<Vec<_>>>()
         })?;
         Ok(runs.concat())
     }

@@ -5,7 +5,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::contacts::{Contacts, are_coplanar};
+use super::contacts::Contacts;
+use super::cuts::are_coplanar;
 use super::material::{Material, Windings, spanning};
 use super::traces::{Step, Traces};
 use crate::error::Result;
@@ -75,7 +76,7 @@ impl Region {
             if flood.is_waiting[cell] {
                 let corners = cells.corners(cell).map(|vertex| traces.plane.lift(cells.point(vertex)));
                 let windings = material.windings_beside(
-                    &Homogeneous::centroid(&corners),
+                    &Homogeneous::inner_point(&corners),
                     traces.plane.axis,
                     group,
                     context,
@@ -187,7 +188,7 @@ impl Flood<'_> {
                 }
             }
         }
-        for &(point, vertex) in &traces.own_corners {
+        for &(point, vertex) in &traces.vertices {
             if let Some(corner) = corner_at[cells.vertex_of[point as usize] as usize] {
                 region.corners[corner as usize].vertex = Some(vertex);
             }

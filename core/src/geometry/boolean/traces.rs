@@ -31,8 +31,8 @@ pub(super) struct Traces {
     /// Pairs of indices into `points`, and the step across each.
     pub(super) segments: Vec<[u32; 2]>,
     pub(super) steps: Vec<Step>,
-    /// The corners of the group's triangles: each one's index into `points`, and its vertex in the topology.
-    pub(super) own_corners: Vec<(u32, u32)>,
+    /// The vertices that lie in the plane: each one's index into `points`, and its number in the topology.
+    pub(super) vertices: Vec<(u32, u32)>,
 }
 
 struct Tracer<'a> {
@@ -55,16 +55,11 @@ impl Traces {
         context: Context,
     ) -> Result<Self> {
         let assembly = &*material.assembly;
-        let corners = assembly.corners(group[0]).each_ref().map(Homogeneous::from);
+        let corners = assembly.find(group[0]).vertices().map(|vertex| assembly.homogeneous(vertex));
         let (plane, _) =
             Plane::through(corners.each_ref()).expect("a triangle that meets another has an area");
-        let traces = Self {
-            plane,
-            points: Vec::new(),
-            segments: Vec::new(),
-            steps: Vec::new(),
-            own_corners: Vec::new(),
-        };
+        let traces =
+            Self { plane, points: Vec::new(), segments: Vec::new(), steps: Vec::new(), vertices: Vec::new() };
         let mut tracer = Tracer {
             assembly,
             traces,
@@ -119,7 +114,7 @@ impl Tracer<'_> {
         self.context.check().and(self.context.check_memory(self.bytes))?;
         Ok(self.assembly.positions(triangle, self.context)?.map(|vertex| {
             let (_, height) = self.vertices.entry(vertex).or_insert_with(|| {
-                let point = Homogeneous::from(&self.assembly.point(vertex));
+                let point = self.assembly.homogeneous(vertex);
                 let height = self.traces.plane.height(&point);
                 self.bytes += 8 * point.bytes();
                 (point, height)
@@ -135,8 +130,9 @@ impl Tracer<'_> {
             [(from, _), (to, _)] => [from.min(to), from.max(to)],
         };
         *self.meetings.entry(key).or_insert_with(|| {
-            let Traces { plane, points, .. } = &mut self.traces;
+            let Traces { plane, points, vertices, .. } = &mut self.traces;
             let [(from, at_from), (to, at_to)] = key.map(|vertex| &self.vertices[&vertex]);
+            vertices.extend((key[0] == key[1]).then_some((points.len() as u32, key[0])));
             points.push(if key[0] == key[1] {
                 plane.project(from)
             } else {
@@ -157,7 +153,7 @@ impl Tracer<'_> {
         for &member in group {
             let corners = self.corners(member)?;
             let [a, b, c] = corners.map(|corner| self.meeting([corner; 2]));
-            self.traces.own_corners.extend([a, b, c].into_iter().zip(corners.map(|(vertex, _)| vertex)));
+
             let way = turn([a, b, c].map(|at| &self.traces.points[at as usize]), self.context)? as i64;
             for (from, to) in [(a, b), (b, c), (c, a)] {
                 *covers.entry([from.min(to), from.max(to)]).or_insert(0) +=

@@ -9,6 +9,7 @@ use super::outline::Outline;
 use super::topology::Topology;
 use super::vertices::Vertices;
 use crate::error::Result;
+use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::bvh::{Bvh, Narrowing};
 use crate::geometry::spatial::volume::Volume;
@@ -24,6 +25,9 @@ pub(crate) struct Assembly {
     instance_tree: Lazy<Bvh>,
     /// A lone instance has its own.
     pub(super) joint_topology: Lazy<Topology>,
+    pub(super) has_balanced_instances: Lazy<bool>,
+    /// The pairs of triangles that meet, if a repair has needed them.
+    pub(crate) kept_contacts: Lazy<Arc<Vec<[TriangleId; 2]>>>,
     pub(crate) outline: Lazy<Outline>,
     /// That outline as triangles.
     pub(crate) outline_assembly: Lazy<Arc<Self>>,
@@ -66,7 +70,12 @@ impl Assembly {
         let vertices: usize = self.instances.iter().map(|it| it.mesh.vertices.bytes()).sum();
         let outline = self.outline.get().map_or(0, Outline::bytes)
             + self.outline_assembly.get().map_or(0, |it| it.prepared_bytes());
-        4096 * self.instances.len() + vertices + outline + FOR_EACH_TRIANGLE * self.triangle_count()
+        let contacts = self.kept_contacts.get().map_or(0, |pairs| size_of_val(&pairs[..]));
+        4096 * self.instances.len()
+            + vertices
+            + outline
+            + contacts
+            + FOR_EACH_TRIANGLE * self.triangle_count()
     }
 
     pub(crate) fn triangle_ids(&self) -> impl ExactSizeIterator<Item = TriangleId> + use<> {
@@ -89,7 +98,9 @@ impl Assembly {
 
     #[inline]
     fn find_vertex(&self, vertex: u32) -> (&Instance, u32) {
-        let instance = &self.instances[self.instances.partition_point(|it| it.first.vertex <= vertex) - 1];
+        let last_before =
+            || &self.instances[self.instances.partition_point(|it| it.first.vertex <= vertex) - 1];
+        let instance = self.only().unwrap_or_else(last_before);
         (instance, vertex - instance.first.vertex)
     }
 
@@ -145,17 +156,26 @@ impl Assembly {
         instance.point(vertex)
     }
 
-    /// The same in the form that packs best.
+    pub(crate) fn homogeneous(&self, vertex: u32) -> Homogeneous {
+        let (instance, vertex) = self.find_vertex(vertex);
+        instance.homogeneous(vertex)
+    }
+
+    /// A point in the form that packs best.
     pub(crate) fn compact_point(&self, vertex: u32) -> [Compact; 3] {
         let (instance, vertex) = self.find_vertex(vertex);
         let vertices = &instance.mesh.vertices;
         match instance.placement {
-            None => [0, 1, 2].map(|axis| vertices.coordinate(vertex, axis)),
+            None => [
+                vertices.coordinate(vertex, 0),
+                vertices.coordinate(vertex, 1),
+                vertices.coordinate(vertex, 2),
+            ],
             Some(_) => instance.point(vertex).map(|coordinate| vertices.in_own_base(coordinate)),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn approx_point(&self, vertex: u32) -> [Approx; 3] {
         let (instance, vertex) = self.find_vertex(vertex);
         instance.approx_point(vertex)

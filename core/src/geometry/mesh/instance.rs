@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::indexed::IndexedMesh;
+use super::vertices::Vertices;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::shape::ray::Ray;
@@ -99,6 +100,26 @@ impl InstanceTriangle<'_> {
         self.instance.approx_corners(self.index)
     }
 
+    /// The corners of two [on a small lattice](Vertices::on_small_lattice), each in some order, unless one is placed.
+    #[inline]
+    pub(crate) fn on_small_lattice(pair: [Self; 2], orders: [[usize; 3]; 2]) -> Option<[[i128; 3]; 6]> {
+        let corner = |which: usize, at: usize| {
+            let mesh = &pair[which].instance.mesh;
+            (&*mesh.vertices, mesh.triangles[pair[which].index][orders[which][at]])
+        };
+        if pair.iter().any(|it| it.instance.placement.is_some()) {
+            return None;
+        }
+        Vertices::on_small_lattice([
+            corner(0, 0),
+            corner(0, 1),
+            corner(0, 2),
+            corner(1, 0),
+            corner(1, 1),
+            corner(1, 2),
+        ])
+    }
+
     /// Its corners among the assembly's stored vertices.
     #[inline]
     pub(crate) fn vertices(self) -> [u32; 3] {
@@ -120,10 +141,15 @@ impl Instance {
         Self { placement: Some(Arc::new(Placement::new(to_world))), ..self.clone() }
     }
 
+    #[inline(always)]
+    pub(super) fn is_mirrored(&self) -> bool {
+        self.placement.as_ref().is_some_and(|placement| placement.is_mirror)
+    }
+
     /// A mirror reverses the order of a triangle's corners, so that outside stays outside.
     #[inline(always)]
     pub(crate) fn ordered<T>(&self, mut corners: [T; 3]) -> [T; 3] {
-        if self.placement.as_ref().is_some_and(|placement| placement.is_mirror) {
+        if self.is_mirrored() {
             corners.swap(0, 2);
         }
         corners

@@ -82,6 +82,22 @@ impl Topology {
         Ok(Self { triangles, ring, irregular })
     }
 
+    /// That of several, numbered on from each other, which share no vertex. Each comes with its first vertex.
+    pub(crate) fn side_by_side(triangles: Vec<[u32; 3]>, parts: &[(&Self, u32)]) -> Self {
+        let mut ring = Vec::with_capacity(3 * triangles.len());
+        let mut irregular = Vec::new();
+        for &(part, first_vertex) in parts {
+            let first = ring.len() as u32;
+            ring.extend(part.ring.iter().map(|next| next.saturating_add(first)));
+            irregular.extend(part.irregular.iter().map(|edge| Edge {
+                ends: edge.ends.map(|end| first_vertex + end),
+                triangle: first / 3 + edge.triangle,
+                ..*edge
+            }));
+        }
+        Self { triangles: Arc::new(triangles), ring, irregular }
+    }
+
     /// The edges that are used an odd number of times.
     pub(crate) fn open_edges(&self) -> impl Iterator<Item = &Edge> {
         self.irregular.iter().filter(|edge| edge.is_open())
@@ -167,13 +183,21 @@ impl Topology {
 
     /// The sets of the triangles that are in, joined by edges that only they use, once each way.
     pub(crate) fn patches(&self, is_in: &[bool]) -> Shells {
+        self.patches_within(is_in, |_| false)
+    }
+
+    /// The same, but no edge joins whose ends say that it `is_border`.
+    pub(crate) fn patches_within(&self, is_in: &[bool], is_border: impl Fn([u32; 2]) -> bool) -> Shells {
         let mut sets = UnionFind::singletons(self.triangles.len());
-        for triangle in (0..is_in.len()).filter(|&triangle| is_in[triangle]) {
-            for (other, _) in self
-                .neighbours(triangle)
-                .filter(|&(other, agrees)| agrees && other < triangle && is_in[other])
-            {
-                sets.join(triangle as u32, other as u32);
+        for (triangle, &[a, b, c]) in self.triangles.iter().enumerate().filter(|&(at, _)| is_in[at]) {
+            for (side, ends) in [[a, b], [b, c], [c, a]].into_iter().enumerate() {
+                if let Some((other, true)) = self.across(triangle, side)
+                    && other < triangle
+                    && is_in[other]
+                    && !is_border(ends)
+                {
+                    sets.join(triangle as u32, other as u32);
+                }
             }
         }
         Shells::of(sets, is_in.iter().copied())

@@ -3,7 +3,7 @@
 use super::Mesh;
 use super::assembly::Assembly;
 use super::fault::{BadEdges, Fault};
-use super::instance::TriangleId;
+use super::instance::{Instance, TriangleId};
 use super::topology::Edge;
 use crate::error::Result;
 use crate::runtime::context::Context;
@@ -11,12 +11,12 @@ use crate::runtime::context::Context;
 impl Assembly {
     /// Whether every instance is closed and consistently wound by itself. The whole then is too.
     pub(crate) fn has_balanced_instances(&self, context: Context) -> Result<bool> {
-        for instance in self.instances() {
-            if !instance.mesh.topology(context)?.is_balanced() {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        let find = || {
+            let is_balanced =
+                |all, instance: &Instance| Ok(all && instance.mesh.topology(context)?.is_balanced());
+            self.instances().iter().try_fold(true, is_balanced)
+        };
+        self.has_balanced_instances.get_or_build(context, find).copied()
     }
 
     /// Whether it is consistently wound, or `None` if it is open.

@@ -1,16 +1,17 @@
 //! The vertex list that meshes of triangles and of tetrahedra share.
 
 use std::cmp::Ordering;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use crate::error::{Error, Result};
 use crate::geometry::homogeneous::Homogeneous;
+use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::vector::{Point, normal};
-use crate::number::{Approx, Compact, Grid, Number, PackedNumbers, Signed, small_lattice_of};
+use crate::number::{Approx, Compact, Exact, Grid, Number, PackedNumbers, Signed, on_small_lattice};
 use crate::runtime::context::Context;
 
 /// A list of points, held compactly. Collect it from an iterator of [`Point`]s.
@@ -53,9 +54,12 @@ impl Vertices {
         }
     }
 
-    /// Some points [on a small lattice](crate::number::on_small_lattice), without making a [`Number`].
-    pub(crate) fn on_small_lattice<const N: usize>(&self, points: [u32; N]) -> Option<[[i128; 3]; N]> {
-        small_lattice_of(|axis| Some(self.0.over_one_denominator(points.map(|at| 3 * at as usize + axis))?.0))
+    /// Some points [on a small lattice](on_small_lattice), each from a list of its own.
+    pub(crate) fn on_small_lattice<const N: usize>(points: [(&Self, u32); N]) -> Option<[[i128; 3]; N]> {
+        on_small_lattice(
+            #[inline(always)]
+            |at, axis| points[at].0.coordinate(points[at].1, axis),
+        )
     }
 
     #[inline(always)]
@@ -75,6 +79,10 @@ impl Vertices {
     #[inline(always)]
     pub(crate) fn float_corners(&self, [a, b, c]: [u32; 3]) -> [[f64; 3]; 3] {
         [self.float_point(a), self.float_point(b), self.float_point(c)]
+    }
+
+    pub(crate) fn float_points(&self) -> Vec<[f64; 3]> {
+        (0..self.len() as u32).map(|index| self.float_point(index)).collect()
     }
 
     #[inline(always)]
@@ -101,6 +109,21 @@ impl Vertices {
             near_a.certain_order(near_b).unwrap_or_else(|| self.0.exact(a).cmp(&self.0.exact(b)))
         };
         on_axis(0).then_with(|| on_axis(1)).then_with(|| on_axis(2))
+    }
+
+    /// The sign of [`orient3d`].
+    #[inline]
+    pub(crate) fn orientation(&self, corners @ [a, b, c, d]: [u32; 4], context: Context) -> Result<Ordering> {
+        let [a, b, c] = &self.approx_corners([a, b, c]);
+        if let Some(sign) = orient3d(a, b, c, &self.approx_point(d)).certain_sign() {
+            return Ok(sign);
+        }
+        if let Some([a, b, c, d]) = Self::on_small_lattice(corners.map(|vertex| (self, vertex))) {
+            return Ok(orient3d(&a, &b, &c, &d).cmp(&0));
+        }
+        context.check()?;
+        let [a, b, c, d] = &integral(corners.map(|vertex| self.point(vertex)).each_ref());
+        Ok(Exact::signum(&orient3d(a, b, c, d)))
     }
 
     pub(crate) fn are_in_line(&self, corners @ [a, b, c]: [u32; 3], context: Context) -> Result<bool> {
@@ -160,7 +183,18 @@ impl Vertices {
 
     /// For each vertex, the first vertex at the same position.
     pub(crate) fn first_at_each_position(&self, context: Context) -> Result<Vec<u32>> {
-        let identity = |index: u32| Self::each(index, |at| self.0.get(at).identity());
+        if self.0.is_decimal() || self.has_fractions() {
+            return self.first_with_each(|index| Self::each(index, |at| self.0.get(at).identity()), context);
+        }
+        // Each is a float, and so is its own approximation.
+        self.first_with_each(|index| Self::each(index, |at| self.0.approximate(at).to_bits()), context)
+    }
+
+    fn first_with_each<T: Hash + Eq>(
+        &self,
+        identity: impl Fn(u32) -> T,
+        context: Context,
+    ) -> Result<Vec<u32>> {
         // A table of indices alone stays in the cache.
         let mut table = HashTable::with_capacity(self.len());
         let hasher = RandomState::default();

@@ -3,11 +3,14 @@
 //! A predicate is written once, for any [`Signed`] numbers, and gives `None` where it needs a sign that they leave
 //! open. [`filtered!`] runs it in floats with an error bound, and then if it must in integers.
 
+pub(crate) mod clipping;
+pub(crate) mod common_point;
 pub(crate) mod intrusion;
 pub(crate) mod nearest;
 pub(crate) mod neighbour_filter;
 pub(crate) mod orientation;
 pub(crate) mod ray_triangle;
+pub(crate) mod resting;
 pub(crate) mod sliding;
 pub(crate) mod triangle_triangle;
 
@@ -33,34 +36,26 @@ macro_rules! filtered {
 }
 pub(crate) use filtered;
 
-/// [`filtered!`] for a question about two triangles that no affine map changes, by a formula of degree four at most. Ties
-/// are common, so short integers and then tagged floats come before long integers. `exact` gives the
-/// six corners by reference.
+/// [`filtered!`] for a question about two triangles, by signs of determinants. Ties are common, so a
+/// [small lattice](crate::number::on_small_lattice) and then tagged floats come before long integers. `lattice` and
+/// `exact` give the six corners, the latter by reference.
 macro_rules! filtered_on_triangles {
-    ($context:expr, $approx:expr, $exact:expr, |$input:ident| $formula:expr) => {{
+    ($context:expr, $approx:expr, $lattice:expr, $exact:expr, |$input:ident| $formula:expr) => {{
         let $input = $approx;
-        match $formula {
-            Some(certain) => Ok(certain),
-            None => {
-                let exact = $exact;
-                if let Some([a, b, c, d, e, f]) = $crate::number::on_small_lattice(exact) {
-                    let $input = [[a, b, c], [d, e, f]];
-                    Ok($formula.expect("exact signs are never open"))
-                } else {
-                    let [[a, b, c], [d, e, f]] = $input;
-                    let tagged = $crate::number::Tagged::of_points([a, b, c, d, e, f], exact);
-                    let integers = || $crate::geometry::predicates::integral(exact);
-                    $crate::geometry::predicates::filtered!(
-                        $context,
-                        tagged,
-                        integers(),
-                        |[a, b, c, d, e, f]| {
-                            let $input = [[a, b, c], [d, e, f]];
-                            $formula
-                        }
-                    )
-                }
-            }
+        if let Some(certain) = $formula {
+            Ok(certain)
+        } else if let Some([a, b, c, d, e, f]) = $lattice {
+            let $input = [[a, b, c], [d, e, f]];
+            Ok($formula.expect("exact signs are never open"))
+        } else {
+            let exact = $exact;
+            let [[a, b, c], [d, e, f]] = $input;
+            let tagged = $crate::number::Tagged::of_points([a, b, c, d, e, f], exact);
+            let integers = || $crate::geometry::predicates::integral(exact);
+            $crate::geometry::predicates::filtered!($context, tagged, integers(), |[a, b, c, d, e, f]| {
+                let $input = [[a, b, c], [d, e, f]];
+                $formula
+            })
         }
     }};
 }

@@ -3,13 +3,14 @@
 //! It tries one triangle against several side by side, as a branch for each pair would cost more than its arithmetic.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x8, mask64x8};
+use fearless_simd::{f64x4, mask64x4};
 
 use super::triangle_triangle::shared_first;
 use crate::geometry::vector::{add, cross, dot, longest_axis, normal, sub};
 use crate::number::{Ring, StaticBound};
 
 pub(crate) const LANES: usize = 8;
+const HALF: usize = LANES / 2;
 
 /// Triangles in plain floats, one to a lane.
 #[derive(Clone, Default)]
@@ -19,7 +20,17 @@ pub(crate) struct TriangleLanes {
     corners: [[[f64; LANES]; 3]; 3],
     /// What each corner's position is called. As floats, they compare in the same lanes as the coordinates.
     positions: [[f64; LANES]; 3],
-    normals: [[f64; 3]; LANES],
+    rows: [Row; LANES],
+}
+
+/// What is needed of a triangle to try it against others.
+#[derive(Clone, Copy, Default)]
+struct Row {
+    up: [f64; 3],
+    /// The two on which it turns anticlockwise and is widest, its corners on those, and twice its area there.
+    axes: [u8; 2],
+    seen: [[f64; 2]; 3],
+    area: f64,
 }
 
 impl TriangleLanes {
@@ -30,7 +41,12 @@ impl TriangleLanes {
             (0..3).for_each(|axis| self.corners[at][axis][lane] = corner[axis]);
             self.positions[at][lane] = positions[at].into();
         }
-        self.normals[lane] = normal(a, b, c);
+        let up = normal(a, b, c);
+        let axis = longest_axis(up);
+        let axes @ [x, y] =
+            [[[1, 2], [2, 1]], [[2, 0], [0, 2]], [[0, 1], [1, 0]]][axis][usize::from(up[axis] < 0.0)];
+        let seen = |corner: &[f64; 3]| [corner[usize::from(x)], corner[usize::from(y)]];
+        self.rows[lane] = Row { up, axes, seen: [seen(a), seen(b), seen(c)], area: up[axis].abs() };
     }
 
     #[inline(always)]
@@ -91,33 +107,48 @@ impl NeighbourFilter {
         others: &TriangleLanes,
         wanted: u8,
     ) -> u8 {
-        let up = own.normals[lane];
-        let axis = longest_axis(up);
-        // In this order of the other axes, the triangle turns anticlockwise.
-        let turn = usize::from(up[axis] < 0.0);
-        let x = (axis + 1 + turn) % 3;
-        let y = (axis + 2 - turn) % 3;
-        let seen = |at: usize| [own.corners[at][x][lane], own.corners[at][y][lane]];
-        let all = mask64x8::splat(simd, true);
+        // Few are wanted, and half the lanes fit the processor's registers.
+        let mut parted = 0;
+        let mut left = wanted;
+        while left != 0 {
+            let first = left.trailing_zeros() as usize & HALF;
+            parted |= self.parted_half(simd, (own, lane), (others, first), left >> first & 0xf) << first;
+            left &= !(0xf << first);
+        }
+        parted
+    }
+
+    #[inline(always)]
+    fn parted_half<S: Simd>(
+        &self,
+        simd: S,
+        (own, lane): (&TriangleLanes, usize),
+        (others, first): (&TriangleLanes, usize),
+        wanted: u8,
+    ) -> u8 {
+        let load = |lanes: &[f64; LANES]| f64x4::from_slice(simd, &lanes[first..first + HALF]);
+        let Row { up, axes: [x, y], seen, area } = &own.rows[lane];
+        let [x, y] = [usize::from(*x).min(2), usize::from(*y).min(2)];
+        let all = mask64x4::splat(simd, true);
         let mut is_beyond_edge = [all; 3];
         let mut is_shared = [all; 3];
         for (at, corner) in others.corners.iter().enumerate() {
-            let position = f64x8::from_slice(simd, &others.positions[at]);
+            let position = load(&others.positions[at]);
             let is_at = [
                 position.simd_eq(own.positions[0][lane]),
                 position.simd_eq(own.positions[1][lane]),
                 position.simd_eq(own.positions[2][lane]),
             ];
             for (from, to) in [(0, 1), (1, 2), (2, 0)] {
-                let [start, end] = [seen(from), seen(to)];
-                let area = (f64x8::from_slice(simd, &corner[y]) - start[1]) * (end[0] - start[0])
-                    - (f64x8::from_slice(simd, &corner[x]) - start[0]) * (end[1] - start[1]);
+                let [start, end] = [seen[from], seen[to]];
+                let area = (load(&corner[y]) - start[1]) * (end[0] - start[0])
+                    - (load(&corner[x]) - start[0]) * (end[1] - start[1]);
                 is_beyond_edge[from] &= is_at[from] | is_at[to] | area.simd_lt(-self.area);
             }
             is_shared[at] = is_at[0] | is_at[1] | is_at[2];
         }
         let by_edge = (is_beyond_edge[0] | is_beyond_edge[1] | is_beyond_edge[2]).to_bitmask() as u8;
-        let by_edge = if up[axis].abs() > self.area { by_edge } else { 0 };
+        let by_edge = if *area > self.area { by_edge } else { 0 };
         if wanted & !by_edge == 0 {
             return by_edge;
         }
@@ -125,9 +156,9 @@ impl NeighbourFilter {
         let base = own.corner(lane, 0);
         let [mut is_above, mut is_below] = [!(is_shared[0] & is_shared[1] & is_shared[2]); 2];
         for (corner, is_shared) in others.corners.iter().zip(is_shared) {
-            let height = (f64x8::from_slice(simd, &corner[0]) - base[0]) * up[0]
-                + (f64x8::from_slice(simd, &corner[1]) - base[1]) * up[1]
-                + (f64x8::from_slice(simd, &corner[2]) - base[2]) * up[2];
+            let height = (load(&corner[0]) - base[0]) * up[0]
+                + (load(&corner[1]) - base[1]) * up[1]
+                + (load(&corner[2]) - base[2]) * up[2];
             is_above &= is_shared | height.simd_gt(self.volume);
             is_below &= is_shared | height.simd_lt(-self.volume);
         }

@@ -8,7 +8,7 @@
 use std::cmp::Ordering;
 
 use super::orientation::weights_along;
-use crate::geometry::vector::{Point, divide, dot, normal, sum};
+use crate::geometry::vector::{Point, divide, dot, longest_axis, normal, sum};
 use crate::number::{Approx, Exact, Number, Ring, StaticBound};
 
 /// A projection along a ray.
@@ -72,33 +72,54 @@ impl Projection<Approx> {
     }
 }
 
-/// A static filter for the triangles in a box, which takes a third of the work of [`Approx`] weights.
-pub(crate) struct MissFilter {
-    plain: Projection<f64>,
-    margin: f64,
+/// A semi-static filter for the triangles in a box: plain floats, with one bound on the error of every image. It takes a
+/// third of the work of [`Approx`] weights.
+pub(crate) struct Sight {
+    axes: [usize; 3],
+    origin: [f64; 3],
+    direction: [f64; 3],
+    offset: StaticBound,
+    image: StaticBound,
 }
 
-impl MissFilter {
+impl Sight {
     /// For corners that are results of `approximate`, and at most `magnitude` in size.
     #[inline(always)]
     pub(crate) fn new(&Projection { axes, origin, direction }: &Projection<Approx>, magnitude: f64) -> Self {
-        let origin = origin.map(Approx::value);
-        let direction = direction.map(Approx::value);
-        let bound = Projection {
-            axes,
-            origin: origin.map(StaticBound::up_to),
-            direction: direction.map(StaticBound::up_to),
-        };
-        let image = bound.image(&[StaticBound::up_to(magnitude); 3]);
-        Self {
-            plain: Projection { axes, origin, direction },
-            margin: edge_areas(&image, &image, &image)[0].margin(),
-        }
+        let values = |[x, y, z]: [Approx; 3]| [x.value(), y.value(), z.value()];
+        let (origin, direction) = (values(origin), values(direction));
+        let bound = |vector: [f64; 3]| StaticBound::up_to(vector[longest_axis(vector)]);
+        let offset = StaticBound::up_to(magnitude).minus(&bound(origin));
+        let term = offset.times(&bound(direction));
+        Self { axes, origin, direction, offset, image: term.minus(&term) }
+    }
+
+    /// The corners as the other methods take them.
+    #[inline(always)]
+    pub(crate) fn arranged(&self, [a, b, c]: [&[f64; 3]; 3]) -> [[f64; 3]; 3] {
+        let [x, y, z] = [self.axes[0].min(2), self.axes[1].min(2), self.axes[2].min(2)];
+        [[a[x], a[y], a[z]], [b[x], b[y], b[z]], [c[x], c[y], c[z]]]
     }
 
     #[inline(always)]
-    pub(crate) fn certainly_misses(&self, corners: &[[f64; 3]; 3]) -> bool {
-        has_both_signs_beyond(self.plain.weights(corners), self.margin)
+    pub(crate) fn weights(&self, [a, b, c]: &[[f64; 3]; 3]) -> [Approx; 3] {
+        let plain = Projection::new([0, 1, 2], &self.origin, &self.direction);
+        let images @ [a, b, c] = &[plain.image(a), plain.image(b), plain.image(c)];
+        let size =
+            images.as_flattened().iter().fold(0.0, |most, it| if it.abs() > most { it.abs() } else { most });
+        let image = [StaticBound::of_both([self.image, StaticBound::ZERO], size); 2];
+        let [bound, ..] = edge_areas(&image, &image, &image);
+        let [u, v, w] = edge_areas(a, b, c);
+        [bound.around(u), bound.around(v), bound.around(w)]
+    }
+
+    /// Where the ray meets the triangle's plane. It is measured from one corner, so that the error of a weight is
+    /// multiplied by the triangle's size and not by its distance.
+    #[inline(always)]
+    pub(crate) fn t(&self, [a, b, c]: &[[f64; 3]; 3], weights @ [_, v, w]: &[Approx; 3]) -> Approx {
+        let depth = |corner: &[f64; 3]| self.offset.around(corner[2] - self.origin[2]);
+        let rise = v.times(&depth(b).minus(&depth(a))).plus(&w.times(&depth(c).minus(&depth(a))));
+        depth(a).plus(&rise.over(sum(weights))).over(Approx::near(self.direction[2]))
     }
 }
 

@@ -119,8 +119,13 @@ impl Mesh {
         let mesh = self.assembly.flattened(context)?;
         let mut fates = vec![Fate::Kept; mesh.triangles.len()];
         inside_out.iter().for_each(|triangle| fates[triangle.index()] = Fate::Flipped);
-        let turned = mended(&mesh, &mesh.topology(context)?.triangles, &fates, &[]);
-        Ok((self.remade(turned), count_faces(&mesh, &fates, Fate::Flipped)))
+        let mut turned = mended(&mesh, &mesh.topology(context)?.triangles, &fates, &[]);
+        turned.share_bvh_of(&mesh);
+        let turned = self.remade(turned);
+        if let Some(pairs) = self.assembly.kept_contacts.get() {
+            turned.assembly.kept_contacts.get_or_build(context, || Ok(Arc::clone(pairs)))?;
+        }
+        Ok((turned, count_faces(&mesh, &fates, Fate::Flipped)))
     }
 }
 

@@ -45,10 +45,10 @@ impl Mesh {
             let shell_of = |triangle: TriangleId| shells.of_triangle[triangle.index()];
             let corners = assembly.corners(samples[at]).each_ref().map(Homogeneous::from);
             let (plane, _) = Plane::through(corners.each_ref()).expect("it has an area");
-            let centroid = Homogeneous::centroid(&corners);
-            let exact = centroid.to_point();
+            let inner = Homogeneous::inner_point(&corners);
+            let exact = inner.to_point();
             let start = Start {
-                approx: centroid.approx(),
+                approx: inner.approx(),
                 exact: &|| &exact,
                 axis: plane.axis,
                 is_coplanar: &|it| it == samples[at],

@@ -12,10 +12,9 @@ use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::planar::Plane;
 use crate::geometry::predicates::orientation::orient3d;
-use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::query::points::winding::{Contact, Start};
 use crate::geometry::union_find::UnionFind;
-use crate::number::{Approx, Number, Ring, Signed};
+use crate::number::{Approx, Number, Ring};
 use crate::runtime::context::Context;
 use crate::runtime::parallel;
 
@@ -117,12 +116,7 @@ pub(crate) fn partner_across_material(
     let [from, to, apex] = [0, 1, 2].map(|next| mesh.triangles[triangle][(side + next) % 3]);
     let apex_of =
         |other: usize| mesh.triangles[other].into_iter().find(|&it| it != from && it != to).unwrap_or(apex);
-    let side_of = |face: u32, point: u32| {
-        let vertices = [from, to, face, point];
-        let exact = || integral(vertices.map(|it| mesh.vertices.point(it)).each_ref());
-        let approx = vertices.map(|it| mesh.vertices.approx_point(it));
-        filtered!(context, approx, exact(), |[a, b, c, d]| orient3d(&a, &b, &c, &d).known_sign())
-    };
+    let side_of = |face: u32, point: u32| mesh.vertices.orientation([from, to, face, point], context);
     // Faces alternate around an edge, so the first is one that runs along it the other way.
     let runs_back = |&other: &usize| {
         (0..3).any(|at| [0, 1].map(|next| mesh.triangles[other][(at + next) % 3]) == [to, from])
@@ -142,10 +136,10 @@ pub(crate) fn partner_across_material(
 fn crossings_from(outline: &Mesh, triangle: TriangleId, context: Context) -> Result<Vec<(TriangleId, i64)>> {
     let corners = outline.assembly.corners(triangle).each_ref().map(Homogeneous::from);
     let (plane, _) = Plane::through(corners.each_ref()).expect("it has an area");
-    let centroid = Homogeneous::centroid(&corners);
-    let exact: [Number; 3] = centroid.to_point();
+    let inner = Homogeneous::inner_point(&corners);
+    let exact: [Number; 3] = inner.to_point();
     let start = Start {
-        approx: centroid.approx(),
+        approx: inner.approx(),
         exact: &|| &exact,
         axis: plane.axis,
         is_coplanar: &|it| it == triangle,

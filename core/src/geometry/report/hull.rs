@@ -9,9 +9,7 @@ use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::mesh::topology::used_vertices;
 use crate::geometry::mesh::vertices::Vertices;
 use crate::geometry::predicates::orientation::orient3d;
-use crate::geometry::predicates::{filtered, integral};
 use crate::geometry::vector::{length, normal, sub};
-use crate::number::Signed;
 use crate::runtime::context::Context;
 
 /// What [`Mesh::hull`] does.
@@ -61,16 +59,7 @@ struct Points<'a> {
 
 impl Points<'_> {
     fn side(&self, [a, b, c]: [u32; 3], point: u32) -> Result<std::cmp::Ordering> {
-        let all = [a, b, c, point];
-        let approx = all.map(|it| self.vertices.approx_point(it));
-        if let Some(sign) = orient3d(&approx[0], &approx[1], &approx[2], &approx[3]).known_sign() {
-            return Ok(sign);
-        }
-        if let Some([a, b, c, d]) = self.vertices.on_small_lattice(all) {
-            return Ok(orient3d(&a, &b, &c, &d).cmp(&0));
-        }
-        let exact = || integral(all.map(|it| self.vertices.point(it)).each_ref());
-        filtered!(self.context, approx, exact(), |[a, b, c, d]| orient3d(&a, &b, &c, &d).known_sign())
+        self.vertices.orientation([a, b, c, point], self.context)
     }
 
     fn height(&self, corners: [u32; 3], point: u32) -> f64 {

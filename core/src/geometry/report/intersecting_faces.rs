@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::geometry::listed::Listed;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::instance::TriangleId;
-use crate::geometry::predicates::triangle_triangle::common_point;
+use crate::geometry::predicates::common_point::common_point;
 use crate::geometry::vector::{Point, dot, is_zero, normal, sub};
 use crate::runtime::context::Context;
 use crate::runtime::lock::lock;
@@ -29,8 +29,8 @@ pub struct SelfIntersection {
 type Pair = ([u32; 2], [TriangleId; 2]);
 
 impl Assembly {
-    fn witness(&self, [a, b]: [TriangleId; 2]) -> Option<Point> {
-        common_point(&self.corners(a), &self.corners(b))
+    fn witness(&self, [a, b]: [TriangleId; 2], context: Context) -> Result<Point> {
+        common_point(&self.corners(a), &self.corners(b), context)
     }
 
     /// A polygon with corners in a row has a triangle without area. The next one then runs along an edge of the
@@ -49,7 +49,7 @@ impl Assembly {
                 .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a], [a, a], [b, b], [c, c]]);
             sides.map(|[from, to]| [from.min(to), from.max(to)]).collect::<BTreeSet<_>>()
         });
-        let Some(point) = self.witness(pair) else { return Ok(false) };
+        let point = self.witness(pair, context)?;
         Ok(own.intersection(&other).map(|ends| ends.map(|end| self.point(end))).any(|[from, to]| {
             is_zero(&normal(&from, &to, &point)) && dot(&sub(&from, &point), &sub(&to, &point)).sign().is_le()
         }))
@@ -97,8 +97,7 @@ impl Assembly {
         pairs.extend(of_polygons);
         pairs.sort_unstable();
         let describe = |(faces, triangles): Pair| {
-            context.check()?;
-            let point = self.witness(triangles).expect("they meet");
+            let point = self.witness(triangles, context)?;
             Ok(SelfIntersection { faces: faces.map(|face| face as usize), point })
         };
         Ok(Listed { count, first: pairs.into_iter().take(most).map(describe).collect::<Result<_>>()? })

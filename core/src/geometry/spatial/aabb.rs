@@ -26,6 +26,7 @@ impl Aabb {
         Self { corners: [[x.lower(), y.lower(), z.lower()], [x.upper(), y.upper(), z.upper()]] }
     }
 
+    #[inline(always)]
     pub(crate) fn around_all(points: impl IntoIterator<Item = [Approx; 3]>) -> Self {
         points.into_iter().fold(Self::EMPTY, |all, point| all.union(&Self::around(point)))
     }
@@ -135,9 +136,15 @@ impl Aabb {
         on(0) & on(1) & on(2)
     }
 
-    /// At most the distance between the two. Each gap is one rounding from the true one, and cannot overflow.
+    /// At most the distance between the two.
     #[inline(always)]
     pub(crate) fn gap(&self, other: &Self) -> f64 {
+        self.squared_gap(other).sqrt() * (1.0 - super::SLACK) - super::TINY
+    }
+
+    /// The square of their distance, but for a few roundings. It cannot overflow.
+    #[inline(always)]
+    pub(crate) fn squared_gap(&self, other: &Self) -> f64 {
         let [low, high] = &self.corners;
         let [other_low, other_high] = &other.corners;
         let on = |axis: usize| {
@@ -147,6 +154,6 @@ impl Aabb {
             let gap = if gap > 0.0 { gap } else { 0.0 };
             gap * gap
         };
-        (on(0) + on(1) + on(2)).sqrt() * (1.0 - super::SLACK) - super::TINY
+        on(0) + on(1) + on(2)
     }
 }

@@ -11,6 +11,10 @@ use crate::error::Result;
 use crate::geometry::vector::{add, cross, dot, longest_axis, normal, scaled};
 use crate::runtime::context::Context;
 
+/// A node with more triangles than this is fitted to the boxes so many levels below it.
+const LARGE: usize = 128;
+const LEVELS: usize = 6;
+
 impl Bvh {
     /// A box for each node of a tree over triangles. It is tilted wherever that makes it much the smaller.
     pub(crate) fn fitted_boxes(
@@ -22,6 +26,7 @@ impl Bvh {
         // Children come after their parent, so the last two normals here are its children's.
         let mut normals = Vec::new();
         let mut points = Vec::new();
+        let mut below = Vec::new();
         for (index, Node { aabb, to_second, items, oriented }) in self.nodes.iter().enumerate().rev() {
             context.check_turn(index)?;
             points.clear();
@@ -32,8 +37,15 @@ impl Bvh {
                     points.as_chunks().0.iter().map(|[a, b, c]| normal(a, b, c)).fold([0.0; 3], aligned_sum);
                 normals.push(up);
             } else {
-                points
-                    .extend([1, *to_second as usize].iter().flat_map(|step| boxes[index + step].vertices()));
+                // Each box around boxes adds air.
+                below.clear();
+                below.push((index, if items.len() > LARGE { LEVELS } else { 1 }));
+                while let Some((at, levels)) = below.pop() {
+                    match self.nodes[at].to_second as usize {
+                        step if step == 0 || levels == 0 => points.extend(boxes[at].vertices()),
+                        step => below.extend([(at + 1, levels - 1), (at + step, levels - 1)]),
+                    }
+                }
                 let up = normals.drain(normals.len() - 2..).fold([0.0; 3], aligned_sum);
                 normals.push(up);
             }

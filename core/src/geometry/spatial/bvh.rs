@@ -231,10 +231,13 @@ impl<'a> Subtree<'a> {
                 continue;
             }
             let Some(halves) = Self::split_pair(pair, || volumes[0].size() > volumes[1].size()) else {
-                match visit(pair, upper_bound)? {
-                    Continue(narrower) => upper_bound = narrower,
-                    Break(()) => return Ok(Break(())),
+                let Continue(narrower) = visit(pair, upper_bound)? else { return Ok(Break(())) };
+                // While the bound still falls, this may be the wrong place. So the most promising pair goes next.
+                if narrower < upper_bound {
+                    waiting.retain(|it| it.0 <= narrower);
+                    waiting.sort_by(|a, b| b.0.total_cmp(&a.0));
                 }
+                upper_bound = narrower;
                 continue;
             };
             let split = usize::from(halves[0][0].index == pair[0].index);
@@ -257,7 +260,7 @@ impl<'a> Subtree<'a> {
         Ok(Continue(upper_bound))
     }
 
-    /// Splits the search of a tree against itself. Pairs that `may_meet` go to `visit` once neither has over `most_items`,
+    /// Splits the search of a tree against itself, or another. Pairs that `may_meet` go to `visit` once neither has over `most_items`,
     /// which is at least [`LEAF_SIZE`]. Each comes in one order only, and a subtree also comes paired with itself.
     pub(crate) fn visit_overlaps(
         pair: [Self; 2],
@@ -274,7 +277,7 @@ impl<'a> Subtree<'a> {
         while let Some(pair @ [a, b]) = waiting.pop() {
             let halves = match a.children() {
                 _ if is_small(a) && is_small(b) => None,
-                Some([left, right]) if a.index == b.index => {
+                Some([left, right]) if std::ptr::eq(a.node, b.node) => {
                     waiting.extend(Some([right; 2]).filter(|&pair| may_meet(pair)));
                     Some([[left, right], [left; 2]])
                 }

@@ -5,8 +5,7 @@ use super::gjk::{Convex, Polytope};
 use super::turning::Pose;
 use super::{SLACK, TINY, l1_norm, unit};
 use crate::geometry::predicates::nearest::{PAIRINGS, paired_weights};
-use crate::geometry::vector::{add, dot, scaled, sub};
-use crate::geometry::vector::{cross, normal};
+use crate::geometry::vector::{add, cross, dot, normal, scaled, sub};
 use crate::number::Approx;
 
 /// The convex hull of some points, each within `slack` of these floats. The slack also covers the rounding below.

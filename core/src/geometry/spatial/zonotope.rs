@@ -59,13 +59,20 @@ impl Zonotope {
         self.half_edges.iter().map(|edge| dot(edge, edge)).sum()
     }
 
+    #[inline]
     pub(crate) fn aabb(&self) -> Aabb {
-        let radius = |axis: usize| self.radius(&from_fn(|other| f64::from(other == axis)));
+        let [a, b, c] = &self.half_edges;
+        let radius = |axis: usize| a[axis].abs() + b[axis].abs() + c[axis].abs() + self.slack;
         let bound = |axis: usize, side: f64| match self.center[axis] + side * radius(axis) {
             bound if bound.abs() <= 1e150 => bound,
             _ => side * f64::INFINITY,
         };
-        Aabb { corners: [-1.0, 1.0].map(|side| from_fn(|axis| bound(axis, side))) }
+        Aabb {
+            corners: [
+                [bound(0, -1.0), bound(1, -1.0), bound(2, -1.0)],
+                [bound(0, 1.0), bound(1, 1.0), bound(2, 1.0)],
+            ],
+        }
     }
 
     /// At most the distance between the two, judged along one direction. Overflow gives 0.
@@ -98,21 +105,28 @@ impl Zonotope {
     /// At most the distance between the two.
     #[inline]
     pub(crate) fn gap(&self, other: &Self) -> f64 {
-        // Stepping to and fro comes near the closest pair of points.
-        let there = other.nearest_to(&self.nearest_to(&other.center));
-        let here = self.nearest_to(&there);
+        // Stepping to and fro comes near the closest pair of points. Dividing first keeps that out of the chain.
+        let [own_inverses, other_inverses] = [self.inverse_squares(), other.inverse_squares()];
+        let there = other.nearest_to(&self.nearest_to(&other.center, own_inverses), other_inverses);
+        let here = self.nearest_to(&there, own_inverses);
         self.gap_along(other, sub(&there, &here))
+    }
+
+    #[inline(always)]
+    fn inverse_squares(&self) -> [f64; 3] {
+        let [a, b, c] = &self.half_edges;
+        [1.0 / (dot(a, a) + 1e-300), 1.0 / (dot(b, b) + 1e-300), 1.0 / (dot(c, c) + 1e-300)]
     }
 
     /// Only a guess, unless the edges are perpendicular.
     #[inline(always)]
-    fn nearest_to(&self, point: &[f64; 3]) -> [f64; 3] {
+    fn nearest_to(&self, point: &[f64; 3], inverse_squares: [f64; 3]) -> [f64; 3] {
         let offset = sub(point, &self.center);
-        let along = |edge: &[f64; 3]| {
-            scaled(edge, &(dot(&offset, edge) / (dot(edge, edge) + 1e-300)).clamp(-1.0, 1.0))
+        let along = |at: usize| {
+            let edge = &self.half_edges[at];
+            scaled(edge, &(dot(&offset, edge) * inverse_squares[at]).clamp(-1.0, 1.0))
         };
-        let [a, b, c] = &self.half_edges;
-        add(&add(&self.center, &along(a)), &add(&along(b), &along(c)))
+        add(&add(&self.center, &along(0)), &add(&along(1), &along(2)))
     }
 }
 

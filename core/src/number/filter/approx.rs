@@ -53,6 +53,7 @@ impl Approx {
     }
 
     /// The quotient. A divisor that may be zero makes the error infinite.
+    #[inline]
     pub(crate) fn over(self, divisor: Self) -> Self {
         let value = self.value / divisor.value;
         let least = divisor.value.abs() - 2.0 * divisor.error;

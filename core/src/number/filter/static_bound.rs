@@ -15,13 +15,21 @@ pub(crate) struct StaticBound(Approx);
 
 impl StaticBound {
     /// For results of `approximate` that are no larger than this one.
+    #[inline(always)]
     pub(crate) fn up_to(near: f64) -> Self {
         Self(Approx::near(near.abs()))
     }
 
     /// Covers the results of two formulas, once these are known to be no larger than `size`.
+    #[inline(always)]
     pub(crate) fn of_both([a, b]: [Self; 2], size: f64) -> Self {
         Self(Approx { value: size, error: a.0.error + b.0.error })
+    }
+
+    /// A plain float of that run, with this error.
+    #[inline(always)]
+    pub(crate) fn around(self, value: f64) -> Approx {
+        Approx { value, error: self.0.error }
     }
 
     /// A plain float beyond this has the exact number's sign.
@@ -33,14 +41,17 @@ impl StaticBound {
 impl Ring for StaticBound {
     const ZERO: Self = Self(Approx::ZERO);
 
+    #[inline(always)]
     fn plus(&self, other: &Self) -> Self {
         Self(self.0.plus(&other.0))
     }
 
+    #[inline(always)]
     fn minus(&self, other: &Self) -> Self {
         self.plus(other)
     }
 
+    #[inline(always)]
     fn times(&self, other: &Self) -> Self {
         Self(self.0.times(&other.0))
     }

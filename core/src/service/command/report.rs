@@ -7,8 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value};
 
 use super::report_units::add_units;
-use crate::error::is_unprintable;
-use crate::error::printable;
+use crate::error::{is_unprintable, printable};
 use crate::service::Failure;
 
 const WIDTH: usize = 110;

@@ -4,8 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::file::FileFields;
-use crate::mesh_file::USUAL_OPTIONS;
-use crate::mesh_file::{Omissions, Reading};
+use crate::mesh_file::{Omissions, Reading, USUAL_OPTIONS};
 use crate::service::{Call, Failure, Fields, Missing, Prepared, Reader, Within};
 use crate::{Error, Field, MeshFormat, TetrahedralMesh, Vertices, arguments};
 

@@ -11,8 +11,9 @@ use super::slab::Slab;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::instance::{BoxedTriangle, Instance, InstanceTriangle, TriangleId};
+use crate::geometry::predicates::common_point::common_point;
 use crate::geometry::predicates::nearest::{PAIRINGS, paired_weights};
-use crate::geometry::predicates::triangle_triangle::{common_point, meet_beyond_shared};
+use crate::geometry::predicates::triangle_triangle::meet_beyond_shared;
 use crate::geometry::predicates::{filtered, in_integers};
 use crate::geometry::spatial::bvh::{Narrowing, Subtree};
 use crate::geometry::spatial::gjk::gap;
@@ -120,7 +121,9 @@ impl Search<'_> {
         let meets = filtered!(self.context, [first.1, second.1], in_integers(&corners()).0, |pair| {
             meet_beyond_shared(&pair, 0)
         })?;
-        if let Some(point) = meets.then(corners).and_then(|[own, other]| common_point(&own, &other)) {
+        if meets {
+            let [own, other] = &corners();
+            let point = common_point(own, other, self.context)?;
             let triangles = [a.id(first.0), b.id(second.0)];
             self.best =
                 Some(Nearest { triangles, points: [point.clone(), point], squared_distance: Number::ZERO });

@@ -4,7 +4,7 @@
 //! shared corners. Any subtree that fits the lanes counts as a leaf here.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f64x8, mask64x8, u32x8};
+use fearless_simd::{Level, dispatch, f32x8, mask32x8, u32x8};
 
 use super::groups::Groups;
 use crate::geometry::mesh::indexed::IndexedMesh;
@@ -18,14 +18,14 @@ use crate::geometry::spatial::{SLACK, TINY};
 #[derive(Clone, Default)]
 pub(crate) struct LeafLanes {
     triangles: TriangleLanes,
-    /// For each side and axis, that bound of the floats of each triangle's corners.
-    sides: [[[f64; LANES]; 3]; 2],
+    /// For each side and axis, that bound of each triangle, as a rounded offset from one vertex. Rounding keeps
+    /// order, so boxes that meet still do.
+    sides: [[[f32; LANES]; 3]; 2],
     /// Each triangle's sheet, and its fan.
     groups: [[u32; LANES]; 2],
-    /// Around all those floats.
+    /// Around the floats of all corners.
     aabb: Aabb,
-    /// More than the error of any of those floats, plus the rounding when a bound and a margin are added.
-    margin: f64,
+
     count: usize,
 }
 
@@ -68,6 +68,7 @@ impl LeafLanes {
         positions: &[[u32; 3]],
         groups: [&Groups; 2],
     ) {
+        let origin = mesh.vertices.float_point(mesh.triangles[0][0]);
         self.count = triangles.len();
         self.aabb = Aabb::EMPTY;
         for (lane, &triangle) in (0..LANES).zip(triangles) {
@@ -76,14 +77,17 @@ impl LeafLanes {
             let aabb = Aabb::spanning(&corners);
             self.triangles.set(lane, &corners, positions[triangle]);
             self.aabb = self.aabb.union(&aabb);
-            for (lanes, bound) in self.sides.as_flattened_mut().iter_mut().zip(aabb.corners.as_flattened()) {
-                lanes[lane] = *bound;
+            let [low, high] = aabb.corners;
+            for axis in 0..3 {
+                self.sides[0][axis][lane] =
+                    (low[axis] - (SLACK * low[axis].abs() + TINY) - origin[axis]) as f32;
+                self.sides[1][axis][lane] =
+                    (high[axis] + (SLACK * high[axis].abs() + TINY) - origin[axis]) as f32;
             }
             for (lanes, groups) in self.groups.iter_mut().zip(groups) {
                 lanes[lane] = groups.of_triangle.get(triangle).copied().unwrap_or(NONE);
             }
         }
-        self.margin = SLACK * self.aabb.magnitude() + TINY;
     }
 
     /// Those of the `wanted` pairs that may meet in more than what they share.
@@ -124,11 +128,10 @@ impl LeafLanes {
     fn near<S: Simd>(&self, simd: S, lane: usize, other: &Self) -> u64 {
         let [low, high] = &self.sides;
         let [other_low, other_high] = &other.sides;
-        let margin = self.margin + other.margin;
-        let mut is_apart = mask64x8::splat(simd, false);
+        let mut is_apart = mask32x8::splat(simd, false);
         for axis in 0..3 {
-            is_apart |= f64x8::from_slice(simd, &other_low[axis]).simd_gt(high[axis][lane] + margin)
-                | f64x8::from_slice(simd, &other_high[axis]).simd_lt(low[axis][lane] - margin);
+            is_apart |= f32x8::from_slice(simd, &other_low[axis]).simd_gt(high[axis][lane])
+                | f32x8::from_slice(simd, &other_high[axis]).simd_lt(low[axis][lane]);
         }
         // `NONE - 1` matches no group, as a mesh has fewer corners than that. So two triangles that are both in none
         // still pair up.
@@ -136,7 +139,7 @@ impl LeafLanes {
         let [sheets, fans] = &other.groups;
         let is_together =
             u32x8::from_slice(simd, sheets).simd_eq(own(0)) | u32x8::from_slice(simd, fans).simd_eq(own(1));
-        !(is_apart.to_bitmask() | is_together.to_bitmask()) & ((1 << other.count) - 1)
+        !(is_apart | is_together).to_bitmask() & ((1 << other.count) - 1)
     }
 }
 

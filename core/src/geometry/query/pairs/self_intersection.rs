@@ -19,7 +19,8 @@ use super::sheets::sheets;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::indexed::IndexedMesh;
-use crate::geometry::mesh::instance::{Instance, TriangleId};
+use crate::geometry::mesh::instance::{Instance, InstanceTriangle, TriangleId};
+use crate::geometry::mesh::vertices::Vertices;
 use crate::geometry::predicates::filtered_on_triangles;
 use crate::geometry::predicates::neighbour_filter::LANES;
 use crate::geometry::predicates::triangle_triangle::{meet_beyond_shared, shared_first};
@@ -85,8 +86,10 @@ impl Assembly {
     }
 }
 
+/// `lattice` gets the orders that put the shared corners first.
 fn meet<'a>(
-    approx: [[[Approx; 3]; 3]; 2],
+    approx: [&[[Approx; 3]; 3]; 2],
+    lattice: impl FnOnce([[usize; 3]; 2]) -> Option<[[i128; 3]; 6]>,
     exact: impl FnOnce() -> [&'a [Point; 3]; 2],
     [a, b]: [[u32; 3]; 2],
     context: Context,
@@ -96,8 +99,11 @@ fn meet<'a>(
         let exact = exact();
         from_fn(|at| &exact[at / 3][orders[at / 3][at % 3]])
     };
-    let reordered = [0, 1].map(|which| orders[which].map(|at| approx[which][at]));
-    filtered_on_triangles!(context, reordered, points(), |pair| meet_beyond_shared(&pair, shared))
+    let reordered = |corners: &[[Approx; 3]; 3], [i, j, k]: [usize; 3]| [corners[i], corners[j], corners[k]];
+    let approx = [reordered(approx[0], orders[0]), reordered(approx[1], orders[1])];
+    filtered_on_triangles!(context, approx, lattice(orders), points(), |pair| meet_beyond_shared(
+        &pair, shared
+    ))
 }
 
 /// The pairs between two instances.
@@ -110,9 +116,8 @@ fn meetings(
     let Some(roots) = a.mesh.bvh(context)?.root().zip(b.mesh.bvh(context)?.root()) else {
         return Ok(Continue(()));
     };
-    let bound =
-        |a: &Zonotope, b: &Zonotope| (a.aabb().overlaps(&b.aabb()) && !a.is_apart_from(b)).then_some(0.0);
-    let visit_leaves = |leaves: [Subtree; 2], upper_bound| {
+
+    let mut visit_leaves = |leaves: [Subtree; 2]| {
         context.check()?;
         let of_a = a.proper_triangles(leaves[0], context)?;
         let of_b = b.proper_triangles(leaves[1], context)?;
@@ -123,25 +128,31 @@ fn meetings(
                 let triangles = [a.id(*i), b.id(*j)];
                 let corners =
                     || [of_first.get_or_init(|| a.corners(*i)), of_second.get_or_init(|| b.corners(*j))];
+                let pair = [
+                    InstanceTriangle { instance: a, index: *i },
+                    InstanceTriangle { instance: b, index: *j },
+                ];
+                let lattice = |orders| InstanceTriangle::on_small_lattice(pair, orders);
                 if own.overlaps(other)
-                    && meet([*first, *second], corners, triangles.map(&positions), context)?
+                    && meet([first, second], lattice, corners, triangles.map(&positions), context)?
                     && visit(triangles)?.is_break()
                 {
                     return Ok(Break(()));
                 }
             }
         }
-        Ok(Continue(upper_bound))
+        Ok(Continue(()))
     };
-    let flow = Subtree::search_pairs(
-        roots.into(),
-        pair.map(Instance::approx_map),
-        f64::INFINITY,
-        bound,
-        |_| Ok(false),
-        visit_leaves,
-    )?;
-    Ok(flow.map_continue(drop))
+    let maps = pair.map(Instance::approx_map);
+    if maps.iter().all(Option::is_none) && !std::ptr::eq(a.mesh.bvh(context)?, b.mesh.bvh(context)?) {
+        let may_meet = |[a, b]: [Subtree; 2]| a.volume().may_overlap(b.volume());
+        return Subtree::visit_overlaps(roots.into(), may_meet, LEAF_SIZE, visit_leaves);
+    }
+    let bound =
+        |a: &Zonotope, b: &Zonotope| (a.aabb().overlaps(&b.aabb()) && !a.is_apart_from(b)).then_some(0.0);
+    let visit = |leaves, upper_bound| Ok(visit_leaves(leaves)?.map_continue(|()| upper_bound));
+    Ok(Subtree::search_pairs(roots.into(), maps, f64::INFINITY, bound, |_| Ok(false), visit)?
+        .map_continue(drop))
 }
 
 /// The search within one indexed mesh, in its own frame.
@@ -226,7 +237,13 @@ impl<'a> OwnSearch<'a> {
             }
             Ok(Continue(()))
         };
-        Subtree::visit_overlaps(job, |pair| self.may_meet(pair), LANES, visit_leaves)
+        Subtree::visit_overlaps(
+            job,
+            #[inline(always)]
+            |pair| self.may_meet(pair),
+            LANES,
+            visit_leaves,
+        )
     }
 
     fn in_fans(&self, visit: Visit) -> Result<ControlFlow<()>> {
@@ -246,15 +263,22 @@ impl<'a> OwnSearch<'a> {
         let mesh = self.mesh;
         let positions @ [first, second] = pair.map(|it| self.positions[it]);
         let ([own, other], shared) = shared_first(first, second);
-        let corners = from_fn(|at| if at < 3 { first[own[at]] } else { second[other[at - 3]] });
-        if let Some([a, b, c, d, e, f]) = mesh.vertices.on_small_lattice(corners) {
+        let corners =
+            from_fn(|at| (&*mesh.vertices, if at < 3 { first[own[at]] } else { second[other[at - 3]] }));
+        if let Some([a, b, c, d, e, f]) = Vertices::on_small_lattice(corners) {
             return Ok(
                 meet_beyond_shared(&[[a, b, c], [d, e, f]], shared).expect("exact signs are never open")
             );
         }
         let exact = OnceCell::new();
         let exact = || exact.get_or_init(|| pair.map(|it| mesh.corners(it))).each_ref();
-        meet(pair.map(|it| mesh.approx_corners(it)), exact, positions, self.context)
+        meet(
+            [&mesh.approx_corners(pair[0]), &mesh.approx_corners(pair[1])],
+            |_| None,
+            exact,
+            positions,
+            self.context,
+        )
     }
 
     #[inline(never)]

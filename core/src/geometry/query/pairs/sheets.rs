@@ -22,16 +22,24 @@ use crate::runtime::context::Context;
 use crate::runtime::parallel;
 
 /// A smaller sheet costs more to prove than its pairs do to test.
-const LEAST_IN_SHEET: usize = 8;
+const LEAST_IN_SHEET: usize = 24;
 /// How many pairs of border edges may be tried for each triangle. Long slanted edges could make it all of them.
 const TRIES: usize = 32;
 
 /// For each triangle, a number that names its sheet, or [`NONE`].
 pub(crate) fn sheets(mesh: &IndexedMesh, topology: &Topology, context: Context) -> Result<Vec<u32>> {
     let mut facings = vec![0; topology.triangles.len()];
-    parallel::fill(context, &mut facings, |triangle, it| *it = facing(&mesh.float_corners(triangle)));
+    let of_all = NeighbourFilter::within(&mesh.bvh(context)?.aabb().corners);
+    parallel::fill(context, &mut facings, |triangle, it| {
+        let corners = mesh.float_corners(triangle);
+        *it = match facing(&corners, &of_all) {
+            0 => facing(&corners, &NeighbourFilter::within(&Aabb::spanning(&corners).corners)),
+            certain => certain,
+        };
+    });
     let mut of_triangle = vec![NONE; facings.len()];
     let mut candidates = Vec::new();
+
     let mut waiting = Vec::new();
     let mut border = Vec::new();
     for seed in 0..facings.len() {
@@ -80,8 +88,7 @@ pub(crate) fn sheets(mesh: &IndexedMesh, topology: &Topology, context: Context) 
 /// Bit k is set if the normal certainly points up axis k, and bit k + 3 if down it. An axis over 60 degrees from it
 /// is left out, as a sheet that grew that far would often pass behind itself.
 #[inline(always)]
-fn facing(corners @ [a, b, c]: &[[f64; 3]; 3]) -> u8 {
-    let filter = NeighbourFilter::within(&Aabb::spanning(corners).corners);
+fn facing([a, b, c]: &[[f64; 3]; 3], filter: &NeighbourFilter) -> u8 {
     let up = normal(a, b, c);
     let least = dot(&up, &up) / 4.0;
     let along = |axis: usize| (filter.facing(up[axis]) * u8::from(up[axis] * up[axis] >= least)) << axis;
@@ -103,8 +110,8 @@ impl Sheet {
         // From the side that it faces, on the first two axes.
         let [x, y] = if self.is_facing_up { [1, 2] } else { [2, 1] }.map(|step| (self.axis + step) % 3);
         let seen = |vertex: u32| {
-            let point = mesh.vertices.approx_point(vertex);
-            [point[x], point[y], Approx::ZERO]
+            let on = |axis: usize| Approx::near(mesh.vertices.float_coordinate(vertex, axis));
+            [on(x), on(y), Approx::ZERO]
         };
         if possibly_anticlockwise_loops(border, seen) > 1 {
             return Ok(false);
@@ -153,7 +160,7 @@ fn possibly_anticlockwise_loops(edges: &[[u32; 2]], seen: impl Fn(u32) -> [Appro
 
 /// Whether two edges certainly have no point in common but one vertex that they share.
 fn meet_at_most_at_an_end(first: [u32; 2], second: [u32; 2], seen: impl Fn(u32) -> [Approx; 3]) -> bool {
-    let ends = [first, second].map(|[from, to]| [seen(from), seen(to)]);
+    let ends = [[seen(first[0]), seen(first[1])], [seen(second[0]), seen(second[1])]];
     if let Some((i, j)) = [(1, 0), (0, 1), (0, 0), (1, 1)].into_iter().find(|&(i, j)| first[i] == second[j]) {
         let shared = &ends[0][i];
         let p = &ends[0][1 - i];
@@ -162,7 +169,7 @@ fn meet_at_most_at_an_end(first: [u32; 2], second: [u32; 2], seen: impl Fn(u32) 
             || orient2d(shared, p, q, 2).certainly_nonzero();
     }
     let is_beside = |[from, to]: &[[Approx; 3]; 2], [p, q]: &[[Approx; 3]; 2]| {
-        let [of_p, of_q] = [p, q].map(|end| orient2d(from, to, end, 2).certain_sign());
+        let [of_p, of_q] = [orient2d(from, to, p, 2).certain_sign(), orient2d(from, to, q, 2).certain_sign()];
         of_p == of_q && of_p.is_some_and(Ordering::is_ne)
     };
     is_beside(&ends[0], &ends[1]) || is_beside(&ends[1], &ends[0])

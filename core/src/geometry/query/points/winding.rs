@@ -13,7 +13,9 @@ use crate::geometry::mesh::instance::{InstanceTriangle, TriangleId};
 use crate::geometry::predicates::orientation::weights_along;
 use crate::geometry::predicates::ray_triangle::{Projection, axes_for, edge_areas};
 use crate::geometry::predicates::{filtered, integral};
+use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::slab_ray::SlabRay;
+use crate::geometry::spatial::volume::Volume;
 use crate::geometry::vector::{Point, approx, normal};
 use crate::number::{Approx, Integer, Number, Signed};
 use crate::runtime::context::Context;
@@ -144,8 +146,9 @@ impl Assembly {
         Ok(contacts)
     }
 
-    /// The triangles that an endless ray may touch, unless there are more than `most`.
-    pub(crate) fn candidates(
+    /// The triangles that an endless ray may touch, unless more than `most` must be tried. A closed instance winds around no
+    /// point outside its box, so it is left out.
+    fn candidates(
         &self,
         origin: [Approx; 3],
         direction: &Point,
@@ -154,10 +157,18 @@ impl Assembly {
     ) -> Result<Option<Vec<InstanceTriangle<'_>>>> {
         let slab_ray = SlabRay::endless(origin, direction);
         let mut found = Vec::with_capacity(32);
+        let mut tried = 0;
+        let around = Aabb::around(origin);
+        let are_closed = self.only().is_none() && self.has_balanced_instances(context)?;
         let flow = self.search(
             context,
-            |volume| slab_ray.entry(volume),
+            |volume| {
+                if are_closed { volume.aabb.overlaps(&around).then_some(0.0) } else { slab_ray.entry(volume) }
+            },
             |instance, upper_bound| {
+                if are_closed && !instance.aabb(context)?.overlaps(&around) {
+                    return Ok(Continue(upper_bound));
+                }
                 let in_frame = instance.placement.as_ref().map(|placement| {
                     SlabRay::endless(
                         placement.approx_to_frame.apply(&origin),
@@ -169,8 +180,11 @@ impl Assembly {
                     upper_bound,
                     |volume| slab_ray.entry(volume),
                     |triangle, upper_bound| {
-                        found.push(InstanceTriangle { instance, index: triangle });
-                        Ok(if found.len() > most { Break(()) } else { Continue(upper_bound) })
+                        let aabb = Aabb::spanning(&instance.mesh.float_corners(triangle)).widened();
+                        let is_near = slab_ray.entry(Volume::axis_aligned(&aabb)).is_some();
+                        found.extend(is_near.then_some(InstanceTriangle { instance, index: triangle }));
+                        tried += 1;
+                        Ok(if tried > most { Break(()) } else { Continue(upper_bound) })
                     },
                 )
             },

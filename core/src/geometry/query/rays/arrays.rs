@@ -1,21 +1,12 @@
 //! Rays and points as arrays of floats. Floats answer where they can prove the answer, and the exact query does the rest.
 
-use std::ops::ControlFlow::{Break, Continue};
-
-use fearless_simd::{Level, Simd, dispatch};
-
+use super::caster::Nearest;
 use super::ray_cast::Surface;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::Mesh;
-use crate::geometry::mesh::indexed::IndexedMesh;
-use crate::geometry::predicates::ray_triangle::{
-    MissFilter, Projection, axes_for, certain_facing, certainly_misses,
-};
 use crate::geometry::shape::ray::{CastOptions, Ray};
-use crate::geometry::spatial::bvh::Narrowing;
-use crate::geometry::spatial::ray_tree::{LeafTriangle, RayTree, Waiting};
-use crate::geometry::vector::{Point, longest_axis};
-use crate::number::{Approx, Compact};
+use crate::geometry::vector::Point;
+use crate::number::Compact;
 use crate::runtime::context::Context;
 use crate::runtime::parallel;
 
@@ -57,21 +48,19 @@ impl Mesh {
         let runs = hits.faces.chunks_mut(RUN).zip(hits.t.chunks_mut(RUN)).enumerate();
         parallel::map_jobs(context, runs, |(run, (faces, ts))| {
             context.check()?;
-            let mut caster = tree.map(|tree| Caster::new(mesh, tree));
-            dispatch!(Level::new(), simd => {
-                for (row, (face, t)) in (run * RUN..).zip(faces.iter_mut().zip(ts)) {
-                    let ray = ray(row);
-                    let proven = match &mut caster {
-                        Some(caster) => caster.nearest_hit(simd, &ray),
-                        None => None,
-                    };
-                    (*face, *t) = match proven {
-                        Some(hit) => hit,
-                        None => self.cast_exactly(row, ray, context)?,
-                    };
-                }
-                Ok::<(), Error>(())
-            })
+            let rays = Vec::from_iter((run * RUN..).take(faces.len()).map(ray));
+            let proven =
+                tree.map_or_else(|| vec![Nearest::Open; rays.len()], |tree| tree.nearest_hits(&rays));
+            for (at, (face, t)) in faces.iter_mut().zip(ts).enumerate() {
+                (*face, *t) = match proven[at] {
+                    Nearest::Miss => MISS,
+                    Nearest::Hit(triangle, t) if t.error_bound() < ACCURACY / 2.0 * t.value() => {
+                        (mesh.face_of(triangle as usize) as i64, t.value())
+                    }
+                    _ => self.cast_exactly(run * RUN + at, rays[at], context)?,
+                };
+            }
+            Ok::<(), Error>(())
         })?;
         Ok(hits)
     }
@@ -92,121 +81,3 @@ impl Mesh {
 }
 
 const MISS: (i64, f64) = (-1, f64::INFINITY);
-
-/// Casts rays in floats alone. Each answer is proven, or `None`.
-pub(crate) struct Caster<'a> {
-    mesh: &'a IndexedMesh,
-    tree: &'a RayTree,
-    waiting: Waiting,
-}
-
-/// A triangle that a ray may touch.
-#[derive(Clone, Copy)]
-struct Candidate {
-    triangle: u32,
-    /// Where the ray meets its plane.
-    t: Approx,
-    /// If the ray certainly passes through its interior: 1 along its normal, and -1 against it.
-    passage: Option<i64>,
-}
-
-impl<'a> Caster<'a> {
-    pub(crate) fn new(mesh: &'a IndexedMesh, tree: &'a RayTree) -> Self {
-        Self { mesh, tree, waiting: Waiting::default() }
-    }
-
-    #[inline(always)]
-    fn nearest_hit<S: Simd>(&mut self, simd: S, ray: &[[f64; 3]; 2]) -> Option<(i64, f64)> {
-        let mut nearest = None::<Candidate>;
-        // Every other triangle is touched from this t on, if at all.
-        let mut others_from = f64::INFINITY;
-        self.visit(
-            simd,
-            ray,
-            #[inline(always)]
-            |found, upper_bound| {
-                if nearest.is_some_and(|it| it.triangle == found.triangle) {
-                    return Continue(upper_bound);
-                }
-                let is_nearer = found.passage.is_some() && found.t.upper() < upper_bound;
-                if let Some(other) = if is_nearer { nearest.replace(found) } else { Some(found) } {
-                    others_from = others_from.min(other.t.lower());
-                }
-                Continue(if is_nearer { found.t.upper() } else { upper_bound })
-            },
-        )?;
-        let Some(Candidate { triangle, t, .. }) = nearest else {
-            return (others_from == f64::INFINITY).then_some(MISS);
-        };
-        (t.upper() < others_from && t.error_bound() < ACCURACY / 2.0 * t.value())
-            .then(|| (self.mesh.face_of(triangle as usize) as i64, t.value()))
-    }
-
-    /// The sum of the passages along a ray from `point`, which is then off the surface.
-    #[inline(always)]
-    pub(crate) fn winding_number<S: Simd>(
-        &mut self,
-        simd: S,
-        point: [f64; 3],
-        passed: &mut Vec<(u32, i64)>,
-    ) -> Option<i64> {
-        // Any direction gives the same winding number. This one lies in no plane that a CAD part is likely to have.
-        const DIRECTION: [f64; 3] = [0.296_1, 0.173_9, 1.0];
-        passed.clear();
-        self.visit(
-            simd,
-            &[point, DIRECTION],
-            #[inline(always)]
-            |found, upper_bound| {
-                match found.passage {
-                    Some(sign) => passed.push((found.triangle, sign)),
-                    None => return Break(()),
-                }
-                Continue(upper_bound)
-            },
-        )?;
-        passed.sort_unstable();
-        passed.dedup();
-        Some(passed.iter().map(|(_, sign)| sign).sum())
-    }
-
-    /// Visits each triangle that floats cannot show to be missed. `None` if they cannot serve, or a visit breaks.
-    #[inline(always)]
-    fn visit<S: Simd>(
-        &mut self,
-        simd: S,
-        [origin, direction]: &[[f64; 3]; 2],
-        mut visit: impl FnMut(Candidate, f64) -> Narrowing,
-    ) -> Option<()> {
-        let framed = self.tree.frame(origin, direction)?;
-        let depth = longest_axis(*direction);
-        let axes = axes_for(depth, direction[depth] > 0.0);
-        let projection = Projection::new(axes, &origin.map(Approx::near), &direction.map(Approx::near));
-        let filter = MissFilter::new(&projection, self.tree.magnitude);
-        let vertices = &*self.mesh.vertices;
-        let flow = self.tree.search(
-            simd,
-            &framed,
-            f64::INFINITY,
-            &mut self.waiting,
-            #[inline(always)]
-            |LeafTriangle { index, vertices: corners }, upper_bound| {
-                let corners = vertices.float_corners(corners);
-                if filter.certainly_misses(&corners) {
-                    return Ok(Continue(upper_bound));
-                }
-                let near = |[x, y, z]: [f64; 3]| [Approx::near(x), Approx::near(y), Approx::near(z)];
-                let corners = [near(corners[0]), near(corners[1]), near(corners[2])];
-                let weights = projection.weights(&corners);
-                let t = projection.approx_t(&corners, &weights);
-                if certainly_misses(weights) || t.certainly_negative() {
-                    return Ok(Continue(upper_bound));
-                }
-                let passage =
-                    certain_facing(weights).filter(|_| t.certainly_positive()).map(|sign| sign as i64);
-                Ok(visit(Candidate { triangle: index, t, passage }, upper_bound))
-            },
-        );
-        flow.ok()?.continue_value().map(drop)
-    }
-}

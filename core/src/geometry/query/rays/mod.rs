@@ -2,6 +2,7 @@
 
 pub(crate) mod arrays;
 pub(crate) mod box_cast;
+mod caster;
 #[cfg(feature = "service")]
 pub(crate) mod first_crossing;
 pub(crate) mod ray_cast;

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::{Instance, TriangleId};
 use crate::geometry::predicates::integral;
-use crate::geometry::predicates::ray_triangle::{MissFilter, certainly_misses};
+use crate::geometry::predicates::ray_triangle::{Sight, certainly_misses};
 use crate::geometry::shape::ray::{CastOptions, Interval, Ray};
 use crate::geometry::spatial::bvh::Narrowing;
 use crate::geometry::spatial::slab_ray::SlabRay;
@@ -193,11 +193,12 @@ impl<'a> Surface<'a> {
                 let prepared = PreparedRay::new(instance.ray_in_frame(ray));
                 let mesh = &*instance.mesh;
                 let tree = mesh.bvh(context)?;
-                let filter = MissFilter::new(&prepared.approx, tree.aabb().magnitude());
+                let sight = Sight::new(&prepared.approx, tree.aabb().magnitude());
                 let moved_slab_ray = instance.placement.as_ref().map(|_| SlabRay::along(&prepared.ray));
                 let slab_ray = moved_slab_ray.as_ref().unwrap_or(&world_slab_ray);
                 let visit = |triangle: usize, upper_bound: f64| {
-                    if filter.certainly_misses(&mesh.float_corners(triangle)) {
+                    let corners = sight.arranged(mesh.float_corners(triangle).each_ref());
+                    if certainly_misses(sight.weights(&corners)) {
                         return Ok(Continue(upper_bound));
                     }
                     let weights = prepared.approx.weights(&mesh.approx_corners(triangle));

@@ -10,8 +10,7 @@ use crate::geometry::mesh::Mesh;
 use crate::geometry::query::bounds::Bounds;
 use crate::geometry::query::pairs::distance::{Nearest, nearest_points};
 use crate::geometry::vector::Point;
-use crate::number::Approx;
-use crate::number::Number;
+use crate::number::{Approx, Number};
 use crate::runtime::context::Context;
 
 /// What [`Mesh::clearances`] finds for one pair.

@@ -8,8 +8,9 @@ use crate::error::Result;
 use crate::geometry::boolean::solid::{Location, Solid};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::InstanceTriangle;
+use crate::geometry::predicates::common_point::{common_point, guess_crossing};
 use crate::geometry::predicates::intrusion::{Intrusion, enters_wedge, intrusion};
-use crate::geometry::predicates::triangle_triangle::{common_point, guess_crossing, meet_beyond_shared};
+use crate::geometry::predicates::triangle_triangle::meet_beyond_shared;
 use crate::geometry::predicates::{filtered, in_integers, integral};
 use crate::geometry::query::pairs::leaf_pairs::any_near_pair;
 use crate::geometry::shape::ray::{CastOptions, Ray};
@@ -140,7 +141,7 @@ impl<'a> Part<'a> {
                 return Ok(enters_wedge(&[[a, b, c], [d, e, f], [g, h, i]]) == Some(true));
             }
             // Several bodies share this edge.
-            let middle = common_point(&corners, &face.corners()).expect("they share a segment");
+            let middle = common_point(&corners, &face.corners(), context)?;
             corners.iter().try_fold(false, |is_found, corner| Ok(is_found || runs_inside(&middle, corner)?))
         };
         let outline = &self.outline(context)?.assembly;

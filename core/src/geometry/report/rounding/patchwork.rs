@@ -20,7 +20,7 @@ use crate::geometry::spatial::hull::Hull;
 use crate::geometry::spatial::volume::Volume;
 use crate::geometry::spatial::zonotope::Zonotope;
 use crate::geometry::vector::{Point, is_zero, length, normal, sub};
-use crate::number::{Approx, Number};
+use crate::number::{Approx, Compact, Number, on_small_lattice};
 use crate::runtime::context::Context;
 
 /// In place of a triangle that was removed.
@@ -242,7 +242,10 @@ impl<'a> Patchwork<'a> {
         let ordered = [0, 1].map(|which| orders[which].map(|at| corners[which][at]));
         let exact = std::cell::LazyCell::new(|| ordered.map(|triangle| triangle.map(exact_point)));
         let approx = ordered.map(|triangle| triangle.map(|corner| corner.map(Approx::near)));
-        filtered_on_triangles!(self.context, approx, from_fn(|at| &exact[at / 3][at % 3]), |it| {
+        let lattice = || {
+            on_small_lattice(|at, axis| Compact::binary(ordered[at / 3][at % 3][axis]).expect("it is finite"))
+        };
+        filtered_on_triangles!(self.context, approx, lattice(), from_fn(|at| &exact[at / 3][at % 3]), |it| {
             meet_beyond_shared(&it, shared)
         })
     }

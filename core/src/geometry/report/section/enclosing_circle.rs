@@ -79,8 +79,10 @@ pub(super) fn narrowest_circle(
             let offset = sub(corner, &near_center);
             dot(&offset, &offset)
         };
-        let floor = near_corners.iter().map(|it| square(it).lower()).fold(0.0, f64::max);
-        let candidates = corners.iter().zip(&near_corners).filter(|(_, it)| square(it).upper() >= floor);
+        let squares = Vec::from_iter(near_corners.iter().map(square));
+        let floor =
+            squares.iter().max_by(|a, b| a.value().total_cmp(&b.value())).map_or(0.0, |it| it.lower());
+        let candidates = corners.iter().zip(squares).filter(|(_, square)| square.upper() >= floor);
         let exact_square = |corner: &&Vector| dot(&sub(corner, center), &sub(corner, center));
         in_plane(candidates.map(|(corner, _)| corner).max_by_key(exact_square).expect("a loop has corners"))
     };

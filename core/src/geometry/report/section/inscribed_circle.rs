@@ -171,7 +171,7 @@ fn search<T: Coordinate>(
 
 impl<T: Coordinate> Search<T> {
     fn edge(&self, at: usize) -> Segment<'_, T> {
-        [&self.points[at], &self.points[(at + 1) % self.edge_count]]
+        [&self.points[at], &self.points[if at + 1 < self.edge_count { at + 1 } else { 0 }]]
     }
 
     /// Halves a cell across its longer side. One that is too small for that is far smaller than the promise, and goes.
@@ -216,17 +216,21 @@ impl<T: Coordinate> Search<T> {
 
     /// Tries a point of a piece as a centre, and bounds the piece by the two edges that face each other there.
     fn bounded(&mut self, border: Vec<[usize; 2]>, probe: [T; 3], parent: &Cell) -> Cell {
-        let near: Vec<(f64, usize)> =
-            parent.edges.iter().map(|&edge| (distance(&probe, self.edge(edge)), edge)).collect();
-        let by_distance = |a: &&(f64, usize), b: &&(f64, usize)| a.0.total_cmp(&b.0);
-        let (radius, nearest) = *near.iter().min_by(by_distance).expect("some edge is nearest");
-        let way = |edge: usize| offset(&probe, self.edge(edge));
-        let to_nearest = way(nearest);
-        let opposite = near.iter().filter(|it| dot(&way(it.1), &to_nearest) < T::ZERO).min_by(by_distance);
+        let measure = |&edge: &usize| {
+            let way = offset(&probe, self.edge(edge));
+            (dot(&way, &way).root(), edge, way)
+        };
+        let near = Vec::from_iter(parent.edges.iter().map(measure));
+        let by_distance = |a: &&(f64, _, _), b: &&(f64, _, _)| a.0.total_cmp(&b.0);
+        let &(radius, nearest, ref to_nearest) =
+            near.iter().min_by(by_distance).expect("some edge is nearest");
+        let opposite = near.iter().filter(|it| dot(&it.2, to_nearest) < T::ZERO).min_by(by_distance);
         let pair = [nearest, opposite.map_or(nearest, |it| it.1)].map(|edge| self.edge(edge));
         let [mut to_one, mut to_both, mut reach] = [0.0_f64; 3];
-        for corner in border.as_flattened().iter().map(|&at| &self.points[at]) {
-            let [first, second] = pair.map(|edge| distance(corner, edge));
+        // Each corner of the loop starts a segment. One that a cut made may only end some.
+        let ends = border.iter().flat_map(|ends| &ends[..1 + usize::from(ends[1] >= self.edge_count)]);
+        for corner in ends.map(|&at| &self.points[at]) {
+            let [first, second] = [distance(corner, pair[0]), distance(corner, pair[1])];
             let offset = sub(corner, &probe);
             (to_one, to_both) = (to_one.max(first), to_both.max(first.midpoint(second)));
             reach = reach.max(dot(&offset, &offset).root());
@@ -265,6 +269,7 @@ fn crossing<T: Coordinate>([from, to]: Segment<T>, axis: usize, level: &T) -> Op
 }
 
 /// From a point to the nearest point of a segment.
+#[inline(always)]
 fn offset<T: Coordinate>(point: &[T; 3], [from, to]: Segment<T>) -> [T; 3] {
     let (start, end, step) = (sub(from, point), sub(to, point), sub(to, from));
     if dot(&start, &step) >= T::ZERO {
@@ -273,10 +278,12 @@ fn offset<T: Coordinate>(point: &[T; 3], [from, to]: Segment<T>) -> [T; 3] {
         end
     } else {
         let square = dot(&step, &step);
-        cross(&step, &cross(&start, &step)).map(|it| it.over(&square))
+        let [x, y, z] = cross(&step, &cross(&start, &step));
+        [x.over(&square), y.over(&square), z.over(&square)]
     }
 }
 
+#[inline(always)]
 fn distance<T: Coordinate>(point: &[T; 3], segment: Segment<T>) -> f64 {
     let offset = offset(point, segment);
     dot(&offset, &offset).root()

@@ -41,6 +41,10 @@ pub(super) struct Search<'a> {
     pub(super) inward: Vec<[f64; 3]>,
     /// A box around those, for each node of the tree.
     pub(super) inward_of_node: Vec<Aabb>,
+    /// Around each triangle.
+    boxes: Vec<Aabb>,
+    /// No point or difference of two has a greater sum of sizes.
+    pub(super) longest_offset: f64,
     pub(super) tree: &'a Bvh,
     held_bytes: AtomicUsize,
 }
@@ -59,9 +63,13 @@ impl<'a> Search<'a> {
         let of_leaf = |triangles: &[u32]| {
             triangles.iter().fold(Aabb::EMPTY, |all, &at| all.union(&around_direction(inward[at as usize])))
         };
+        let mut boxes = vec![Aabb::EMPTY; inward.len()];
+        parallel::fill(context, &mut boxes, |at, it| *it = Aabb::spanning(&mesh.float_corners(at)).widened());
         Ok(Self {
             mesh,
             context,
+            boxes,
+            longest_offset: 6.0 * tree.aabb().magnitude(),
             squared_limit: (&below * &below).lowest_terms(),
             reach: Approx::from(&below).upper().min(2.0 * size),
             below,
@@ -98,8 +106,10 @@ impl<'a> Search<'a> {
         may_face: impl Fn([Subtree; 2]) -> bool + Sync,
         find: impl Fn([u32; 2], &mut Vec<Span>) -> Result<()> + Sync,
     ) -> Result<Vec<Span>> {
-        let may_meet =
-            |pair @ [a, b]: [Subtree; 2]| a.volume().aabb.gap(b.volume().aabb) < self.reach && may_face(pair);
+        let squared_reach = self.reach * self.reach * (1.0 + SLACK);
+        let may_meet = |pair @ [a, b]: [Subtree; 2]| {
+            a.volume().aabb.squared_gap(b.volume().aabb) < squared_reach && may_face(pair)
+        };
         let share = (self.mesh.triangles.len() / 64).max(128);
         let mut jobs = Vec::new();
         if let Some(root) = self.tree.root() {
@@ -112,9 +122,16 @@ impl<'a> Search<'a> {
             let mut spans = Vec::new();
             let visit = |[a, b]: [Subtree; 2]| {
                 let known = spans.len();
+                let is_near = |own: &Aabb, other: &Aabb| own.squared_gap(other) < squared_reach;
                 for (at, &first) in a.items().iter().enumerate() {
+                    let own = &self.boxes[first as usize];
+                    if !is_near(own, b.volume().aabb) {
+                        continue;
+                    }
                     for &second in if a.index == b.index { &b.items()[..at] } else { b.items() } {
-                        find([first, second], &mut spans)?;
+                        if is_near(own, &self.boxes[second as usize]) {
+                            find([first, second], &mut spans)?;
+                        }
                     }
                 }
                 let bytes = spans[known..].iter().map(Span::bytes).sum();
@@ -124,12 +141,6 @@ impl<'a> Search<'a> {
             Subtree::visit_overlaps(job, may_meet, LEAF_SIZE, visit).map(|_| spans)
         };
         Ok(parallel::map_jobs(self.context, jobs.into_iter(), run)?.into_iter().flatten().collect())
-    }
-
-    #[inline]
-    pub(super) fn are_near(&self, [a, b]: [u32; 2]) -> bool {
-        let aabb = |triangle: u32| Aabb::spanning(&self.mesh.float_corners(triangle as usize)).widened();
-        aabb(a).gap(&aabb(b)) < self.reach
     }
 
     /// The cosine between two triangles' normals, within twice the margin.

@@ -3,11 +3,13 @@
 //! 1. `facing` walks the outline's tree against itself, for triangles that could face each other across the material.
 //! 2. `patches` projects one opposite face on another, and keeps what is near enough.
 //! 3. `ridges` finds the necks between an edge and a face.
-//! 4. `sites` picks the hollow edges and their corners, and `necks` and `webs` try them against each other.
+//! 4. `sites` picks the hollow edges and their corners, with their `cones`, and `necks` and `webs` try them against each other.
 //! 5. Each patch or neck sweeps a convex `span` of the material, and `places` joins the spans that meet.
 //! 6. `minima` tells a true wall from the slope of a feather edge.
 
+mod cones;
 mod facing;
+mod fences;
 mod minima;
 mod necks;
 #[cfg(feature = "service")]
@@ -15,6 +17,7 @@ mod paint;
 mod patches;
 mod places;
 mod ridges;
+mod sheet;
 mod sites;
 mod span;
 mod stars;

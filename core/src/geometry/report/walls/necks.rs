@@ -4,7 +4,7 @@
 use std::array::from_fn;
 
 use super::facing::{NORMAL_MARGIN, OPPOSITE_COSINE, around_direction};
-use super::sites::Sites;
+use super::sites::{Outlook, Sites};
 use super::span::{ExactSpan, Origin, Site, Span, Stretch};
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
@@ -16,17 +16,25 @@ use crate::geometry::spatial::hull::Hull;
 use crate::geometry::vector::{add, cross, dot, mix, normal, scaled, sub, sum};
 use crate::number::{Approx, Exact, Integer, Number, over_one_denominator};
 
+/// What the directions of two triangles' sites allow, from the first and from the second.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct MayHave {
+    between_sites: bool,
+    to_face: [bool; 2],
+    web: [bool; 2],
+}
+
 impl Sites<'_> {
     /// Two flat faces have a neck only where they have a wall, so they are not tried. Webs join the same sites, so the
     /// same walk finds them.
     pub(super) fn necks(&self) -> Result<Vec<Span>> {
         let search = self.search;
         let of_leaf = |triangles: &[u32]| {
-            triangles.iter().fold(Aabb::EMPTY, |all, &it| all.union(self.directions_of(it)))
+            triangles.iter().fold(Aabb::EMPTY, |all, &it| all.union(&self.owned_by(it).directions))
         };
         let of_node = search.tree.summarize(search.context, of_leaf, |a, b| a.union(&b));
         let of_leaf = |triangles: &[u32]| {
-            triangles.iter().fold(Aabb::EMPTY, |all, &it| all.union(self.slanted_directions_of(it)))
+            triangles.iter().fold(Aabb::EMPTY, |all, &it| all.union(&self.owned_by(it).slanted_directions))
         };
         let slanted_of_node = search.tree.summarize(search.context, of_leaf, |a, b| a.union(&b));
         let may_face = |pair @ [a, b]: [Subtree; 2]| {
@@ -39,48 +47,66 @@ impl Sites<'_> {
                 .union(&search.inward_of_node[a.index].intersection(&to_sites));
             !directions.is_empty() && search.may_reach(pair, &directions)
         };
-        search.walk(may_face, |pair @ [a, b], spans| {
-            let faces = |from: u32, to: u32| {
-                self.directions_of(from).overlaps(&around_direction(search.inward[to as usize]).negated())
-            };
-            let do_sites_face = self.directions_of(a).overlaps(&self.directions_of(b).negated());
-            let may_have_web = |from: u32, to: u32| {
-                self.directions_of(from).overlaps(&self.slanted_directions_of(to).negated())
-            };
-            let may_have_neck =
-                do_sites_face || faces(a, b) || faces(b, a) || may_have_web(a, b) || may_have_web(b, a);
-            if !may_have_neck || !search.are_near(pair) {
-                return Ok(());
+        search.walk(may_face, |pair, spans| self.find_necks(pair, spans))
+    }
+
+    #[inline(always)]
+    fn find_necks(&self, [a, b]: [u32; 2], spans: &mut Vec<Span>) -> Result<()> {
+        let search = self.search;
+        let [of_a, of_b] = [self.owned_by(a), self.owned_by(b)];
+        let [back_from_a, back_from_b] = [of_a.directions.negated(), of_b.directions.negated()];
+        let inward = |triangle: u32| around_direction(search.inward[triangle as usize]);
+        let may_have = MayHave {
+            between_sites: of_a.directions.overlaps(&back_from_b),
+            to_face: [back_from_a.overlaps(&inward(b)), back_from_b.overlaps(&inward(a))],
+            web: [
+                back_from_a.overlaps(&of_b.slanted_directions),
+                back_from_b.overlaps(&of_a.slanted_directions),
+            ],
+        };
+        if may_have == MayHave::default() { Ok(()) } else { self.try_sites([a, b], may_have, spans) }
+    }
+
+    #[inline(never)]
+    fn try_sites(&self, pair @ [a, b]: [u32; 2], may_have: MayHave, spans: &mut Vec<Span>) -> Result<()> {
+        let limit = &self.search.squared_limit;
+        let outlooks = [self.outlook([a, b]), self.outlook([b, a])];
+        let try_pair = |sites: [Site; 2], spans: &mut Vec<Span>| {
+            if !self.is_ruled_out(sites) {
+                let neck = self.exact_neck(sites, limit)?;
+                spans.extend(neck.map(|it| Span::of_exact(Origin::Neck(sites), &it)));
             }
-            for (from, to) in [(a, b), (b, a)].into_iter().filter(|&(from, to)| may_have_web(from, to)) {
-                let pairs =
-                    self.edges_of(from).flat_map(|own| self.edges_of(to).map(move |other| [own, other]));
-                for edges in pairs.filter(|&edges| !self.is_web_ruled_out(edges)) {
-                    let web = self.exact_web(edges, &search.squared_limit)?;
-                    spans.extend(web.map(|it| Span::of_exact(Origin::Web(edges), &it)));
+            Result::Ok(())
+        };
+        for from in (0..2).filter(|&from| may_have.web[from] && !outlooks[from].is_blind()) {
+            for (own, at) in outlooks[from].edges() {
+                for (other, targets) in outlooks[1 - from].edges() {
+                    if outlooks[from].may_see(at, &targets) && !self.is_web_ruled_out([own, other]) {
+                        let web = self.exact_web([own, other], limit)?;
+                        spans.extend(web.map(|it| Span::of_exact(Origin::Web([own, other]), &it)));
+                    }
                 }
             }
-            let mut try_pair = |sites: [Site; 2]| {
-                if !self.is_ruled_out(sites) {
-                    let neck = self.exact_neck(sites, &search.squared_limit)?;
-                    spans.extend(neck.map(|it| Span::of_exact(Origin::Neck(sites), &it)));
-                }
-                Result::Ok(())
-            };
-            for (from, to) in [(a, b), (b, a)].into_iter().filter(|&(from, to)| faces(from, to)) {
-                self.of(from).try_for_each(|site| try_pair([site, Site::Face(to)]))?;
+        }
+        for from in (0..2).filter(|&from| may_have.to_face[from] && !outlooks[from].is_blind()) {
+            for (site, _) in outlooks[from].sites().filter(|&(_, at)| outlooks[from].may_see(at, &[0, 1, 2]))
+            {
+                try_pair([site, Site::Face(pair[1 - from])], spans)?;
             }
-            for first in self.of(a).filter(|_| do_sites_face) {
-                for second in self.of(b) {
-                    try_pair(if matches!(first, Site::Vertex(_)) {
-                        [first, second]
-                    } else {
-                        [second, first]
-                    })?;
+        }
+        if may_have.between_sites && !outlooks.iter().any(Outlook::is_blind) {
+            for (first, at) in outlooks[0].sites() {
+                for (second, other_at) in outlooks[1].sites() {
+                    if outlooks[0].may_see(at, &other_at) && outlooks[1].may_see(other_at, &at) {
+                        try_pair(
+                            if matches!(first, Site::Vertex(_)) { [first, second] } else { [second, first] },
+                            spans,
+                        )?;
+                    }
                 }
             }
-            Ok(())
-        })
+        }
+        Ok(())
     }
 
     /// Three, of which the last is repeated if it has fewer.
@@ -227,7 +253,7 @@ impl Perpendiculars {
         };
         // The weights of the foot are affine along `own`, and none may be negative.
         let [at_start, at_end] = own.each_ref().map(|point| weights_on(feature, other, point));
-        let functions = at_start.iter().zip(&at_end).map(|(start, end)| [start.exact(), end.exact()]);
+        let functions = at_start.iter().zip(&at_end).map(|(start, end)| [start.clone(), end.clone()]);
         let Stretch([first, last]) = Stretch::where_none_is_negative(functions)?;
         let shares = [&first, &last].map(Number::fraction).map(|(share, whole)| [whole - &share, share]);
         let weights = shares

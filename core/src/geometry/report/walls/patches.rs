@@ -38,15 +38,18 @@ impl Search<'_> {
         let greatest_slack = self.tree.aabb().magnitude() / f64::from(1 << 30);
         self.walk(may_face, |pair @ [a, b], spans| {
             let cosine = self.cosine(pair);
-            if pair.iter().all(|&it| cosine > ridges.greatest_cosines[it as usize]) || !self.are_near(pair) {
-                return Ok(());
-            }
-            ridges.find([a, b], spans)?;
-            ridges.find([b, a], spans)?;
-            if cosine > OPPOSITE_COSINE + 2.0 * NORMAL_MARGIN {
+            if pair.iter().all(|&it| cosine > ridges.greatest_cosines[it as usize]) {
                 return Ok(());
             }
             for pair in [[a, b], [b, a]] {
+                let fences @ [p, q, r] = self.fences_of_face(pair);
+                if p & q & r != 0 {
+                    continue;
+                }
+                ridges.find(pair, fences, spans)?;
+                if cosine > OPPOSITE_COSINE + 2.0 * NORMAL_MARGIN {
+                    continue;
+                }
                 match self.approx_patch(pair, limit) {
                     Estimate::Empty => {}
                     Estimate::Found(span) if span.hull().slack < greatest_slack => spans.push(span),

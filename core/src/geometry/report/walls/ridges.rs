@@ -2,21 +2,21 @@
 //!
 //! The edge is within 36.87° of parallel to the face, and seen along it the face's inward normal lies strictly between
 //! the outward normals of the edge's two faces. The neck is the segments along that normal that reach the edge through
-//! the material. Floats only rule pairs out, and each neck is confirmed in rationals.
+//! the material. Floats only rule pairs out, and each neck is confirmed in integers.
 
 use std::cmp::Ordering;
 use std::ops::ControlFlow::Continue;
 
 use super::facing::{NORMAL_MARGIN, OPPOSITE_COSINE, Search};
+use super::sheet::Sheet;
 use super::span::{ExactSpan, Origin, Ridge, Span, Stretch};
 use super::stars::Stars;
 use crate::error::{Error, Result};
-use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::predicates::orientation::orient3d;
 use crate::geometry::spatial::gjk::are_apart;
 use crate::geometry::spatial::hull::Hull;
-use crate::geometry::vector::{Point, add, cross, dot, normal, scaled, sub};
-use crate::number::{Approx, Number, Ring, Signed};
+use crate::geometry::vector::{cross, dot, normal, sub};
+use crate::number::{Approx, Exact, Number, Ring, Signed, over_one_denominator};
 use crate::runtime::parallel;
 
 type Triangle<T> = [[T; 3]; 3];
@@ -44,13 +44,13 @@ impl<'a> Ridges<'a> {
 
     /// Adds the necks between `face` and the edges of `wing`. If a face at the edge is opposite to `face`, their wall
     /// holds the neck and is no thicker, so the neck adds nothing.
-    pub(super) fn find(&self, [face, wing]: [u32; 2], spans: &mut Vec<Span>) -> Result<()> {
+    pub(super) fn find(&self, [face, wing]: [u32; 2], fences: [u8; 3], spans: &mut Vec<Span>) -> Result<()> {
         let Search { mesh, .. } = *self.search;
         let cosine = self.search.cosine([face, wing]);
         if cosine < OPPOSITE_COSINE - 2.0 * NORMAL_MARGIN || cosine > self.greatest_cosines[wing as usize] {
             return Ok(());
         }
-        for side in 0..3 {
+        for side in (0..3).filter(|&side| fences[side] & fences[(side + 1) % 3] == 0) {
             let [from, to, apex] = [0, 1, 2].map(|next| mesh.triangles[wing as usize][(side + next) % 3]);
             for (other, other_apex) in self.stars.along_edge([from, to]) {
                 if other == wing || self.search.cosine([face, other]) < cosine - 4.0 * NORMAL_MARGIN {
@@ -74,46 +74,47 @@ impl<'a> Ridges<'a> {
             return true;
         }
         let [at_start, at_end] = ends_at.each_ref().map(|end| margins(&corners, end));
-        let deepest = Approx::near(self.search.reach).times(&squared_normal(&corners).sqrt());
+
         // An end that is a corner of the face has a margin of exactly 0 on that corner's sides, and no depth.
         let is_out = |end: usize, margin: usize, value: Approx| {
             let corner = mesh.triangles[face as usize].iter().position(|&it| it == ends[end]);
             corner.map_or(value.certainly_negative(), |corner| margin != (corner + 1) % 3)
         };
         (0..4).any(|at| is_out(0, at, at_start[at]) && is_out(1, at, at_end[at]))
-            || [at_start, at_end].iter().all(|it| it[DEPTH].minus(&deepest).certainly_positive())
     }
 
     pub(super) fn exact_neck(&self, ridge: Ridge, squared_limit: &Number) -> Result<Option<ExactSpan>> {
         let Search { mesh, context, .. } = *self.search;
         context.check()?;
-        let face = mesh.corners(ridge.face as usize);
-        let [ends, apexes] =
-            [ridge.ends, ridge.apexes].map(|it| it.map(|vertex| mesh.vertices.point(vertex)));
-        if straddles(&face, &ends, &apexes) != Some(true) {
+        let [a, b, c] = &mesh.corners(ridge.face as usize);
+        let [[d, e], [f, g]] =
+            &[ridge.ends, ridge.apexes].map(|it| it.map(|vertex| mesh.vertices.point(vertex)));
+        let ([a, b, c, d, e, f, g], unit) = over_one_denominator([a, b, c, d, e, f, g]);
+        let (face, ends) = ([a, b, c], [d, e]);
+        if straddles(&face, &ends, &[f, g]) != Some(true) {
             return Ok(None);
         }
-        let square = squared_normal(&face);
+        let up = normal(&face[0], &face[1], &face[2]);
         let [at_start, at_end] = ends.each_ref().map(|end| margins(&face, end));
         let depths = [at_start[DEPTH].clone(), at_end[DEPTH].clone()];
         // This is a little over the greatest depth, which is a root. The least depth is held to the limit itself.
-        let deepest = (&self.search.squared_limit * &square).root_below(12)
+        let deepest = (&self.search.squared_limit * (dot(&up, &up) * unit.pow(2)).exact()).root_below(12)
             * Number::scaled(1_000_000_000_001, 10, -12);
-        let shallow = depths.each_ref().map(|depth| &deepest - depth);
+        let (deepest, per) = deepest.fraction();
+        let shallow = depths.each_ref().map(|depth| &deepest - depth * &per);
         let over_face = Stretch::where_none_is_negative(
             at_start.into_iter().zip(at_end).map(Into::into).chain([shallow]),
         );
-        let Some(over_face) = over_face.filter(|_| depths.iter().any(|depth| depth.sign().is_gt())) else {
+        let Some(over_face) = over_face.filter(|_| depths.iter().any(|depth| Exact::signum(depth).is_gt()))
+        else {
             return Ok(None);
         };
-
-        let up = normal(&face[0], &face[1], &face[2]);
-        let sheet = Sheet { rise: up.each_ref().map(|it| it / &square), up, ends, depths };
-        let Some(Stretch([first, last])) = self.unblocked(ridge, &sheet, over_face)? else { return Ok(None) };
-        let mut shares = [first, last];
-        shares.sort_by_key(|share| sheet.depth_at(share));
-        let depth = sheet.depth_at(&shares[0]);
-        let squared_thickness = &depth * &depth / square;
+        let sheet = Sheet { ends, up, depths, unit };
+        let Some(Stretch(mut shares)) = self.unblocked(ridge, &sheet, over_face)? else { return Ok(None) };
+        if sheet.depths[1] < sheet.depths[0] {
+            shares.reverse();
+        }
+        let squared_thickness = sheet.squared_length_at(&shares[0]);
         let segments = shares.iter().map(|share| sheet.segment_at(share)).collect();
         Ok((squared_thickness < *squared_limit).then_some(ExactSpan {
             squared_thickness,
@@ -136,8 +137,8 @@ impl<'a> Ridges<'a> {
                 let is_own = other == ridge.face as usize
                     || ridge.ends.iter().all(|end| mesh.triangles[other].contains(end));
                 if !is_own && !are_apart(&span.hull(), &Hull::of(&mesh.approx_corners(other))) {
-                    context.check()?;
-                    shades.extend(sheet.shade_of(&mesh.corners(other)));
+                    let corners = mesh.triangles[other].map(|vertex| mesh.vertices.homogeneous(vertex));
+                    shades.extend(sheet.shade_of(&corners, context)?);
                 }
                 Ok(Continue(()))
             },
@@ -166,11 +167,6 @@ fn margins<T: Ring>(face @ [a, b, c]: &Triangle<T>, point: &[T; 3]) -> [T; 4] {
     let up = normal(a, b, c);
     let within = |at: usize| dot(&up, &normal(&face[at], &face[(at + 1) % 3], point));
     [within(0), within(1), within(2), dot(&up, &sub(a, point))]
-}
-
-fn squared_normal<T: Ring>([a, b, c]: &Triangle<T>) -> T {
-    let up = normal(a, b, c);
-    dot(&up, &up)
 }
 
 /// Whether the angles are those of a neck. The first apex is that of the triangle which runs along `ends` in order.
@@ -203,61 +199,4 @@ fn straddles<T: Signed>(
     }
     let arrives_within = |side: usize| Some(dot(&inward, &outward[side]).known_sign()?.is_gt());
     Some(room.known_sign()?.is_gt() && (lean.is_gt() || arrives_within(0)? && arrives_within(1)?))
-}
-
-/// The segments from a face to an edge, each named by its share of the way along the edge.
-struct Sheet {
-    ends: [Point; 2],
-    depths: [Number; 2],
-    /// The face's normal, and the step towards it that takes 1 from a depth.
-    up: Point,
-    rise: Point,
-}
-
-impl Sheet {
-    fn depth_at(&self, share: &Number) -> Number {
-        &self.depths[0] + (&self.depths[1] - &self.depths[0]) * share
-    }
-
-    fn segment_at(&self, share: &Number) -> [Homogeneous; 2] {
-        let on_edge = add(&self.ends[0], &scaled(&sub(&self.ends[1], &self.ends[0]), share));
-        [(&add(&on_edge, &scaled(&self.rise, &self.depth_at(share)))).into(), (&on_edge).into()]
-    }
-
-    /// The first and the last share whose segment a triangle meets between its ends.
-    fn shade_of(&self, corners: &[Point; 3]) -> Option<[Number; 2]> {
-        let edge = sub(&self.ends[1], &self.ends[0]);
-        let across = cross(&edge, &self.up);
-        let ahead = cross(&self.up, &across);
-        // Each corner as its side of the sheet, its share, its depth, and its height above the edge.
-        let placed = corners.each_ref().map(|corner| {
-            let offset = sub(corner, &self.ends[0]);
-            let share = dot(&offset, &ahead) / dot(&edge, &ahead);
-            let depth = &self.depths[0] - dot(&offset, &self.up);
-            let height = self.depth_at(&share) - &depth;
-            [dot(&offset, &across), share, depth, height]
-        });
-        let mut polygon = placed.to_vec();
-        for (key, sign) in
-            [(0, Ordering::Less), (0, Ordering::Greater), (2, Ordering::Greater), (3, Ordering::Greater)]
-        {
-            polygon = clipped(&polygon, key, sign);
-        }
-        let is_between = [2, 3].iter().all(|&key| polygon.iter().any(|corner| !corner[key].is_zero()));
-        let shares = || polygon.iter().map(|corner| &corner[1]);
-        Some([shares().min()?.clone(), shares().max()?.clone()]).filter(|_| is_between)
-    }
-}
-
-/// The part of a convex polygon on which one value has this sign or is zero.
-fn clipped(polygon: &[[Number; 4]], key: usize, sign: Ordering) -> Vec<[Number; 4]> {
-    let mut kept = Vec::new();
-    for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        kept.extend((from[key].sign() != sign.reverse()).then(|| from.clone()));
-        if !from[key].is_zero() && to[key].sign() == from[key].sign().reverse() {
-            let share = &from[key] / (&from[key] - &to[key]);
-            kept.push(std::array::from_fn(|at| &from[at] + (&to[at] - &from[at]) * &share));
-        }
-    }
-    kept
 }

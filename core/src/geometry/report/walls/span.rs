@@ -5,7 +5,7 @@ use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::gjk::Polytope;
 use crate::geometry::spatial::{SLACK, l1_norm};
 use crate::geometry::vector::{length, sub};
-use crate::number::{Approx, Number};
+use crate::number::{Approx, Exact, Integer, Number};
 
 /// Where a neck ends.
 #[derive(Clone, Copy)]
@@ -29,14 +29,14 @@ pub(super) struct Stretch(pub(super) [Number; 2]);
 
 impl Stretch {
     /// Each function is affine along the edge, and comes as its values at the two ends.
-    pub(super) fn where_none_is_negative(functions: impl Iterator<Item = [Number; 2]>) -> Option<Self> {
+    pub(super) fn where_none_is_negative(functions: impl Iterator<Item = [Integer; 2]>) -> Option<Self> {
         let mut first = Number::ZERO;
         let mut last = Number::ONE;
         for [start, end] in functions {
-            match [&start, &end].map(|value| value.sign().is_lt()) {
+            match [&start, &end].map(|value| Exact::signum(value).is_lt()) {
                 [true, true] => return None,
-                [true, false] => first = first.max(&start / (&start - &end)),
-                [false, true] => last = last.min(&start / (&start - &end)),
+                [true, false] => first = first.max(Number::quotient(&start, &(&start - &end))),
+                [false, true] => last = last.min(Number::quotient(&start, &(&start - &end))),
                 [false, false] => {}
             }
         }

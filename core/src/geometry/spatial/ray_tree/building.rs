@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::pieces::{Extent, Piece};
-use super::{Child, Frame, LeafTriangle, Node, RayTree, WIDTH, pieces};
+use super::{Child, Frame, LEAF_SIZE, LeafTriangle, Node, RayTree, WIDTH, pieces};
 use crate::error::Result;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::vector::longest_axis;
@@ -11,7 +11,6 @@ use crate::runtime::context::Context;
 use crate::runtime::parallel;
 use crate::runtime::parallel::WORTH_A_THREAD;
 
-const LEAF_SIZE: usize = 3;
 const BINS: usize = 16;
 /// Below this many nodes, groups are halved by their count. That bounds the depth.
 const DEEPEST: usize = 20;
@@ -19,11 +18,12 @@ const DEEPEST: usize = 20;
 impl RayTree {
     /// For points that are results of `approximate`. `None` if `f32` boxes do not suit them.
     pub(crate) fn new(
-        point: impl Fn(u32) -> [f64; 3] + Sync,
+        points: Vec<[f64; 3]>,
         triangles: &[[u32; 3]],
         context: Context,
     ) -> Result<Option<Self>> {
-        let spans = triangles.iter().map(|corners| Aabb::spanning(&corners.map(&point)));
+        let point = |vertex: u32| points[vertex as usize];
+        let spans = triangles.iter().map(|corners| Aabb::spanning(&corners.map(point)));
         let bounds = spans.fold(Aabb::EMPTY, |all, span| all.union(&span));
         let Some(frame) = Frame::around(&bounds).filter(|_| triangles.len() < Child::MOST_STARTS / 4) else {
             return Ok(None);
@@ -41,11 +41,19 @@ impl RayTree {
         };
         Ok(Some(Self {
             frame,
+            levels: levels(&nodes, 0),
             nodes,
             leaves: pieces.iter().map(leaf).collect(),
+            points,
             magnitude: bounds.magnitude(),
         }))
     }
+}
+
+fn levels(nodes: &[Node], index: usize) -> usize {
+    // A lane that is not used leads to the root.
+    let below = nodes[index].children.iter().filter(|child| child.count() == 0 && child.start() != 0);
+    1 + below.map(|child| levels(nodes, child.start())).max().unwrap_or(0)
 }
 
 struct Group<'a> {

@@ -10,9 +10,10 @@ mod walk;
 use super::aabb::Aabb;
 use crate::geometry::vector::{scaled, sub};
 
-pub(crate) use walk::Waiting;
+pub(crate) use walk::{BATCH, Walks};
 
 const WIDTH: usize = 8;
+const LEAF_SIZE: usize = 3;
 
 /// In units of 2^-24, what can move a ray against a box on one axis, with the ray's start within ±4 and its walk under 3:
 ///
@@ -35,7 +36,11 @@ pub(crate) struct RayTree {
     frame: Frame,
     /// The root is first.
     nodes: Vec<Node>,
+    /// How many of them a path has at most.
+    levels: usize,
     leaves: Vec<LeafTriangle>,
+    /// The vertices, as results of `approximate`. Unpacking them for each ray would take a tenth of its time.
+    pub(crate) points: Vec<[f64; 3]>,
     /// No coordinate of the mesh is larger.
     pub(crate) magnitude: f64,
 }
@@ -56,7 +61,7 @@ struct Node {
 }
 
 /// A node's index, or a leaf's start and its count of triangles.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Child(u32);
 
 impl Child {

@@ -10,8 +10,8 @@ use super::MotionVerdict;
 use crate::error::Result;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::{Instance, InstanceTriangle};
+use crate::geometry::predicates::common_point::common_point;
 use crate::geometry::predicates::sliding::{Approach, Sliding};
-use crate::geometry::predicates::triangle_triangle::common_point;
 use crate::geometry::query::local_frame::LocalFrame;
 use crate::geometry::query::pairs::slab::Slab;
 use crate::geometry::spatial::aabb::Aabb;
@@ -93,14 +93,16 @@ impl Slide<'_> {
     fn first_contact(&self) -> Result<Option<(Number, Point)>> {
         let mut first = None::<(Number, Point)>;
         self.search::<Time>(1.0, |corners @ [own, other]| {
-            let (at, normal) = Sliding::new(corners, &self.vector).first_contact()?;
-            first.as_ref().is_none_or(|(known, _)| at < *known).then_some(())?;
+            let is_sooner = |(at, _): &(Number, _)| first.as_ref().is_none_or(|(known, _)| at < known);
+            let Some((at, normal)) = Sliding::new(corners, &self.vector).first_contact().filter(is_sooner)
+            else {
+                return Ok(None);
+            };
             let step = scaled(&self.vector, &at);
-            let point = common_point(&own.each_ref().map(|corner| add(corner, &step)), other)
-                .expect("they meet then");
+            let point = common_point(&own.each_ref().map(|corner| add(corner, &step)), other, self.context)?;
             let found = (Approx::from(&at).upper(), Slab::new([sub(&point, &step), point.clone()], normal));
             first = Some((at, point));
-            Some(found)
+            Ok(Some(found))
         })?;
         Ok(first)
     }
@@ -111,13 +113,12 @@ impl Slide<'_> {
         let mut closest = None::<Approach>;
         self.search::<Distance>(f64::INFINITY, |corners| {
             let approach = Sliding::new(corners, &self.vector).closest();
-            closest
-                .as_ref()
-                .is_none_or(|known| approach.squared_distance < known.squared_distance)
-                .then_some(())?;
+            if closest.as_ref().is_some_and(|known| approach.squared_distance >= known.squared_distance) {
+                return Ok(None);
+            }
             let Approach { at, points: [own, other], squared_distance } = closest.insert(approach);
             let slab = Slab::new([sub(own, &scaled(&self.vector, at)), other.clone()], sub(other, own));
-            Some((Approx::from(&*squared_distance).sqrt().upper(), slab))
+            Ok(Some((Approx::from(&*squared_distance).sqrt().upper(), slab)))
         })?;
         Ok(closest.expect("each has a face with an area"))
     }
@@ -127,7 +128,7 @@ impl Slide<'_> {
     fn search<M: Measure>(
         &self,
         upper_bound: f64,
-        mut improve: impl FnMut(&[[Point; 3]; 2]) -> Option<(f64, Slab)>,
+        mut improve: impl FnMut(&[[Point; 3]; 2]) -> Result<Option<(f64, Slab)>>,
     ) -> Result<()> {
         let Self { parts: [moving, fixed], context, .. } = self;
         let Some(roots) =
@@ -157,7 +158,7 @@ impl Slide<'_> {
                     if M::lower_bound(self, &Hull::of(&own), &Hull::of(other), upper_bound.get()).is_some()
                         && !is_pair_parted(pair)?
                         && let Some((narrower, better)) =
-                            context.check().map(|()| improve(&pair.map(InstanceTriangle::corners)))?
+                            context.check().and_then(|()| improve(&pair.map(InstanceTriangle::corners)))?
                     {
                         upper_bound.set(narrower);
                         slab.replace(Some(better));
