@@ -4,7 +4,7 @@
 use std::array::from_fn;
 use std::cmp::Ordering;
 
-use dashu_int::ops::{BitTest, Gcd};
+use dashu_int::ops::Gcd;
 use dashu_int::{IBig, Sign, UBig, Word};
 use num_bigint::BigInt;
 
@@ -120,18 +120,22 @@ fn over_one_short_denominator<const N: usize, const M: usize>(
 }
 
 /// `integer / 2^shift`.
+#[inline]
 pub(crate) fn approx_after_shift(integer: &Integer, shift: usize) -> Approx {
-    let dropped = integer.bit_len().saturating_sub(64);
-    let words = integer.as_sign_words().1.iter().rev().take(128 / Word::BITS as usize);
-    let top = words.fold(0, |top: u128, &word| top << Word::BITS | u128::from(word));
-    let leading = (top >> 64_u32.saturating_sub(top.leading_zeros())) as u64 as f64;
+    let (sign, words) = integer.as_sign_words();
+    let top = words.iter().rev().take(128 / Word::BITS as usize);
+    let below = (words.len() - top.len()) * Word::BITS as usize;
+    let top = top.fold(0, |top: u128, &word| top << Word::BITS | u128::from(word));
+    // A signed integer is quicker to convert.
+    let cut = 65_u32.saturating_sub(top.leading_zeros());
+    let (leading, dropped) = ((top >> cut) as i64 as f64, below + cut as usize);
     // Dropping the low bits and converting are two roundings, and these powers of two scale without one.
     let size = match dropped as i64 - shift as i64 {
         ..-900 => 0.0,
         power @ -900..=900 => leading * f64::from_bits(((1023 + power) as u64) << 52),
         _ => f64::INFINITY,
     };
-    Approx::near(if integer.sign() == Sign::Negative { -size } else { size })
+    Approx::near(if sign == Sign::Negative { -size } else { size })
 }
 
 impl Exact for Integer {

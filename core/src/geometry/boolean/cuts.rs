@@ -12,7 +12,6 @@ use super::contacts::Contacts;
 use crate::error::Result;
 use crate::geometry::mesh::assembly::Assembly;
 use crate::geometry::mesh::instance::{InstanceTriangle, TriangleId};
-use crate::geometry::mesh::topology::Shells;
 use crate::geometry::predicates::filtered_on_triangles;
 use crate::geometry::predicates::resting::{Touch, is_coplanar, touch};
 use crate::geometry::union_find::UnionFind;
@@ -93,12 +92,8 @@ impl Cuts {
         Ok(Self { groups: groups.collect(), resting_edges })
     }
 
-    /// The other triangles with an area, in sets that have the same winding numbers beside them.
-    pub(super) fn patches_of_uncut(&self, assembly: &Assembly, context: Context) -> Result<Shells> {
-        let mut is_in = vec![true; assembly.triangle_count()];
-        let degenerate = assembly.degenerate_triangles(context)?;
-        self.groups.iter().flatten().chain(&degenerate).for_each(|triangle| is_in[triangle.index()] = false);
-        let is_border = |[from, to]: [u32; 2]| self.resting_edges.contains(&[from.min(to), from.max(to)]);
-        Ok(assembly.topology(context)?.patches_within(&is_in, is_border))
+    /// Whether the winding numbers may change across an edge, by its vertices in the topology.
+    pub(super) fn is_resting(&self, [from, to]: [u32; 2]) -> bool {
+        self.resting_edges.contains(&[from.min(to), from.max(to)])
     }
 }

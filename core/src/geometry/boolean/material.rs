@@ -32,6 +32,7 @@ pub(crate) struct Material<'a> {
 }
 
 /// Each operand's winding number on the two sides of a plane.
+#[derive(Clone)]
 pub(super) struct Windings {
     front: Vec<i64>,
     back: Vec<i64>,
@@ -49,6 +50,10 @@ impl Windings {
     pub(super) fn cross(&mut self, OperandId(operand): OperandId, sides: Sides, step: i64) {
         self.front[operand as usize] += step * i64::from(sides.front);
         self.back[operand as usize] += step * i64::from(sides.back);
+    }
+
+    pub(super) fn turned_unless(self, is_same_front: bool) -> Self {
+        if is_same_front { self } else { Self { front: self.back, back: self.front } }
     }
 
     /// From the first operand's lower number to its higher.
@@ -81,6 +86,10 @@ impl<'a> Material<'a> {
             (TriangleId::new(std::mem::replace(&mut first, next)), fill_rule)
         };
         Ok(Self { assembly, operands: operands.iter().map(numbered).collect(), expression })
+    }
+
+    pub(super) fn operand_count(&self) -> usize {
+        self.operands.len()
     }
 
     pub(super) fn operand_of(&self, triangle: TriangleId) -> OperandId {

@@ -3,9 +3,10 @@
 //!
 //! 1. `material` says which points count: a fill rule for each operand, and an expression over them.
 //! 2. `contacts` finds the triangles that meet others, and `cuts` gathers those that must be cut, by their planes.
-//! 3. `regions` cuts each such group once, in two dimensions, and keeps what has material on exactly one side.
-//! 4. `stitching` joins the regions at their corners, and splits them into triangles that agree along every edge.
-//! 5. `outline` runs these steps, and adds the triangles that stay whole, with one ray for each patch of them.
+//! 3. `uncut` judges the other triangles, with one ray for each patch of them.
+//! 4. `regions` cuts each group once, in two dimensions, and keeps what has material on exactly one side.
+//! 5. `stitching` joins the regions at their corners, and splits them into triangles that agree along every edge.
+//! 6. `outline` runs these steps.
 
 mod contacts;
 mod cuts;
@@ -21,3 +22,4 @@ mod rounds;
 pub(crate) mod solid;
 mod stitching;
 mod traces;
+mod uncut;

@@ -34,7 +34,7 @@ pub(crate) fn union(given: &Mesh, context: Context) -> Result<Mesh> {
     } else {
         Arc::clone(unplaced.assembly.outline_assembly.get_or_build(context, build)?).into()
     };
-    Ok(map.map_or_else(|| mesh.clone(), |map| mesh.placed(map)).labelled_as(given))
+    Ok(map.map_or_else(|| Ok(mesh.clone()), |map| mesh.placed_within(map, context))?.labelled_as(given))
 }
 
 impl Mesh {

@@ -1,6 +1,5 @@
 //! Finds the outline of a material.
 
-use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -9,11 +8,10 @@ use super::cuts::Cuts;
 use super::material::{Material, spanning};
 use super::regions::Region;
 use super::stitching::{Stitched, stitch};
-use crate::error::{Error, Result};
-use crate::geometry::homogeneous::Homogeneous;
+use super::uncut::Uncut;
+use crate::error::Result;
 use crate::geometry::mesh::instance::TriangleId;
 use crate::geometry::mesh::outline::{Facing, Outline, PieceCorner};
-use crate::geometry::planar::Plane;
 use crate::runtime::context::Context;
 use crate::runtime::parallel;
 
@@ -26,16 +24,11 @@ impl Material<'_> {
     pub(super) fn outline_from(&self, contacts: &Contacts, context: Context) -> Result<Outline> {
         let assembly = &*self.assembly;
         let cuts = Cuts::new(assembly, contacts, context)?;
-        let (regions, uncut) = parallel::join(
-            context,
-            assembly.is_large(),
-            || self.regions(&cuts.groups, contacts, context),
-            || self.facings_of_uncut(&cuts, context),
-        );
-        let regions = regions?;
-        let (mut whole, windings) = uncut?;
-        let windings = regions.iter().map(|region| region.windings.clone()).fold(windings, spanning);
-
+        let uncut = Uncut::new(self, &cuts, context)?;
+        let regions = self.regions(&cuts.groups, contacts, &uncut, context)?;
+        let mut whole = uncut.facings();
+        let windings = regions.iter().map(|region| region.windings.clone()).fold(uncut.range(), spanning);
+        drop(uncut);
         let kept =
             assembly.topology(context)?.triangles.iter().zip(&whole).filter(|(_, facing)| facing.is_some());
         let Stitched { corners, pieces: of_groups } =
@@ -60,11 +53,12 @@ impl Material<'_> {
         &self,
         groups: &[Vec<TriangleId>],
         contacts: &Contacts,
+        uncut: &Uncut,
         context: Context,
     ) -> Result<Vec<Region>> {
         let bytes = AtomicUsize::new(0);
         let region = |group: &Vec<TriangleId>| {
-            let region = Region::of(self, group, contacts, context)?;
+            let region = Region::of(self, group, contacts, uncut, context)?;
             let own: usize = region.corners.iter().map(|corner| corner.point.bytes()).sum();
             context.check_memory(bytes.fetch_add(own, Relaxed) + own).map(|()| region)
         };
@@ -72,28 +66,6 @@ impl Material<'_> {
             groups[run].iter().map(region).collect::<Result<Vec<_>>>()
         })?;
         Ok(runs.into_iter().flatten().collect())
-    }
-
-    /// The facing of each triangle that is not cut, and the first operand's winding numbers beside them.
-    fn facings_of_uncut(
-        &self,
-        cuts: &Cuts,
-        context: Context,
-    ) -> Result<(Vec<Option<Facing>>, RangeInclusive<i64>)> {
-        let patches = cuts.patches_of_uncut(&self.assembly, context)?;
-        let of_patch = parallel::map(context, patches.first_triangles.len(), |patch| {
-            let triangle = TriangleId::new(patches.first_triangles[patch]);
-            let corners = self.assembly.corners(triangle).each_ref().map(Homogeneous::from);
-            let (plane, faces_front) = Plane::through(corners.each_ref()).expect("a patch has an area");
-            let windings =
-                self.windings_beside(&Homogeneous::inner_point(&corners), plane.axis, &[triangle], context)?;
-            Ok::<_, Error>((
-                self.facing(&windings).map(|facing| if faces_front { facing } else { !facing }),
-                windings.range(),
-            ))
-        })?;
-        let facings = patches.of_triangle.iter().map(|&patch| of_patch.get(patch as usize)?.0).collect();
-        Ok((facings, of_patch.into_iter().map(|(_, windings)| windings).fold(0..=0, spanning)))
     }
 }
 

@@ -4,6 +4,7 @@ use super::solid::{Location, Solid};
 use crate::error::Result;
 use crate::geometry::query::points::closest_arrays::{ClosestPoints, ToOutline};
 use crate::geometry::query::rays::arrays::{RUN, exact_row};
+use crate::geometry::query::rays::caster::Caster;
 use crate::runtime::context::Context;
 use crate::runtime::parallel;
 
@@ -52,7 +53,7 @@ impl Solid<'_> {
         let runs = parallel::map_runs(context, count, RUN, |rows| {
             context.check()?;
             let windings = match tree {
-                Some(tree) => tree.winding_numbers(rows.clone().map(point)),
+                Some(tree) => Caster { mesh, tree }.winding_numbers(rows.clone().map(point)),
                 None => vec![None; rows.len()],
             };
             let location = |(row, winding): (usize, Option<i64>)| match winding {

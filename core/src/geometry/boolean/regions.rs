@@ -1,6 +1,6 @@
 //! The part of a group of coplanar triangles that has material on exactly one side.
 //!
-//! The plane is triangulated along its traces. One ray finds the winding numbers beside one cell, and the steps across
+//! The plane is triangulated along its traces. An uncut neighbour or a ray gives the winding numbers beside one cell, and the steps across
 //! the traces carry them to every cell that the group covers and that is joined to it.
 
 use std::ops::RangeInclusive;
@@ -9,6 +9,7 @@ use super::contacts::Contacts;
 use super::cuts::are_coplanar;
 use super::material::{Material, Windings, spanning};
 use super::traces::{Step, Traces};
+use super::uncut::Uncut;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::mesh::instance::TriangleId;
@@ -56,6 +57,7 @@ impl Region {
         material: &Material,
         group: &[TriangleId],
         contacts: &Contacts,
+        uncut: &Uncut,
         context: Context,
     ) -> Result<Self> {
         let traces = Traces::of(material, group, contacts, context)?;
@@ -72,6 +74,12 @@ impl Region {
             facings: vec![None; covers.len()],
             windings: 0..=0,
         };
+        if let Some((opposite, windings)) = uncut.windings_at(group[0]) {
+            let apex = traces.vertices.iter().position(|it| it.1 == opposite).expect("it is a corner");
+            let steps = if traces.faces_front { [1, 2] } else { [2, 1] };
+            let cell = cells.cell_left_of(steps.map(|step| cells.vertex_of[(apex + step) % 3]));
+            flood.spread(cell, windings.clone().turned_unless(traces.faces_front), context)?;
+        }
         for cell in 0..covers.len() {
             if flood.is_waiting[cell] {
                 let corners = cells.corners(cell).map(|vertex| traces.plane.lift(cells.point(vertex)));

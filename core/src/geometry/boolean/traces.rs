@@ -27,6 +27,8 @@ pub(super) enum Step {
 
 pub(super) struct Traces {
     pub(super) plane: Plane,
+    /// Whether the group's first triangle does. Its corners are the first three points and vertices.
+    pub(super) faces_front: bool,
     pub(super) points: Vec<PlanePoint>,
     /// Pairs of indices into `points`, and the step across each.
     pub(super) segments: Vec<[u32; 2]>,
@@ -56,10 +58,16 @@ impl Traces {
     ) -> Result<Self> {
         let assembly = &*material.assembly;
         let corners = assembly.find(group[0]).vertices().map(|vertex| assembly.homogeneous(vertex));
-        let (plane, _) =
+        let (plane, faces_front) =
             Plane::through(corners.each_ref()).expect("a triangle that meets another has an area");
-        let traces =
-            Self { plane, points: Vec::new(), segments: Vec::new(), steps: Vec::new(), vertices: Vec::new() };
+        let traces = Self {
+            plane,
+            faces_front,
+            points: Vec::new(),
+            segments: Vec::new(),
+            steps: Vec::new(),
+            vertices: Vec::new(),
+        };
         let mut tracer = Tracer {
             assembly,
             traces,

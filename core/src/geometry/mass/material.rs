@@ -5,7 +5,7 @@
 
 use super::area::area_of_pieces;
 use super::moments::{MassProperties, Moments};
-use super::rounded_cones::RoundedCones;
+use super::rounded_cones::{RoundedCones, Wanted};
 use super::solid_measures::check_density;
 use crate::error::Result;
 use crate::geometry::boolean::solid::Solid;
@@ -177,7 +177,7 @@ impl<'a> PlacedOutline<'a> {
 
     /// Within a thousandth of its last digit.
     pub(crate) fn volume(&self, digits: u8, context: Context) -> Result<Number> {
-        self.refined(digits, context, |cones| {
+        self.refined(digits, Wanted::Volume, context, |cones| {
             Ok(cones.has_proven_volume(digits).then(|| &cones.moments.determinant / Number::from(6)))
         })
     }
@@ -188,7 +188,7 @@ impl<'a> PlacedOutline<'a> {
         digits: u8,
         context: Context,
     ) -> Result<(Moments<Number>, MassProperties)> {
-        self.refined(digits, context, |cones| {
+        self.refined(digits, Wanted::All, context, |cones| {
             Ok(cones
                 .proven_properties(density, digits, context)?
                 .map(|properties| (cones.moments, properties)))
@@ -199,6 +199,7 @@ impl<'a> PlacedOutline<'a> {
     fn refined<T>(
         &self,
         digits: u8,
+        wanted: Wanted,
         context: Context,
         proven: impl Fn(RoundedCones) -> Result<Option<T>>,
     ) -> Result<T> {
@@ -206,7 +207,7 @@ impl<'a> PlacedOutline<'a> {
         let whole = self.world.cones(|triangle| self.whole[triangle.index()], context)?;
         let mut bits = 128 + 4 * i32::from(digits);
         loop {
-            let mut cones = RoundedCones::new(&apex, &self.corners, &self.pieces, bits, context)?;
+            let mut cones = RoundedCones::new(&apex, &self.corners, &self.pieces, bits, wanted, context)?;
             cones.moments.include_sums(&whole, &Number::ONE, &Number::ONE);
             if let Some(result) = proven(cones)? {
                 return Ok(result);

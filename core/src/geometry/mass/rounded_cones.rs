@@ -20,6 +20,13 @@ struct Errors {
     second: Number,
 }
 
+/// The sums that are not wanted mean nothing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    Volume,
+    All,
+}
+
 pub(super) struct RoundedCones<'a> {
     /// About the origin. Exact moments may be added to them.
     pub(super) moments: Moments<Number>,
@@ -42,6 +49,7 @@ impl<'a> RoundedCones<'a> {
         corners: &[Homogeneous],
         pieces: &[[u32; 3]],
         bits: i32,
+        wanted: Wanted,
         context: Context,
     ) -> Result<Self> {
         let origin = Homogeneous::from(apex);
@@ -71,6 +79,10 @@ impl<'a> RoundedCones<'a> {
                 context.check_turn(at)?;
                 let [a, b, c] = pieces[at].map(|corner| on_grid[corner as usize].clone());
                 let determinant = dot(&a, &cross(&b, &c));
+                if wanted == Wanted::Volume {
+                    sums.determinant += determinant;
+                    continue;
+                }
                 let means = means(&[[Integer::ZERO; 3], a, b, c]);
                 sums.include(Weighting::Signed, &determinant, None, |index| means[index].clone());
             }

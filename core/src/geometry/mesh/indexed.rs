@@ -87,7 +87,8 @@ impl IndexedMesh {
 
     pub(crate) fn bvh(&self, context: Context) -> Result<&Bvh> {
         self.bvh.get_or_build(context, || {
-            let near = self.vertices.float_points();
+            let near: Vec<[f64; 3]> =
+                (0..self.vertices.len() as u32).map(|at| self.vertices.float_point(at)).collect();
             let corners = |triangle: usize| {
                 let [a, b, c] = self.triangles[triangle];
                 [near[a as usize], near[b as usize], near[c as usize]]
@@ -119,7 +120,7 @@ impl IndexedMesh {
 
     /// The tree for rays from arrays, unless it does not suit this mesh.
     pub(crate) fn ray_tree(&self, context: Context) -> Result<Option<&RayTree>> {
-        let build = || RayTree::new(self.vertices.float_points(), &self.triangles, context);
+        let build = || RayTree::new(self.triangles.len(), |triangle| self.float_corners(triangle), context);
         self.ray_tree.get_or_build(context, build).map(Option::as_ref)
     }
 

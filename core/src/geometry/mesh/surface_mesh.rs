@@ -225,10 +225,14 @@ impl Mesh {
     /// # Ok::<(), exact_geometry_core::Error>(())
     /// ```
     pub fn in_unit(self, unit: Unit) -> Self {
+        self.in_unit_within(unit, Context::UNLIMITED).expect("there is no limit to reach")
+    }
+
+    pub(crate) fn in_unit_within(self, unit: Unit, context: Context) -> Result<Self> {
         let lengths = Lengths::Stated(unit);
-        let Some(own) = self.unit().filter(|&own| own != unit) else { return Self { lengths, ..self } };
+        let Some(own) = self.unit().filter(|&own| own != unit) else { return Ok(Self { lengths, ..self }) };
         // A weld comes after this, so its tolerance is in the new unit.
-        Self { lengths, unplaced: None, ..self.placed(&own.conversion_to(unit)) }
+        Ok(Self { lengths, unplaced: None, ..self.placed_within(&own.conversion_to(unit), context)? })
     }
 
     /// How far its faces may lie from the design that they stand for. It follows every placement, and a boolean takes

@@ -69,20 +69,12 @@ impl Vertices {
 
     #[inline(always)]
     pub(crate) fn float_point(&self, index: u32) -> [f64; 3] {
-        Self::each(
-            index,
-            #[inline(always)]
-            |at| self.0.approximate(at),
-        )
+        self.0.approximate_triple(index as usize)
     }
 
     #[inline(always)]
     pub(crate) fn float_corners(&self, [a, b, c]: [u32; 3]) -> [[f64; 3]; 3] {
         [self.float_point(a), self.float_point(b), self.float_point(c)]
-    }
-
-    pub(crate) fn float_points(&self) -> Vec<[f64; 3]> {
-        (0..self.len() as u32).map(|index| self.float_point(index)).collect()
     }
 
     #[inline(always)]
@@ -187,7 +179,7 @@ impl Vertices {
             return self.first_with_each(|index| Self::each(index, |at| self.0.get(at).identity()), context);
         }
         // Each is a float, and so is its own approximation.
-        self.first_with_each(|index| Self::each(index, |at| self.0.approximate(at).to_bits()), context)
+        self.first_with_each(|index| self.float_point(index).map(f64::to_bits), context)
     }
 
     fn first_with_each<T: Hash + Eq>(

@@ -60,6 +60,11 @@ impl Triangulation {
         self.cell_of[side.index()] as usize
     }
 
+    /// An edge must join the two vertices.
+    pub(crate) fn cell_left_of(&self, [from, to]: [u32; 2]) -> usize {
+        self.cell_of(self.tiling.edge_between(from, to).expect("an edge joins them"))
+    }
+
     /// The segments that are crossed on entering a cell by this side: each with 1 if that is from its right to its
     /// left, and else -1.
     pub(crate) fn crossings(&self, side: HalfEdge) -> impl Iterator<Item = (usize, i64)> {

@@ -51,11 +51,13 @@ impl PlanePoint {
 pub(super) struct Line([Integer; 3]);
 
 impl Line {
-    /// Its common factor is cancelled, so a line is no longer than the two planes that meet in it, however long the
-    /// points are.
+    /// A long one has its common factor cancelled, which leaves it no longer than the two planes that meet in it.
     pub(super) fn through(from: &PlanePoint, to: &PlanePoint) -> Self {
+        const SHORT_BITS: usize = 384;
         let mut coefficients = cross(&from.exact, &to.exact);
-        cancel_common_factor(coefficients.each_mut());
+        if coefficients.iter().any(|it| it.bit_len() > SHORT_BITS) {
+            cancel_common_factor(coefficients.each_mut());
+        }
         Self(coefficients)
     }
 

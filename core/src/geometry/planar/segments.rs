@@ -55,7 +55,7 @@ impl HalfEdges {
         std::iter::successors(Some(first), following)
     }
 
-    fn edge_between(&self, from: u32, to: u32) -> Option<HalfEdge> {
+    pub(super) fn edge_between(&self, from: u32, to: u32) -> Option<HalfEdge> {
         // One end may be the hub of a large fan, so the other is searched as well.
         let mut both = self.spokes(from).zip(self.spokes(to).map(HalfEdge::twin));
         both.find_map(|pair| {

@@ -8,7 +8,7 @@
 use std::cmp::Ordering;
 
 use super::orientation::weights_along;
-use crate::geometry::vector::{Point, divide, dot, longest_axis, normal, sum};
+use crate::geometry::vector::{Point, divide, dot, normal, sum};
 use crate::number::{Approx, Exact, Number, Ring, StaticBound};
 
 /// A projection along a ray.
@@ -22,10 +22,11 @@ pub(crate) struct Projection<T> {
 
 /// The axes for a direction whose component on `depth` is not zero. With this handedness, the weights sum to a
 /// positive multiple of normal · direction.
+#[inline]
 pub(crate) fn axes_for(depth: usize, is_rising: bool) -> [usize; 3] {
-    let next = (depth + 1) % 3;
-    let last = (depth + 2) % 3;
-    if is_rising { [next, last, depth] } else { [last, next, depth] }
+    const AXES: [[[usize; 3]; 2]; 3] =
+        [[[2, 1, 0], [1, 2, 0]], [[0, 2, 1], [2, 0, 1]], [[1, 0, 2], [0, 1, 2]]];
+    AXES[depth][usize::from(is_rising)]
 }
 
 impl<T: Ring> Projection<T> {
@@ -64,6 +65,14 @@ impl<T: Ring> Projection<T> {
 }
 
 impl Projection<Approx> {
+    pub(crate) fn plain(&self) -> Projection<f64> {
+        Projection {
+            axes: self.axes,
+            origin: self.origin.map(Approx::value),
+            direction: self.direction.map(Approx::value),
+        }
+    }
+
     /// Its error is infinite if the ray may be parallel to the triangle.
     #[inline]
     pub(crate) fn approx_t(&self, corners: &[[Approx; 3]; 3], weights: &[Approx; 3]) -> Approx {
@@ -83,12 +92,11 @@ pub(crate) struct Sight {
 }
 
 impl Sight {
-    /// For corners that are results of `approximate`, and at most `magnitude` in size.
+    /// For a ray and corners that are results of `approximate`. The corners are at most `magnitude` in size.
     #[inline(always)]
-    pub(crate) fn new(&Projection { axes, origin, direction }: &Projection<Approx>, magnitude: f64) -> Self {
-        let values = |[x, y, z]: [Approx; 3]| [x.value(), y.value(), z.value()];
-        let (origin, direction) = (values(origin), values(direction));
-        let bound = |vector: [f64; 3]| StaticBound::up_to(vector[longest_axis(vector)]);
+    pub(crate) fn new(Projection { axes, origin, direction }: Projection<f64>, magnitude: f64) -> Self {
+        let larger = |a: f64, b: f64| if a > b { a } else { b };
+        let bound = |[x, y, z]: [f64; 3]| StaticBound::up_to(larger(larger(x.abs(), y.abs()), z.abs()));
         let offset = StaticBound::up_to(magnitude).minus(&bound(origin));
         let term = offset.times(&bound(direction));
         Self { axes, origin, direction, offset, image: term.minus(&term) }

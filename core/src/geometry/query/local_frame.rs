@@ -46,8 +46,8 @@ impl LocalFrame {
         Ok(Self { origin, scale: Number::scaled(1, 2, -exponent) })
     }
 
-    pub(crate) fn place(&self, mesh: &Mesh) -> Mesh {
-        if self.is_world() { mesh.clone() } else { mesh.placed(&self.map()) }
+    pub(crate) fn place(&self, mesh: &Mesh, context: Context) -> Result<Mesh> {
+        if self.is_world() { Ok(mesh.clone()) } else { mesh.placed_within(&self.map(), context) }
     }
 
     /// Takes a mesh in the frame back to the world.
@@ -67,12 +67,12 @@ impl LocalFrame {
 
     /// The mesh over one list of vertices, whose floats are then as near as floats can be.
     pub(crate) fn flatten(&self, mesh: &Mesh, context: Context) -> Result<Arc<IndexedMesh>> {
-        self.place(mesh).assembly.flattened(context)
+        self.place(mesh, context)?.assembly.flattened(context)
     }
 
     /// The mesh as one instance. It keeps its own vertices and trees if their floats are about as good.
     pub(crate) fn instance(&self, mesh: &Mesh, context: Context) -> Result<Instance> {
-        let mut placed = self.place(mesh);
+        let mut placed = self.place(mesh, context)?;
         let is_near = |only: &Instance| {
             let is_similar = only.placement.as_ref().is_none_or(|it| it.squared_scale.is_some());
             only.mesh.bvh(context).map(|tree| is_similar && is_ordinary(&tree.aabb()))

@@ -1,6 +1,7 @@
 //! Bounds on the distance between points or triangles, from a guess at where they are nearest. Any two points give an
 //! upper bound and any separating axis a lower one, so a poor guess only loosens them.
 
+use super::aabb::Aabb;
 use super::gjk::{Convex, Polytope};
 use super::turning::Pose;
 use super::{SLACK, TINY, l1_norm, unit};
@@ -68,6 +69,13 @@ impl<const N: usize> Hull<N> {
             .map(|it| dot(it, direction))
             .fold(f64::INFINITY, |a, b| if b < a { b } else { a });
         if slack < 1e140 && back - front > slack { back - front - slack } else { 0.0 }
+    }
+
+    /// Whether the boxes around the two are certainly further apart than `distance`.
+    #[inline(always)]
+    pub(crate) fn is_box_beyond<const M: usize>(&self, other: &Hull<M>, distance: f64) -> bool {
+        let reach = distance * (1.0 + SLACK) + self.slack + other.slack;
+        Aabb::spanning(&self.corners).squared_gap(&Aabb::spanning(&other.corners)) > reach * reach
     }
 
     /// From a [point](Self::point_at) of each: a lower and an upper bound on their distance, and the way between.

@@ -6,6 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use fearless_simd::{Level, dispatch};
+
 use super::aabb::Aabb;
 use super::bvh::{Bvh, Subtree};
 use super::oriented_box::OrientedBox;
@@ -90,6 +92,7 @@ impl WideTree {
         const PLACE: u64 = u32::MAX as u64;
         let mut waiting = BinaryHeap::with_capacity(128);
         let mut next = Child::default();
+        let level = Level::new();
         loop {
             let start = next.start as usize;
             let mut nearest = u64::MAX;
@@ -99,7 +102,7 @@ impl WideTree {
                 }
             } else if let Some(node) = self.nodes.get(start) {
                 for (lane, (gap, child)) in
-                    node.gaps(&around, scale).into_iter().zip(node.children).enumerate()
+                    node.gaps(&around, scale, level).into_iter().zip(node.children).enumerate()
                 {
                     if gap <= upper_bound && child.start | child.count != 0 {
                         let key = gap.to_bits() & !PLACE | (start * WIDTH + lane) as u64;
@@ -129,7 +132,12 @@ impl WideTree {
 impl Node {
     /// Kept apart from its caller, the loop is compiled to vector instructions.
     #[inline(never)]
-    fn gaps(&self, around: &Aabb, scale: f64) -> [f64; WIDTH] {
+    fn gaps(&self, around: &Aabb, scale: f64, level: Level) -> [f64; WIDTH] {
+        dispatch!(level, _ => self.gaps_in_lanes(around, scale))
+    }
+
+    #[inline(always)]
+    fn gaps_in_lanes(&self, around: &Aabb, scale: f64) -> [f64; WIDTH] {
         let mut gaps = [0.0; WIDTH];
         for (lane, gap) in gaps.iter_mut().enumerate() {
             let of_lane = |[x, y, z]: &[[f64; WIDTH]; 3]| [x[lane], y[lane], z[lane]];

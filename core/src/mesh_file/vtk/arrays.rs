@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use base64::Engine;
-use base64::alphabet::STANDARD;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use base64::prelude::BASE64_STANDARD_NO_PAD;
 use flate2::read::ZlibDecoder;
 
 use super::scalar_named;
@@ -34,14 +33,12 @@ pub(super) struct Decoder<'a> {
 
 /// A header and its data may be encoded apart, so padding can stand in the middle.
 fn from_base64(text: &[u8], position: FilePosition) -> Result<Vec<u8>> {
-    const ENGINE: GeneralPurpose = GeneralPurpose::new(
-        &STANDARD,
-        GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-    );
     let mut text = text.to_vec();
     let mut bytes = Vec::new();
     text.retain(|byte| !byte.is_ascii_whitespace());
-    let decoded = text.split(|&byte| byte == b'=').try_for_each(|run| ENGINE.decode_vec(run, &mut bytes));
+    let decoded = text
+        .split(|&byte| byte == b'=')
+        .try_for_each(|run| BASE64_STANDARD_NO_PAD.decode_vec(run, &mut bytes));
     decoded.map(|()| bytes).map_err(|_| position.refuse("this array is not base64; export the file again"))
 }
 

@@ -76,7 +76,7 @@ pub(crate) fn write(given: &Mesh, format: MeshFormat, context: Context) -> Resul
     let (precision, writer) = format.writer()?;
     let is_three_mf = !matches!(format, MeshFormat::Stl | MeshFormat::Obj | MeshFormat::Ply);
     let mesh = match given.lengths {
-        Lengths::OfFile(_) if !is_three_mf => given.clone().in_unit(Unit::Millimeter),
+        Lengths::OfFile(_) if !is_three_mf => given.clone().in_unit_within(Unit::Millimeter, context)?,
         _ => given.clone(),
     };
     let rounding = Rounding { precision, size: mesh.assembly.size(context)?, context };

@@ -15,7 +15,7 @@ pub(crate) struct PackedNumbers {
     words: Vec<i64>,
     base: Base,
     /// The nearest float to each code's power.
-    units: [f64; OTHER],
+    units: [f64; OTHER + 1],
     /// Each with its approximation.
     others: Vec<(Compact, f64)>,
     other_bytes: usize,
@@ -36,7 +36,7 @@ impl Base {
         }
     }
 
-    fn units(self) -> [f64; OTHER] {
+    fn units(self) -> [f64; OTHER + 1] {
         std::array::from_fn(|code| match self {
             // The standard parser rounds correctly.
             Self::Ten => format!("1e{}", self.exponent(code)).parse().unwrap_or(f64::INFINITY),
@@ -70,7 +70,7 @@ impl Base {
 
 impl Default for PackedNumbers {
     fn default() -> Self {
-        static DECIMAL_UNITS: LazyLock<[f64; OTHER]> = LazyLock::new(|| Base::Ten.units());
+        static DECIMAL_UNITS: LazyLock<[f64; OTHER + 1]> = LazyLock::new(|| Base::Ten.units());
         Self { words: Vec::new(), base: Base::Ten, units: *DECIMAL_UNITS, others: Vec::new(), other_bytes: 0 }
     }
 }
@@ -114,6 +114,7 @@ impl PackedNumbers {
         true
     }
 
+    #[inline(always)]
     pub(crate) fn has_unpacked(&self) -> bool {
         !self.others.is_empty()
     }
@@ -142,7 +143,23 @@ impl PackedNumbers {
     #[inline(always)]
     pub(crate) fn approximate(&self, index: usize) -> f64 {
         let (factor, code) = self.split(index);
-        self.units.get(code).map_or_else(|| self.others[factor as usize].1, |unit| factor as f64 * unit)
+        if code == OTHER { self.others[factor as usize].1 } else { factor as f64 * self.units[code] }
+    }
+
+    /// The same for the three numbers from `3 * index`, with fewer checks.
+    #[inline(always)]
+    pub(crate) fn approximate_triple(&self, index: usize) -> [f64; 3] {
+        if self.has_unpacked() {
+            return self.approximate_each(3 * index);
+        }
+        let [x, y, z] = self.words.as_chunks().0[index];
+        let near = |word: i64| (word >> CODE_BITS) as f64 * self.units[word as usize & OTHER];
+        [near(x), near(y), near(z)]
+    }
+
+    #[inline(never)]
+    fn approximate_each(&self, first: usize) -> [f64; 3] {
+        [self.approximate(first), self.approximate(first + 1), self.approximate(first + 2)]
     }
 
     #[inline(always)]

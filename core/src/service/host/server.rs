@@ -252,10 +252,7 @@ impl Server {
         let number = self.heavy_calls.next_number();
         let call = tokio::task::spawn_blocking(move || {
             let ticket = self.heavy_calls.ticket(number);
-            let mut limits = self.app.limits(None);
-            if exchange.has_dropped_files() {
-                limits = self.app.limits_with_room(None, self.app.room_for_dropped_files());
-            }
+            let mut limits = self.app.limits_with_room(None, exchange.extra_room());
             limits.context = limits.context.with_cancellation(&attached).with_ticket(&ticket);
             let response = exchange.answer_if(&body, limits, |reply| {
                 share.resize(0);

@@ -74,7 +74,7 @@ impl Tool for Drawing {
             if let Some((mesh, transform)) =
                 meshes.get_mut(given.moved.unwrap_or(0)).zip(step.into_transform()?)
             {
-                *mesh = mesh.placed(&transform);
+                *mesh = mesh.placed_within(&transform, context)?;
             }
         }
         let whole = Mesh::joined(&meshes)?;

@@ -118,8 +118,7 @@ export class Files {
   async remove(name) {
     this.#removed.add(name);
     this.version++;
-    const contents = this.#contents.get(name) ?? (await unseal(name));
-    if (contents) this.#contents.set(name, contents);
+    await this.#load(name);
     if (this.#removed.has(name)) await discard(name);
   }
 
@@ -181,7 +180,11 @@ export class Files {
 
   /** @param {string} name */
   async #held(name) {
-    if (this.#removed.has(name)) return undefined;
+    return this.#removed.has(name) ? undefined : this.#load(name);
+  }
+
+  /** @param {string} name */
+  async #load(name) {
     const contents = this.#contents.get(name) ?? (await unseal(name));
     if (contents) this.#contents.set(name, contents);
     return contents;

@@ -131,9 +131,13 @@ impl Exchange<'_> {
             && self.head.headers.contains_key("x-dropped-files")
     }
 
+    /// The bytes that it may take beyond the usual limits.
+    pub(crate) fn extra_room(&self) -> usize {
+        if self.has_dropped_files() { self.app.room_for_dropped_files() } else { 0 }
+    }
+
     pub(crate) fn max_request_bytes(&self) -> usize {
-        let more = if self.has_dropped_files() { self.app.room_for_dropped_files() } else { 0 };
-        self.app.settings.max_request_bytes.saturating_add(more)
+        self.app.settings.max_request_bytes.saturating_add(self.extra_room())
     }
 
     /// Runs the call.

@@ -121,7 +121,7 @@ impl Surface<'_> {
                         Hull::within(instance.mesh.float_corners(triangle), size)
                     };
                     // The direction to the nearest point so far is a good separating axis for the other triangles.
-                    if hull.gap_along(&quick, &way) > upper_bound
+                    if (hull.gap_along(&quick, &way) > upper_bound) | hull.is_box_beyond(&quick, upper_bound)
                         || degenerate.binary_search(&(triangle as u32)).is_ok()
                     {
                         return Ok(upper_bound);

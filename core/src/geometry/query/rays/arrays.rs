@@ -1,6 +1,6 @@
 //! Rays and points as arrays of floats. Floats answer where they can prove the answer, and the exact query does the rest.
 
-use super::caster::Nearest;
+use super::caster::{Caster, Nearest};
 use super::ray_cast::Surface;
 use crate::error::{Error, Result};
 use crate::geometry::mesh::Mesh;
@@ -49,15 +49,20 @@ impl Mesh {
         parallel::map_jobs(context, runs, |(run, (faces, ts))| {
             context.check()?;
             let rays = Vec::from_iter((run * RUN..).take(faces.len()).map(ray));
-            let proven =
-                tree.map_or_else(|| vec![Nearest::Open; rays.len()], |tree| tree.nearest_hits(&rays));
+            let proven = tree.map_or_else(
+                || vec![Nearest::ANYWHERE; rays.len()],
+                |tree| Caster { mesh, tree }.nearest_hits(&rays),
+            );
             for (at, (face, t)) in faces.iter_mut().zip(ts).enumerate() {
                 (*face, *t) = match proven[at] {
                     Nearest::Miss => MISS,
                     Nearest::Hit(triangle, t) if t.error_bound() < ACCURACY / 2.0 * t.value() => {
                         (mesh.face_of(triangle as usize) as i64, t.value())
                     }
-                    _ => self.cast_exactly(run * RUN + at, rays[at], context)?,
+                    Nearest::Hit(_, t) => {
+                        self.cast_exactly(run * RUN + at, rays[at], [t.lower(), t.upper()], context)?
+                    }
+                    Nearest::Open(range) => self.cast_exactly(run * RUN + at, rays[at], range, context)?,
                 };
             }
             Ok::<(), Error>(())
@@ -70,10 +75,12 @@ impl Mesh {
         &self,
         row: usize,
         [origin, direction]: [[f64; 3]; 2],
+        [from, to]: [f64; 2],
         context: Context,
     ) -> Result<(i64, f64)> {
         let ray = Ray::new(exact_row("origins", row, origin)?, exact_row("directions", row, direction)?)
             .map_err(|_| Error::invalid(format_args!("directions[{row}]"), "it is zero; give a direction"))?;
+        let ray = ray.within(from.max(0.0).try_into()?, to.try_into().ok())?;
         let options = CastOptions { nearest_only: true, ..CastOptions::default() };
         let hits = Surface::unprepared(self).cast(&ray, options, context)?;
         Ok(hits.first().map_or(MISS, |hit| (hit.face as i64, hit.interval.start.to_f64())))

@@ -1,13 +1,14 @@
 //! Casts many rays in floats alone. Each answer is proven, or left open.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 
+use crate::geometry::mesh::indexed::IndexedMesh;
 use crate::geometry::predicates::ray_triangle::{
     Projection, Sight, axes_for, certain_facing, certainly_misses,
 };
-use crate::geometry::spatial::ray_tree::{BATCH, LeafTriangle, RayTree, Walks};
+use crate::geometry::spatial::ray_tree::{BATCH, RayTree, Walks};
 use crate::geometry::vector::longest_axis;
-use crate::number::Approx;
+use crate::number::{Approx, Ring};
 
 /// An origin and a direction.
 type Ray = [[f64; 3]; 2];
@@ -17,7 +18,8 @@ pub(super) enum Nearest {
     Miss,
     /// A triangle, and t.
     Hit(u32, Approx),
-    Open,
+    /// The nearest hit, if there is one, is within this range of t.
+    Open([f64; 2]),
 }
 
 /// A triangle that a ray may touch.
@@ -30,30 +32,62 @@ struct Candidate {
     passage: Option<i64>,
 }
 
-impl RayTree {
+pub(crate) struct Caster<'a> {
+    pub(crate) mesh: &'a IndexedMesh,
+    pub(crate) tree: &'a RayTree,
+}
+
+impl Nearest {
+    pub(super) const ANYWHERE: Self = Self::Open([0.0, f64::INFINITY]);
+}
+
+/// A ray's nearest passage so far.
+#[derive(Clone, Copy)]
+struct Found {
+    triangle: u32,
+    t: Approx,
+    /// It is infinite if there is none.
+    upper_bound: f64,
+    /// Every other triangle is touched from this t on, if at all.
+    others_from: f64,
+}
+
+impl Found {
+    const NOTHING: Self =
+        Self { triangle: u32::MAX, t: Approx::ZERO, upper_bound: f64::INFINITY, others_from: f64::INFINITY };
+
+    /// Returns the upper bound.
+    #[inline(always)]
+    fn add(&mut self, Candidate { triangle, t, passage }: Candidate) -> f64 {
+        if passage.is_some() && t.upper() < self.upper_bound {
+            if self.upper_bound < f64::INFINITY {
+                self.others_from = self.others_from.min(self.t.lower());
+            }
+            *self = Self { triangle, t, upper_bound: t.upper(), ..*self };
+        } else if triangle != self.triangle {
+            self.others_from = self.others_from.min(t.lower());
+        }
+        self.upper_bound
+    }
+}
+
+impl Caster<'_> {
     pub(super) fn nearest_hits(&self, rays: &[Ray]) -> Vec<Nearest> {
-        // For each ray, its nearest passage, and the t from which every other triangle is touched, if at all.
-        let mut found = vec![(None::<Candidate>, f64::INFINITY); rays.len()];
+        let mut found = vec![Found::NOTHING; rays.len()];
         let is_served = self.visit(
             rays,
             #[inline(always)]
-            |ray, candidate| {
-                let (nearest, others_from) = &mut found[ray];
-                let upper_bound = nearest.map_or(f64::INFINITY, |it| it.t.upper());
-                if nearest.is_some_and(|it| it.triangle == candidate.triangle) {
-                    return upper_bound;
-                }
-                let is_nearer = candidate.passage.is_some() && candidate.t.upper() < upper_bound;
-                if let Some(other) = if is_nearer { nearest.replace(candidate) } else { Some(candidate) } {
-                    *others_from = others_from.min(other.t.lower());
-                }
-                if is_nearer { candidate.t.upper() } else { upper_bound }
-            },
+            |ray, candidate| found[ray].add(candidate),
         );
-        let verdict = |((nearest, others_from), is_served): ((Option<Candidate>, f64), bool)| match nearest {
-            Some(it) if it.t.upper() < others_from => Nearest::Hit(it.triangle, it.t),
-            None if is_served && others_from == f64::INFINITY => Nearest::Miss,
-            _ => Nearest::Open,
+        let verdict = |(found, is_served): (Found, bool)| match found {
+            _ if !is_served => Nearest::ANYWHERE,
+            Found { triangle, t, upper_bound, others_from } if upper_bound < others_from => {
+                Nearest::Hit(triangle, t)
+            }
+            Found { others_from: f64::INFINITY, .. } => Nearest::Miss,
+            Found { t, upper_bound, others_from, .. } => {
+                Nearest::Open([others_from.min(t.lower()), upper_bound])
+            }
         };
         found.into_iter().zip(is_served).map(verdict).collect()
     }
@@ -85,69 +119,49 @@ impl RayTree {
     /// ray whether floats could serve it.
     #[inline(always)]
     fn visit(&self, rays: &[Ray], mut visit: impl FnMut(usize, Candidate) -> f64) -> Vec<bool> {
-        let mut walks = Walks::new(self);
+        let mut walks = Walks::new(self.tree);
         let mut is_served = vec![false; rays.len()];
+        let (mut reached, mut loaded) = (Vec::new(), Vec::new());
         dispatch!(Level::new(), simd => {
             for (batch, (rays, is_served)) in rays.chunks(BATCH).zip(is_served.chunks_mut(BATCH)).enumerate() {
                 for (ray, [origin, direction]) in rays.iter().enumerate() {
                     is_served[ray] = walks.start(ray, origin, direction);
                 }
-                self.finish(simd, &mut walks, rays, #[inline(always)] |ray, found| visit(batch * BATCH + ray, found));
+                while !walks.is_done() {
+                    walks.advance(simd, &mut reached);
+                    // A short pass of its own lets the processor overlap the cache misses.
+                    for (ray, triangle) in reached.drain(..) {
+                        loaded.push((ray, triangle, self.mesh.float_corners(triangle as usize)));
+                    }
+                    for (ray, triangle, corners) in &loaded {
+                        if let Some(found) = self.candidate(&rays[*ray], *triangle, corners) {
+                            walks.narrow(*ray, visit(batch * BATCH + ray, found));
+                        }
+                    }
+                    loaded.clear();
+                }
             }
         });
         is_served
     }
 
-    /// Separate short passes let the processor overlap their cache misses.
     #[inline(always)]
-    fn finish<S: Simd>(
+    fn candidate(
         &self,
-        simd: S,
-        walks: &mut Walks,
-        rays: &[Ray],
-        mut visit: impl FnMut(usize, Candidate) -> f64,
-    ) {
-        let mut sights = Vec::with_capacity(rays.len());
-        for [origin, direction] in rays {
-            let depth = longest_axis(*direction);
-            let projection =
-                Projection::new(axes_for(depth, direction[depth] > 0.0), &near(origin), &near(direction));
-            sights.push(Sight::new(&projection, self.magnitude));
+        [origin, direction]: &Ray,
+        triangle: u32,
+        [a, b, c]: &[[f64; 3]; 3],
+    ) -> Option<Candidate> {
+        let depth = longest_axis(*direction);
+        let projection = Projection::new(axes_for(depth, direction[depth] > 0.0), origin, direction);
+        let sight = Sight::new(projection, self.tree.magnitude);
+        let corners = sight.arranged([a, b, c]);
+        let weights = sight.weights(&corners);
+        if certainly_misses(weights) {
+            return None;
         }
-        let points = &self.points[..];
-        let mut reached = Vec::with_capacity(BATCH);
-        let mut loaded = Vec::with_capacity(BATCH);
-        let mut unmissed = Vec::with_capacity(BATCH);
-        while !walks.is_done() {
-            reached.extend(walks.advance(simd));
-            loaded.extend(reached.drain(..).map(|(ray, LeafTriangle { index, vertices: [a, b, c] })| {
-                (
-                    ray,
-                    index,
-                    sights[ray].arranged([&points[a as usize], &points[b as usize], &points[c as usize]]),
-                )
-            }));
-            for (at, (ray, _, corners)) in loaded.iter().enumerate() {
-                let weights = sights[*ray].weights(corners);
-                let kept = unmissed.len() + usize::from(!certainly_misses(weights));
-                unmissed.push((at, weights));
-                unmissed.truncate(kept);
-            }
-            for (at, weights) in unmissed.drain(..) {
-                let (ray, triangle, ref corners) = loaded[at];
-                let t = sights[ray].t(corners, &weights);
-                if !t.certainly_negative() {
-                    let passage =
-                        certain_facing(weights).filter(|_| t.certainly_positive()).map(|sign| sign as i64);
-                    walks.narrow(ray, visit(ray, Candidate { triangle, t, passage }));
-                }
-            }
-            loaded.clear();
-        }
+        let t = sight.t(&corners, &weights);
+        let passage = certain_facing(weights).filter(|_| t.certainly_positive()).map(|sign| sign as i64);
+        (!t.certainly_negative()).then_some(Candidate { triangle, t, passage })
     }
-}
-
-#[inline(always)]
-fn near([x, y, z]: &[f64; 3]) -> [Approx; 3] {
-    [Approx::near(*x), Approx::near(*y), Approx::near(*z)]
 }

@@ -2,7 +2,7 @@
 
 pub(crate) mod arrays;
 pub(crate) mod box_cast;
-mod caster;
+pub(crate) mod caster;
 #[cfg(feature = "service")]
 pub(crate) mod first_crossing;
 pub(crate) mod ray_cast;

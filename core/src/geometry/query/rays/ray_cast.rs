@@ -193,7 +193,7 @@ impl<'a> Surface<'a> {
                 let prepared = PreparedRay::new(instance.ray_in_frame(ray));
                 let mesh = &*instance.mesh;
                 let tree = mesh.bvh(context)?;
-                let sight = Sight::new(&prepared.approx, tree.aabb().magnitude());
+                let sight = Sight::new(prepared.approx.plain(), tree.aabb().magnitude());
                 let moved_slab_ray = instance.placement.as_ref().map(|_| SlabRay::along(&prepared.ray));
                 let slab_ray = moved_slab_ray.as_ref().unwrap_or(&world_slab_ray);
                 let visit = |triangle: usize, upper_bound: f64| {

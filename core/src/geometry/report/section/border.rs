@@ -142,7 +142,7 @@ impl Border<'_> {
                     (point, height)
                 });
             }
-            let [(from, at_from), (to, at_to)] = meeting.map(|vertex| &self.ends[&vertex]);
+            let [(from, at_from), (to, at_to)] = [&self.ends[&lower], &self.ends[&upper]];
             let point = if lower == upper {
                 from.clone()
             } else {

@@ -33,8 +33,8 @@ trait Coordinate: Ring + PartialOrd {
     /// It must have one more factor than its divisor.
     fn over(&self, divisor: &Self) -> Self;
     fn halved(self) -> Self;
-    /// The root of a product of two.
-    fn root(&self) -> f64;
+    /// For a product of two.
+    fn to_float(&self) -> f64;
 }
 
 const PLACES: usize = 64;
@@ -56,8 +56,8 @@ impl Coordinate for f64 {
         self / 2.0
     }
 
-    fn root(&self) -> f64 {
-        self.sqrt()
+    fn to_float(&self) -> f64 {
+        *self
     }
 }
 
@@ -78,8 +78,8 @@ impl Coordinate for Integer {
         self >> 1
     }
 
-    fn root(&self) -> f64 {
-        approx_after_shift(self, 2 * PLACES).value().sqrt()
+    fn to_float(&self) -> f64 {
+        approx_after_shift(self, 2 * PLACES).value()
     }
 }
 
@@ -139,7 +139,7 @@ fn search<T: Coordinate>(
     let (edges, center) = ((0..count).map(|at| search.edge(at)), &search.center);
     let crossings = edges.clone().filter_map(|edge| crossing(edge, x, &center[x]));
     if crossings.filter(|it| it[y] > center[y]).count() % 2 == 1 {
-        search.radius = edges.map(|edge| distance(center, edge)).fold(f64::INFINITY, f64::min);
+        search.radius = edges.map(|edge| squared_distance(center, edge)).fold(f64::INFINITY, f64::min).sqrt();
     }
     let at_centroid = search.radius;
 
@@ -186,7 +186,7 @@ impl<T: Coordinate> Search<T> {
             sides.reverse();
         }
         let [(axis, level, _), (other, ..)] = sides;
-        let mut borders = [Vec::new(), Vec::new()];
+        let mut borders = [(); 2].map(|()| Vec::with_capacity(cell.border.len() + 1));
         let first_new = self.points.len();
         for &[from, to] in &cell.border {
             let side = usize::from(self.points[from][axis] > level);
@@ -203,7 +203,10 @@ impl<T: Coordinate> Search<T> {
         let along = |at: usize| &self.points[at][other];
         crossings.sort_by(|&a, &b| along(a).partial_cmp(along(b)).unwrap_or(std::cmp::Ordering::Equal));
         let chords = crossings.as_chunks::<2>().0;
-        let pieces = borders.into_iter().flat_map(|border| connected(&[&border, chords].concat()));
+        let pieces = borders.into_iter().flat_map(|mut border| {
+            border.extend(chords);
+            if chords.len() == 1 { vec![border] } else { connected(&border) }
+        });
         let piece = |border: Vec<[usize; 2]>| {
             let width = |[from, to]: [usize; 2]| self.points[to][other].minus(&self.points[from][other]);
             let chords = border.iter().copied().filter(|ends| ends.iter().all(|&end| end >= first_new));
@@ -216,32 +219,44 @@ impl<T: Coordinate> Search<T> {
 
     /// Tries a point of a piece as a centre, and bounds the piece by the two edges that face each other there.
     fn bounded(&mut self, border: Vec<[usize; 2]>, probe: [T; 3], parent: &Cell) -> Cell {
-        let measure = |&edge: &usize| {
-            let way = offset(&probe, self.edge(edge));
-            (dot(&way, &way).root(), edge, way)
+        let squares =
+            Vec::from_iter(parent.edges.iter().map(|&edge| squared_distance(&probe, self.edge(edge))));
+        let nearest_where = |is_fit: &dyn Fn(usize) -> bool| {
+            let mut best = (f64::INFINITY, None);
+            for (&square, &edge) in squares.iter().zip(&parent.edges) {
+                if square < best.0 && is_fit(edge) {
+                    best = (square, Some(edge));
+                }
+            }
+            best
         };
-        let near = Vec::from_iter(parent.edges.iter().map(measure));
-        let by_distance = |a: &&(f64, _, _), b: &&(f64, _, _)| a.0.total_cmp(&b.0);
-        let &(radius, nearest, ref to_nearest) =
-            near.iter().min_by(by_distance).expect("some edge is nearest");
-        let opposite = near.iter().filter(|it| dot(&it.2, to_nearest) < T::ZERO).min_by(by_distance);
-        let pair = [nearest, opposite.map_or(nearest, |it| it.1)].map(|edge| self.edge(edge));
-        let [mut to_one, mut to_both, mut reach] = [0.0_f64; 3];
-        // Each corner of the loop starts a segment. One that a cut made may only end some.
-        let ends = border.iter().flat_map(|ends| &ends[..1 + usize::from(ends[1] >= self.edge_count)]);
-        for corner in ends.map(|&at| &self.points[at]) {
-            let [first, second] = [distance(corner, pair[0]), distance(corner, pair[1])];
-            let offset = sub(corner, &probe);
-            (to_one, to_both) = (to_one.max(first), to_both.max(first.midpoint(second)));
-            reach = reach.max(dot(&offset, &offset).root());
+        let (square, nearest) = nearest_where(&|_| true);
+        let (radius, nearest) = (square.sqrt(), nearest.expect("some edge is nearest"));
+        let to_nearest = offset(&probe, self.edge(nearest));
+        let (_, opposite) =
+            nearest_where(&|edge| dot(&offset(&probe, self.edge(edge)), &to_nearest) < T::ZERO);
+        let pair = [self.edge(nearest), self.edge(opposite.unwrap_or(nearest))];
+        let [mut to_one, mut to_both, mut squared_reach] = [0.0_f64; 3];
+        let larger = |a: f64, b: f64| if a > b { a } else { b };
+        for &[from, to] in &border {
+            // Each corner of the loop starts a segment. One that a cut made may only end some.
+            for &corner in &[from, to][..1 + usize::from(to >= self.edge_count)] {
+                let corner = &self.points[corner];
+                let [first, second] =
+                    [squared_distance(corner, pair[0]).sqrt(), squared_distance(corner, pair[1]).sqrt()];
+                let offset = sub(corner, &probe);
+                (to_one, to_both) = (larger(to_one, first), larger(to_both, first + second));
+                squared_reach = larger(squared_reach, dot(&offset, &offset).to_float());
+            }
         }
-        let bound = parent.bound.min(to_one).min(to_both);
+        let bound = parent.bound.min(to_one).min(to_both / 2.0);
         if radius > self.radius {
             (self.center, self.radius) = (probe, radius);
         }
         // No point of the piece is further than `bound` from its nearest edge.
-        let edges =
-            near.iter().filter(|it| it.0 <= (bound + reach) * (1.0 + PROVEN)).map(|it| it.1).collect();
+        let furthest = ((bound + squared_reach.sqrt()) * (1.0 + PROVEN)).powi(2);
+        let mut edges = Vec::with_capacity(squares.len());
+        edges.extend(parent.edges.iter().zip(squares).filter(|it| it.1 <= furthest).map(|it| *it.0));
         Cell { border, edges, bound }
     }
 }
@@ -284,7 +299,7 @@ fn offset<T: Coordinate>(point: &[T; 3], [from, to]: Segment<T>) -> [T; 3] {
 }
 
 #[inline(always)]
-fn distance<T: Coordinate>(point: &[T; 3], segment: Segment<T>) -> f64 {
+fn squared_distance<T: Coordinate>(point: &[T; 3], segment: Segment<T>) -> f64 {
     let offset = offset(point, segment);
-    dot(&offset, &offset).root()
+    dot(&offset, &offset).to_float()
 }

@@ -2,8 +2,9 @@
 
 use std::array::from_fn;
 
+use super::leaf::Leaf;
 use super::pieces::{Extent, Piece};
-use super::{Child, Frame, LEAF_SIZE, LeafTriangle, Node, RayTree, WIDTH, pieces};
+use super::{Child, Frame, Node, RayTree, WIDTH, pieces};
 use crate::error::Result;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::vector::longest_axis;
@@ -12,41 +13,33 @@ use crate::runtime::parallel;
 use crate::runtime::parallel::WORTH_A_THREAD;
 
 const BINS: usize = 16;
+const OUT_OF_REACH: Extent = Extent { low: [100.0; 4], high: [100.0; 4] };
 /// Below this many nodes, groups are halved by their count. That bounds the depth.
 const DEEPEST: usize = 20;
 
 impl RayTree {
-    /// For points that are results of `approximate`. `None` if `f32` boxes do not suit them.
+    /// For triangles whose corners are results of `approximate`. `None` if `f32` boxes do not suit them.
     pub(crate) fn new(
-        points: Vec<[f64; 3]>,
-        triangles: &[[u32; 3]],
+        count: usize,
+        corners: impl Fn(usize) -> [[f64; 3]; 3] + Sync,
         context: Context,
     ) -> Result<Option<Self>> {
-        let point = |vertex: u32| points[vertex as usize];
-        let spans = triangles.iter().map(|corners| Aabb::spanning(&corners.map(point)));
-        let bounds = spans.fold(Aabb::EMPTY, |all, span| all.union(&span));
-        let Some(frame) = Frame::around(&bounds).filter(|_| triangles.len() < Child::MOST_STARTS / 4) else {
+        let bounds =
+            (0..count).fold(Aabb::EMPTY, |all, triangle| all.union(&Aabb::spanning(&corners(triangle))));
+        let Some(frame) = Frame::around(&bounds).filter(|_| count < Child::MOST_STARTS / 4) else {
             return Ok(None);
         };
-        let corners = |triangle: usize| triangles[triangle].map(|vertex| frame.apply(&point(vertex)));
-        let Some(mut pieces) = pieces::of_triangles(triangles.len(), corners, context)? else {
-            return Ok(None);
+        let corners = |triangle: usize| {
+            let [a, b, c] = &corners(triangle);
+            [frame.apply(a), frame.apply(b), frame.apply(c)]
         };
-        let mut nodes = Vec::with_capacity(pieces.len() / 8);
-        add(Group::new(&mut pieces, 0), 0, &mut nodes, context)?;
+        let Some(mut pieces) = pieces::of_triangles(count, corners, context)? else { return Ok(None) };
+        let mut builder = Builder { corners: &corners, context, nodes: Vec::new(), leaves: Vec::new() };
+        builder.add_node(Group::new(&mut pieces), 0)?;
+        let Builder { mut nodes, mut leaves, .. } = builder;
         nodes.shrink_to_fit();
-        let leaf = |piece: &Piece| LeafTriangle {
-            index: piece.triangle,
-            vertices: triangles[piece.triangle as usize],
-        };
-        Ok(Some(Self {
-            frame,
-            levels: levels(&nodes, 0),
-            nodes,
-            leaves: pieces.iter().map(leaf).collect(),
-            points,
-            magnitude: bounds.magnitude(),
-        }))
+        leaves.shrink_to_fit();
+        Ok(Some(Self { frame, levels: levels(&nodes, 0), nodes, leaves, magnitude: bounds.magnitude() }))
     }
 }
 
@@ -56,72 +49,85 @@ fn levels(nodes: &[Node], index: usize) -> usize {
     1 + below.map(|child| levels(nodes, child.start())).max().unwrap_or(0)
 }
 
+struct Builder<'a> {
+    /// In the frame.
+    corners: &'a (dyn Fn(usize) -> [[f64; 3]; 3] + Sync),
+    context: Context<'a>,
+    nodes: Vec<Node>,
+    leaves: Vec<Leaf>,
+}
+
+impl Builder<'_> {
+    fn add(&mut self, group: Group, depth: usize) -> Result<Child> {
+        if group.pieces.len() > WIDTH {
+            return self.add_node(group, depth);
+        }
+        group.pieces.sort_unstable_by_key(|piece| piece.triangle);
+        let triangles = group.pieces.chunk_by(|a, b| a.triangle == b.triangle).map(|same| same[0].triangle);
+        self.leaves.push(Leaf::new(triangles.clone().map(|it| (it, (self.corners)(it as usize)))));
+        Ok(Child::new(self.leaves.len() - 1, triangles.count()))
+    }
+
+    /// Appends a node over the group, and all below it.
+    fn add_node(&mut self, group: Group, depth: usize) -> Result<Child> {
+        let Self { corners, context, .. } = *self;
+        let is_large = group.pieces.len() > WORTH_A_THREAD;
+        if group.pieces.len() > 256 {
+            context.check()?;
+        }
+        let mut groups = Vec::with_capacity(WIDTH);
+        groups.push(group);
+        while groups.len() < WIDTH
+            && let Some(at) = (0..groups.len())
+                .filter(|&at| groups[at].pieces.len() > WIDTH)
+                .max_by_key(|&at| groups[at].extent.area().to_bits())
+        {
+            let halves = groups.swap_remove(at).split(depth < DEEPEST);
+            groups.extend(halves);
+        }
+        let extent = |lane: usize| groups.get(lane).map_or(OUT_OF_REACH, |group| group.extent);
+        let sides =
+            from_fn(|axis| [from_fn(|lane| extent(lane).low[axis]), from_fn(|lane| extent(lane).high[axis])]);
+        let index = self.nodes.len();
+        self.nodes.push(Node { sides, children: [Child::default(); WIDTH] });
+        if is_large && context.has_idle_cpu() {
+            let apart = parallel::map_jobs(context, groups.into_iter(), |group| {
+                let mut own = Self { corners, context, nodes: Vec::new(), leaves: Vec::new() };
+                own.add(group, depth + 1).map(|child| (child, own))
+            })?;
+            for (lane, (child, own)) in apart.into_iter().enumerate() {
+                let offsets = [self.nodes.len(), self.leaves.len()];
+                self.nodes[index].children[lane] =
+                    Child::new(offsets[usize::from(child.count() > 0)], child.count());
+                let moved = |node: Node| Node { children: node.children.map(|it| it.moved(offsets)), ..node };
+                self.nodes.extend(own.nodes.into_iter().map(moved));
+                self.leaves.extend(own.leaves);
+            }
+        } else {
+            for (lane, group) in groups.into_iter().enumerate() {
+                self.nodes[index].children[lane] = self.add(group, depth + 1)?;
+            }
+        }
+        Ok(Child::new(index, 0))
+    }
+}
+
 struct Group<'a> {
     pieces: &'a mut [Piece],
-    /// Where they start among all.
-    start: usize,
     extent: Extent,
 }
 
-/// Appends a node over the group, and all below it.
-fn add(group: Group, depth: usize, nodes: &mut Vec<Node>, context: Context) -> Result<Child> {
-    let is_large = group.pieces.len() > WORTH_A_THREAD;
-    if group.pieces.len() > 256 {
-        context.check()?;
-    }
-    let mut groups = Vec::with_capacity(WIDTH);
-    groups.push(group);
-    // Groups that would need nodes of their own come first.
-    let urgency = |group: &Group| (group.pieces.len() > LEAF_SIZE, group.extent.area().to_bits());
-    while groups.len() < WIDTH
-        && let Some(at) =
-            (0..groups.len()).filter(|&at| groups[at].pieces.len() > 1).max_by_key(|&at| urgency(&groups[at]))
-    {
-        let halves = groups.swap_remove(at).split(depth < DEEPEST);
-        groups.extend(halves);
-    }
-    let extent = |lane: usize| groups.get(lane).map_or(Extent::EMPTY, |group| group.extent);
-    let sides =
-        from_fn(|axis| [from_fn(|lane| extent(lane).low[axis]), from_fn(|lane| extent(lane).high[axis])]);
-    let index = nodes.len();
-    nodes.push(Node { sides, children: [Child(0); WIDTH] });
-    let child = |group: Group, nodes: &mut Vec<Node>| match group.pieces.len() {
-        count @ ..=LEAF_SIZE => Ok(Child::new(group.start, count)),
-        _ => add(group, depth + 1, nodes, context),
-    };
-    if is_large && context.has_idle_cpu() {
-        let apart = parallel::map_jobs(context, groups.into_iter(), |group| {
-            let mut own = Vec::new();
-            child(group, &mut own).map(|child| (child, own))
-        })?;
-        for (lane, (child, own)) in apart.into_iter().enumerate() {
-            let offset = nodes.len();
-            nodes[index].children[lane] = child.moved(offset);
-            nodes.extend(
-                own.into_iter()
-                    .map(|node| Node { children: node.children.map(|it| it.moved(offset)), ..node }),
-            );
-        }
-    } else {
-        for (lane, group) in groups.into_iter().enumerate() {
-            nodes[index].children[lane] = child(group, nodes)?;
-        }
-    }
-    Ok(Child::new(index, 0))
-}
-
 impl<'a> Group<'a> {
-    fn new(pieces: &'a mut [Piece], start: usize) -> Self {
+    fn new(pieces: &'a mut [Piece]) -> Self {
         let extent = pieces.iter().fold(Extent::EMPTY, |all, piece| all.union(&piece.extent()));
-        Self { pieces, start, extent }
+        Self { pieces, extent }
     }
 
     fn split(self, by_area: bool) -> [Self; 2] {
-        let Self { pieces, start, extent } = self;
+        let Self { pieces, extent } = self;
         let cheapest = match pieces.len() {
             _ if !by_area => None,
-            ..=4 => None,
-            5..=32 => cheapest_split::<6>(pieces, &extent),
+            ..=32 => cheapest_split::<6>(pieces, &extent),
             _ => cheapest_split::<BINS>(pieces, &extent),
         };
         let middle = cheapest.unwrap_or_else(|| {
@@ -130,7 +136,7 @@ impl<'a> Group<'a> {
             pieces.len() / 2
         });
         let (first, second) = pieces.split_at_mut(middle);
-        [Self::new(first, start), Self::new(second, start + middle)]
+        [Self::new(first), Self::new(second)]
     }
 }
 

@@ -1,19 +1,21 @@
-//! The tree for rays from arrays: `f32` boxes, eight to a node and tested side by side.
+//! The tree for rays from arrays: `f32` boxes, eight to a node, over leaves of eight triangles. Each eight are tested side
+//! by side.
 //!
 //! It is slower to build than a [`Bvh`](super::bvh::Bvh), and several times quicker to walk. It lives in a frame in which
 //! the mesh fits `[-1, 1]³`, so that one absolute [`GROWTH`] of each box covers every rounding.
 
 mod building;
+mod leaf;
 mod pieces;
 mod walk;
 
+use self::leaf::Leaf;
 use super::aabb::Aabb;
 use crate::geometry::vector::{scaled, sub};
 
 pub(crate) use walk::{BATCH, Walks};
 
 const WIDTH: usize = 8;
-const LEAF_SIZE: usize = 3;
 
 /// In units of 2^-24, what can move a ray against a box on one axis, with the ray's start within ±4 and its walk under 3:
 ///
@@ -38,34 +40,26 @@ pub(crate) struct RayTree {
     nodes: Vec<Node>,
     /// How many of them a path has at most.
     levels: usize,
-    leaves: Vec<LeafTriangle>,
-    /// The vertices, as results of `approximate`. Unpacking them for each ray would take a tenth of its time.
-    pub(crate) points: Vec<[f64; 3]>,
+    /// A sliver stands in several.
+    leaves: Vec<Leaf>,
     /// No coordinate of the mesh is larger.
     pub(crate) magnitude: f64,
-}
-
-/// A triangle with its vertices, which saves a wait for memory. A sliver stands in several leaves.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct LeafTriangle {
-    pub(crate) index: u32,
-    pub(crate) vertices: [u32; 3],
 }
 
 #[derive(Clone, Debug)]
 #[repr(align(32))]
 struct Node {
-    /// For each axis, the low sides and then the high ones. A lane that is not used holds an empty box.
+    /// For each axis, the low sides and then the high ones. A lane that is not used holds a box that no ray reaches.
     sides: [[[f32; WIDTH]; 2]; 3],
     children: [Child; WIDTH],
 }
 
-/// A node's index, or a leaf's start and its count of triangles.
+/// A node's index, or a leaf's and its count of triangles.
 #[derive(Clone, Copy, Debug, Default)]
 struct Child(u32);
 
 impl Child {
-    const COUNT_BITS: u32 = 3;
+    const COUNT_BITS: u32 = 4;
     const MOST_STARTS: usize = 1 << (u32::BITS - Self::COUNT_BITS);
 
     fn new(start: usize, count: usize) -> Self {
@@ -77,9 +71,13 @@ impl Child {
         (self.0 >> Self::COUNT_BITS) as usize
     }
 
-    /// The same once this many nodes stand before its own.
-    fn moved(self, offset: usize) -> Self {
-        if self.count() == 0 { Self::new(self.start() + offset, 0) } else { self }
+    /// The same once so many nodes and leaves stand before its own.
+    fn moved(self, [nodes, leaves]: [usize; 2]) -> Self {
+        match self.count() {
+            0 if self.start() == 0 => self,
+            0 => Self::new(self.start() + nodes, 0),
+            count => Self::new(self.start() + leaves, count),
+        }
     }
 
     /// 0 for a node.

@@ -82,8 +82,8 @@ pub(super) fn of_triangles(
         return Ok(None);
     }
     let total: f64 = roots.iter().map(|&root| f64::from(root.max(0.0))).sum();
-    // No piece need be much smaller than the triangles of an even mesh of this size.
-    let per_root = ((count + SPARE_PIECES) as f64 / total).min((count as f64).sqrt() / 2.0);
+    // No piece need be smaller than a leaf of an even mesh of this size.
+    let per_root = ((count + SPARE_PIECES) as f64 / total).min((count as f64).sqrt() / 4.0);
     let runs = parallel::map_runs(context, count, parallel::WORTH_A_THREAD, |run| {
         context.check()?;
         let mut pieces = Vec::with_capacity(run.len());

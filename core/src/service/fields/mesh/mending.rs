@@ -142,7 +142,7 @@ impl Mending {
     pub(super) fn apply(&self, whole: &Mesh, context: Context) -> Result<Mended, Error> {
         let mut mesh = if self.parts.is_empty() { whole.clone() } else { whole.select_parts(&self.parts)? };
         if let Some(unit) = self.unit {
-            mesh = mesh.in_unit(unit);
+            mesh = mesh.in_unit_within(unit, context)?;
         }
         if let Some(tolerance) = &self.tolerance {
             mesh.tolerance = tolerance.clone();

@@ -37,10 +37,10 @@ pub(super) fn tool_list(function: &Function, era: Era, has_output_root: bool) ->
         }
         input_schema
     };
+    let inputs = Vec::from_iter(function.tools.iter().map(|tool| (tool, input_of(tool))));
     let describer =
-        function.tools.iter().find(|tool| schema::can_describe_mesh(&input_of(tool))).map(|it| it.name);
-    let describe = |tool: &Entry| {
-        let mut input_schema = input_of(tool);
+        inputs.iter().find(|(_, input)| schema::can_describe_mesh(input)).map(|(tool, _)| tool.name);
+    let describe = |(tool, mut input_schema): (&Entry, Value)| {
         if let Some(other) = describer.filter(|&name| name != tool.name) {
             schema::shorten_meshes(&mut input_schema, other);
         }
@@ -68,7 +68,7 @@ pub(super) fn tool_list(function: &Function, era: Era, has_output_root: bool) ->
         }
         listed
     };
-    let tools = function.tools.iter().filter(|tool| has_output_root || !tool.writes_files);
+    let tools = inputs.into_iter().filter(|(tool, _)| has_output_root || !tool.writes_files);
     cacheable(function, era, "public", json!({"tools": tools.map(describe).collect::<Value>()}))
 }
 

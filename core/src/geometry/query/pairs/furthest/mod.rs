@@ -6,6 +6,8 @@
 
 pub(crate) mod moved;
 
+use std::ops::ControlFlow::{self, Continue};
+
 use crate::error::{Error, Result};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::indexed::IndexedMesh;
@@ -72,7 +74,11 @@ pub(crate) fn furthest(
     });
     let found = parallel::map_jobs(context, jobs.collect::<Vec<_>>().into_iter(), |(search, sources)| {
         let mut run = Run::new(search, start.clone());
-        sources.iter().try_for_each(|&source| run.cover(source))?;
+        for &source in sources {
+            run.cover(source, |run, piece, points, targets| {
+                Ok(Continue(run.takeover(piece, points, targets)))
+            })?;
+        }
         Ok::<_, Error>(run.best)
     })?;
     Ok(found.into_iter().fold(start, Furthest::or_further))
@@ -199,7 +205,18 @@ impl<'a> Run<'a> {
         None
     }
 
-    fn cover(&mut self, source: u32) -> Result<()> {
+    /// Cuts a triangle until each piece is settled. `cut` gets a piece that is not, with its centre and a far corner and
+    /// the triangle nearest to each. It breaks to settle the piece, or may give a value at each corner to cut by.
+    fn cover(
+        &mut self,
+        source: u32,
+        mut cut: impl FnMut(
+            &Self,
+            &[Corner],
+            [&Corner; 2],
+            [usize; 2],
+        ) -> Result<ControlFlow<(), Option<Vec<f64>>>>,
+    ) -> Result<()> {
         let mut waiting = vec![(self.search.whole(source), self.target, 0)];
         while let Some((piece, target, depth)) = waiting.pop() {
             if target.is_some_and(|target| self.unsettled(&piece, target).is_none()) {
@@ -214,10 +231,9 @@ impl<'a> Run<'a> {
             if self.unsettled(&piece, rival).is_none() {
                 continue;
             }
+            let Continue(values) = cut(self, &piece, [&center, corner], [near, rival])? else { continue };
             // Every few cuts halve the piece, so that the recursion ends even if the other cuts shave off little.
-            let is_due = depth >= 12 && depth % 3 == 0;
-            let cut = (!is_due).then(|| self.takeover(&piece, [&center, corner], [near, rival])).flatten();
-            let values = cut.unwrap_or_else(|| halving(&piece));
+            let values = values.filter(|_| depth < 12 || depth % 3 != 0).unwrap_or_else(|| halving(&piece));
             waiting.push((clipped(&piece, |at| values[at]), Some(rival), depth + 1));
             waiting.push((clipped(&piece, |at| -values[at]), Some(near), depth + 1));
         }

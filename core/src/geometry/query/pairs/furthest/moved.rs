@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::{Corner, Furthest, Run, Search, Vector, clipped, halving};
+use super::{Corner, Furthest, Run, Search, Vector};
 use crate::error::{Error, Result};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::spatial::aabb::Aabb;
@@ -51,45 +51,23 @@ pub(crate) fn moved_pieces(pair: [&Mesh; 2], limit: f64, context: Context) -> Re
 impl Run<'_> {
     fn find_moved(&mut self, source: u32, limit: f64, found: &mut Vec<MovedPiece>) -> Result<()> {
         let search = self.search;
-        let mut waiting = vec![(search.whole(source), self.target, 0)];
-        while let Some((piece, target, depth)) = waiting.pop() {
-            if target.is_some_and(|target| self.unsettled(&piece, target).is_none()) {
-                continue;
-            }
-            search.context.check().and(search.context.check_memory(32 * size_of_val(&found[..])))?;
-            self.target = target;
-            let center = Corner::mean(&piece);
-            let near = self.nearest(source, &center)?;
-            let Some(corner) = self.unsettled(&piece, near) else { continue };
-            let rival = self.nearest(source, corner)?;
-            if self.unsettled(&piece, rival).is_none() {
-                continue;
-            }
-            let is_far = |&(point, target): &(&Corner, usize)| {
-                search.distance(target, &point.position) > 1.005 * limit
+        self.cover(source, |run, piece, corners, targets| {
+            let mut ends = corners.into_iter().map(|it| it.position).zip(targets);
+            let Some((point, _)) =
+                ends.find(|(point, target)| search.distance(*target, point) > 1.005 * limit)
+            else {
+                return Ok(Continue(run.takeover(piece, corners, targets)));
             };
-            let cut = match [(&center, near), (corner, rival)].into_iter().find(is_far) {
-                Some((&Corner { position: point, .. }, _)) => {
-                    let points: Vec<Vector> = piece.iter().map(|it| it.position).collect();
-                    let aabb = Aabb::spanning(&points);
-                    let blocker = if aabb.diagonal() < limit / 2.0 {
-                        None
-                    } else {
-                        search.any_within(&points, limit)?
-                    };
-                    let Some(blocker) = blocker else {
-                        found.push(MovedPiece { aabb, point });
-                        continue;
-                    };
-                    search.parting(&piece, &point, blocker, 1.002 * limit)
-                }
-                None => self.takeover(&piece, [&center, corner], [near, rival]),
-            };
-            let values = cut.filter(|_| depth < 12 || depth % 3 != 0).unwrap_or_else(|| halving(&piece));
-            waiting.push((clipped(&piece, |at| values[at]), Some(rival), depth + 1));
-            waiting.push((clipped(&piece, |at| -values[at]), Some(near), depth + 1));
-        }
-        Ok(())
+            let points: Vec<Vector> = piece.iter().map(|it| it.position).collect();
+            let aabb = Aabb::spanning(&points);
+            let blocker =
+                if aabb.diagonal() < limit / 2.0 { None } else { search.any_within(&points, limit)? };
+            if let Some(blocker) = blocker {
+                return Ok(Continue(search.parting(piece, &point, blocker, 1.002 * limit)));
+            }
+            found.push(MovedPiece { aabb, point });
+            search.context.check_memory(32 * size_of_val(&found[..])).map(Break)
+        })
     }
 }
 

@@ -26,9 +26,10 @@ pub(super) fn fitting_turn(mesh: &Mesh, up: &Point, bed: &Point, context: Contex
     } else {
         Transform::of_quaternion(1.0 + z, [y, -x, 0.0])
     };
-    let upright = mesh.placed(&to_z);
+    let upright = mesh.placed_within(&to_z, context)?;
     let size_at = |degrees: &Number| {
-        let turned = upright.placed(&Transform::rotation(&[0, 0, 1].map(Number::from), degrees)?);
+        let turned =
+            upright.placed_within(&Transform::rotation(&[0, 0, 1].map(Number::from), degrees)?, context)?;
         Result::Ok(turned.assembly.bounds(context)?.map_or_else(Point::default, |it| sub(&it.max, &it.min)))
     };
     let fits = |size: [&Number; 3]| size.into_iter().zip(bed).all(|(size, room)| size <= room);
@@ -41,7 +42,7 @@ pub(super) fn fitting_turn(mesh: &Mesh, up: &Point, bed: &Point, context: Contex
     {
         return Ok(Some(degrees.into()));
     }
-    let placed = LocalFrame::around(&[&upright], context)?.place(&upright).assembly;
+    let placed = LocalFrame::around(&[&upright], context)?.place(&upright, context)?.assembly;
     let shadow = placed
         .triangles()
         .flatten()

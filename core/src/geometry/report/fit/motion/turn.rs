@@ -68,7 +68,8 @@ pub(super) fn check(
         .then(&Transform::rotation(&axis, &(degrees * &at))?)
         .then(&Transform::translation(point.clone()));
     let [moving, fixed] =
-        [frame.instance(&moving.placed(&pose), context)?, frame.instance(fixed, context)?].map(Mesh::from);
+        [frame.instance(&moving.placed_within(&pose, context)?, context)?, frame.instance(fixed, context)?]
+            .map(Mesh::from);
     let Nearest { points, squared_distance, .. } =
         nearest_points([&moving.assembly, &fixed.assembly], f64::INFINITY, context)?
             .expect("each has an area");
