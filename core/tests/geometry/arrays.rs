@@ -168,3 +168,38 @@ fn points_from_arrays_are_located_as_exact_ones_are() {
         assert_eq!(solid.locate_points(&points, NEVER).unwrap(), want);
     });
 }
+
+#[test]
+fn rays_at_the_corners_of_faces_finer_than_a_leaf_tells_apart_are_not_lost() {
+    const SIDE: u32 = 150;
+    let mut rng = seeded(4);
+    for step in [1.0 / 150.0, 1e-4, 1e-5] {
+        // A crumpled grid, and a far face that sets the size of the mesh.
+        let mut points: Vec<[f64; 3]> = (0..SIDE * SIDE)
+            .map(|at| [at % SIDE, at / SIDE, 0].map(|it| (f64::from(it) + 0.4 * rng.f64()) * step))
+            .collect();
+        let cells = (0..SIDE * (SIDE - 1)).filter(|at| at % SIDE < SIDE - 1);
+        let mut triangles: Vec<_> =
+            cells.flat_map(|at| [[at, at + 1, at + SIDE], [at + 1, at + SIDE + 1, at + SIDE]]).collect();
+        points.extend([[1.0, 1.0, -1.0], [0.9, 1.0, -1.0], [1.0, 0.9, -1.0]]);
+        triangles.push([0, 1, 2].map(|corner| SIDE * SIDE + corner));
+        let ray = |_| {
+            let [a, b, c] = triangles[rng.usize(..triangles.len())].map(|it| points[it as usize]);
+            let inward = rng.choice([0.0, 1e-9, 1e-3, 0.3]).unwrap();
+            let target = [0, 1, 2].map(|axis| a[axis] + inward * (b[axis] + c[axis] - 2.0 * a[axis]));
+            let origin = [(); 3].map(|()| 4.0 * rng.f64() - 2.0);
+            (origin, [0, 1, 2].map(|axis| target[axis] - origin[axis]))
+        };
+        let (origins, directions): (Vec<_>, Vec<_>) = (0..300).map(ray).unzip();
+        let mesh = Mesh::from_f64(&points, &triangles).unwrap();
+        let hits = mesh.cast_rays(&origins, &directions, NEVER).unwrap();
+        let surface = Surface::new(&mesh, NEVER).unwrap();
+        for (row, (origin, direction)) in origins.iter().zip(&directions).enumerate() {
+            let all =
+                surface.cast(&exact_ray(origin, direction).ours(), options(false, false), NEVER).unwrap();
+            let (face, t) =
+                all.first().map_or((-1, f64::INFINITY), |it| (it.face as i64, it.interval.start.to_f64()));
+            assert!(hits.faces[row] == face && is_close(hits.t[row], t), "row {row} for a step of {step}");
+        }
+    }
+}

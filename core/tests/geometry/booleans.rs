@@ -206,3 +206,31 @@ fn three_planes_of_an_outline_may_pass_through_one_line() {
         assert_eq!(volume_of_sound(&in_parts(scene, &placed).union(NEVER).unwrap()), want);
     });
 }
+
+#[test]
+fn faces_that_only_rest_on_another_stay_whole_and_part_what_lies_on_either_side() {
+    let mut whole = 0;
+    for_scenes(40, |scene| {
+        // An octahedron whose equator lies in the top of a block, within it or over its border.
+        let [x, y] = [(); 2].map(|()| scene.rng.i64(-3..=3));
+        let tips = [[2, 0, 0], [0, 2, 0], [-2, 0, 0], [0, -2, 0], [0, 0, 1], [0, 0, -1]];
+        let rise = scene.rng.choice([0, 0, 0, 1]).unwrap();
+        let points = tips.iter().map(|[a, b, c]| [x + a, y + b, rise + c].map(q)).collect();
+        let triangles = (0..4).flat_map(|at| [[at, (at + 1) % 4, 4], [(at + 1) % 4, at, 5]]).collect();
+        let unplaced = [box_mesh([[-4, 9], [-4, 3], [-2, 0]]), PlainMesh { points, triangles }];
+        let [block, octahedron] = unplaced.each_ref().map(|mesh| scene.place_mesh(mesh).ours());
+        let (got, counts): (_, fn(&[bool]) -> bool) = match scene.rng.u8(..3) {
+            0 => (Mesh::joined(&[block, octahedron.clone()]).unwrap().union(NEVER), |inside| {
+                inside[0] || inside[1]
+            }),
+            1 => (block.subtract(&octahedron, NEVER), |inside| inside[0] && !inside[1]),
+            _ => (block.intersect(&octahedron, NEVER), |inside| inside[0] && inside[1]),
+        };
+        let got = got.unwrap();
+        let want = scene.place_mesh(&outline_where(&unplaced.each_ref(), counts));
+        assert_eq!(volume_of_sound(&got), cones(&want).1.iter().sum());
+        let corners: Vec<_> = got.vertices().collect();
+        whole += usize::from(octahedron.vertices().filter(|tip| corners.contains(tip)).count() == 5);
+    });
+    assert!(whole >= 5, "the scenes are too tame: {whole}");
+}

@@ -62,3 +62,32 @@ fn fans_give_the_walls_that_strips_do() {
         assert!((&fans.thin_area - &strips.thin_area).abs() * Number::from(500) <= strips.thin_area);
     });
 }
+
+#[test]
+fn fans_from_a_corner_to_a_hollow_rim_keep_the_area_and_the_thickness() {
+    for_scenes(6, |scene| {
+        // The hub lies below a parabola, and sees all of it from outside.
+        let sides = scene.rng.u32(90..400);
+        let rim = (0..i64::from(sides)).map(|at| [q(at), q(at * at) / q(sides.into())]);
+        let hub = [q(i64::from(sides) / 2), q(-scene.rng.i64(1..4) * i64::from(sides))];
+        let ring: Vec<[Q; 2]> = [hub].into_iter().chain(rim.rev()).collect();
+        let count = ring.len() as u32;
+        let points =
+            [0, 1].into_iter().flat_map(|z| ring.iter().map(move |[x, y]| [x.clone(), y.clone(), q(z)]));
+        let caps = (1..count - 1).flat_map(|at| [[0, at + 1, at], [count, count + at, count + at + 1]]);
+        let edges = (0..count).map(|at| [at, (at + 1) % count]);
+        let walls = edges.flat_map(|[a, b]| [[a, b, b + count], [a, b + count, a + count]]);
+        let mesh = PlainMesh { points: points.collect(), triangles: caps.chain(walls).collect() };
+        let shoelace = ring.iter().zip(ring.iter().cycle().skip(1)).map(|([a, b], [c, d])| a * d - b * c);
+        let map = Similarity::new(scene);
+        let area = shoelace.sum::<Q>() / q(2) * map.scale.pow(2);
+
+        let below = &point(&[map.scale.abs() * q(101) / q(100), q(0), q(0)])[0];
+        let got = map.mesh(&mesh).ours().thin_walls(below, 1, NEVER).unwrap();
+        assert_eq!(got.places.count, 1);
+        assert_eq!(Q::from(&got.thinnest_wall.unwrap().squared_thickness), map.scale.pow(2));
+        // The sharp corners add a little.
+        let excess = Q::from(&got.thin_area) / area - q(1);
+        assert!(-q(1) / q(10_000) < excess && excess < q(1) / q(1000), "{excess}");
+    });
+}

@@ -4,7 +4,7 @@ use exact_geometry_core::{Bounds, Deadline, Inspection, Mesh, MeshFormat, Number
 
 use crate::placement::in_parts;
 use crate::plain::{PlainMesh, Q, point, q};
-use crate::plain_solids::{common, intersecting_pairs, proper_faces};
+use crate::plain_solids::{common, intersecting_pairs, middle, proper_faces};
 use crate::scenes::{box_mesh, for_scenes};
 
 const NEVER: Deadline = Deadline::NEVER;
@@ -38,12 +38,12 @@ fn intersections_and_bounds_agree_with_plain_rationals() {
             assert_eq!(pairs(&found), want);
             assert_eq!(found.bounds, used().next().map(|_| Bounds { min: side(Q::min), max: side(Q::max) }));
             for pair in &found.self_intersections.first {
-                let witness = [pair.point.each_ref().map(Q::from)];
-                assert!(
-                    pair.faces
-                        .iter()
-                        .all(|&face| !common(&witness, faces[face].as_ref().unwrap()).is_empty())
-                );
+                let [own, other] = pair.faces;
+                let corners = plain.triangles[own].map(|at| plain.points[at as usize].clone());
+                let mut shared = common(&corners, faces[other].as_ref().unwrap());
+                shared.sort();
+                shared.dedup();
+                assert_eq!(pair.point.each_ref().map(Q::from), middle(&shared));
             }
         }
         seen += want.len();

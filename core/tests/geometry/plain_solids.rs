@@ -53,7 +53,13 @@ pub fn intersecting_pairs(mesh: &PlainMesh) -> Vec<[usize; 2]> {
     let faces = proper_faces(mesh);
     let mut pairs = Vec::new();
     for (at, (first, a, _)) in faces.iter().enumerate() {
-        for (second, b, plane) in &faces[at + 1..] {
+        let is_beside = |b: &Polygon, axis: usize| {
+            let is_before = |a: &Polygon, b: &Polygon| a.iter().all(|p| b.iter().all(|q| p[axis] < q[axis]));
+            is_before(a, b) || is_before(b, a)
+        };
+        for (second, b, plane) in
+            faces[at + 1..].iter().filter(|it| !(0..3).any(|axis| is_beside(&it.1, axis)))
+        {
             let (shared, points): (Vec<_>, _) =
                 (a.iter().filter(|corner| b.contains(corner)).collect(), common(a, plane));
             let meets = match shared[..] {

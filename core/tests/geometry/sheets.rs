@@ -6,8 +6,14 @@ use crate::plain::{PlainMesh, q};
 use crate::plain_solids::intersecting_pairs;
 use crate::scenes::{Scene, for_scenes};
 
-/// Whether any faces meet, after checking which.
+/// Whether any faces meet, after checking which. Each is first cut in three, to make sheets that are worth proving.
 fn check(scene: &mut Scene, corners: &[[[i64; 3]; 3]]) -> bool {
+    let thirds = |&[a, b, c]: &[[i64; 3]; 3]| {
+        let middle = [0, 1, 2].map(|axis| a[axis] + b[axis] + c[axis]);
+        let [a, b, c] = [a, b, c].map(|corner| corner.map(|it| 3 * it));
+        [[a, b, middle], [b, c, middle], [c, a, middle]]
+    };
+    let corners: Vec<_> = corners.iter().flat_map(thirds).collect();
     let mut mesh = PlainMesh {
         points: corners.as_flattened().iter().map(|point| point.map(q)).collect(),
         triangles: (0..corners.len() as u32).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect(),

@@ -144,15 +144,21 @@ fn shortest_sampled_neck(faces: &[Face], is_material: impl Fn(&Vector) -> bool) 
 fn walls_necks_and_gaps_agree_with_plain_rationals() {
     let mut kinds = Vec::new();
     let mut along_edges = 0;
+    // A triangular rod has no wall, so one scene always has its thinnest place along an edge.
+    let rod = loft(&[[0.0, 0.0], [6.0, 0.0], [3.0, 5.0]], &[[0.0, 0.0], [6.0, 0.0], [3.0, 5.0]], [0.0, 20.0]);
+    let points = rod.vertices().map(|it| it.each_ref().map(Q::from)).collect();
+    let mut rod = Some((PlainMesh { points, triangles: rod.triangles().collect() }, q(6), false));
     for_scenes(72, |scene| {
-        let mut mesh = if scene.rng.u8(..4) == 0 { scene.cubes(3).outside() } else { star(scene) };
-        let stretch: [i64; 3] = from_fn(|_| scene.rng.choice([1, 1, 2, 5]).unwrap());
-        mesh.points.iter_mut().for_each(|point| *point = from_fn(|axis| &point[axis] * q(stretch[axis])));
-        let below = q(scene.rng.i64(1..7));
+        let (mut mesh, below, is_of_gaps) = rod.take().unwrap_or_else(|| {
+            let mut mesh = if scene.rng.u8(..4) == 0 { scene.cubes(3).outside() } else { star(scene) };
+            let stretch: [i64; 3] = from_fn(|_| scene.rng.choice([1, 1, 2, 5]).unwrap());
+            mesh.points.iter_mut().for_each(|point| *point = from_fn(|axis| &point[axis] * q(stretch[axis])));
+            (mesh, q(scene.rng.i64(1..7)), scene.rng.u8(..4) == 0)
+        });
         let map = Similarity::new(scene);
         let ours = in_parts(scene, &map.mesh(&mesh));
         let solid = proper_faces(&mesh);
-        let is_of_gaps = scene.rng.u8(..4) == 0;
+
         let find = if is_of_gaps { Mesh::narrow_gaps } else { Mesh::thin_walls };
         let got = find(&ours, &number(&(&below * &map.scale)), 99, NEVER).unwrap();
         mesh.triangles.iter_mut().filter(|_| is_of_gaps).for_each(|corners| corners.reverse());

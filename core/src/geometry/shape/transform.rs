@@ -8,7 +8,7 @@ use super::ray::Ray;
 use crate::error::{Error, Result};
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::vector::{Point, cross, dot};
-use crate::number::{Approx, Exact, Integer, Number, Ring, over_one_denominator};
+use crate::number::{Approx, Exact, Integer, Number, over_one_denominator};
 
 /// An invertible affine map, to place a [`Mesh`](crate::Mesh) or a [`Cuboid`](crate::Cuboid).
 ///
@@ -226,7 +226,7 @@ pub(crate) struct ApproxTransform {
 impl ApproxTransform {
     #[inline(always)]
     pub(crate) fn apply(&self, point: &[Approx; 3]) -> [Approx; 3] {
-        let coordinate = |row: usize| dot(&self.linear[row], point).plus(&self.shift[row]);
+        let coordinate = |row: usize| Approx::affine(&self.linear[row], point, self.shift[row]);
         [coordinate(0), coordinate(1), coordinate(2)]
     }
 }

@@ -241,20 +241,18 @@ impl<'a> Subtree<'a> {
                 continue;
             };
             let split = usize::from(halves[0][0].index == pair[0].index);
-            let start = waiting.len();
-            for half in halves {
-                let mut volumes = volumes;
-                volumes[split] = placed(half, split);
-                waiting.extend(
-                    lower_bound(&volumes[0], &volumes[1])
-                        .filter(|&least| least <= upper_bound)
-                        .map(|least| (least, half, volumes)),
-                );
-            }
-            if let [first, second] = &mut waiting[start..]
-                && first.0 < second.0
-            {
-                std::mem::swap(first, second);
+            let parts = [placed(halves[0], split), placed(halves[1], split)];
+            let bound = |part| {
+                if split == 0 { lower_bound(part, &volumes[1]) } else { lower_bound(&volumes[0], part) }
+            };
+            let bounds = [bound(&parts[0]), bound(&parts[1])];
+            let farther = usize::from(bounds[0] < bounds[1]);
+            for at in [farther, 1 - farther] {
+                if let Some(least) = bounds[at].filter(|&least| least <= upper_bound) {
+                    waiting.push((least, halves[at], volumes));
+                    let last = waiting.len() - 1;
+                    waiting[last].2[split] = parts[at];
+                }
             }
         }
         Ok(Continue(upper_bound))

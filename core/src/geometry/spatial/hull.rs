@@ -6,7 +6,7 @@ use super::gjk::{Convex, Polytope};
 use super::turning::Pose;
 use super::{SLACK, TINY, l1_norm, unit};
 use crate::geometry::predicates::nearest::{PAIRINGS, paired_weights};
-use crate::geometry::vector::{add, cross, dot, normal, scaled, sub};
+use crate::geometry::vector::{add, cross, dot, length, normal, scaled, sub};
 use crate::number::Approx;
 
 /// The convex hull of some points, each within `slack` of these floats. The slack also covers the rounding below.
@@ -79,7 +79,7 @@ impl<const N: usize> Hull<N> {
     }
 
     /// From a [point](Self::point_at) of each: a lower and an upper bound on their distance, and the way between.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn distance<const M: usize>(
         &self,
         other: &Hull<M>,
@@ -96,6 +96,14 @@ impl<const N: usize> Hull<N> {
             ],
             direction,
         )
+    }
+}
+
+impl Hull<1> {
+    /// [`Self::distance`] to where floats take a triangle to be nearest.
+    #[inline(always)]
+    pub(crate) fn distance_to_triangle(&self, triangle: &Hull<3>) -> ([f64; 2], Option<[f64; 3]>) {
+        self.distance(triangle, [self.corners[0], nearest_on_triangle(&triangle.corners, &self.corners[0])])
     }
 }
 
@@ -126,24 +134,36 @@ impl<const N: usize> Convex for Hull<N> {
     }
 }
 
-/// An upper bound on the distance to a triangle: that to some point of it. Its edges are always tried, since the
-/// float projection onto a sliver can be far off.
+/// An upper bound on the distance to a triangle, but for roundings: that to some point of it.
 #[inline]
-pub(crate) fn distance_to_triangle(corners @ [a, b, c]: &[[f64; 3]; 3], point: &[f64; 3]) -> f64 {
+pub(crate) fn distance_to_triangle(corners: &[[f64; 3]; 3], point: &[f64; 3]) -> f64 {
+    length(&sub(&nearest_on_triangle(corners, point), point))
+}
+
+/// A point of a triangle, but for roundings. Its edges are always tried, since the float projection onto a sliver can be
+/// far off.
+#[inline(always)]
+fn nearest_on_triangle(corners @ [a, b, c]: &[[f64; 3]; 3], point: &[f64; 3]) -> [f64; 3] {
     let up = normal(a, b, c);
     let mut weights = [0.0; 3];
-    let mut least = f64::INFINITY;
-    for at in 0..3 {
-        let edge = sub(&corners[(at + 1) % 3], &corners[at]);
-        let offset = sub(point, &corners[at]);
-        let share = (dot(&offset, &edge) / (dot(&edge, &edge) + 1e-300)).clamp(0.0, 1.0);
-        let step = sub(&offset, &scaled(&edge, &share));
-        least = least.min(dot(&step, &step));
+    let mut feet = [[0.0; 3]; 3];
+    for (at, (from, to)) in [(a, b), (b, c), (c, a)].into_iter().enumerate() {
+        let (edge, offset) = (sub(to, from), sub(point, from));
+        let share = dot(&offset, &edge) / (dot(&edge, &edge) + 1e-300);
+        let share = if share > 0.0 { share } else { 0.0 };
+        feet[at] = add(from, &scaled(&edge, &if share < 1.0 { share } else { 1.0 }));
         weights[(at + 2) % 3] = dot(&cross(&edge, &offset), &up);
     }
-    if weights.iter().all(|&weight| weight > 0.0) {
-        let step = sub(point, &Hull::within(*corners, 0.0).point_at(weights));
-        least = least.min(dot(&step, &step));
+    let square = |foot: &[f64; 3]| dot(&sub(foot, point), &sub(foot, point));
+    // The choice among the edges cannot be predicted, so it takes no branch.
+    let squares = [square(&feet[0]), square(&feet[1]), square(&feet[2])];
+    let nearest = usize::from((squares[1] < squares[0]) | (squares[2] < squares[0]))
+        << usize::from(squares[2] < squares[1]);
+    if (weights[0] > 0.0) & (weights[1] > 0.0) & (weights[2] > 0.0) {
+        let within = Hull::within(*corners, 0.0).point_at(weights);
+        if square(&within) <= squares[nearest] {
+            return within;
+        }
     }
-    least.sqrt()
+    feet[nearest]
 }

@@ -30,7 +30,7 @@ pub(crate) fn l1_norm([x, y, z]: &[f64; 3]) -> f64 {
 }
 
 /// A vector within a few roundings of length 1, unless floats cannot find one well.
-#[inline]
+#[inline(always)]
 pub(crate) fn unit(vector: [f64; 3]) -> Option<[f64; 3]> {
     let square = super::vector::dot(&vector, &vector);
     (1e-280..1e280).contains(&square).then(|| super::vector::scaled(&vector, &(1.0 / square.sqrt())))

@@ -7,7 +7,7 @@ use super::aabb::Aabb;
 use super::bvh::{Bvh, LEAF_SIZE, Node};
 use super::oriented_box::OrientedBox;
 use crate::error::Result;
-use crate::geometry::vector::{dot, normal, sub};
+use crate::geometry::vector::{add, dot, normal, sub};
 use crate::runtime::context::Context;
 use crate::runtime::parallel;
 use crate::runtime::parallel::WORTH_A_THREAD;
@@ -45,8 +45,11 @@ impl Bvh {
         corners: impl Fn(usize) -> [[f64; 3]; N] + Sync,
         context: Context,
     ) -> Result<Self> {
-        let center =
-            |cell| corners(cell).iter().fold([0.0; 3], |sum, [x, y, z]| [sum[0] + x, sum[1] + y, sum[2] + z]);
+        // For slivers the middle of the box makes a better tree than the centroid.
+        let center = |cell| {
+            let [low, high] = &Aabb::spanning(&corners(cell)).corners;
+            add(low, high)
+        };
         let around = |cells: &[u32]| {
             let spans = cells.iter().map(|&cell| Aabb::spanning(&corners(cell as usize)));
             spans.fold(Aabb::EMPTY, |all, span| all.union(&span)).widened()

@@ -5,6 +5,8 @@
 
 use std::array::from_fn;
 
+use fearless_simd::{Level, dispatch};
+
 use super::aabb::Aabb;
 use super::gjk::Convex;
 use super::oriented_box::WORLD_AXES;
@@ -76,7 +78,7 @@ impl Zonotope {
     }
 
     /// At most the distance between the two, judged along one direction. Overflow gives 0.
-    #[inline]
+    #[inline(always)]
     fn gap_along(&self, other: &Self, direction: [f64; 3]) -> f64 {
         let Some(direction) = unit(direction) else { return 0.0 };
         let gap = dot(&sub(&other.center, &self.center), &direction).abs()
@@ -105,6 +107,12 @@ impl Zonotope {
     /// At most the distance between the two.
     #[inline]
     pub(crate) fn gap(&self, other: &Self) -> f64 {
+        // The newer instructions save a third, which is all copying of registers.
+        dispatch!(Level::new(), _ => self.gap_inlined(other))
+    }
+
+    #[inline(always)]
+    fn gap_inlined(&self, other: &Self) -> f64 {
         // Stepping to and fro comes near the closest pair of points. Dividing first keeps that out of the chain.
         let [own_inverses, other_inverses] = [self.inverse_squares(), other.inverse_squares()];
         let there = other.nearest_to(&self.nearest_to(&other.center, own_inverses), other_inverses);

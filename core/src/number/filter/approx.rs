@@ -71,6 +71,20 @@ impl Approx {
         Self { value, error: (self.error / value).min(self.error.sqrt()) + f64::EPSILON * value }
     }
 
+    /// `factors · point + shift`, where the factors and the shift are results of [`Self::near`], with a third of the work of the steps.
+    ///
+    /// A factor is off by two `EPSILON` of itself and by `UNDERFLOW`, and the four roundings of a term add two more.
+    #[inline(always)]
+    pub(crate) fn affine(factors: &[Self; 3], point: &[Self; 3], shift: Self) -> Self {
+        let mut sum = Self { value: shift.value, error: 2.0 * shift.error + UNDERFLOW };
+        for (factor, coordinate) in factors.iter().zip(point) {
+            let spread = coordinate.error + 4.0 * f64::EPSILON * coordinate.value.abs();
+            sum.value += factor.value * coordinate.value;
+            sum.error += (factor.value.abs() + UNDERFLOW / f64::EPSILON) * spread;
+        }
+        sum
+    }
+
     /// The lesser of two. Neither's error can move it by more than its own size.
     #[inline]
     pub(crate) fn min(self, other: Self) -> Self {

@@ -1,4 +1,5 @@
 use num_bigint::BigInt;
+use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 
 use super::{assert_encloses, awkward, number};
@@ -139,4 +140,23 @@ fn tagged_floats_prove_zeros_and_never_a_wrong_sign() {
         }
     }
     assert!(zeros >= 100, "{zeros}");
+}
+
+#[test]
+fn an_affine_map_in_one_step_encloses_the_exact_value() {
+    let mut rng = seeded(13);
+    for _ in 0..3000 {
+        let factors = [(); 3].map(|()| awkward(&mut rng));
+        // Differences bring errors of their own.
+        let point = [(); 3].map(|()| [awkward(&mut rng), awkward(&mut rng)]);
+        let terms = factors.iter().zip(&point).map(|(factor, [a, b])| &factor.1 * (&a.1 - &b.1));
+        let product: BigRational = terms.sum();
+        let shift = if rng.bool() { awkward(&mut rng).1 } else { -&product };
+        let got = Approx::affine(
+            &factors.each_ref().map(|it| Approx::from(&it.0)),
+            &point.each_ref().map(|[a, b]| Approx::from(&a.0).minus(&Approx::from(&b.0))),
+            Approx::from(&Number::from(shift.clone())),
+        );
+        assert_encloses(got, &(product + shift));
+    }
 }

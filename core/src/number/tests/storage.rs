@@ -2,7 +2,7 @@ use fastrand::Rng;
 use num_rational::BigRational;
 
 use super::{assert_packs, number};
-use crate::number::{Compact, Grid, Number, PackedNumbers};
+use crate::number::{Compact, Grid, Number, PackedNumbers, Ring, on_small_lattice};
 use crate::seed::seeded;
 
 #[test]
@@ -87,4 +87,39 @@ fn a_float_and_its_decimal_have_one_identity_and_share_a_list() {
     assert!(decimals[2].identity() == binary[4].identity());
     assert_packs(&[&decimals[..2], &binary, &decimals, &spelt].concat());
     assert_packs(&[&decimals[..], &binary, &spelt].concat());
+}
+
+#[test]
+fn a_small_lattice_keeps_the_sign_of_a_determinant_up_to_its_limit() {
+    fn determinant<T: Ring>([a, b, c, d]: &[[T; 3]; 4]) -> T {
+        let [u, v, w] = [b, c, d].map(|it| [0, 1, 2].map(|axis| it[axis].minus(&a[axis])));
+        let minor = |i: usize, j: usize| v[i].times(&w[j]).minus(&v[j].times(&w[i]));
+        u[0].times(&minor(1, 2)).plus(&u[1].times(&minor(2, 0))).plus(&u[2].times(&minor(0, 1)))
+    }
+    let mut rng = seeded(12);
+    let mut counts = [0; 2];
+    for _ in 0..4000 {
+        let bits = [(); 3].map(|()| rng.u32(0..53));
+        let is_decimal = [(); 4].map(|()| rng.u8(..8) == 0);
+        let points = is_decimal.map(|is_decimal| {
+            bits.map(|bits| {
+                let factor = ((1 << bits) - rng.i64(0..2)) * rng.i64(-1..=1);
+                let exponent = rng.choice([0, 0, 0, -1, 2, -40]).unwrap();
+                if is_decimal {
+                    Compact::Decimal { digits: factor, exponent }
+                } else {
+                    Compact::dyadic(factor, exponent)
+                }
+            })
+        });
+        let lattice = on_small_lattice(|point, axis| points[point][axis].clone());
+        counts[usize::from(lattice.is_some())] += 1;
+        if let Some(lattice) = lattice {
+            assert_eq!(
+                determinant(&lattice).cmp(&0),
+                determinant(&points.map(|it| it.map(|it| it.exact()))).sign()
+            );
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 400), "{counts:?}");
 }

@@ -4,10 +4,12 @@
 
 use std::ops::ControlFlow::Continue;
 
+use fearless_simd::{Level, dispatch};
+
 use crate::error::{Error, Result};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::instance::{Instance, TriangleId};
-use crate::geometry::predicates::nearest::{Feature, nearest_feature, weights_on};
+use crate::geometry::predicates::nearest::{Feature, nearest_feature};
 use crate::geometry::query::rays::ray_cast::Surface;
 use crate::geometry::spatial::aabb::Aabb;
 use crate::geometry::spatial::hull::Hull;
@@ -104,6 +106,7 @@ impl Surface<'_> {
         context.check()?;
         let around = Aabb::around(point);
         let hull = Hull::of(&[point]);
+        let level = Level::new();
         let mut candidates = Vec::with_capacity(32);
         let searched = self.mesh.assembly.search(
             context,
@@ -127,10 +130,8 @@ impl Surface<'_> {
                         return Ok(upper_bound);
                     }
                     let corners = if is_placed { quick } else { tight() };
-                    let feature =
-                        nearest_feature(&corners.corners, &hull.corners[0]).unwrap_or(Feature::Face);
-                    let guess = corners.point_at(weights_on(feature, &corners.corners, &hull.corners[0]));
-                    let ([least, most], direction) = hull.distance(&corners, [hull.corners[0], guess]);
+                    let ([least, most], direction) =
+                        dispatch!(level, _ => hull.distance_to_triangle(&corners));
                     candidates.extend((least <= upper_bound).then_some((instance.id(triangle), least)));
                     way = direction.filter(|_| most < upper_bound).unwrap_or(way);
                     Ok(upper_bound.min(most))

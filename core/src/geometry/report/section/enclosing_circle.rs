@@ -3,8 +3,6 @@
 //! The circle of at most three corners takes in the corner that is furthest from its centre, until that is within it.
 //! Each step is exact and widens the circle, so the search ends, and at the narrowest.
 
-use std::array::from_fn;
-
 use crate::error::Result;
 use crate::geometry::shape::plane::CuttingPlane;
 use crate::geometry::vector::{add, cross, dot, scaled, sub};
@@ -57,9 +55,15 @@ impl Circle {
     }
 }
 
-/// The square of its radius, to a few steps of the grid. The corners' coordinates have about `bits`.
+/// In floats of about size 1, for coordinates of about `bits`.
+pub(super) fn near([x, y, z]: &Vector, bits: usize) -> [Approx; 3] {
+    [approx_after_shift(x, bits), approx_after_shift(y, bits), approx_after_shift(z, bits)]
+}
+
+/// The square of its radius, to a few steps of the grid. The corners also come [`near`].
 pub(super) fn narrowest_circle(
     corners: &[Vector],
+    near_corners: &[[Approx; 3]],
     bits: usize,
     plane: &CuttingPlane,
     context: Context,
@@ -71,10 +75,8 @@ pub(super) fn narrowest_circle(
         point[plane.axis] -= dot(&plane.normal, corner);
         point
     };
-    let near = |it: &Vector| from_fn(|axis| approx_after_shift(&it[axis], bits));
-    let near_corners: Vec<[Approx; 3]> = corners.iter().map(near).collect();
     let furthest_from = |center: &Vector| {
-        let near_center = near(center);
+        let near_center = near(center, bits);
         let square = |corner| {
             let offset = sub(corner, &near_center);
             dot(&offset, &offset)

@@ -10,14 +10,14 @@ use dashu_int::ops::{BitTest, DivEuclid};
 
 use super::SectionLoop;
 use super::border::Corner;
-use super::enclosing_circle::narrowest_circle;
+use super::enclosing_circle::{narrowest_circle, near};
 use super::inscribed_circle::widest_circle;
 use crate::error::Result;
 use crate::geometry::homogeneous::Homogeneous;
 use crate::geometry::query::bounds::Bounds;
 use crate::geometry::shape::plane::CuttingPlane;
 use crate::geometry::vector::{Point, add, cross, dot, sub};
-use crate::number::{Approx, Exact, Integer, Number, Ring, RootSum, Wide, approx_after_shift};
+use crate::number::{Approx, Exact, Integer, Number, Ring, RootSum, Wide};
 use crate::runtime::context::Context;
 
 type Vector = [Integer; 3];
@@ -110,15 +110,16 @@ impl Measured {
         let center = grid.moment.each_ref().map(|moment| moment / (&grid.doubled_area * 3));
         let inner_center =
             widest_circle(&grid.corners, &center, &grid.doubled_area, &grid.length, plane, context)?;
+        let near = Vec::from_iter(grid.corners.iter().map(|corner| near(corner, self.bits)));
         Ok(SectionLoop {
             is_hole: self.is_hole,
             area: self.area.clone(),
             perimeter: self.perimeter.clone(),
             bounds: self.bounds.clone(),
             center: in_world(&center),
-            inner_diameter: diameter(grid.squared_distance_from(&inner_center, self.bits, context)?),
+            inner_diameter: diameter(grid.squared_distance_from(&inner_center, &near, self.bits, context)?),
             inner_center: in_world(&inner_center),
-            outer_diameter: diameter(narrowest_circle(&grid.corners, self.bits, plane, context)?),
+            outer_diameter: diameter(narrowest_circle(&grid.corners, &near, self.bits, plane, context)?),
             corners: Arc::clone(&self.corners),
             first: self.first,
         })
@@ -212,18 +213,16 @@ impl OnGrid {
     }
 
     /// The square of the least distance from a point to the loop, whose coordinates have `bits`.
-    fn squared_distance_from(&self, center: &Vector, bits: usize, context: Context) -> Result<Number> {
-        let near = |it: &Vector| {
-            [
-                approx_after_shift(&it[0], bits),
-                approx_after_shift(&it[1], bits),
-                approx_after_shift(&it[2], bits),
-            ]
-        };
-        let near_center = near(center);
+    fn squared_distance_from(
+        &self,
+        center: &Vector,
+        near_corners: &[[Approx; 3]],
+        bits: usize,
+        context: Context,
+    ) -> Result<Number> {
+        let near_center = near(center, bits);
         let with_square = |offset: [Approx; 3]| (offset, dot(&offset, &offset));
-        let approx: Vec<_> =
-            self.corners.iter().map(|it| with_square(sub(&near(it), &near_center))).collect();
+        let approx: Vec<_> = near_corners.iter().map(|it| with_square(sub(it, &near_center))).collect();
         let nearest = approx.iter().map(|it| it.1.upper()).fold(f64::INFINITY, f64::min);
         let exact = |corner: &Vector| sub(corner, center);
         let square_at = |corner: &Vector| dot(&exact(corner), &exact(corner)).exact();

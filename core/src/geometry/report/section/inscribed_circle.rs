@@ -212,42 +212,47 @@ impl<T: Coordinate> Search<T> {
             let chords = border.iter().copied().filter(|ends| ends.iter().all(|&end| end >= first_new));
             let [from, to] = chords.reduce(|a, b| if width(b) > width(a) { b } else { a })?;
             let middle = from_fn(|axis| self.points[from][axis].plus(&self.points[to][axis]).halved());
-            Some(self.bounded(border, middle, cell))
+            self.bounded(border, middle, cell)
         };
         pieces.filter_map(piece).collect()
     }
 
     /// Tries a point of a piece as a centre, and bounds the piece by the two edges that face each other there.
-    fn bounded(&mut self, border: Vec<[usize; 2]>, probe: [T; 3], parent: &Cell) -> Cell {
+    /// `None` if one edge shows that it holds no wider circle.
+    fn bounded(&mut self, border: Vec<[usize; 2]>, probe: [T; 3], parent: &Cell) -> Option<Cell> {
         let squares =
             Vec::from_iter(parent.edges.iter().map(|&edge| squared_distance(&probe, self.edge(edge))));
-        let nearest_where = |is_fit: &dyn Fn(usize) -> bool| {
-            let mut best = (f64::INFINITY, None);
-            for (&square, &edge) in squares.iter().zip(&parent.edges) {
-                if square < best.0 && is_fit(edge) {
-                    best = (square, Some(edge));
-                }
-            }
-            best
-        };
-        let (square, nearest) = nearest_where(&|_| true);
-        let (radius, nearest) = (square.sqrt(), nearest.expect("some edge is nearest"));
-        let to_nearest = offset(&probe, self.edge(nearest));
-        let (_, opposite) =
-            nearest_where(&|edge| dot(&offset(&probe, self.edge(edge)), &to_nearest) < T::ZERO);
-        let pair = [self.edge(nearest), self.edge(opposite.unwrap_or(nearest))];
-        let [mut to_one, mut to_both, mut squared_reach] = [0.0_f64; 3];
-        let larger = |a: f64, b: f64| if a > b { a } else { b };
+        let (square, nearest) =
+            squares.iter().zip(&parent.edges).fold((f64::INFINITY, 0), |best, (&square, &edge)| {
+                if square < best.0 { (square, edge) } else { best }
+            });
+        let radius = square.sqrt();
+        // Each corner of the loop starts a segment. One that a cut made may only end some.
+        let mut corners = Vec::with_capacity(border.len() + 4);
         for &[from, to] in &border {
-            // Each corner of the loop starts a segment. One that a cut made may only end some.
-            for &corner in &[from, to][..1 + usize::from(to >= self.edge_count)] {
-                let corner = &self.points[corner];
-                let [first, second] =
-                    [squared_distance(corner, pair[0]).sqrt(), squared_distance(corner, pair[1]).sqrt()];
-                let offset = sub(corner, &probe);
-                (to_one, to_both) = (larger(to_one, first), larger(to_both, first + second));
-                squared_reach = larger(squared_reach, dot(&offset, &offset).to_float());
+            corners.push(&self.points[from]);
+            corners.extend((to >= self.edge_count).then(|| &self.points[to]));
+        }
+        let larger = |a: f64, b: f64| if a > b { a } else { b };
+        let to_nearest =
+            Vec::from_iter(corners.iter().map(|corner| squared_distance(corner, self.edge(nearest))));
+        let to_one = to_nearest.iter().copied().fold(0.0, larger).sqrt();
+        if to_one <= self.radius {
+            return None;
+        }
+        let way = offset(&probe, self.edge(nearest));
+        let mut opposite = (f64::INFINITY, nearest);
+        for (&square, &edge) in squares.iter().zip(&parent.edges) {
+            if square < opposite.0 && dot(&offset(&probe, self.edge(edge)), &way) < T::ZERO {
+                opposite = (square, edge);
             }
+        }
+        let opposite = self.edge(opposite.1);
+        let [mut to_both, mut squared_reach] = [0.0_f64; 2];
+        for (corner, square) in corners.into_iter().zip(to_nearest) {
+            let offset = sub(corner, &probe);
+            to_both = larger(to_both, square.sqrt() + squared_distance(corner, opposite).sqrt());
+            squared_reach = larger(squared_reach, dot(&offset, &offset).to_float());
         }
         let bound = parent.bound.min(to_one).min(to_both / 2.0);
         if radius > self.radius {
@@ -257,7 +262,7 @@ impl<T: Coordinate> Search<T> {
         let furthest = ((bound + squared_reach.sqrt()) * (1.0 + PROVEN)).powi(2);
         let mut edges = Vec::with_capacity(squares.len());
         edges.extend(parent.edges.iter().zip(squares).filter(|it| it.1 <= furthest).map(|it| *it.0));
-        Cell { border, edges, bound }
+        Some(Cell { border, edges, bound })
     }
 }
 

@@ -12,7 +12,7 @@ use crate::runtime::context::Context;
 use crate::runtime::parallel;
 use crate::runtime::parallel::WORTH_A_THREAD;
 
-const BINS: usize = 16;
+const BINS: usize = 32;
 const OUT_OF_REACH: Extent = Extent { low: [100.0; 4], high: [100.0; 4] };
 /// Below this many nodes, groups are halved by their count. That bounds the depth.
 const DEEPEST: usize = 20;
@@ -127,8 +127,8 @@ impl<'a> Group<'a> {
         let Self { pieces, extent } = self;
         let cheapest = match pieces.len() {
             _ if !by_area => None,
-            ..=32 => cheapest_split::<6>(pieces, &extent),
-            _ => cheapest_split::<BINS>(pieces, &extent),
+            ..=32 => cheapest_split::<8>(pieces),
+            _ => cheapest_split::<BINS>(pieces),
         };
         let middle = cheapest.unwrap_or_else(|| {
             let axis = longest_axis(from_fn(|axis| (extent.high[axis] - extent.low[axis]).into()));
@@ -141,14 +141,20 @@ impl<'a> Group<'a> {
 }
 
 /// Moves the pieces of one side to the front, and counts them. `None` if no plane parts them.
-fn cheapest_split<const N: usize>(pieces: &mut [Piece], extent: &Extent) -> Option<usize> {
+fn cheapest_split<const N: usize>(pieces: &mut [Piece]) -> Option<usize> {
     const SAMPLE: usize = 512;
-    let scales: [f32; 3] = from_fn(|axis| N as f32 / 2.0 / (extent.high[axis] - extent.low[axis]));
+    let sample = || pieces.iter().step_by((pieces.len() / SAMPLE) | 1);
+    // Slivers are long, so their middles may fill little of their box.
+    let Extent { low, high } = sample().fold(Extent::EMPTY, |all, piece| {
+        let middle = [piece.center(0), piece.center(1), piece.center(2), 0.0];
+        all.union(&Extent { low: middle, high: middle })
+    });
+    let scales: [f32; 3] = from_fn(|axis| N as f32 / (high[axis] - low[axis]));
     let bin = |piece: &Piece, axis: usize| {
-        (((piece.center(axis) - 2.0 * extent.low[axis]) * scales[axis]) as u8 as usize).min(N - 1)
+        (((piece.center(axis) - low[axis]) * scales[axis]) as u8 as usize).min(N - 1)
     };
     let mut bins = [[(Extent::EMPTY, 0.0); N]; 3];
-    for piece in pieces.iter().step_by((pieces.len() / SAMPLE) | 1) {
+    for piece in sample() {
         for (axis, bins) in bins.iter_mut().enumerate() {
             let (extent, count) = &mut bins[bin(piece, axis)];
             *extent = extent.union(&piece.extent());

@@ -17,7 +17,7 @@ const STEPS: f64 = i16::MAX as f64;
 const ERROR: f32 = 1.5;
 
 #[derive(Clone, Debug, Default)]
-#[repr(align(16))]
+#[repr(C, align(64))]
 pub(super) struct Leaf {
     /// By corner and axis.
     corners: [[[i16; WIDTH]; 3]; 3],
@@ -64,8 +64,7 @@ impl Leaf {
     /// Reads a little of each cache line that it fills.
     #[inline(always)]
     pub(super) fn touch(&self) -> u32 {
-        (self.corners[0][0][0] ^ self.corners[1][1][0] ^ self.corners[2][2][0]) as u32
-            ^ self.triangles[WIDTH - 1]
+        (self.corners[0][0][0] ^ self.corners[1][1][0]) as u32 ^ self.triangles[0]
     }
 
     /// A bit for each lane whose triangle the line certainly misses.
