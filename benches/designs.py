@@ -152,6 +152,39 @@ def crossing_cutters(_: Bench) -> Timings:
     return listed, timed(lambda: eg.measure_solid(mesh=reduce(eg.Mesh.subtract, grooves, block)), 1)
 
 
+def drilling(_: Bench) -> Timings:
+    eg, manifold, numpy = module("exact_geometry"), module("manifold3d"), module("numpy")
+    rods = [shapes.rod(32, 30 * x + 20, 30 * y + 20, length=8) for x in range(7) for y in range(7)]
+    arrays = [(numpy.array(it["vertices"], "f4"), numpy.array(it["triangles"], "u4")) for it in rods]
+
+    def ours() -> float:
+        plate = {"box_min": [0, 0, 0], "box_max": [220, 220, 8], "subtract": [eg.Mesh(*it) for it in arrays]}
+        return float(eg.measure_solid(mesh=plate)["volume"])
+
+    def theirs() -> float:
+        solids = [manifold.Manifold.cube([220, 220, 8]), *(manifold.Manifold(manifold.Mesh(*it)) for it in arrays)]
+        return float(manifold.Manifold.batch_boolean(solids, manifold.OpType.Subtract).volume())
+
+    assert math.isclose(ours(), theirs(), rel_tol=1e-6)
+    return timed(ours, 1), timed(theirs, 1)
+
+
+def rounded_copy(_: Bench) -> Timings:
+    eg, ring = module("exact_geometry"), workloads.torus(10_000, repr)
+    before, after = (eg.Mesh(module("numpy").array(ring["vertices"], kind), ring["triangles"]) for kind in ("f8", "f4"))
+    compare = partial(eg.compare_meshes, before=before, after=after)
+    return timed(compare, 1), timed(partial(compare, thicker_than="0.001"), 1)
+
+
+def bored_plate(bench: Bench) -> Timings:
+    def of_sides(sides: int) -> Timing:
+        bore = {"path": bench.file(shapes.rod(sides, length=1))}
+        plate = {"box_min": [-15, -15, 0], "box_max": [15, 15, 1], "subtract": [bore]}
+        return bench.cold("find_thin_walls", {"mesh": plate, "below": 2})
+
+    return of_sides(2000), of_sides(200)
+
+
 def discs(tool: str, bench: Bench) -> Timings:
     def of_sides(sides: int) -> Timing:
         disc = {"path": bench.file(shapes.rod(sides, length=1))}
@@ -177,10 +210,13 @@ def designs() -> Table:
         ("align and compare 100,000 faces", "inspecting one", alignment),
         ("weigh a folder of 100 STLs", "a loop over trimesh", folder_beside_a_loop),
         ("the same on two CPUs", "one", folder_on_two_cpus),
+        ("compare 10,000 faces with their float32 copy", "`thicker_than`", rounded_copy),
+        ("drill 49 holes in a plate", "Manifold, in floats", drilling),
         ("80 crossing cutters in one list", "one by one", crossing_cutters),
         ("the walls of a disc of 2,000 sides", "200", partial(discs, "find_thin_walls")),
         ("its slide over another", "200", partial(discs, "check_motion")),
         ("their clearance", "200", partial(discs, "measure_clearance")),
+        ("the walls of a plate with a hole of 2,000 sides", "200", bored_plate),
     ]
     for name, other, prepare in cases:
         with new_bench() as bench:

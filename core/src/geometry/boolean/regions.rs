@@ -1,7 +1,7 @@
 //! The part of a group of coplanar triangles that has material on exactly one side.
 //!
-//! The plane is triangulated along its traces. An uncut neighbour or a ray gives the winding numbers beside one cell, and the steps across
-//! the traces carry them to every cell that the group covers and that is joined to it.
+//! The plane is triangulated along its traces. An uncut neighbour or a ray gives the winding numbers beside one cell,
+//! and the steps across the traces carry them to every cell that the group covers and that is joined to it.
 
 use std::ops::RangeInclusive;
 

@@ -27,7 +27,7 @@ pub(super) enum Step {
 
 pub(super) struct Traces {
     pub(super) plane: Plane,
-    /// Whether the group's first triangle does. Its corners are the first three points and vertices.
+    /// Whether the group's first triangle faces the plane's front. Its corners are the first three points and vertices.
     pub(super) faces_front: bool,
     pub(super) points: Vec<PlanePoint>,
     /// Pairs of indices into `points`, and the step across each.

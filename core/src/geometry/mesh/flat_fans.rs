@@ -1,8 +1,8 @@
 //! Breaks up the fans of slivers that CAD programs give flat faces.
 //!
 //! All the triangles of a fan touch at its hub, so a search pairs each with every one of a fan that faces it. Flipping
-//! every other spoke, again and again, leaves a hierarchy like Dobkin and Kirkpatrick's, in which a line meets only a few.
-//! No spoke to the rim of a hole can be flipped, so there each few get a new hub of their own, close to the rim.
+//! every other spoke, again and again, leaves a hierarchy like Dobkin and Kirkpatrick's, in which a line meets only a
+//! few. No spoke to the rim of a hole can be flipped, so there each bundle gets a new hub, close to the rim.
 
 use std::sync::Arc;
 

@@ -258,8 +258,9 @@ impl<'a> Subtree<'a> {
         Ok(Continue(upper_bound))
     }
 
-    /// Splits the search of a tree against itself, or another. Pairs that `may_meet` go to `visit` once neither has over `most_items`,
-    /// which is at least [`LEAF_SIZE`]. Each comes in one order only, and a subtree also comes paired with itself.
+    /// Splits the search of one tree against another. Pairs that `may_meet` go to `visit` once neither has over
+    /// `most_items`, which is at least [`LEAF_SIZE`]. Within one tree, each comes in one order only, and a subtree also
+    /// comes paired with itself.
     pub(crate) fn visit_overlaps(
         pair: [Self; 2],
         may_meet: impl Fn([Self; 2]) -> bool,

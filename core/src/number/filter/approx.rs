@@ -71,9 +71,8 @@ impl Approx {
         Self { value, error: (self.error / value).min(self.error.sqrt()) + f64::EPSILON * value }
     }
 
-    /// `factors · point + shift`, where the factors and the shift are results of [`Self::near`], with a third of the work of the steps.
-    ///
-    /// A factor is off by two `EPSILON` of itself and by `UNDERFLOW`, and the four roundings of a term add two more.
+    /// `factors · point + shift` with a third of the work of its steps. The factors and the shift must be results of
+    /// [`Self::near`], and so off by two `EPSILON` of themselves and by `UNDERFLOW`. Four roundings add two more.
     #[inline(always)]
     pub(crate) fn affine(factors: &[Self; 3], point: &[Self; 3], shift: Self) -> Self {
         let mut sum = Self { value: shift.value, error: 2.0 * shift.error + UNDERFLOW };
@@ -82,7 +81,8 @@ impl Approx {
             sum.value += factor.value * coordinate.value;
             sum.error += (factor.value.abs() + UNDERFLOW / f64::EPSILON) * spread;
         }
-        sum
+        // This makes an overflow infinite.
+        Self { error: sum.error + f64::EPSILON * sum.value.abs(), ..sum }
     }
 
     /// The lesser of two. Neither's error can move it by more than its own size.

@@ -2,16 +2,6 @@
 
 use super::Compact;
 
-const FIVES: [i64; 28] = {
-    let mut powers = [1; 28];
-    let mut next = 1;
-    while next < powers.len() {
-        powers[next] = 5 * powers[next - 1];
-        next += 1;
-    }
-    powers
-};
-
 /// The points after a shift and a positive factor on each axis, if that makes them short integers. A determinant of
 /// their differences then fits an `i128`: its six terms have one factor from each axis, and so are under 2^124.
 #[inline(always)]
@@ -35,7 +25,7 @@ pub(crate) fn on_small_lattice<const N: usize>(
         }
         let mut column = [0; N];
         for (value, (factor, twos, fives)) in column.iter_mut().zip(parts).filter(|(_, part)| part.0 != 0) {
-            let power = *FIVES.get((fives - least_fives) as usize)?;
+            let power = 5_i64.checked_pow((fives - least_fives) as u32)?;
             let shift = Some((twos - least_twos) as u32).filter(|&it| it < power.leading_zeros())?;
             *value = i128::from(factor) * i128::from(power << shift);
         }

@@ -144,6 +144,7 @@ fn meetings(
         Ok(Continue(()))
     };
     let maps = pair.map(Instance::approx_map);
+    // Two trees in one frame need no boxes placed. One tree that stands twice would give each pair in only one order.
     if maps.iter().all(Option::is_none) && !std::ptr::eq(a.mesh.bvh(context)?, b.mesh.bvh(context)?) {
         let may_meet = |[a, b]: [Subtree; 2]| a.volume().may_overlap(b.volume());
         return Subtree::visit_overlaps(roots.into(), may_meet, LEAF_SIZE, visit_leaves);

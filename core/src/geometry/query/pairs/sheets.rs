@@ -29,6 +29,7 @@ const TRIES: usize = 32;
 /// For each triangle, a number that names its sheet, or [`NONE`].
 pub(crate) fn sheets(mesh: &IndexedMesh, topology: &Topology, context: Context) -> Result<Vec<u32>> {
     let mut facings = vec![0; topology.triangles.len()];
+    // The wider margin of the whole mesh serves nearly every triangle.
     let of_all = NeighbourFilter::within(&mesh.bvh(context)?.aabb().corners);
     parallel::fill(context, &mut facings, |triangle, it| {
         let corners = mesh.float_corners(triangle);

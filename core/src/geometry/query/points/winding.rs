@@ -146,8 +146,8 @@ impl Assembly {
         Ok(contacts)
     }
 
-    /// The triangles that an endless ray may touch, unless more than `most` must be tried. A closed instance winds around no
-    /// point outside its box, so it is left out.
+    /// The triangles that an endless ray may touch, unless more than `most` must be tried. A closed instance winds
+    /// around no point outside its box, so it is then left out.
     fn candidates(
         &self,
         origin: [Approx; 3],

@@ -29,8 +29,8 @@ impl Search<'_> {
         fences
     }
 
-    /// `normals` are those of the edge's two faces, of which the first runs along it in order. An edge that several bodies
-    /// share has none, and is fenced only at its ends.
+    /// `normals` are those of the edge's two faces, of which the first runs along it in order. An edge that several
+    /// bodies share has none, and is fenced only at its ends.
     #[inline]
     pub(super) fn fences_of_edge(
         &self,

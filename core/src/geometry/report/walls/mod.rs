@@ -3,7 +3,8 @@
 //! 1. `facing` walks the outline's tree against itself, for triangles that could face each other across the material.
 //! 2. `patches` projects one opposite face on another, and keeps what is near enough.
 //! 3. `ridges` finds the necks between an edge and a face.
-//! 4. `sites` picks the hollow edges and their corners, with their `cones`, and `necks` and `webs` try them against each other.
+//! 4. `sites` picks the hollow edges and their corners, and `necks` and `webs` try them against each other. `cones`
+//!    and `fences` rule most pairs out first.
 //! 5. Each patch or neck sweeps a convex `span` of the material, and `places` joins the spans that meet.
 //! 6. `minima` tells a true wall from the slope of a feather edge.
 

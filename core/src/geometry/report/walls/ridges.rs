@@ -42,8 +42,8 @@ impl<'a> Ridges<'a> {
         Ok(Self { search, stars, greatest_cosines })
     }
 
-    /// Adds the necks between `face` and the edges of `wing`. If a face at the edge is opposite to `face`, their wall
-    /// holds the neck and is no thicker, so the neck adds nothing.
+    /// Adds the necks between `face` and the edges of `wing`, whose corners have these `fences`. If a face at
+    /// the edge is opposite to `face`, their wall holds the neck and is no thicker, so the neck adds nothing.
     pub(super) fn find(&self, [face, wing]: [u32; 2], fences: [u8; 3], spans: &mut Vec<Span>) -> Result<()> {
         let Search { mesh, .. } = *self.search;
         let cosine = self.search.cosine([face, wing]);

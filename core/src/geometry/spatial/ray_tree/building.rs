@@ -34,11 +34,9 @@ impl RayTree {
             [frame.apply(a), frame.apply(b), frame.apply(c)]
         };
         let Some(mut pieces) = pieces::of_triangles(count, corners, context)? else { return Ok(None) };
-        let mut builder = Builder { corners: &corners, context, nodes: Vec::new(), leaves: Vec::new() };
+        let mut builder = Builder::new(&corners, pieces.len(), context);
         builder.add_node(Group::new(&mut pieces), 0)?;
-        let Builder { mut nodes, mut leaves, .. } = builder;
-        nodes.shrink_to_fit();
-        leaves.shrink_to_fit();
+        let Builder { nodes, leaves, .. } = builder;
         Ok(Some(Self { frame, levels: levels(&nodes, 0), nodes, leaves, magnitude: bounds.magnitude() }))
     }
 }
@@ -49,15 +47,23 @@ fn levels(nodes: &[Node], index: usize) -> usize {
     1 + below.map(|child| levels(nodes, child.start())).max().unwrap_or(0)
 }
 
+/// Those of each triangle, in the frame.
+type Corners<'a> = &'a (dyn Fn(usize) -> [[f64; 3]; 3] + Sync);
+
 struct Builder<'a> {
-    /// In the frame.
-    corners: &'a (dyn Fn(usize) -> [[f64; 3]; 3] + Sync),
+    corners: Corners<'a>,
     context: Context<'a>,
     nodes: Vec<Node>,
     leaves: Vec<Leaf>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    /// Its lists have room to spare, as growing them would hold two copies.
+    fn new(corners: Corners<'a>, piece_count: usize, context: Context<'a>) -> Self {
+        let [nodes, leaves] = [piece_count / 16, piece_count / 4];
+        Self { corners, context, nodes: Vec::with_capacity(nodes), leaves: Vec::with_capacity(leaves) }
+    }
+
     fn add(&mut self, group: Group, depth: usize) -> Result<Child> {
         if group.pieces.len() > WIDTH {
             return self.add_node(group, depth);
@@ -92,7 +98,7 @@ impl Builder<'_> {
         self.nodes.push(Node { sides, children: [Child::default(); WIDTH] });
         if is_large && context.has_idle_cpu() {
             let apart = parallel::map_jobs(context, groups.into_iter(), |group| {
-                let mut own = Self { corners, context, nodes: Vec::new(), leaves: Vec::new() };
+                let mut own = Self::new(corners, group.pieces.len(), context);
                 own.add(group, depth + 1).map(|child| (child, own))
             })?;
             for (lane, (child, own)) in apart.into_iter().enumerate() {

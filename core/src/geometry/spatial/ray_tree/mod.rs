@@ -1,5 +1,5 @@
-//! The tree for rays from arrays: `f32` boxes, eight to a node, over leaves of eight triangles. Each eight are tested side
-//! by side.
+//! The tree for rays from arrays: `f32` boxes, eight to a node, over leaves of eight triangles. Each eight are tested
+//! side by side.
 //!
 //! It is slower to build than a [`Bvh`](super::bvh::Bvh), and several times quicker to walk. It lives in a frame in which
 //! the mesh fits `[-1, 1]³`, so that one absolute [`GROWTH`] of each box covers every rounding.

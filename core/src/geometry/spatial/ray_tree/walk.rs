@@ -49,7 +49,7 @@ struct Step {
     child: Child,
 }
 
-/// Where the rays are after a round. The lists are filled without a branch, so each has a count.
+/// Where the rays are after a round. The lists are filled without a branch, as far as their [`Counts`].
 #[derive(Clone, Copy)]
 struct Round {
     at_nodes: [Step; BATCH],
@@ -133,7 +133,7 @@ impl<'a> Walks<'a> {
         self.counts == Counts::default()
     }
 
-    /// One round. It adds the triangles that rays have come to, and may meet. One may come more than once to the same ray.
+    /// One round. It adds the triangles that rays have come to and may meet. One may come to a ray more than once.
     #[inline(always)]
     pub(crate) fn advance<S: Simd>(&mut self, simd: S, reached: &mut Vec<(usize, u32)>) {
         self.rounds.swap(0, 1);
@@ -175,7 +175,7 @@ impl<'a> Walks<'a> {
     }
 }
 
-/// A child unless it is the root, and whether the ray has more after it.
+/// A child, with the root standing for none, and whether the ray has more after it.
 type Choice = (Child, bool);
 
 impl Round {
