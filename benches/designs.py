@@ -152,17 +152,19 @@ def crossing_cutters(_: Bench) -> Timings:
     return listed, timed(lambda: eg.measure_solid(mesh=reduce(eg.Mesh.subtract, grooves, block)), 1)
 
 
-def drilling(_: Bench) -> Timings:
+def drilling(overrun: int, _: Bench) -> Timings:
+    """The drills stand out of the plate by `overrun` at each end."""
     eg, manifold, numpy = module("exact_geometry"), module("manifold3d"), module("numpy")
-    rods = [shapes.rod(32, 30 * x + 20, 30 * y + 20, length=8) for x in range(7) for y in range(7)]
+    rods = [shapes.rod(32, 30 * x + 20, 30 * y + 20, length=8 + 2 * overrun) for x in range(7) for y in range(7)]
     arrays = [(numpy.array(it["vertices"], "f4"), numpy.array(it["triangles"], "u4")) for it in rods]
 
     def ours() -> float:
-        plate = {"box_min": [0, 0, 0], "box_max": [220, 220, 8], "subtract": [eg.Mesh(*it) for it in arrays]}
-        return float(eg.measure_solid(mesh=plate)["volume"])
+        plate = {"box_min": [0, 0, overrun], "box_max": [220, 220, 8 + overrun]}
+        return float(eg.measure_solid(mesh=plate | {"subtract": [eg.Mesh(*it) for it in arrays]})["volume"])
 
     def theirs() -> float:
-        solids = [manifold.Manifold.cube([220, 220, 8]), *(manifold.Manifold(manifold.Mesh(*it)) for it in arrays)]
+        plate = manifold.Manifold.cube([220, 220, 8]).translate([0, 0, overrun])
+        solids = [plate, *(manifold.Manifold(manifold.Mesh(*it)) for it in arrays)]
         return float(manifold.Manifold.batch_boolean(solids, manifold.OpType.Subtract).volume())
 
     assert math.isclose(ours(), theirs(), rel_tol=1e-6)
@@ -211,7 +213,8 @@ def designs() -> Table:
         ("weigh a folder of 100 STLs", "a loop over trimesh", folder_beside_a_loop),
         ("the same on two CPUs", "one", folder_on_two_cpus),
         ("compare 10,000 faces with their float32 copy", "`thicker_than`", rounded_copy),
-        ("drill 49 holes in a plate", "Manifold, in floats", drilling),
+        ("49 holes in a plate, by drills flush with it", "Manifold, in floats", partial(drilling, 0)),
+        ("the same by drills that stand out", "Manifold, in floats", partial(drilling, 1)),
         ("80 crossing cutters in one list", "one by one", crossing_cutters),
         ("the walls of a disc of 2,000 sides", "200", partial(discs, "find_thin_walls")),
         ("its slide over another", "200", partial(discs, "check_motion")),

@@ -64,10 +64,10 @@ fn the_report_on_any_mesh_is_true_of_its_file() {
     let mut verdicts = [0; 2];
     for_scenes(40, |scene| {
         let bodies = scene.unplaced_bodies(3);
-        let mesh = if scene.rng.bool() {
-            scene.soup().ours()
-        } else {
-            scene.place_mesh(&bodies).ours().union(NEVER).unwrap()
+        let mesh = match scene.rng.u8(..3) {
+            0 => scene.soup().ours(),
+            1 => scene.place_mesh(&bodies).ours().union(NEVER).unwrap(),
+            _ => bodies.ours().union(NEVER).unwrap(),
         };
         let format = *scene.rng.choice(FORMATS).unwrap();
         match mesh.write(format, NEVER) {
@@ -152,7 +152,7 @@ fn a_name_stays_text() {
 fn cubes_that_share_edges_are_parted_in_every_format() {
     let mut parted = 0;
     for_scenes(24, |scene| {
-        let mut heap = scene.cubes(3).outside();
+        let mut heap = scene.cubes(7).outside();
         let is_inside_out = scene.rng.bool();
         heap.triangles.iter_mut().filter(|_| is_inside_out).for_each(|corners| corners.reverse());
         let mesh = heap.ours();

@@ -1,6 +1,6 @@
 //! The signs that every decision comes down to.
 //!
-//! A predicate is written once, for any [`Signed`] numbers, and gives `None` where it needs a sign that they leave
+//! A predicate is written once, for any `Signed` numbers, and gives `None` where it needs a sign that they leave
 //! open. [`filtered!`] runs it in floats with an error bound, and then if it must in integers.
 
 pub(crate) mod clipping;

@@ -74,6 +74,7 @@ impl Projection<Approx> {
     }
 
     /// Its error is infinite if the ray may be parallel to the triangle.
+    #[cfg(feature = "service")]
     #[inline]
     pub(crate) fn approx_t(&self, corners: &[[Approx; 3]; 3], weights: &[Approx; 3]) -> Approx {
         let [numerator, denominator] = self.meeting(corners, weights);
