@@ -234,3 +234,14 @@ fn faces_that_only_rest_on_another_stay_whole_and_part_what_lies_on_either_side(
     });
     assert!(whole >= 5, "the scenes are too tame: {whole}");
 }
+
+#[test]
+fn a_chain_of_flush_cuts_leaves_no_vertex_behind_in_the_floor() {
+    let groove = box_mesh([[-60, 60], [-1, 1], [2, 9]]).ours();
+    let mut block = box_mesh([[-5, 5], [-5, 5], [0, 5]]).ours();
+    for step in 0..18 {
+        let turn = Transform::rotation(&[0, 0, 1].map(Number::from), &Number::from(10 * step)).unwrap();
+        block = block.subtract(&groove.placed(&turn), NEVER).unwrap();
+    }
+    assert_eq!((block.vertices().len(), volume_of_sound(&block)), (8, q(200)));
+}

@@ -1,7 +1,7 @@
 //! Which triangles must be cut, and which of those lie in one plane.
 //!
-//! A triangle that only rests on others, with a corner or a whole edge, stays whole. All that touches such an edge runs
-//! along the whole of it, so the outline has no corner within it.
+//! A triangle or a flat pair that only rests on others, with corners or whole edges, stays whole. All that touches such an
+//! edge runs along the whole of it, so the outline has no corner within it.
 
 use std::array::from_fn;
 use std::cell::LazyCell;
@@ -72,11 +72,13 @@ impl Cuts {
 
         // With its flat neighbours in its group, the edges between them cut nothing.
         let topology = assembly.topology(context)?;
-        let cut = Vec::from_iter(assembly.triangle_ids().filter(|triangle| is_cut[triangle.index()]));
-        for (turn, &own) in cut.iter().enumerate() {
+        let mut is_met = vec![false; is_cut.len()];
+        contacts.pairs().iter().for_each(|[own, _]| is_met[own.index()] = true);
+        let met = Vec::from_iter(assembly.triangle_ids().filter(|triangle| is_met[triangle.index()]));
+        for (turn, &own) in met.iter().enumerate() {
             context.check_turn(turn)?;
             for (other, _) in
-                topology.neighbours(own.index()).filter(|&(it, _)| it > own.index() && is_cut[it])
+                topology.neighbours(own.index()).filter(|&(it, _)| it > own.index() && is_met[it])
             {
                 let other = TriangleId::new(other);
                 if sets.lowest(own.0) != sets.lowest(other.0)
@@ -86,9 +88,13 @@ impl Cuts {
                 }
             }
         }
-        let mut members = Vec::from_iter(cut.into_iter().map(|triangle| (sets.lowest(triangle.0), triangle)));
+        let mut members = Vec::from_iter(met.into_iter().map(|triangle| (sets.lowest(triangle.0), triangle)));
         members.sort_unstable();
-        let groups = members.chunk_by(|a, b| a.0 == b.0).map(|group| group.iter().map(|it| it.1).collect());
+        // A larger group is redrawn though it only rests, or each cut in a chain would leave vertices behind in it.
+        let groups = members
+            .chunk_by(|a, b| a.0 == b.0)
+            .filter(|group| group.len() > 2 || group.iter().any(|it| is_cut[it.1.index()]))
+            .map(|group| group.iter().map(|it| it.1).collect());
         Ok(Self { groups: groups.collect(), resting_edges })
     }
 
